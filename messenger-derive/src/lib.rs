@@ -1,0 +1,32 @@
+//! The macros of `messenger`. Depend on that crate, which documents them.
+//!
+//! Each macro is parsed, checked and expanded in turn. Every mistake is reported in one build, and something usable is
+//! emitted all the same, so that one mistake makes one error.
+
+mod category;
+mod errors;
+mod handler;
+mod message;
+mod names;
+mod options;
+
+use proc_macro::TokenStream;
+use syn::parse_macro_input;
+
+#[allow(missing_docs, reason = "documented where it is re-exported")]
+#[proc_macro_derive(Category, attributes(category))]
+pub fn derive_category(item: TokenStream) -> TokenStream {
+    category::derive(&parse_macro_input!(item)).into()
+}
+
+#[allow(missing_docs, reason = "documented where it is re-exported")]
+#[proc_macro_derive(Message, attributes(message))]
+pub fn derive_message(item: TokenStream) -> TokenStream {
+    message::derive(&parse_macro_input!(item)).into()
+}
+
+#[allow(missing_docs, reason = "documented where it is re-exported")]
+#[proc_macro_attribute]
+pub fn handler(options: TokenStream, item: TokenStream) -> TokenStream {
+    handler::attribute(options.into(), item.into()).into()
+}

@@ -1,0 +1,124 @@
+//! Reads the lists in `#[message(..)]`, `#[category(..)]` and `#[handler(..)]`.
+
+use proc_macro2::{TokenStream, TokenTree};
+use quote::quote;
+use syn::ext::IdentExt;
+use syn::parse::{Parse, ParseStream, Parser};
+use syn::{Attribute, Expr, Ident, LitStr, Meta, Path, Token};
+
+use crate::errors::Errors;
+
+/// An option that an attribute accepts.
+pub(crate) struct Valid {
+    pub(crate) key: &'static str,
+    /// How it is written, for errors.
+    pub(crate) example: &'static str,
+}
+
+pub(crate) const CRATE: Valid = Valid { key: "crate", example: "crate = my_messenger" };
+
+/// An option as the user wrote it, known to be valid and not repeated.
+pub(crate) struct Written {
+    pub(crate) key: Ident,
+    pub(crate) example: &'static str,
+    /// All that follows the key.
+    pub(crate) rest: TokenStream,
+}
+
+impl Written {
+    /// The option itself, which takes no value.
+    pub(crate) fn flag(self, errors: &mut Errors) -> Option<Ident> {
+        if !self.rest.is_empty() {
+            errors.at(&self.rest, format!("`{0}` takes no value: write `{0}` alone, or leave it out", self.key));
+        }
+        Some(self.key)
+    }
+
+    /// What follows the `=`.
+    pub(crate) fn value<T: Parse>(&self, errors: &mut Errors) -> Option<T> {
+        let value = |input: ParseStream<'_>| input.parse::<Token![=]>().and_then(|_| input.parse());
+        value.parse2(self.rest.clone()).map_err(|_| self.refuse(errors)).ok()
+    }
+
+    pub(crate) fn path(&self, errors: &mut Errors) -> Option<Path> {
+        let quoted = self.value::<LitStr>(&mut Errors::default());
+        let Some(quoted) = quoted else { return self.value(errors) };
+        let (key, path) = (&self.key, quoted.value());
+        let is_type_name = path.rsplit("::").next().is_some_and(|last| last.starts_with(char::is_uppercase));
+        let fix = if is_type_name || key == "crate" { format!("{key} = {path}") } else { self.example.to_owned() };
+        errors.at(&quoted, format!("`{key}` takes a path, not a string: write `{fix}`"));
+        None
+    }
+
+    pub(crate) fn refuse(&self, errors: &mut Errors) {
+        let (key, rest) = (&self.key, &self.rest);
+        errors.at(quote!(#key #rest), format!("`{key}` is written like this: `{}`", self.example));
+    }
+}
+
+/// The options in every attribute called `name`.
+pub(crate) fn in_attributes(
+    attributes: &[Attribute],
+    name: &str,
+    valid: &[Valid],
+    errors: &mut Errors,
+) -> Vec<Written> {
+    let mut options = Vec::new();
+    for attribute in attributes.iter().filter(|attribute| attribute.path().is_ident(name)) {
+        match &attribute.meta {
+            Meta::List(list) => read(list.tokens.clone(), name, valid, &mut options, errors),
+            Meta::Path(_) => {}
+            Meta::NameValue(_) => {
+                errors.at(attribute, format!("options go in a list: `#[{name}({})]`", valid[0].example))
+            }
+        }
+    }
+    options
+}
+
+pub(crate) fn read(list: TokenStream, name: &str, valid: &[Valid], options: &mut Vec<Written>, errors: &mut Errors) {
+    let choices = || valid.iter().map(|option| format!("`{}`", option.key)).collect::<Vec<_>>().join(", ");
+    for entry in errors.keep(split.parse2(list)).unwrap_or_default() {
+        let key_and_rest = |input: ParseStream<'_>| Ok((Ident::parse_any(input)?, input.parse::<TokenStream>()?));
+        let Ok((key, rest)) = key_and_rest.parse2(entry.clone()) else {
+            errors.at(entry, format!("expected an option of `#[{name}(..)]`: {}", choices()));
+            continue;
+        };
+        if let Some(&Valid { example, .. }) = valid.iter().find(|option| key == option.key) {
+            if key != "alias" && options.iter().any(|earlier| earlier.key == key) {
+                errors.at(&key, format!("`{key}` is given twice: remove one. The options are {}", choices()));
+            } else {
+                options.push(Written { key, example, rest });
+            }
+        } else {
+            let near = valid.iter().find(|option| strsim::osa_distance(&key.to_string(), option.key) <= 2);
+            let hint = near.map(|option| format!(": did you mean `{}`?", option.key)).unwrap_or(".".to_owned());
+            errors.at(&key, format!("`#[{name}(..)]` has no option `{key}`{hint} The options are {}", choices()));
+        }
+    }
+}
+
+/// Cuts a list at its commas, so that a mistake in one option does not hide the others.
+fn split(input: ParseStream<'_>) -> syn::Result<Vec<TokenStream>> {
+    let mut entries = Vec::new();
+    while !input.is_empty() {
+        let mut entry = TokenStream::new();
+        while !input.is_empty() && !input.peek(Token![,]) {
+            let is_equals = input.peek(Token![=]);
+            entry.extend([input.parse::<TokenTree>()?]);
+            // An expression may hold commas of its own, as in `Table::<A, B>::PRIORITY`.
+            if is_equals && input.fork().parse::<Expr>().is_ok() {
+                let value: Expr = input.parse()?;
+                entry.extend(quote!(#value));
+            }
+        }
+        input.parse::<Option<Token![,]>>()?;
+        entries.extend((!entry.is_empty()).then_some(entry));
+    }
+    Ok(entries)
+}
+
+/// The module through which generated code reaches the runtime.
+pub(crate) fn private_module(krate: Option<&Path>) -> TokenStream {
+    krate.map_or_else(|| quote!(::messenger::__private), |krate| quote!(#krate::__private))
+}

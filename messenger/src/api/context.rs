@@ -1,0 +1,230 @@
+//! What only a handler can do.
+
+use std::any::{Any, type_name};
+use std::fmt;
+use std::ops::{Index, IndexMut};
+use std::time::Duration;
+
+use super::messenger::out_of_reach;
+use crate::id::{Id, ListenerId};
+use crate::message::{Message, MutableMessage};
+use crate::names::short_type_name;
+use crate::outcome::Report;
+use crate::raw::{Flags, without_loan};
+use crate::state::Context;
+
+impl Context<'_> {
+    /// What keeps a listener out of reach: a removed one stays readable until the follow-ups are done.
+    pub(crate) const GONE: Flags = Flags::BURIED;
+
+    /// The outer call tidies up, so there is nothing to do.
+    #[inline(always)]
+    pub(crate) fn done<R>(&mut self, result: R) -> R {
+        result
+    }
+
+    /// The running listener; a stale id when acting as nobody.
+    #[inline]
+    #[must_use]
+    pub fn id(&self) -> ListenerId {
+        self.state.acting().map_or(ListenerId::NOBODY, |slot| self.state.arena.id(slot))
+    }
+
+    /// The running listener with its type, as in `cx.me::<Self>()`; a stale id when acting as nobody.
+    ///
+    /// # Panics
+    ///
+    /// If the running listener is not an `L`.
+    #[inline]
+    #[must_use]
+    #[track_caller]
+    pub fn me<L: 'static>(&self) -> Id<L> {
+        let Some(slot) = self.state.acting() else { return Id::nobody() };
+        assert!(
+            self.state.arena.holds::<L>(slot),
+            "the running listener is a `{}`, not a `{}`",
+            short_type_name(self.state.type_name(slot)),
+            short_type_name(type_name::<L>()),
+        );
+        Id::new(self.state.arena.id(slot))
+    }
+
+    /// The listener that sent the current message, which may since have been removed; `None` for the game loop.
+    #[inline]
+    #[must_use]
+    pub fn sender(&self) -> Option<ListenerId> {
+        self.state.envelope.address.sender.map(|slot| self.state.arena.id(slot))
+    }
+
+    /// The listener to which the current message was sent; `None` for a broadcast.
+    #[inline]
+    #[must_use]
+    pub fn target(&self) -> Option<ListenerId> {
+        self.state.envelope.address.target.map(|slot| self.state.arena.id(slot))
+    }
+
+    /// When the current message was sent, on the main clock.
+    #[must_use]
+    pub fn sent_at(&self) -> Duration {
+        self.state.envelope.sent_at.min(self.state.main_time()).into()
+    }
+
+    /// How long ago the current message was sent, on the main clock.
+    #[must_use]
+    pub fn age(&self) -> Duration {
+        (self.state.main_time() - self.state.envelope.sent_at).into()
+    }
+
+    /// The time on the running listener's clock.
+    #[must_use]
+    pub fn now(&self) -> Duration {
+        self.state.clocks[self.state.clock_of(self.state.acting())].now()
+    }
+
+    /// How many periods this firing of a [`Missed::Once`](crate::Missed::Once) timer stands for; otherwise 1.
+    #[must_use]
+    pub fn periods(&self) -> u64 {
+        self.state.missed_periods.saturating_add(1)
+    }
+
+    /// Keeps the current message from the listeners after this one.
+    #[inline]
+    pub fn stop(&mut self) {
+        self.state.envelope.stopped = true;
+    }
+
+    /// Broadcasts a message as a follow-up: after the current one has reached everyone, first in first out.
+    #[inline]
+    #[track_caller]
+    pub fn broadcast<M: Message>(&mut self, message: M) {
+        self.state.follow_up(None, message, None);
+    }
+
+    /// Sends a message to one listener and all that it owns, as a follow-up.
+    #[inline]
+    #[track_caller]
+    pub fn send_to<M: Message>(&mut self, target: impl Into<ListenerId>, message: M) {
+        self.state.follow_up(Some(target.into()), message, None);
+    }
+
+    /// Broadcasts a `mutable` message as a follow-up, and goes on with it once it has reached everyone.
+    ///
+    /// `then` acts for the running listener, which [`get_mut`](Self::get_mut) reaches there. It is skipped if that
+    /// listener has been removed.
+    #[track_caller]
+    pub fn ask_then<M: MutableMessage>(&mut self, message: M, then: impl FnOnce(M, &mut Context<'_>) + 'static) {
+        self.state.follow_up(None, message, Some(Box::new(then)));
+    }
+
+    /// The `T` that the caller has [lent](crate::Messenger::lend).
+    ///
+    /// # Panics
+    ///
+    /// If none is lent, or [`with_state`](Self::with_state) has it.
+    #[inline]
+    #[track_caller]
+    pub fn state<T: Any>(&mut self) -> &mut T {
+        let Some(state) = self.try_state() else { not_lent::<T>() };
+        state
+    }
+
+    /// The `T` that the caller has [lent](crate::Messenger::lend), if any.
+    #[inline]
+    pub fn try_state<T: Any>(&mut self) -> Option<&mut T> {
+        self.state.loans.get()
+    }
+
+    /// Uses the lent `T` and the context side by side.
+    ///
+    /// # Panics
+    ///
+    /// If none is lent, or an enclosing `with_state` has it.
+    #[track_caller]
+    pub fn with_state<T: Any, R>(&mut self, work: impl FnOnce(&mut T, &mut Context<'_>) -> R) -> R {
+        let Some(result) = without_loan(self.state, |lent, state| work(lent, &mut Context { state })) else {
+            not_lent::<T>()
+        };
+        result
+    }
+}
+
+#[cold]
+#[track_caller]
+fn not_lent<T>() -> ! {
+    panic!(
+        "no `{}` is lent, or `with_state` has it: lend one with `messenger.lend(&mut value)` before the delivering call",
+        short_type_name(type_name::<T>())
+    )
+}
+
+/// Nothing implements this. It words the error for a call that would re-enter a handler.
+#[diagnostic::on_unimplemented(
+    message = "only the game loop may call this: it would run handlers inside a handler",
+    label = "not available on a `Context`",
+    note = "`cx.broadcast` and `cx.send_to` are delivered as soon as the current message is done, `cx.enqueue` in the next `process`, and `cx.ask_then` gives the answer to a question"
+)]
+pub trait GameLoopOnly {}
+
+#[doc(hidden)]
+#[allow(clippy::missing_panics_doc, reason = "none of these can be called")]
+impl Context<'_> {
+    pub fn process(&mut self) -> Report
+    where
+        Self: GameLoopOnly,
+    {
+        unreachable!()
+    }
+
+    pub fn process_within<B>(&mut self, _: B) -> Report
+    where
+        Self: GameLoopOnly,
+    {
+        unreachable!()
+    }
+
+    pub fn advance(&mut self, _: Duration)
+    where
+        Self: GameLoopOnly,
+    {
+    }
+
+    pub fn ask<M>(&mut self, message: M) -> M
+    where
+        Self: GameLoopOnly,
+    {
+        message
+    }
+}
+
+const UNREACHABLE: &str = "stale, or names the running listener, which is `self`";
+
+impl<L: 'static> Index<Id<L>> for Context<'_> {
+    type Output = L;
+
+    #[inline]
+    #[track_caller]
+    fn index(&self, id: Id<L>) -> &L {
+        let Some(listener) = self.get(id) else { out_of_reach::<L>(UNREACHABLE) };
+        listener
+    }
+}
+
+impl<L: 'static> IndexMut<Id<L>> for Context<'_> {
+    #[inline]
+    #[track_caller]
+    fn index_mut(&mut self, id: Id<L>) -> &mut L {
+        let Some(listener) = self.get_mut(id) else { out_of_reach::<L>(UNREACHABLE) };
+        listener
+    }
+}
+
+impl fmt::Debug for Context<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Context")
+            .field("id", &self.id())
+            .field("message", &self.state.envelope.route.map(|route| self.state.routes[route].name()))
+            .field("sender", &self.sender())
+            .field("target", &self.target())
+            .finish_non_exhaustive()
+    }
+}

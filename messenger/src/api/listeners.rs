@@ -1,0 +1,150 @@
+//! Registering, reaching and removing listeners, and choosing what they hear.
+
+use std::any::TypeId;
+use std::rc::Rc;
+
+use super::on_messenger_and_context;
+use crate::category::{Categories, CategorySet};
+use crate::error::ListenError;
+use crate::guard::Guard;
+use crate::handler::{DeliverTo, HandlerSpec};
+use crate::id::{Id, ListenerId};
+use crate::index::Kind;
+use crate::message::{Message, route_of};
+
+/// Turns a mistake in the program into a panic at the caller's line.
+#[inline]
+#[track_caller]
+pub(super) fn or_panic<T>(result: Result<T, ListenError>) -> T {
+    match result {
+        Ok(value) => value,
+        Err(mistake) => panic!("{mistake}"),
+    }
+}
+
+on_messenger_and_context! {
+    /// Takes a listener, which hears the broadcasts in `categories`: one, a tuple, [`All`](crate::All), or `()`.
+    ///
+    /// One registered during a delivery hears from the next message on.
+    ///
+    /// # Panics
+    ///
+    /// If it has no handler in one of the categories.
+    #[track_caller]
+    pub fn register<L: 'static>(&mut self, listener: L, categories: impl Categories) -> Id<L> {
+        or_panic(self.try_register(listener, categories))
+    }
+
+    /// As [`register`](Self::register), but gives the mistake as an error.
+    ///
+    /// # Errors
+    ///
+    /// If the listener has no handler in one of the categories.
+    pub fn try_register<L: 'static>(&mut self, listener: L, categories: impl Categories) -> Result<Id<L>, ListenError> {
+        self.state.register(None, listener, CategorySet::of(categories))
+    }
+
+    /// Adds categories to what a listener hears, and says whether anything changed. Overlaps deliver once.
+    ///
+    /// # Panics
+    ///
+    /// If it has no handler in one of the categories.
+    #[track_caller]
+    pub fn listen(&mut self, id: impl Into<ListenerId>, categories: impl Categories) -> bool {
+        or_panic(self.try_listen(id, categories))
+    }
+
+    /// As [`listen`](Self::listen), but gives the mistake as an error.
+    ///
+    /// # Errors
+    ///
+    /// If the listener has no handler in one of the categories. Nothing is changed.
+    pub fn try_listen(&mut self, id: impl Into<ListenerId>, categories: impl Categories) -> Result<bool, ListenError> {
+        self.state.listen(id.into(), CategorySet::of(categories))
+    }
+
+    /// Takes categories from what a listener hears, and says whether anything changed. A child is carved out of its
+    /// parent. The listener keeps its place in the order.
+    pub fn unlisten(&mut self, id: impl Into<ListenerId>, categories: impl Categories) -> bool {
+        let changed = self.state.unlisten(id.into(), CategorySet::of(categories));
+        self.done(changed)
+    }
+
+    /// Makes a listener hear the broadcasts of one message, and says whether anything changed.
+    ///
+    /// It needs no `inventory`, so it is how a `#[handler(manual)]` is attached.
+    pub fn subscribe<M: DeliverTo<L>, L: 'static>(&mut self, id: Id<L>) -> bool {
+        self.state.subscribe(id.into(), &HandlerSpec::of::<L, M>())
+    }
+
+    /// Stops a listener hearing the broadcasts of one message, and says whether anything changed.
+    pub fn unsubscribe<M: Message>(&mut self, id: impl Into<ListenerId>) -> bool {
+        let changed = self.state.unsubscribe(id.into(), route_of::<M>());
+        self.done(changed)
+    }
+
+    /// Overrides the priority of all of a listener's handlers. Higher runs first.
+    pub fn set_priority(&mut self, id: impl Into<ListenerId>, priority: i32) {
+        if let Some(slot) = self.state.alive(id.into()) {
+            self.state.set_priority(slot, priority);
+        }
+    }
+
+    /// Whether the listener exists and has not been removed.
+    #[inline]
+    #[must_use]
+    pub fn contains(&self, id: impl Into<ListenerId>) -> bool {
+        self.state.alive(id.into()).is_some()
+    }
+
+    /// A listener.
+    ///
+    /// A handler reaches any but the running one, and can read a removed one until the follow-ups are done.
+    #[inline]
+    #[must_use]
+    pub fn get<L: 'static>(&self, id: Id<L>) -> Option<&L> {
+        self.state.arena.get(self.state.arena.find(id.into(), Self::GONE)?)
+    }
+
+    /// A listener, to change. A handler reaches any but the running one.
+    #[inline]
+    #[must_use]
+    pub fn get_mut<L: 'static>(&mut self, id: Id<L>) -> Option<&mut L> {
+        let slot = self.state.alive(id.into())?;
+        self.state.arena.get_mut(slot)
+    }
+
+    /// Every listener of a type but the running one, in the order of registration.
+    pub fn iter<L: 'static>(&self) -> impl Iterator<Item = (Id<L>, &L)> {
+        let (arena, slots) = (&self.state.arena, self.state.by_kind.iter(Kind::of(TypeId::of::<L>())));
+        slots.filter_map(|slot| Some((Id::new(arena.id(slot)), arena.get(slot)?)))
+    }
+
+    /// Every listener of a type but the running one, to change, in the order of registration.
+    pub fn iter_mut<L: 'static>(&mut self) -> impl Iterator<Item = (Id<L>, &mut L)> {
+        let state = &mut *self.state;
+        let listeners = state.arena.each_mut(state.by_kind.iter(Kind::of(TypeId::of::<L>())));
+        listeners.map(|(id, listener)| (Id::new(id), listener))
+    }
+
+    /// The ids of every listener of a type, the running one included, in the order of registration.
+    #[must_use]
+    pub fn ids<L: 'static>(&self) -> Vec<Id<L>> {
+        let slots = self.state.by_kind.iter(Kind::of(TypeId::of::<L>()));
+        slots.map(|slot| Id::new(self.state.arena.id(slot))).collect()
+    }
+
+    /// Ends a listener with all that it owns: listeners, wires, timers and tasks. Says whether it existed.
+    ///
+    /// One removed during a delivery hears nothing more, not even the current message.
+    #[track_caller]
+    pub fn remove(&mut self, id: impl Into<ListenerId>) -> bool {
+        let existed = self.state.remove(id.into());
+        self.done(existed)
+    }
+
+    /// A value that removes the listener when it is dropped.
+    pub fn guard(&self, id: impl Into<ListenerId>) -> Guard {
+        Guard { id: id.into(), signals: Rc::downgrade(&self.state.signals) }
+    }
+}

@@ -1,0 +1,109 @@
+//! The queue, sticky messages, other threads and limits.
+
+use super::on_messenger_and_context;
+use crate::category::{Categories, CategorySet};
+use crate::error::{ClaimError, SendError};
+use crate::id::ListenerId;
+use crate::limits::Limits;
+use crate::message::{Message, route_of};
+use crate::remote::Remote;
+
+on_messenger_and_context! {
+    /// Queues a broadcast for the first `process` that begins after this call.
+    ///
+    /// If the queue is full, the message is refused with [`Fault::Full`](crate::Fault::Full).
+    #[inline]
+    #[track_caller]
+    pub fn enqueue<M: Message>(&mut self, message: M) {
+        self.state.enqueue(None, message);
+        self.done(());
+    }
+
+    /// Queues a message for one listener and all that it owns. If that is gone by then, the message is unheard.
+    #[inline]
+    #[track_caller]
+    pub fn enqueue_to<M: Message>(&mut self, target: impl Into<ListenerId>, message: M) {
+        self.state.enqueue(Some(target.into()), message);
+        self.done(());
+    }
+
+    /// As [`enqueue`](Self::enqueue), but with an error in place of the fault.
+    ///
+    /// # Errors
+    ///
+    /// Hands the message back if the queue is full.
+    #[track_caller]
+    pub fn try_enqueue<M: Message>(&mut self, message: M) -> Result<(), SendError<M>> {
+        self.state.try_enqueue(None, message)
+    }
+
+    /// As [`enqueue_to`](Self::enqueue_to), but with an error in place of the fault.
+    ///
+    /// # Errors
+    ///
+    /// Hands the message back if the queue is full.
+    #[track_caller]
+    pub fn try_enqueue_to<M: Message>(&mut self, target: impl Into<ListenerId>, message: M) -> Result<(), SendError<M>> {
+        self.state.try_enqueue(Some(target.into()), message)
+    }
+
+    /// How many messages are queued. Those from a [`Remote`] count once a `process` has begun.
+    #[must_use]
+    pub fn queued(&self) -> usize {
+        self.state.queue.len()
+    }
+
+    /// Drops the queued messages in `categories`, those of the running batch too, and says how many.
+    pub fn clear_queue(&mut self, categories: impl Categories) -> usize {
+        let categories = CategorySet::of(categories);
+        let dropped = self.state.unqueue(|route| categories.covers(route.category));
+        self.done(dropped)
+    }
+
+    /// The latest broadcast of a `sticky` message.
+    #[must_use]
+    pub fn latest<M: Message>(&self) -> Option<&M> {
+        self.state.latest()
+    }
+
+    /// Drops the kept broadcast of a `sticky` message, so that late listeners get none.
+    pub fn forget<M: Message>(&mut self) {
+        self.state.forget(route_of::<M>());
+        self.done(());
+    }
+
+    /// A handle by which other threads queue messages.
+    #[must_use]
+    pub fn remote(&mut self) -> Remote {
+        self.state.remote()
+    }
+
+    /// Receives the messages of [`global`](crate::global), those that already wait included, until this messenger is
+    /// dropped.
+    ///
+    /// # Errors
+    ///
+    /// If another messenger has the claim.
+    pub fn claim_global(&mut self) -> Result<(), ClaimError> {
+        self.state.claim_global()
+    }
+
+    /// The present limits.
+    #[must_use]
+    pub fn limits(&self) -> Limits {
+        self.state.limits
+    }
+
+    /// Changes the limits. Messages that are already queued stay.
+    pub fn set_limits(&mut self, limits: Limits) {
+        self.state.limits = limits;
+        self.state.publish_room();
+    }
+
+    /// Turns a panic in a handler, wire or task into [`Fault::Panicked`](crate::Fault::Panicked), after which the next
+    /// listener runs. Off, which is the default, the panic unwinds to the caller.
+    pub fn catch_panics(&mut self, catch: bool) {
+        self.state.watch.catches_panics = catch;
+        self.state.watch_changed();
+    }
+}

@@ -1,0 +1,124 @@
+//! Vectors indexed by a typed [`Index`], which grow gently.
+
+use std::collections::VecDeque;
+use std::marker::PhantomData;
+
+use crate::index::Index;
+
+/// Growing by an eighth is still amortised constant, and bounds the slack that doubling would leave per item.
+fn growth(len: usize) -> usize {
+    len / 8 + 4
+}
+
+pub(crate) trait PushGently<T> {
+    fn push_gently(&mut self, item: T);
+}
+
+impl<T> PushGently<T> for Vec<T> {
+    #[inline(always)]
+    fn push_gently(&mut self, item: T) {
+        if self.len() == self.capacity() {
+            cold(|| self.reserve_exact(growth(self.len())));
+        }
+        self.push(item);
+    }
+}
+
+impl<T> PushGently<T> for VecDeque<T> {
+    #[inline(always)]
+    fn push_gently(&mut self, item: T) {
+        if self.len() == self.capacity() {
+            cold(|| self.reserve_exact(growth(self.len())));
+        }
+        self.push_back(item);
+    }
+}
+
+/// Keeps rare work out of line.
+#[cold]
+#[inline(never)]
+pub(crate) fn cold<R>(work: impl FnOnce() -> R) -> R {
+    work()
+}
+
+/// A value for every index. It holds the default until written, so a table that nobody uses takes no memory.
+pub(crate) struct Table<I, T> {
+    items: Vec<T>,
+    index: PhantomData<I>,
+}
+
+impl<I, T> Default for Table<I, T> {
+    fn default() -> Self {
+        Self { items: Vec::new(), index: PhantomData }
+    }
+}
+
+impl<I: Index, T: Default> Table<I, T> {
+    #[inline(always)]
+    pub(crate) fn entry(&mut self, index: I) -> &mut T {
+        let position = index.position();
+        if position >= self.items.len() {
+            self.extend_to(position);
+        }
+        &mut self.items[position]
+    }
+
+    #[inline(never)]
+    fn extend_to(&mut self, position: usize) {
+        if position >= self.items.capacity() {
+            self.items.reserve_exact(position + growth(position) - self.items.len());
+        }
+        self.items.resize_with(position + 1, T::default);
+    }
+}
+
+impl<I: Index, T: Copy + Default + PartialEq> Table<I, T> {
+    #[inline(always)]
+    pub(crate) fn get(&self, index: I) -> T {
+        self.items.get(index.position()).copied().unwrap_or_default()
+    }
+
+    #[inline(always)]
+    pub(crate) fn set(&mut self, index: I, value: T) {
+        if index.position() < self.items.len() || value != T::default() {
+            *self.entry(index) = value;
+        }
+    }
+}
+
+/// A table of values that are made on demand.
+impl<I: Index, T> Table<I, Option<T>> {
+    #[inline(always)]
+    pub(crate) fn find(&self, index: I) -> Option<&T> {
+        self.items.get(index.position())?.as_ref()
+    }
+
+    #[inline(always)]
+    pub(crate) fn find_mut(&mut self, index: I) -> Option<&mut T> {
+        self.items.get_mut(index.position())?.as_mut()
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (I, &T)> {
+        self.items.iter().enumerate().filter_map(|(position, item)| Some((I::at(position), item.as_ref()?)))
+    }
+
+    pub(crate) fn values_mut(&mut self) -> impl Iterator<Item = &mut T> {
+        self.items.iter_mut().flatten()
+    }
+}
+
+impl<I: Index, T> std::ops::Index<I> for Table<I, Option<T>> {
+    type Output = T;
+
+    #[inline(always)]
+    fn index(&self, index: I) -> &T {
+        self.find(index).expect("an index names an entry")
+    }
+}
+
+impl<I: Index, T> std::ops::IndexMut<I> for Table<I, Option<T>> {
+    #[inline(always)]
+    fn index_mut(&mut self, index: I) -> &mut T {
+        self.find_mut(index).expect("an index names an entry")
+    }
+}

@@ -1,0 +1,12 @@
+//! Getting messages to listeners, in the one documented order.
+
+mod careful;
+mod clear;
+mod faults;
+mod lane;
+mod message;
+mod process;
+mod send;
+mod settle;
+mod spans;
+mod sticky;

@@ -1,0 +1,43 @@
+//! Tying a listener's life to a Rust value's.
+
+use std::fmt;
+use std::rc::Weak;
+
+use crate::id::ListenerId;
+use crate::store::signals::Signals;
+
+/// Removes its listener when dropped, before the next message or timer is delivered. Made by
+/// [`Messenger::guard`](crate::Messenger::guard).
+#[must_use = "the listener is removed as soon as its guard is dropped"]
+pub struct Guard {
+    pub(crate) id: ListenerId,
+    pub(crate) signals: Weak<Signals>,
+}
+
+impl Guard {
+    /// The listener that it guards.
+    #[must_use]
+    pub fn id(&self) -> ListenerId {
+        self.id
+    }
+
+    /// Gives up the guard, and lets the listener live.
+    pub fn release(mut self) -> ListenerId {
+        self.signals = Weak::new();
+        self.id
+    }
+}
+
+impl Drop for Guard {
+    fn drop(&mut self) {
+        if let Some(signals) = self.signals.upgrade() {
+            signals.guard_dropped(self.id);
+        }
+    }
+}
+
+impl fmt::Debug for Guard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Guard").field(&self.id).finish()
+    }
+}

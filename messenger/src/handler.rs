@@ -1,0 +1,114 @@
+//! The link between a generated `On…` trait and the runtime.
+
+use std::any::TypeId;
+use std::marker::PhantomData;
+use std::sync::OnceLock;
+
+use rustc_hash::FxHashMap;
+
+use crate::message::{Message, MessageType};
+use crate::payload::Payload;
+use crate::raw::{Call, Caller};
+use crate::state::{Context, State};
+
+/// The hidden supertrait of every `On…` trait. Only `#[handler]` implements it, so leaving that off does not compile.
+#[diagnostic::on_unimplemented(
+    message = "this handler for `{M}` is missing `#[handler]`",
+    label = "it would never be called",
+    note = "add `#[handler]` above this `impl`"
+)]
+#[doc(hidden)]
+pub trait Handler<M> {
+    #[must_use]
+    fn __priority() -> i32
+    where
+        Self: Sized;
+}
+
+/// A message that listeners of type `L` can handle: `L` implements its `On…` trait. Only the derive implements this.
+#[diagnostic::on_unimplemented(
+    message = "`{L}` has no handler for `{Self}`",
+    label = "it cannot be given a `{Self}`",
+    note = "implement the `On…` trait of `{Self}` for `{L}`, under `#[handler]`; in a wire, `.map` can turn the value into a message that `{L}` does handle"
+)]
+pub trait DeliverTo<L>: Message {
+    #[doc(hidden)]
+    fn __priority() -> i32;
+    #[doc(hidden)]
+    fn __deliver(listener: &mut L, message: Payload<'_, Self>, cx: &mut Context<'_>);
+}
+
+struct Handles<L, M>(PhantomData<(L, M)>);
+
+impl<L: 'static, M: DeliverTo<L>> Call<State> for Handles<L, M> {
+    type Listener = L;
+    type Message = M;
+
+    #[inline(always)]
+    fn call(listener: &mut L, message: Payload<'_, M>, state: &mut State) -> bool {
+        M::__deliver(listener, message, &mut Context { state });
+        true
+    }
+}
+
+/// One listener type's handler for one message type.
+pub(crate) struct HandlerSpec {
+    pub(crate) listener_name: &'static str,
+    pub(crate) message: MessageType,
+    pub(crate) priority: i32,
+    pub(crate) caller: Caller<State>,
+}
+
+impl HandlerSpec {
+    pub(crate) fn of<L: 'static, M: DeliverTo<L>>() -> Self {
+        Self { priority: M::__priority(), ..Self::calling::<Handles<L, M>>() }
+    }
+
+    pub(crate) fn calling<C: Call<State>>() -> Self {
+        Self {
+            listener_name: std::any::type_name::<C::Listener>(),
+            message: MessageType::of::<C::Message>(),
+            priority: 0,
+            caller: Caller::of::<C>(),
+        }
+    }
+}
+
+/// Lists a handler in the program's inventory.
+#[derive(Debug)]
+#[doc(hidden)]
+pub struct DeclaredHandler(fn() -> HandlerSpec);
+
+impl DeclaredHandler {
+    #[must_use]
+    pub const fn of<L: 'static, M: DeliverTo<L>>() -> Self {
+        Self(HandlerSpec::of::<L, M>)
+    }
+}
+
+inventory::collect!(DeclaredHandler);
+
+/// Every handler in the program, by listener type. Each list is sorted, so that link order never shows.
+pub(crate) fn declared_handlers() -> &'static FxHashMap<TypeId, Vec<HandlerSpec>> {
+    static HANDLERS: OnceLock<FxHashMap<TypeId, Vec<HandlerSpec>>> = OnceLock::new();
+    HANDLERS.get_or_init(|| {
+        let mut handlers = FxHashMap::<_, Vec<_>>::default();
+        for spec in inventory::iter::<DeclaredHandler>().map(|declared| (declared.0)()) {
+            handlers.entry(spec.caller.listener()).or_default().push(spec);
+        }
+        for specs in handlers.values_mut() {
+            specs.sort_by_key(|spec| (spec.message.info.stable_name(), spec.message.info.type_name));
+        }
+        handlers
+    })
+}
+
+/// `inventory` is silently empty on a platform that it does not know. Finding our own entry shows that it works.
+struct Canary;
+
+inventory::collect!(Canary);
+inventory::submit!(Canary);
+
+pub(crate) fn registration_works() -> bool {
+    inventory::iter::<Canary>().next().is_some()
+}

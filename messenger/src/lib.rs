@@ -1,0 +1,132 @@
+//! Typed messages for games and interactive programs.
+//!
+//! Add sound, scoring or achievements months after the rules were written, without touching the old code: the rules
+//! broadcast what happened, and new listeners hear it.
+//!
+//! ```
+//! use messenger::prelude::*;
+//!
+//! #[derive(Category)]
+//! struct Shop;
+//!
+//! #[derive(Message)]
+//! #[message(category = Shop)]
+//! struct ItemDelivered { price: u32 }
+//!
+//! #[derive(Default)]
+//! struct Score { total: u32 }
+//!
+//! #[handler]
+//! impl OnItemDelivered for Score {
+//!     fn _on_item_delivered(&mut self, message: &ItemDelivered, _: &mut Context) {
+//!         self.total += message.price;
+//!     }
+//! }
+//!
+//! let mut messenger = Messenger::new();
+//! let score = messenger.register(Score::default(), Shop);
+//! messenger.broadcast(ItemDelivered { price: 5 });
+//! assert_eq!(messenger[score].total, 5);
+//! ```
+//!
+//! # Goals, ranked
+//!
+//! 1. Mistakes fail at compile time.
+//! 2. One documented order.
+//! 3. Nothing vanishes in silence.
+//! 4. The cost of a hand-written loop.
+//! 5. Few concepts. There are five: [message](macro@Message), [category](macro@Category),
+//!    [listener](Messenger::register), [timer](Timer) and [task](Task). A [wire](Wire) is a listener, and a game object
+//!    or a scene is a listener that [owns](Messenger::group) others.
+
+// Lets the derives, which name `::messenger`, be used in this crate.
+extern crate self as messenger;
+
+// The layers, each of which imports only earlier ones.
+
+// 1. Vocabulary.
+mod budget;
+mod category;
+mod clock;
+mod defer;
+mod error;
+mod fault;
+mod id;
+mod index;
+mod limits;
+mod message;
+mod names;
+mod origin;
+mod outcome;
+mod payload;
+mod stamp;
+mod time;
+mod timer;
+
+// 2. Storage.
+mod collections;
+mod raw;
+mod store;
+
+// 3. The knot between the state, `Context` and handlers.
+mod state;
+
+// 4. Operations, and their public faces.
+mod api;
+mod deliver;
+mod guard;
+mod handler;
+mod listeners;
+mod remote;
+mod timing;
+
+// 5. What is built on top.
+mod inspect;
+#[cfg(feature = "nats")]
+mod nats;
+#[cfg(feature = "serde")]
+mod save;
+mod task;
+mod wire;
+#[cfg(feature = "wiring")]
+mod wiring;
+
+#[doc(hidden)]
+#[path = "private.rs"]
+pub mod __private;
+mod macros;
+
+pub use api::{Group, Lend, Lent, Messenger};
+pub use budget::{Budget, IntoBudget};
+pub use category::{All, Categories, Category, General};
+pub use clock::Clock;
+pub use error::{ClaimError, KeyError, ListenError, OwnerError, SendError, SpeedError};
+pub use fault::Fault;
+pub use guard::Guard;
+pub use handler::DeliverTo;
+pub use id::{ClockId, Id, ListenerId, TaskId, TimerId};
+pub use inspect::*;
+pub use limits::Limits;
+pub use macros::{Category, Message, handler};
+pub use message::{AnyMessage, Message, MutableMessage};
+#[cfg(feature = "nats")]
+pub use nats::*;
+pub use outcome::{Delivery, Report};
+pub use remote::{Remote, global};
+#[cfg(feature = "serde")]
+pub use save::*;
+pub use state::Context;
+pub use task::{Overlap, Task, Wait};
+pub use timer::{Missed, Timer, TimerInfo, Timers};
+pub use wire::{Wire, WireBuilder};
+#[cfg(feature = "wiring")]
+pub use wiring::*;
+
+/// The names that most programs need: `use messenger::prelude::*`.
+pub mod prelude {
+    pub use crate::macros::handler;
+    pub use crate::{
+        All, AnyMessage, Budget, Category, ClockId, Context, Delivery, Fault, General, Group, Guard, Id, Limits,
+        ListenerId, Message, Messenger, Missed, Overlap, Remote, Report, Task, TaskId, Timer, TimerId, Timers, Wire,
+    };
+}

@@ -1,0 +1,83 @@
+//! The macros, documented in the crate that users import.
+
+/// Makes a unit struct a category.
+///
+/// ```
+/// # use messenger::prelude::*;
+/// #[derive(Category)]
+/// struct Combat;
+///
+/// #[derive(Category)]
+/// #[category(parent = Combat)]
+/// struct Melee;
+/// ```
+///
+/// | `#[category(…)]` | meaning |
+/// |---|---|
+/// | `parent = Path` | nests it; the default is [`All`](crate::All). Listening to a category includes those below it |
+/// | `name = "fight"` | its part of stable names; the default is the type's name in snake case |
+/// | `alias = "old.path"` | an earlier full path, still accepted on load; may be given several times |
+/// | `crate = path` | where this crate is, if the dependency was renamed |
+///
+/// Categories nest up to 100 deep.
+pub use messenger_derive::Category;
+/// Makes a struct or an enum a message, and generates the trait by which listeners handle it.
+///
+/// For `ItemDelivered` the trait is `OnItemDelivered`, with the same visibility and type parameters, and its method is
+/// `fn _on_item_delivered(&mut self, message: &ItemDelivered, cx: &mut Context)`.
+///
+/// ```
+/// # use messenger::prelude::*;
+/// #[derive(Category)]
+/// struct Shop;
+///
+/// #[derive(Message)]
+/// #[message(category = Shop)]
+/// struct ItemDelivered { price: u32 }
+///
+/// assert_eq!(ItemDelivered { price: 5 }.name(), "shop.item_delivered");
+/// ```
+///
+/// | `#[message(…)]` | meaning |
+/// |---|---|
+/// | `category = Path` | its category; the default is [`General`](crate::General) |
+/// | `method = _on_move_2d` | the method's name, where snake case guesses badly |
+/// | `mutable` | handlers take `&mut`, and later listeners see the changes |
+/// | `sticky` | the latest broadcast is kept for listeners that come later; not with `mutable` |
+/// | `coalesce` | a queued one is replaced, in place, by a newer one with the same sender and target |
+/// | `max_age_ms = 250` | dropped once it is older than this and a `process` has already left it waiting |
+/// | `save` | can be saved, named in a wiring file and sent over a network; needs the feature `serde` and serde's two traits; not on a generic type |
+/// | `name = "attack"` | the last part of its stable name; the default is the type's name in snake case |
+/// | `alias = "old.full.name"` | an earlier stable name, still accepted on load; may be given several times |
+/// | `crate = path` | where this crate is, if the dependency was renamed |
+///
+/// A message's *stable name* is its category's path and its own name, as in `combat.melee.orc_attack`. Saves, wiring
+/// files, traces and network subjects all use it.
+pub use messenger_derive::Message;
+/// Registers an `impl On… for Listener`. Leaving it off is a compile error.
+///
+/// ```
+/// # use messenger::prelude::*;
+/// #[derive(Message)]
+/// struct Tick;
+///
+/// struct Pool<T>(Vec<T>);
+///
+/// #[handler(priority = 10, for(Pool<u8>, Pool<String>))]
+/// impl<T> OnTick for Pool<T> {
+///     fn _on_tick(&mut self, _: &Tick, _: &mut Context) {
+///         self.0.pop();
+///     }
+/// }
+/// ```
+///
+/// | `#[handler(…)]` | meaning |
+/// |---|---|
+/// | `priority = 10` | any constant `i32`; higher runs first, and the default is 0 |
+/// | `for(A, B)` | the concrete listener types of a generic impl |
+/// | `manual` | registers nothing: each listener is attached with [`subscribe`](crate::Messenger::subscribe). For a generic impl whose types cannot be listed, or whose parameter appears only in the message |
+/// | `crate = path` | where this crate is, if the dependency was renamed |
+///
+/// Handlers are found through the `inventory` crate, which does not see those in a crate that no code names, or in a
+/// plugin loaded with `dlopen`. `subscribe` works everywhere.
+pub use messenger_derive::handler;

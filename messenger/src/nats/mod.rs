@@ -1,0 +1,3 @@
+//! A bridge to other processes, over NATS.
+
+pub(crate) mod calls;

@@ -1,0 +1,80 @@
+//! The one door for generated code. Nothing here is public API.
+
+use std::fmt::Debug;
+
+pub use inventory::submit;
+
+pub use crate::__if_serde as if_serde;
+pub use crate::category::{CategoryInfo, is_own_ancestor};
+pub use crate::handler::{DeclaredHandler, DeliverTo, Handler};
+pub use crate::message::{DeclaredMessage, FieldInfo, InfoCache, MessageInfo, MethodName, MutableMessage, Options};
+pub use crate::payload::Payload;
+#[cfg(feature = "serde")]
+use crate::save::types::{DeclaredSave, Saveable, SavedType};
+pub use crate::{All, Category, Context, General, Message};
+
+/// The entry for a `save` message, with what each feature needs of its type.
+#[cfg(feature = "serde")]
+#[must_use]
+pub const fn declare_save<M: Saveable>() -> DeclaredSave {
+    DeclaredSave(|| SavedType {
+        message: crate::message::MessageType::of::<M>(),
+        calls: vec![
+            Box::new(crate::save::calls::Calls::of::<M>()),
+            #[cfg(feature = "wiring")]
+            Box::new(crate::wiring::calls::Calls::of::<M>()),
+            #[cfg(feature = "nats")]
+            Box::new(crate::nats::calls::Calls::of::<M>()),
+        ],
+    })
+}
+
+/// The derive cannot see this crate's features, so it offers both cases.
+#[cfg(feature = "serde")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __if_serde {
+    ({ $($on:tt)* } else { $($off:tt)* }) => { $($on)* };
+}
+
+#[cfg(not(feature = "serde"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __if_serde {
+    ({ $($on:tt)* } else { $($off:tt)* }) => { $($off)* };
+}
+
+/// Finds a type's `Debug` where it has one: method lookup prefers [`WithDebug`], which needs one reference fewer.
+#[derive(Debug)]
+pub struct MaybeDebug<'a, T>(pub &'a T);
+
+pub trait WithDebug<'a> {
+    fn __as_debug(&self) -> Option<&'a dyn Debug>;
+}
+
+impl<'a, T: Debug> WithDebug<'a> for MaybeDebug<'a, T> {
+    fn __as_debug(&self) -> Option<&'a dyn Debug> {
+        Some(self.0)
+    }
+}
+
+pub trait WithoutDebug<'a> {
+    fn __as_debug(&self) -> Option<&'a dyn Debug> {
+        None
+    }
+}
+
+impl<'a, T> WithoutDebug<'a> for &MaybeDebug<'a, T> {}
+
+impl MethodName {
+    /// Compares at compile time, where `==` on strings is not available.
+    #[must_use]
+    pub const fn is(&self, name: &str) -> bool {
+        let (ours, theirs) = (self.name.as_bytes(), name.as_bytes());
+        let mut same = 0;
+        while same < ours.len() && same < theirs.len() && ours[same] == theirs[same] {
+            same += 1;
+        }
+        same == ours.len() && same == theirs.len()
+    }
+}

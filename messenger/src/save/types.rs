@@ -1,0 +1,93 @@
+//! The program's `save` messages, by stable name.
+
+use std::any::Any;
+use std::collections::BTreeMap;
+use std::sync::OnceLock;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::message::{Message, MessageInfo, MessageType};
+
+/// What `#[message(save)]` needs of a type.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is a `save` message, so it needs serde's two traits",
+    label = "cannot be saved",
+    note = "add `#[derive(serde::Serialize, serde::Deserialize)]`"
+)]
+pub trait Saveable: Message + Serialize + DeserializeOwned {}
+
+#[diagnostic::do_not_recommend]
+impl<M: Message + Serialize + DeserializeOwned> Saveable for M {}
+
+/// One `save` message.
+pub(crate) struct SavedType {
+    pub(crate) message: MessageType,
+    /// The calls that need its type: one set for each feature that names messages.
+    pub(crate) calls: Vec<Box<dyn Any + Send + Sync>>,
+}
+
+impl SavedType {
+    pub(crate) fn calls<T: Any>(&self) -> &T {
+        self.calls.iter().find_map(|calls| calls.downcast_ref()).expect("every feature has added its calls")
+    }
+
+    pub(crate) fn name(&self) -> &'static str {
+        self.message.info.stable_name()
+    }
+}
+
+/// Lists a `save` message in the program's inventory.
+#[derive(Debug)]
+pub struct DeclaredSave(pub(crate) fn() -> SavedType);
+
+inventory::collect!(DeclaredSave);
+
+/// Why a name gives no message.
+pub(crate) enum NameError {
+    Unknown,
+    /// Several types claim it.
+    Ambiguous(Vec<&'static MessageInfo>),
+}
+
+/// Every `save` message, sorted by stable name and then by where it is declared.
+pub(crate) fn all() -> &'static [SavedType] {
+    static ALL: OnceLock<Vec<SavedType>> = OnceLock::new();
+    ALL.get_or_init(|| {
+        let mut all: Vec<_> = inventory::iter::<DeclaredSave>().map(|declared| (declared.0)()).collect();
+        all.sort_by_key(|saved| (saved.name(), saved.message.info.file, saved.message.info.line));
+        all
+    })
+}
+
+/// The message with this stable name or, failing that, this earlier name.
+pub(crate) fn by_name(name: &str) -> Result<&'static SavedType, NameError> {
+    static NAMES: OnceLock<BTreeMap<String, Vec<&'static SavedType>>> = OnceLock::new();
+    let names = NAMES.get_or_init(|| {
+        let (mut present, mut earlier) = (BTreeMap::<_, Vec<_>>::new(), BTreeMap::<_, Vec<_>>::new());
+        for saved in all() {
+            present.entry(saved.name().to_owned()).or_default().push(saved);
+            earlier_names(saved.message.info).for_each(|name| earlier.entry(name).or_default().push(saved));
+        }
+        earlier.append(&mut present);
+        earlier
+    });
+    match names.get(name).map(Vec::as_slice) {
+        Some(&[saved]) => Ok(saved),
+        Some(several) => Err(NameError::Ambiguous(several.iter().map(|saved| saved.message.info).collect())),
+        None => Err(NameError::Unknown),
+    }
+}
+
+/// A message's own aliases, and its name under each earlier path of each category above it.
+fn earlier_names(message: &'static MessageInfo) -> impl Iterator<Item = String> {
+    let mut names: Vec<String> = message.aliases.iter().map(|&alias| alias.to_owned()).collect();
+    let mut below = message.name.to_owned();
+    for category in (message.category)().lineage() {
+        names.extend(category.aliases.iter().map(|alias| format!("{alias}.{below}")));
+        below = format!("{}.{below}", category.name);
+    }
+    names.sort_unstable();
+    names.dedup();
+    names.into_iter()
+}

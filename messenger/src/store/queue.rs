@@ -1,0 +1,216 @@
+//! The order of waiting messages. Their values wait elsewhere, in one typed lane for each message type.
+
+use std::collections::VecDeque;
+use std::mem;
+
+use rustc_hash::FxHashMap;
+
+use crate::collections::PushGently;
+use crate::index::{RouteId, Slot};
+use crate::origin::Origin;
+use crate::time::Nanos;
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub(crate) struct Marks: u8 {
+        /// Its target had been removed when it was sent.
+        const UNDELIVERABLE = 1;
+        /// Its sender was already dead, so the wires that linger for that sender do not hear it.
+        const POSTHUMOUS = 1 << 1;
+        /// An `ask_then` goes on after it.
+        const ASKED = 1 << 2;
+        const COALESCES = 1 << 3;
+        /// A `process` has left it waiting.
+        const WAITED = 1 << 4;
+        /// A kept sticky message, on its way to late listeners.
+        const REPLAYED = 1 << 5;
+    }
+}
+
+/// From whom and to whom a message goes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Address {
+    pub(crate) sender: Option<Slot>,
+    pub(crate) target: Option<Slot>,
+    pub(crate) marks: Marks,
+}
+
+impl Address {
+    #[inline(always)]
+    pub(crate) fn is_broadcast(self) -> bool {
+        self.target.is_none() && !self.marks.contains(Marks::UNDELIVERABLE)
+    }
+
+    /// The sender, if wires from it must live until this message has been delivered.
+    #[inline(always)]
+    pub(crate) fn wired_sender(self) -> Option<Slot> {
+        self.sender.filter(|_| self.is_broadcast() && !self.marks.contains(Marks::POSTHUMOUS))
+    }
+}
+
+/// Items in order, with the origins of those that were added while recording.
+pub(crate) struct Line<T> {
+    items: VecDeque<T>,
+    /// Those of the last items. Once there is one, every later item has one.
+    origins: VecDeque<Origin>,
+}
+
+impl<T> Default for Line<T> {
+    fn default() -> Self {
+        Self { items: VecDeque::new(), origins: VecDeque::new() }
+    }
+}
+
+impl<T> Line<T> {
+    #[inline(always)]
+    pub(crate) fn len(&self) -> usize {
+        self.items.len()
+    }
+
+    #[inline(always)]
+    pub(crate) fn push(&mut self, item: T, origin: Option<Origin>) {
+        self.items.push_gently(item);
+        if origin.is_some() || !self.origins.is_empty() {
+            self.origins.push_back(origin.unwrap_or_default());
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn pop(&mut self) -> Option<(T, Origin)> {
+        let item = self.items.pop_front()?;
+        let origin = if self.origins.len() > self.items.len() { self.origins.pop_front() } else { None };
+        Some((item, origin.unwrap_or_default()))
+    }
+
+    fn origin_mut(&mut self, position: usize) -> Option<&mut Origin> {
+        self.origins.get_mut((position + self.origins.len()).checked_sub(self.items.len())?)
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Entry {
+    pub(crate) sent_at: Nanos,
+    pub(crate) route: RouteId,
+    pub(crate) address: Address,
+}
+
+type CoalescingKey = (RouteId, Option<Slot>, Option<Slot>);
+
+impl Entry {
+    fn coalescing_key(&self) -> CoalescingKey {
+        (self.route, self.address.sender, self.address.target)
+    }
+}
+
+/// Where the newest message with a coalescing key stands. Both count from the first that was ever queued.
+#[derive(Clone, Copy)]
+struct Newest {
+    in_line: u64,
+    in_lane: u64,
+}
+
+/// The queue: one line across all message types, delivered in batches.
+#[derive(Default)]
+pub(crate) struct Queue {
+    line: Line<Entry>,
+    /// How many entries have left the front. The marks below count from the same start.
+    popped: u64,
+    /// Where the running batch ends; at or before the front when none runs.
+    batch_end: u64,
+    /// Where the entries that a `process` has left waiting end.
+    waited_end: u64,
+    newest: FxHashMap<CoalescingKey, Newest>,
+    coalesced: usize,
+}
+
+impl Queue {
+    #[inline(always)]
+    pub(crate) fn len(&self) -> usize {
+        self.line.len()
+    }
+
+    fn end(&self) -> u64 {
+        self.popped + self.len() as u64
+    }
+
+    /// Adds an entry whose value stands at `in_lane`.
+    #[inline(always)]
+    pub(crate) fn push(&mut self, entry: Entry, in_lane: u64, origin: Option<Origin>) {
+        if entry.address.marks.contains(Marks::COALESCES) {
+            self.newest.insert(entry.coalescing_key(), Newest { in_line: self.end(), in_lane });
+        }
+        self.line.push(entry, origin);
+    }
+
+    /// Lets `entry` take the place of an older one outside the running batch, and says where that one's value is.
+    pub(crate) fn coalesce(&mut self, entry: Entry, origin: Option<Origin>) -> Option<u64> {
+        let newest = *self.newest.get(&entry.coalescing_key()).filter(|newest| newest.in_line >= self.batch_end)?;
+        let position = (newest.in_line - self.popped) as usize;
+        self.line.items[position].sent_at = entry.sent_at;
+        if let Some(older) = self.line.origin_mut(position) {
+            *older = origin.unwrap_or_default();
+        }
+        self.coalesced += 1;
+        Some(newest.in_lane)
+    }
+
+    /// Makes a batch of all that is queued, and says how many were coalesced since the last began.
+    pub(crate) fn begin_batch(&mut self) -> usize {
+        self.batch_end = self.end();
+        mem::take(&mut self.coalesced)
+    }
+
+    pub(crate) fn end_batch(&mut self) {
+        self.waited_end = mem::take(&mut self.batch_end);
+    }
+
+    #[inline(always)]
+    pub(crate) fn next_in_batch(&mut self) -> Option<(Entry, Origin)> {
+        if self.popped >= self.batch_end {
+            return None;
+        }
+        let (mut entry, origin) = self.line.pop()?;
+        if self.popped < self.waited_end {
+            entry.address.marks |= Marks::WAITED;
+        }
+        if entry.address.marks.contains(Marks::COALESCES) {
+            self.relocate(&entry, self.popped, None);
+        }
+        self.popped += 1;
+        Some((entry, origin))
+    }
+
+    /// Follows an entry that moves or leaves, if it is the newest with its key.
+    #[inline(never)]
+    fn relocate(&mut self, entry: &Entry, from: u64, to: Option<u64>) {
+        let key = entry.coalescing_key();
+        if let Some(newest) = self.newest.get_mut(&key).filter(|newest| newest.in_line == from) {
+            match to {
+                Some(to) => newest.in_line = to,
+                None => drop(self.newest.remove(&key)),
+            }
+        }
+    }
+
+    /// Takes out the entries of the message types for which `doomed` holds.
+    pub(crate) fn remove_routes(&mut self, mut doomed: impl FnMut(RouteId) -> bool) -> Vec<Entry> {
+        let (mut old, mut removed) = (mem::take(&mut self.line), Vec::new());
+        let (batch_end, waited_end) = (self.batch_end, self.waited_end);
+        let mut was_at = self.popped;
+        while let Some((entry, origin)) = old.pop() {
+            let stays_at = (!doomed(entry.route)).then(|| self.end());
+            if entry.address.marks.contains(Marks::COALESCES) {
+                self.relocate(&entry, was_at, stays_at);
+            }
+            if stays_at.is_some() {
+                self.line.push(entry, (origin != Origin::default()).then_some(origin));
+            } else {
+                self.batch_end -= u64::from(was_at < batch_end);
+                self.waited_end -= u64::from(was_at < waited_end);
+                removed.push(entry);
+            }
+            was_at += 1;
+        }
+        removed
+    }
+}

@@ -1,0 +1,8 @@
+//! Clocks and timers: setting them, picking them out, and moving time.
+
+mod advance;
+mod clocks;
+mod schedule;
+mod select;
+
+pub(crate) use schedule::alarm_for;

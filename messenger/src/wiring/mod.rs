@@ -1,0 +1,3 @@
+//! Wiring files.
+
+pub(crate) mod calls;
