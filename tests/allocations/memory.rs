@@ -66,15 +66,16 @@ fn churn_grows_nothing_even_if_nothing_is_ever_delivered() {
         messenger.with(part, |_, cx| cx.spawn_as("wait", Overlap::Skip, async |task| task.sleep(Duration::MAX).await));
         object
     };
-    let mut objects: Vec<_> = (0..1_000).map(|n| spawn(&mut messenger, n)).collect();
+    let mut objects: Vec<_> = (0..200).map(|n| spawn(&mut messenger, n)).collect();
     let mut churn = |range: std::ops::Range<u64>| {
         for n in range {
-            let object = &mut objects[scattered(n) as usize % 1_000];
+            let object = &mut objects[scattered(n) as usize % 200];
             assert!(messenger.remove(*object));
             *object = spawn(&mut messenger, n);
         }
         counting::held()
     };
-    let (warm, later) = (churn(1_000..10_000), churn(10_000..50_000));
-    assert!(later < warm + warm / 20, "{warm} bytes became {later}");
+    // A hash table may double once under churn, before it settles.
+    let (warm, later) = (churn(200..10_000), churn(10_000..30_000));
+    assert!(later <= warm, "{warm} bytes became {later}");
 }

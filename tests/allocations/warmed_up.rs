@@ -9,7 +9,10 @@ use crate::{HIT, Hit, Target, counting};
 const FRAME: Duration = Duration::from_millis(16);
 
 #[track_caller]
-fn assert_allocates_nothing(prepare: impl FnOnce(&mut Messenger, Id<Target>), mut frame: impl FnMut(&mut Messenger, Id<Target>)) {
+fn assert_allocates_nothing(
+    prepare: impl FnOnce(&mut Messenger, Id<Target>),
+    mut frame: impl FnMut(&mut Messenger, Id<Target>),
+) {
     let mut messenger = Messenger::new();
     let target = messenger.register(Target::default(), All);
     prepare(&mut messenger, target);

@@ -92,8 +92,12 @@ impl Agenda {
             self.add_leaf(0, due.position, leaf);
         }
         let at = self.leaf_of(due.position);
-        self.leaves[at].entries.push(Reverse(due));
-        if self.leaves[at].entries.len() == LEAF {
+        let entries = &mut self.leaves[at].entries;
+        if entries.len() == entries.capacity() {
+            entries.reserve_exact(entries.len().clamp(4, LEAF / 8).min(LEAF - entries.len()));
+        }
+        entries.push(Reverse(due));
+        if entries.len() == LEAF {
             self.split(at, due, &is_live);
         }
     }
@@ -147,9 +151,14 @@ impl Agenda {
         let is_rising = entries.iter().all(|entry| entry.0 <= newest);
         let moving = if is_rising { entries.len() / 8 } else { entries.len() / 2 };
         let bound = entries.select_nth_unstable(moving - 1).1.0.position;
+        let is_growing = self.spares.is_empty();
         let mut later = self.spares.pop().unwrap_or_default();
-        later.entries.reserve_exact(LEAF);
+        later.entries.reserve_exact(if is_growing { moving } else { LEAF });
         later.entries.extend(entries.drain(..moving));
+        // With no spares the agenda is growing, and half-empty leaves would double its size.
+        if is_growing {
+            entries.shrink_to_fit();
+        }
         self.leaves[at].entries = entries.into();
         if at == 0 {
             self.bounds[0] = (0, Stamp::NOBODY);
