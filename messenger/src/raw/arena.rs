@@ -15,7 +15,7 @@ use std::ptr::NonNull;
 use super::pool::Pool;
 use super::roster::Rosters;
 use crate::collections::{PushGently, Table};
-use crate::defer::finally;
+use crate::defer::{Finally, finally};
 use crate::id::ListenerId;
 use crate::index::{Berth, Index, Kind, Slot};
 use crate::stamp::{Stamp, Stamps};
@@ -271,18 +271,24 @@ pub(crate) fn lend<H: Host, L: 'static, R>(
     slot: Slot,
     work: impl FnOnce(&mut L, &mut H) -> R,
 ) -> Option<R> {
+    let mut value = host.arena().reach::<L>(slot)?;
+    let mut host = start_loan(host, slot);
+    // SAFETY: it is a live `L`. Until the guard drops, `reach` refuses it, and nothing is evicted or walked.
+    Some(work(unsafe { value.as_mut() }, &mut host))
+}
+
+/// Marks `slot` as lent out until the result is dropped. A listener that was lent out before stays out of reach.
+#[inline]
+pub(super) fn start_loan<H: Host>(host: &mut H, slot: Slot) -> Finally<'_, H, impl FnMut(&mut H)> {
     let arena = host.arena();
-    let mut value = arena.reach::<L>(slot)?;
     let was_lending = mem::replace(&mut arena.lending, true);
     let outer = arena.lent.replace(slot).map(|outer| (outer, arena.places[outer.position()].value.take()));
-    let mut host = finally(host, move |host| {
+    finally(host, move |host| {
         let arena = host.arena();
         arena.lending = was_lending;
         arena.lent = outer.map(|(outer, value)| {
             arena.places[outer.position()].value = value;
             outer
         });
-    });
-    // SAFETY: it is a live `L`. Until the guard drops, `reach` refuses it, and nothing is evicted or walked.
-    Some(work(unsafe { value.as_mut() }, &mut host))
+    })
 }

@@ -118,6 +118,19 @@ pub(crate) fn call<H: Host>(host: &mut H, slot: Slot, id: BindingId, letter: &mu
     unsafe { run(&mut start_lending(host), letter.message, &member, 1) > 0 }
 }
 
+/// As [`call`], from inside another listener's turn. One that is already lent out does not hear.
+#[cfg(feature = "wiring")]
+pub(crate) fn call_within<H: Host>(host: &mut H, slot: Slot, id: BindingId, letter: &mut Letter<'_>) -> bool {
+    let arena = host.arena();
+    let (place, binding) = (&arena.places[slot.position()], &arena.rosters.bindings[id.position()]);
+    assert!(place.kind == binding.kind && binding.message == letter.type_id);
+    let (run, member) = (binding.call, Member { value: place.value.into(), slot, binding: id });
+    // SAFETY: the function was made for this listener's type and this message's. The listener is not the one that is
+    // lent out, and those of enclosing loans have no value in their places, so `run` skips them.
+    arena.lent != Some(slot)
+        && unsafe { run(&mut super::arena::start_loan(host, slot), letter.message, &member, 1) > 0 }
+}
+
 /// The [`RunFn`] of the handler `C`.
 unsafe fn run<H: Host, C: Call<H>>(host: &mut H, message: NonNull<()>, members: *const Member, len: usize) -> usize {
     let mut message = message.cast::<C::Message>();

@@ -16,5 +16,7 @@ mod roster;
 
 pub(crate) use any_box::AnyBox;
 pub(crate) use arena::{Arena, Flags, Host, lend};
+#[cfg(feature = "wiring")]
+pub(crate) use call::call_within;
 pub(crate) use call::{Call, Caller, Letter, call, walk};
 pub(crate) use loan::{Loans, Portal, with_loan, without_loan};
