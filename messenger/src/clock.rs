@@ -9,7 +9,7 @@ use crate::time::Nanos;
 
 /// Speeds are whole billionths, so that the same frames give the same time on every machine.
 pub(crate) const NORMAL_SPEED: u64 = 1_000_000_000;
-const FASTEST: f64 = 18e9;
+pub(crate) const FASTEST: f64 = 18e9;
 
 /// Game time. It starts at zero and moves only when the messenger is [advanced](crate::Messenger::advance).
 ///

@@ -86,6 +86,12 @@ impl State {
         lane.and_then(|lane| lane.values.get::<Values<M>>()).into_iter().flat_map(|values| &values.queued)
     }
 
+    /// The same, to remove those whose entries have been removed. No message may ever coalesce with one that stays.
+    #[cfg(feature = "serde")]
+    pub(crate) fn queued_values_mut<M: Message>(&mut self) -> &mut VecDeque<M> {
+        &mut self.lane::<M>(route_of::<M>()).queued
+    }
+
     #[inline(always)]
     fn current_lane<M: Message>(&mut self) -> &mut Values<M> {
         let route = self.envelope.route.expect("a message is current");

@@ -88,7 +88,7 @@ impl State {
     }
 
     #[inline(always)]
-    fn let_go(&mut self, address: Address) {
+    pub(crate) fn let_go(&mut self, address: Address) {
         self.unpin(address.sender);
         self.unpin(address.target);
         if let Some(sender) = address.wired_sender() {
@@ -100,7 +100,7 @@ impl State {
     pub(crate) fn unqueue(&mut self, doomed: impl Fn(&Route) -> bool) -> usize {
         let chosen = self.routes.iter().filter(|(_, route)| route.lane.is_some() && doomed(route));
         let routes: BTreeSet<RouteId> = chosen.map(|(id, _)| id).collect();
-        let removed = self.queue.remove_routes(|route| routes.contains(&route));
+        let removed = self.queue.remove_where(|entry| routes.contains(&entry.route));
         let mut emptied = BTreeSet::new();
         for entry in &removed {
             self.let_go(entry.address);

@@ -192,13 +192,29 @@ impl Queue {
         }
     }
 
-    /// Takes out the entries of the message types for which `doomed` holds.
-    pub(crate) fn remove_routes(&mut self, mut doomed: impl FnMut(RouteId) -> bool) -> Vec<Entry> {
+    /// The entries, first to last, marked as they would be at their turn.
+    #[cfg(feature = "serde")]
+    pub(crate) fn iter(&self) -> impl Iterator<Item = Entry> {
+        self.line.items.iter().zip(self.popped..).map(|(&(mut entry), position)| {
+            if position < self.waited_end {
+                entry.address.marks |= Marks::WAITED;
+            }
+            entry
+        })
+    }
+
+    #[cfg(feature = "serde")]
+    pub(crate) fn timestamps_mut(&mut self) -> impl Iterator<Item = &mut Nanos> {
+        self.line.items.iter_mut().map(|entry| &mut entry.sent_at)
+    }
+
+    /// Takes out the entries for which `doomed` holds.
+    pub(crate) fn remove_where(&mut self, mut doomed: impl FnMut(&Entry) -> bool) -> Vec<Entry> {
         let (mut old, mut removed) = (mem::take(&mut self.line), Vec::new());
         let (batch_end, waited_end) = (self.batch_end, self.waited_end);
         let mut was_at = self.popped;
         while let Some((entry, origin)) = old.pop() {
-            let stays_at = (!doomed(entry.route)).then(|| self.end());
+            let stays_at = (!doomed(&entry)).then(|| self.end());
             if entry.address.marks.contains(Marks::COALESCES) {
                 self.relocate(&entry, was_at, stays_at);
             }

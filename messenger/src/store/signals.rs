@@ -48,6 +48,12 @@ impl Signals {
         self.raise(Work::GUARDS);
     }
 
+    /// The listeners whose guards have been dropped, and that have yet to be removed.
+    #[cfg(feature = "serde")]
+    pub(crate) fn unguarded(&self) -> Vec<ListenerId> {
+        self.dropped_guards.borrow().iter().copied().collect()
+    }
+
     pub(crate) fn next_dropped_guard(&self) -> Option<ListenerId> {
         self.dropped_guards.borrow_mut().pop_front()
     }
