@@ -16,7 +16,7 @@ use crate::state::{Parcel, State};
 use crate::store::inbox::{Inbox, Slit, lock};
 use crate::store::queue::Entry;
 
-type Door = Arc<Slit<Box<dyn Parcel>>>;
+pub(crate) type Door = Arc<Slit<Box<dyn Parcel>>>;
 
 /// Queues messages from any thread. Made by [`Messenger::remote`](crate::Messenger::remote) or [`global`].
 ///
@@ -115,7 +115,7 @@ impl<M: Message + Send> Parcel for Mail<M> {
 }
 
 impl State {
-    fn door(&mut self) -> Door {
+    pub(crate) fn door(&mut self) -> Door {
         let door = self.inbox.get_or_insert_with(|| Inbox::new(Arc::clone(&self.doorbell))).slit.clone();
         self.publish_room();
         door

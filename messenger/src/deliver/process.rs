@@ -128,7 +128,7 @@ impl State {
     #[inline(always)]
     pub(crate) fn publish_room(&self) {
         if let Some(inbox) = &self.inbox {
-            inbox.set_room(self.limits.backlog.saturating_sub(self.queue.len()));
+            inbox.set_room(self.limits.backlog.saturating_sub(self.queue.own_len()));
         }
     }
 }

@@ -102,7 +102,7 @@ impl State {
         message: M,
     ) -> Result<(), SendError<M>> {
         let elsewhere = self.inbox.as_ref().map_or(0, |inbox| inbox.waiting());
-        let has_room = self.queue.len() + elsewhere < self.limits.backlog;
+        let has_room = self.queue.own_len() + elsewhere < self.limits.backlog;
         let entry = Entry { sent_at: self.main_time(), route: route_of::<M>(), address: self.address(target) };
         let origin = self.origin(Location::caller());
         match self.coalesce(entry, message, origin) {

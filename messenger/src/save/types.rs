@@ -80,7 +80,7 @@ pub(crate) fn by_name(name: &str) -> Result<&'static SavedType, NameError> {
 }
 
 /// A message's own aliases, and its name under each earlier path of each category above it.
-fn earlier_names(message: &'static MessageInfo) -> impl Iterator<Item = String> {
+pub(crate) fn earlier_names(message: &'static MessageInfo) -> impl Iterator<Item = String> {
     let mut names: Vec<String> = message.aliases.iter().map(|&alias| alias.to_owned()).collect();
     let mut below = message.name.to_owned();
     for category in (message.category)().lineage() {

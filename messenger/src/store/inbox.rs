@@ -81,10 +81,11 @@ impl<P> Slit<P> {
         self.sender.send(parcel).map_err(|refused| SendError::Gone(refused.0))
     }
 
-    /// Posts a parcel that was accepted elsewhere, and so may not be refused. The inbox must still exist.
+    /// Posts a parcel that was accepted elsewhere, and so is not refused for want of room. If the inbox has gone, it is
+    /// dropped.
     pub(crate) fn forward(&self, parcel: P) {
         self.waiting.fetch_add(1, SeqCst);
-        assert!(self.sender.send(parcel).is_ok());
+        self.sender.send(parcel).ok();
     }
 }
 

@@ -24,6 +24,8 @@ bitflags::bitflags! {
         const WAITED = 1 << 4;
         /// A kept sticky message, on its way to late listeners.
         const REPLAYED = 1 << 5;
+        /// A bridge brought it in, so no bridge sends it out.
+        const IMPORTED = 1 << 6;
     }
 }
 
@@ -97,6 +99,11 @@ pub(crate) struct Entry {
 type CoalescingKey = (RouteId, Option<Slot>, Option<Slot>);
 
 impl Entry {
+    #[inline(always)]
+    fn is_imported(&self) -> bool {
+        cfg!(feature = "nats") && self.address.marks.contains(Marks::IMPORTED)
+    }
+
     fn coalescing_key(&self) -> CoalescingKey {
         (self.route, self.address.sender, self.address.target)
     }
@@ -121,12 +128,20 @@ pub(crate) struct Queue {
     waited_end: u64,
     newest: FxHashMap<CoalescingKey, Newest>,
     coalesced: usize,
+    imported: usize,
 }
 
 impl Queue {
     #[inline(always)]
     pub(crate) fn len(&self) -> usize {
         self.line.len()
+    }
+
+    /// How many entries the program itself has queued. Imports are left out of its backlog, or else a flood from the
+    /// network would make its next `enqueue` a fault.
+    #[inline(always)]
+    pub(crate) fn own_len(&self) -> usize {
+        if cfg!(feature = "nats") { self.len() - self.imported } else { self.len() }
     }
 
     fn end(&self) -> u64 {
@@ -139,6 +154,7 @@ impl Queue {
         if entry.address.marks.contains(Marks::COALESCES) {
             self.newest.insert(entry.coalescing_key(), Newest { in_line: self.end(), in_lane });
         }
+        self.imported += usize::from(entry.is_imported());
         self.line.push(entry, origin);
     }
 
@@ -176,6 +192,7 @@ impl Queue {
         if entry.address.marks.contains(Marks::COALESCES) {
             self.relocate(&entry, self.popped, None);
         }
+        self.imported -= usize::from(entry.is_imported());
         self.popped += 1;
         Some((entry, origin))
     }
@@ -223,6 +240,7 @@ impl Queue {
             } else {
                 self.batch_end -= u64::from(was_at < batch_end);
                 self.waited_end -= u64::from(was_at < waited_end);
+                self.imported -= usize::from(entry.is_imported());
                 removed.push(entry);
             }
             was_at += 1;
