@@ -49,6 +49,8 @@ pub(crate) struct State {
     /// Wires, by the listener that they hear and by the one that they act on.
     pub(crate) wire_sources: Relation<Slot>,
     pub(crate) wire_targets: Relation<Slot>,
+    /// The type that each wire maps its message to, if it maps.
+    pub(crate) wire_outputs: Table<Slot, Option<&'static str>>,
     /// What still names each slot: waiting and kept messages, timers' senders, and detached parts.
     pub(crate) pins: Counts,
     /// Each listener's queued broadcasts, and its dead parts that have some. Wires linger for these.
@@ -219,9 +221,11 @@ pub(crate) struct Watch {
 
 pub(crate) trait Observer {
     fn see(&self, state: &State, event: Event<'_>);
+    /// One that is no longer wanted is dropped as the next delivery begins.
+    fn is_wanted(&self) -> bool;
 }
 
-/// A step in the delivery of the message in [`State::envelope`].
+/// A step in the delivery of the message in [`State::envelope`], or the end of a listener.
 #[derive(Clone, Copy)]
 pub(crate) enum Event<'a> {
     Began {
@@ -230,6 +234,8 @@ pub(crate) enum Event<'a> {
         via: Via,
         origin: Origin,
     },
+    /// A wire is about to act, after which it may have ended and forgotten its target.
+    Acting(Slot),
     Heard(Slot),
     Stopped(Slot),
     /// A wire did not act, because of the filter on that line or else because its target is disabled.
@@ -237,6 +243,8 @@ pub(crate) enum Event<'a> {
         wire: Slot,
         filter: Option<Line>,
     },
+    /// A listener is about to lose its key. Told only while recording.
+    Ending(Slot),
 }
 
 /// The clocks, in the order they were made.
@@ -305,7 +313,9 @@ impl State {
     /// What to keep with a message that is sent from `line` and delivered later.
     #[inline(always)]
     pub(crate) fn origin(&self, line: Line) -> Option<Origin> {
-        self.watch.records.then_some(Origin { line: Some(line), cause: self.watch.cause })
+        // The game loop's own calls have no cause, whatever was delivered last.
+        let is_caused = || self.arena.is_lending() || self.actor != Actor::Running;
+        self.watch.records.then(|| Origin { line: Some(line), cause: self.watch.cause.filter(|_| is_caused()) })
     }
 
     pub(crate) fn find_extension<T: Any>(&self) -> Option<Rc<T>> {

@@ -11,6 +11,7 @@ use super::spans;
 use crate::defer::finally;
 use crate::id::ListenerId;
 use crate::index::{BindingId, Index, RouteId, Slot};
+use crate::message::AnyMessage;
 use crate::origin::{Origin, Serial, Via};
 use crate::payload::AnyPayload;
 use crate::raw::{self, Flags, Letter};
@@ -29,9 +30,7 @@ impl State {
         let (route, address) = (message_type.route, self.envelope.address);
         let _span = spans::delivery(self.route(message_type).message.info);
         if !self.watch.observers.is_empty() {
-            let serial = Serial(self.watch.serial.map_or(NonZeroU64::MIN, |last| last.0.saturating_add(1)));
-            (self.watch.serial, self.watch.cause) = (Some(serial), Some(serial));
-            self.observe(Event::Began { message: message.get(), serial, via, origin });
+            self.announce(message.get(), via, origin);
         }
         match address.target {
             _ if via == Via::Replay => self.deliver_to_late(route, message.reborrow()),
@@ -39,6 +38,17 @@ impl State {
             None if address.is_broadcast() => self.deliver_to_all(route, message.reborrow()),
             None => 0,
         }
+    }
+
+    /// Tells the observers that a delivery begins.
+    fn announce(&mut self, message: &dyn AnyMessage, via: Via, origin: Origin) {
+        if !self.watch.observers.iter().all(|observer| observer.is_wanted()) {
+            self.watch.observers.retain(|observer| observer.is_wanted());
+            self.watch_changed();
+        }
+        let serial = Serial(self.watch.serial.map_or(NonZeroU64::MIN, |last| last.0.saturating_add(1)));
+        (self.watch.serial, self.watch.cause) = (Some(serial), Some(serial));
+        self.observe(Event::Began { message, serial, via, origin });
     }
 
     fn deliver_to_all(&mut self, route: RouteId, mut message: AnyPayload<'_>) -> usize {
@@ -177,8 +187,7 @@ impl State {
         if self.envelope.stopped || self.arena.has(slot, DEAF) {
             return false;
         }
-        let _span =
-            spans::handler(|| (self.envelope.route.map(|route| self.routes[route].name()), self.type_name(slot)));
+        let _span = spans::handler(self, slot);
         let heard = self.catching(Some(slot), hear).unwrap_or_else(|| !self.arena.holds::<Tap>(slot));
         if heard {
             self.observe(Event::Heard(slot));

@@ -8,5 +8,5 @@ mod message;
 mod process;
 mod send;
 mod settle;
-mod spans;
+pub(crate) mod spans;
 mod sticky;

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::spans;
 use crate::id::ListenerId;
 use crate::index::Slot;
 use crate::origin::Serial;
@@ -31,6 +32,7 @@ impl State {
     #[inline(never)]
     #[track_caller]
     fn tidy_all(&mut self) {
+        self.watch.cause = None;
         self.do_chores();
         // Only a panic leaves follow-ups for a later call, and they may point at the dead.
         while self.signals.has(Work::GRAVES) && self.follow_ups.len() == 0 {
@@ -110,6 +112,7 @@ impl State {
         let Some(slot) = self.alive(task) else { return };
         self.open(None, Address::default());
         self.watch.cause = cause;
+        let _span = spans::task(self, slot);
         self.catching(self.owners.head(slot), |state| raw::lend(state, slot, |job: &mut Job, state| job.step(state)));
     }
 

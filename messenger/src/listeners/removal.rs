@@ -9,7 +9,7 @@ use std::iter;
 use crate::id::ListenerId;
 use crate::index::{Index, Slot, TimerSlot};
 use crate::raw::Flags;
-use crate::state::{Alarm, Chore, Job, State};
+use crate::state::{Alarm, Chore, Event, Job, State};
 use crate::store::routes::Interest;
 use crate::store::signals::Work;
 
@@ -50,6 +50,9 @@ impl State {
         self.arena.set(slot, Flags::DEAD, true);
         self.stop_listening(slot);
         self.by_kind.remove(id.kind, slot);
+        if self.watch.records {
+            self.observe(Event::Ending(slot));
+        }
         self.keys.remove(slot);
         if !self.taps.is_empty() && self.taps.remove(&id).is_some() {
             self.forget_taps();

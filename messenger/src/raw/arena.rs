@@ -50,6 +50,7 @@ bitflags::bitflags! {
         const HIDDEN = 1 << 9;
         /// No longer among its owner's parts, though it still names that owner.
         const DETACHED = 1 << 10;
+        const WIRE = 1 << 11;
     }
 }
 

@@ -1,5 +1,6 @@
 //! Describing a wire, step by step.
 
+use std::any::type_name;
 use std::fmt;
 use std::panic::Location;
 
@@ -45,7 +46,7 @@ impl<M: Message, T: 'static> WireBuilder<M, T> {
         let Self { settings, mut chain } = self;
         let chain: Chain<M, U> =
             Box::new(move |message, next| chain(message, &mut |value| next(Payload::Unique(&mut map(value.get())))));
-        WireBuilder { settings, chain }
+        WireBuilder { settings: Settings { output: Some(type_name::<U>()), ..settings }, chain }
     }
 
     /// Goes on only with the values that `keep` accepts.

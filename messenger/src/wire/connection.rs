@@ -3,6 +3,7 @@
 use std::fmt;
 use std::marker::PhantomData;
 
+use crate::deliver::spans;
 use crate::id::{Id, ListenerId};
 use crate::index::Slot;
 use crate::message::{Message, route_of};
@@ -53,6 +54,8 @@ pub(crate) struct Settings {
     pub(crate) source: Option<ListenerId>,
     pub(crate) target: Option<ListenerId>,
     pub(crate) owner: Option<ListenerId>,
+    /// The name of the type that it maps its message to, for the graph.
+    pub(crate) output: Option<&'static str>,
     pub(crate) priority: i32,
     pub(crate) once: bool,
     pub(crate) posts: Vec<Box<Post>>,
@@ -72,14 +75,16 @@ impl Wire {
 }
 
 fn install<M: Message>(state: &mut State, settings: Settings, flow: Box<Flow<M>>) -> ListenerId {
-    let Settings { source, target, owner, priority, once, posts } = settings;
+    let Settings { source, target, owner, output, priority, once, posts } = settings;
     let kind = state.kind::<WireOn<M>>();
     let owner = owner.or(state.acting().map(|slot| state.arena.id(slot))).or(source);
     let [Ok(source), Ok(target), Ok(owner)] = [source, target, owner].map(|id| state.all_alive(id)) else {
         return state.arena.stillborn(kind);
     };
     let wire = state.admit(kind, owner, WireOn { flow, posts, once });
+    state.arena.set(wire, Flags::WIRE, true);
     state.arena.set(wire, Flags::SOURCED, source.is_some());
+    state.wire_outputs.set(wire, output);
     if priority != 0 {
         state.set_priority(wire, priority);
     }
@@ -129,6 +134,9 @@ impl Turn<'_> {
     pub(crate) fn begin_action(&mut self) -> bool {
         let target = self.state.wire_targets.head(self.wire);
         self.acted = target.is_none_or(|target| !self.state.arena.has(target, Flags::ASLEEP));
+        if self.acted {
+            self.state.observe(Event::Acting(self.wire));
+        }
         // It ends first, so that even an action that panics happens once.
         if self.acted && self.once {
             self.state.end(self.wire);
@@ -139,6 +147,7 @@ impl Turn<'_> {
     #[inline]
     pub(crate) fn act_as<L: 'static>(&mut self, target: Id<L>, action: impl FnOnce(&mut L, &mut Context<'_>)) {
         if let Some(slot) = self.state.alive(target.into()) {
+            let _span = spans::handler(self.state, slot);
             self.state.blame = Some(slot);
             self.state.act_as(slot, action);
             self.state.blame = None;
