@@ -2,6 +2,8 @@
 //!
 //! Each macro is parsed, checked and expanded in turn. Every mistake is reported in one build, and something usable is
 //! emitted all the same, so that one mistake makes one error.
+//!
+//! Generated code uses no `#[diagnostic]` attribute, since those cannot be named under `#[no_implicit_prelude]`.
 
 mod category;
 mod errors;
@@ -9,6 +11,7 @@ mod handler;
 mod message;
 mod names;
 mod options;
+mod syntax;
 
 use proc_macro::TokenStream;
 use syn::parse_macro_input;

@@ -19,19 +19,6 @@ pub(crate) fn default_method(message: &Ident) -> Ident {
     format_ident!("_on_{}", snake_case(message), span = message.span())
 }
 
-/// Whether `written` looks like a slip of the pen for `expected`.
-///
-/// `#[handler]` cannot see the trait, so a name that is quite different may be right: the message may have a `method`
-/// option, or be imported under a longer name. Such names are left for the compiler to judge.
-pub(crate) fn is_slip(written: &Ident, expected: &Ident) -> bool {
-    let (written, expected) = (written.unraw().to_string(), expected.to_string());
-    let stem = |name: &str| name.trim_start_matches('_').trim_start_matches("on_").to_owned();
-    let (ours, theirs) = (stem(&written), stem(&expected));
-    let is_a_longer_alias = ours != theirs && ours.len() + 1 != theirs.len() && theirs.contains(&ours);
-    let is_a_tagged_alias = theirs.strip_prefix(&ours).is_some_and(|tag| tag.starts_with(|c: char| !c.is_alphabetic()));
-    written != expected && !is_a_longer_alias && !is_a_tagged_alias && strsim::osa_distance(&ours, &theirs) <= 2
-}
-
 /// A part of a stable name becomes a token of a network subject, where these have meanings.
 fn is_reserved(character: char) -> bool {
     character.is_whitespace() || character.is_control() || matches!(character, '.' | '*' | '>')

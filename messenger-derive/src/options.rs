@@ -28,7 +28,9 @@ pub(crate) struct Written {
 impl Written {
     /// The option itself, which takes no value.
     pub(crate) fn flag(self, errors: &mut Errors) -> Option<Ident> {
-        if !self.rest.is_empty() {
+        if let Some(TokenTree::Ident(next)) = self.rest.clone().into_iter().next() {
+            errors.at(&next, format!("options are separated by commas: write `{}, {next}`", self.key));
+        } else if !self.rest.is_empty() {
             errors.at(&self.rest, format!("`{0}` takes no value: write `{0}` alone, or leave it out", self.key));
         }
         Some(self.key)

@@ -79,17 +79,26 @@ impl CategoryInfo {
     }
 }
 
+/// Going through `C` leaves the parent's bound to be checked once, in the impl.
+#[must_use]
+pub const fn parent_of<C: Category>() -> Option<fn() -> &'static CategoryInfo> {
+    Some(C::__Parent::__info)
+}
+
 /// Whether `C` should report a loop among its parents. Only the loop's first line does, so it makes one error.
 #[must_use]
 pub const fn is_own_ancestor<C: Category>() -> bool {
     /// Within the compiler's default limit on nested calls.
     const DEEPEST: u32 = 120;
 
-    const fn loops_back<C: Category>(line: u32, depth: u32) -> bool {
-        C::__LINE >= line && (depth == DEEPEST || loops_back::<C::__Parent>(line, depth + 1))
+    // One line may declare several categories, so coming back to it counts only if the root is never reached.
+    const fn loops_back<C: Category>(line: u32, depth: u32, is_back: bool) -> bool {
+        let is_back = is_back || C::__LINE == line;
+        C::__LINE >= line
+            && if depth == DEEPEST { is_back } else { loops_back::<C::__Parent>(line, depth + 1, is_back) }
     }
 
-    loops_back::<C::__Parent>(C::__LINE, 0)
+    loops_back::<C::__Parent>(C::__LINE, 0, false)
 }
 
 /// One category, a tuple of them, or `()` for none.

@@ -12,10 +12,12 @@ use crate::raw::{Call, Caller};
 use crate::state::{Context, State};
 
 /// The hidden supertrait of every `On…` trait. Only `#[handler]` implements it, so leaving that off does not compile.
+///
+/// `#[handler]` moves the user's method here, and the derive implements the `On…` trait for whatever has this one.
 #[diagnostic::on_unimplemented(
-    message = "this handler for `{M}` is missing `#[handler]`",
-    label = "it would never be called",
-    note = "add `#[handler]` above this `impl`"
+    message = "`{Self}` has no `#[handler]` for `{M}`",
+    label = "it would never hear that message",
+    note = "add `#[handler]` above `impl On… for {Self}`"
 )]
 #[doc(hidden)]
 pub trait Handler<M> {
@@ -23,18 +25,31 @@ pub trait Handler<M> {
     fn __priority() -> i32
     where
         Self: Sized;
+
+    fn __on_message(&mut self, _: &M, _: &mut Context<'_>) {
+        unreachable!("`#[handler]` implements this for every message that is not `mutable`");
+    }
+
+    fn __on_mutable_message(&mut self, _: &mut M, _: &mut Context<'_>) {
+        unreachable!("`#[handler]` implements this for every `mutable` message");
+    }
 }
 
-/// A message that listeners of type `L` can handle: `L` implements its `On…` trait. Only the derive implements this.
+/// A message that listeners of type `L` can handle: `L` implements its `On…` trait.
 #[diagnostic::on_unimplemented(
-    message = "`{L}` has no handler for `{Self}`",
+    message = "this listener has no handler for `{Self}`",
     label = "it cannot be given a `{Self}`",
-    note = "implement the `On…` trait of `{Self}` for `{L}`, under `#[handler]`; in a wire, `.map` can turn the value into a message that `{L}` does handle"
+    note = "implement the message's `On…` trait for the listener, under `#[handler]`; in a wire, `.map` can turn the value into a message that the listener does handle"
 )]
-pub trait DeliverTo<L>: Message {
-    #[doc(hidden)]
+pub trait DeliverTo<L>: Dispatch<L> {}
+
+#[diagnostic::do_not_recommend]
+impl<L, M: Dispatch<L>> DeliverTo<L> for M {}
+
+/// What the derive implements. It stands behind [`DeliverTo`] so that errors stop there, short of generated code.
+#[doc(hidden)]
+pub trait Dispatch<L>: Message {
     fn __priority() -> i32;
-    #[doc(hidden)]
     fn __deliver(listener: &mut L, message: Payload<'_, Self>, cx: &mut Context<'_>);
 }
 

@@ -78,6 +78,7 @@ mod guard;
 mod handler;
 mod listeners;
 mod remote;
+mod signature;
 mod timing;
 
 // 5. What is built on top.

@@ -20,8 +20,6 @@ pub trait Message: Sized + 'static {
     #[doc(hidden)]
     const __OPTIONS: Options;
     #[doc(hidden)]
-    const __METHOD: MethodName;
-    #[doc(hidden)]
     fn __info() -> &'static MessageInfo;
     #[doc(hidden)]
     fn __debug(&self) -> Option<&dyn fmt::Debug>;
@@ -97,14 +95,6 @@ pub struct Options {
     /// Every instance of a generic type shares one [`MessageInfo`].
     pub generic: bool,
     pub max_age: Option<Duration>,
-}
-
-/// The name of a message's handler method, and the compile error for any other.
-#[derive(Debug)]
-#[doc(hidden)]
-pub struct MethodName {
-    pub name: &'static str,
-    pub misspelt: &'static str,
 }
 
 /// A field of a struct, or a variant of an enum, as it was written.

@@ -5,12 +5,13 @@ use std::fmt::Debug;
 pub use inventory::submit;
 
 pub use crate::__if_serde as if_serde;
-pub use crate::category::{CategoryInfo, is_own_ancestor};
-pub use crate::handler::{DeclaredHandler, DeliverTo, Handler};
-pub use crate::message::{DeclaredMessage, FieldInfo, InfoCache, MessageInfo, MethodName, MutableMessage, Options};
+pub use crate::category::{CategoryInfo, is_own_ancestor, parent_of};
+pub use crate::handler::{DeclaredHandler, Dispatch, Handler};
+pub use crate::message::{DeclaredMessage, FieldInfo, InfoCache, MessageInfo, MutableMessage, Options};
 pub use crate::payload::Payload;
 #[cfg(feature = "serde")]
 use crate::save::types::{DeclaredSave, Saveable, SavedType};
+pub use crate::signature::{MessageOf, ReadOnlyMessage, handler_by_mut, handler_by_ref};
 pub use crate::{All, Category, Context, General, Message};
 
 /// The entry for a `save` message, with what each feature needs of its type.
@@ -65,16 +66,3 @@ pub trait WithoutDebug<'a> {
 }
 
 impl<'a, T> WithoutDebug<'a> for &MaybeDebug<'a, T> {}
-
-impl MethodName {
-    /// Compares at compile time, where `==` on strings is not available.
-    #[must_use]
-    pub const fn is(&self, name: &str) -> bool {
-        let (ours, theirs) = (self.name.as_bytes(), name.as_bytes());
-        let mut same = 0;
-        while same < ours.len() && same < theirs.len() && ours[same] == theirs[same] {
-            same += 1;
-        }
-        same == ours.len() && same == theirs.len()
-    }
-}

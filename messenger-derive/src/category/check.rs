@@ -1,3 +1,5 @@
+//! Finds the mistakes in a category that show in its own tokens.
+
 use syn::{Data, Fields};
 
 use super::parse::Category;

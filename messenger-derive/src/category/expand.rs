@@ -1,3 +1,5 @@
+//! Writes the `Category` impl, and the check for a loop of parents.
+
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
 use syn::ext::IdentExt;
@@ -6,24 +8,24 @@ use syn::spanned::Spanned;
 use super::parse::Category;
 use crate::names::snake_case;
 use crate::options::private_module;
+use crate::syntax::inherited_attributes;
 
 pub(super) fn category(category: &Category<'_>) -> TokenStream {
     let private = private_module(category.krate.as_ref());
     let Category { item, aliases, .. } = category;
     let ident = &item.ident;
-    let (impl_generics, type_generics, where_clause) = item.generics.split_for_impl();
     let type_name = ident.unraw().to_string();
     let name = category.name.as_ref().map_or_else(|| snake_case(ident), syn::LitStr::value);
     let parent = category.parent.as_ref().map_or_else(|| quote!(#private::All), ToTokens::to_token_stream);
-    let loop_check = category.parent.as_ref().filter(|_| item.generics.params.is_empty()).map(|parent| {
+    let loop_check = category.parent.as_ref().map(|parent| {
         let text =
             format!("the category `{type_name}` is its own ancestor: remove or change a `parent` to break the loop");
         let fail = quote_spanned!(parent.span()=> ::core::panic!(#text));
-        quote!(const _: () = if #private::is_own_ancestor::<#ident>() { #fail };)
+        quote!(if #private::is_own_ancestor::<#ident>() { #fail })
     });
-    quote! {
+    let implementation = quote! {
         #[automatically_derived]
-        impl #impl_generics #private::Category for #ident #type_generics #where_clause {
+        impl #private::Category for #ident {
             type __Parent = #parent;
             const __LINE: ::core::primitive::u32 = ::core::line!();
 
@@ -32,12 +34,12 @@ pub(super) fn category(category: &Category<'_>) -> TokenStream {
                     type_name: #type_name,
                     name: #name,
                     aliases: &[#(#aliases),*],
-                    parent: ::core::option::Option::Some(<#parent as #private::Category>::__info),
+                    parent: #private::parent_of::<#ident>(),
                 };
                 &__INFO
             }
         }
-
-        #loop_check
-    }
+    };
+    let inherited = inherited_attributes(&item.attrs);
+    quote!(#inherited const _: () = { #implementation #loop_check };)
 }

@@ -14,6 +14,6 @@ pub(crate) fn derive(item: &DeriveInput) -> TokenStream {
     let mut errors = Errors::default();
     let category = parse::category(item, &mut errors);
     check::category(&category, &mut errors);
-    let expansion = expand::category(&category);
+    let expansion = item.generics.params.is_empty().then(|| expand::category(&category));
     quote!(#errors #expansion)
 }

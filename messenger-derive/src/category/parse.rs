@@ -1,3 +1,5 @@
+//! Reads `#[category(..)]`.
+
 use syn::{DeriveInput, LitStr, Path};
 
 use crate::errors::Errors;

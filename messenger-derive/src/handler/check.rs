@@ -1,35 +1,33 @@
+//! Finds the mistakes in a handler's impl that show in its own tokens.
+
+use heck::ToSnakeCase;
 use proc_macro2::{TokenStream, TokenTree};
-use quote::{ToTokens, format_ident};
 use syn::ext::IdentExt;
-use syn::{FnArg, Ident, ImplItem, ItemImpl, ReceiverKind, ReturnType, Signature, Type, TypeReference};
+use syn::{Ident, ImplItem, ImplItemFn, Item, ItemImpl, Path, Type, TypeReference, WherePredicate};
 
 use super::parse::Options;
+use super::signature;
 use crate::errors::Errors;
-use crate::names::{default_method, is_slip};
+use crate::syntax::mentions;
 
 pub(super) struct Handler<'a> {
     pub(super) block: &'a ItemImpl,
     pub(super) options: &'a Options,
-    pub(super) message: &'a Type,
+    pub(super) handler_trait: &'a Path,
+    /// The method, once for each `cfg` under which it is written. Empty if it would only repeat an error.
+    pub(super) methods: Vec<&'a ImplItemFn>,
+    /// The method's reference to its message.
+    pub(super) message: &'a TypeReference,
     /// The listener types to register it for.
     pub(super) listeners: Vec<&'a Type>,
-    /// The method's name, where that looks like a slip, and the name that was probably meant.
-    pub(super) slip: Option<(&'a Ident, Ident)>,
-}
-
-pub(super) enum Verdict<'a> {
-    Sound(Handler<'a>),
-    /// An ordinary impl, which compiles as it stands.
-    NoHandler,
-    /// A handler whose own impl would only repeat the error.
-    Unusable,
 }
 
 const PLACE: &str = "`#[handler]` goes on the impl of a message's trait, such as `impl OnItemSold for Score`";
 
 pub(super) fn is_impl(item: &TokenStream, errors: &mut Errors) -> Option<ItemImpl> {
     match syn::parse2(item.clone()) {
-        Ok(syn::Item::Impl(block)) => return Some(block),
+        Ok(Item::Impl(block)) => return Some(block),
+        Ok(Item::Fn(function)) => errors.at(function.sig.ident, format!("{PLACE}, not on a function")),
         Ok(_) => errors.at(item.clone().into_iter().find(|token| matches!(token, TokenTree::Ident(_))), PLACE),
         // The compiler will say what is wrong with the syntax.
         Err(_) => {}
@@ -37,107 +35,81 @@ pub(super) fn is_impl(item: &TokenStream, errors: &mut Errors) -> Option<ItemImp
     None
 }
 
-pub(super) fn handler<'a>(block: &'a ItemImpl, options: &'a Options, errors: &mut Errors) -> Verdict<'a> {
+/// The impl's trait, if that may be a message's.
+pub(super) fn handler_trait<'a>(block: &'a ItemImpl, errors: &mut Errors) -> Option<&'a Path> {
     let Some((path, _)) = &block.trait_ else {
         errors.at(&block.self_ty, format!("{PLACE}; this impl names no trait"));
-        return Verdict::NoHandler;
+        return None;
     };
-    let trait_name = path.segments.last().map(|last| last.ident.unraw().to_string()).unwrap_or_default();
-    let stem = trait_name.strip_prefix("On").filter(|stem| !stem.is_empty());
-    let methods: Vec<_> = block.items.iter().filter_map(as_method).collect();
-    let is_named_as_handler = stem.is_some_and(|stem| !stem.starts_with(char::is_lowercase));
-    if !is_named_as_handler && !methods.iter().any(|method| looks_like_handler(method)) {
-        errors.at(path, format!("{PLACE}; `{trait_name}` is not one, so remove the attribute"));
-        return Verdict::NoHandler;
+    if stem(path).is_none() && !methods(block).any(|method| signature::looks_like_handler(&method.sig)) {
+        errors.at(path, format!("{PLACE}; this is another trait, so remove the attribute"));
+        return None;
     }
-    let stem = stem.and_then(|stem| syn::parse_str(stem).ok()).unwrap_or_else(|| format_ident!("Name"));
+    Some(path)
+}
+
+pub(super) fn handler<'a>(
+    block: &'a ItemImpl,
+    handler_trait: &'a Path,
+    options: &'a Options,
+    errors: &mut Errors,
+) -> Option<Handler<'a>> {
+    let stem = stem(handler_trait).unwrap_or_else(|| "Name".to_owned());
+    let likeliest =
+        methods(block).min_by_key(|it| (!it.sig.ident.to_string().starts_with("_on_"), it.sig.inputs.len() != 3));
+    let Some(method) = likeliest else {
+        let usual = signature::usual(&format!("_on_{}", stem.to_snake_case()), &stem);
+        errors.at(handler_trait, format!("this handler has no method: write `{usual}` in the impl itself"));
+        return None;
+    };
     let mistakes = errors.count();
-    let message = match methods.first() {
-        Some(method) => signature(method, &stem, errors),
-        None => {
-            errors.at(path, format!("this handler has no method: write `{}`", usual(&default_method(&stem), &stem)));
-            None
-        }
-    };
-    let Some(message) = message.filter(|_| errors.count() == mistakes) else { return Verdict::Unusable };
-    let (written, expected) = (&methods[0].ident, default_method(&stem));
-    let can_be_checked = last_ident(message) == Some(&stem) && !depends_on_impl(block, message);
-    let slip = (can_be_checked && is_slip(written, &expected)).then_some((written, expected));
-    Verdict::Sound(Handler { block, options, message, listeners: listeners(block, message, options, errors), slip })
+    for item in &block.items {
+        let blamed: &dyn quote::ToTokens = match item {
+            ImplItem::Fn(other) if other.sig.ident == method.sig.ident => continue,
+            ImplItem::Fn(other) => &other.sig.ident,
+            other => other,
+        };
+        errors.at(blamed, "a handler's impl holds its one method: move this to an `impl` of its own");
+    }
+    let message = signature::check(&method.sig, &stem, errors)?;
+    let is_sound = errors.count() == mistakes;
+    let methods = methods(block).filter(|_| is_sound).collect();
+    let listeners = listeners(block, &message.elem, options, errors);
+    Some(Handler { block, options, handler_trait, methods, message, listeners })
 }
 
-fn as_method(item: &ImplItem) -> Option<&Signature> {
-    if let ImplItem::Fn(method) = item { Some(&method.sig) } else { None }
+/// The `Name` of `OnName`.
+fn stem(handler_trait: &Path) -> Option<String> {
+    let name = handler_trait.segments.last()?.ident.unraw().to_string();
+    name.strip_prefix("On").filter(|stem| stem.starts_with(|first: char| !first.is_lowercase())).map(str::to_owned)
 }
 
-/// For a trait that was imported under another name.
-fn looks_like_handler(method: &Signature) -> bool {
-    let takes_context = |argument| parameter(argument).and_then(reference).and_then(|it| last_ident(&it.elem));
-    let has_context = method.inputs.last().and_then(takes_context).is_some_and(|name| name == "Context");
-    method.ident.to_string().starts_with("_on_") || (method.inputs.len() == 3 && has_context)
-}
-
-fn usual(method: &Ident, message: &dyn ToTokens) -> String {
-    format!("fn {method}(&mut self, message: &{}, cx: &mut Context)", message.to_token_stream())
-}
-
-/// Gives the type of the message.
-fn signature<'a>(method: &'a Signature, stem: &Ident, errors: &mut Errors) -> Option<&'a Type> {
-    let usual = usual(&method.ident, stem);
-    if let Some(asyncness) = method.asyncness {
-        let fix = "remove `async`, and start what takes time with `cx.spawn(async move |task| { .. })`";
-        errors.at(asyncness, format!("a handler cannot be `async`: {fix}"));
-    }
-    match method.receiver() {
-        Some(receiver) if matches!(receiver.kind, ReceiverKind::Reference(_, _, Some(_)) | ReceiverKind::Typed(..)) => {
-        }
-        Some(receiver) => errors.at(receiver, format!("a handler takes `&mut self`: write `{usual}`")),
-        None => errors.at(&method.ident, format!("a handler takes `&mut self` first: write `{usual}`")),
-    }
-    if let ReturnType::Type(_, ty) = &method.output
-        && !matches!(&**ty, Type::Tuple(tuple) if tuple.elems.is_empty())
-    {
-        errors.at(ty, "a handler returns nothing: to answer, declare the message `mutable` and write into it");
-    }
-    let [message, context] = method.inputs.iter().filter_map(parameter).collect::<Vec<_>>()[..] else {
-        errors.at(&method.inputs, format!("a handler takes the message and then a `Context`: write `{usual}`"));
-        return None;
-    };
-    let Some(borrowed) = reference(message) else {
-        let fix = format!("write `&{}`", message.to_token_stream());
-        errors.at(message, format!("a handler borrows its message, which other listeners also hear: {fix}"));
-        return None;
-    };
-    if last_ident(&borrowed.elem).is_some_and(|name| name == "Context" && stem != "Context") {
-        errors.at(&method.inputs, format!("the message comes before the `Context`: write `{usual}`"));
-    } else if reference(context).is_none_or(|context| context.mutability.is_none()) {
-        errors.at(context, "a handler's last parameter is the context: write `&mut Context`");
-    }
-    Some(&borrowed.elem)
+fn methods(block: &ItemImpl) -> impl Iterator<Item = &ImplItemFn> {
+    block.items.iter().filter_map(|item| if let ImplItem::Fn(method) = item { Some(method) } else { None })
 }
 
 fn listeners<'a>(block: &'a ItemImpl, message: &Type, options: &'a Options, errors: &mut Errors) -> Vec<&'a Type> {
-    let is_generic = parameters(block).next().is_some();
-    let only_in_message = parameters(block).find(|name| !mentions(block.self_ty.to_token_stream(), name));
-    let manual = "write `#[handler(manual)]`, and attach each listener with `subscribe`";
+    const MANUAL: &str = "write `#[handler(manual)]`, and attach each listener with `subscribe`";
+    let only_in_message = parameters(block).find(|name| mentions(message, name) && !follows_from_listener(block, name));
     match (&options.listed, &options.manual, only_in_message) {
         (Some((key, _)), Some(_), _) => {
-            errors.at(key, "`for(..)` registers types and `manual` registers none: remove one")
+            errors.at(key, "`for(..)` registers types and `manual` registers none: remove one");
         }
         (None, Some(_), _) => {}
-        (_, None, Some(name)) if mentions(message.to_token_stream(), name) => {
-            errors
-                .at(name, format!("`{name}` appears only in the message, so this impl cannot be registered: {manual}"));
+        (_, None, Some(name)) => {
+            let mistake = format!("`{name}` appears only in the message, so this impl cannot be registered");
+            errors.at(name, format!("{mistake}: {MANUAL}"));
         }
-        (Some((_, types)), None, _) => return types.iter().collect(),
-        (None, None, _) if is_generic => {
+        (Some((_, types)), None, None) => return types.iter().collect(),
+        (None, None, None) if parameters(block).next().is_some() => {
             let fix = "list its listener types, as in `#[handler(for(Pool<Orc>, Pool<Arrow>))]`";
-            errors.at(&block.generics, format!("a generic impl cannot register itself: {fix}, or {manual}"));
+            errors.at(&block.generics, format!("a generic impl cannot register itself: {fix}, or {MANUAL}"));
         }
-        (None, None, _) if !block.generics.params.is_empty() => {
-            errors.at(&block.generics, "the messenger owns its listeners, so they cannot borrow: write `'static` here");
+        (None, None, None) if !block.generics.params.is_empty() => {
+            let fix = "remove this, and write `'static` in the listener's type";
+            errors.at(&block.generics, format!("the messenger owns its listeners, so they cannot borrow: {fix}"));
         }
-        (None, None, _) => return vec![&block.self_ty],
+        (None, None, None) => return vec![&block.self_ty],
     }
     Vec::new()
 }
@@ -147,36 +119,11 @@ fn parameters(block: &ItemImpl) -> impl Iterator<Item = &Ident> {
     block.generics.type_params().map(|it| &it.ident).chain(block.generics.const_params().map(|it| &it.ident))
 }
 
-/// Whether the message names `Self` or a parameter of the impl.
-pub(super) fn depends_on_impl(block: &ItemImpl, message: &Type) -> bool {
-    parameters(block).chain([&format_ident!("Self")]).any(|name| mentions(message.to_token_stream(), name))
-}
-
-fn mentions(tokens: TokenStream, name: &Ident) -> bool {
-    tokens.into_iter().any(|token| match token {
-        TokenTree::Ident(ident) => ident == *name,
-        TokenTree::Group(group) => mentions(group.stream(), name),
-        TokenTree::Punct(_) | TokenTree::Literal(_) => false,
-    })
-}
-
-fn parameter(argument: &FnArg) -> Option<&Type> {
-    if let FnArg::Typed(typed) = argument { Some(&typed.ty) } else { None }
-}
-
-/// Looks through the invisible group that `macro_rules!` puts around a `$ty`.
-fn bare(ty: &Type) -> &Type {
-    match ty {
-        Type::Group(group) => bare(&group.elem),
-        Type::Paren(paren) => bare(&paren.elem),
-        _ => ty,
-    }
-}
-
-fn reference(ty: &Type) -> Option<&TypeReference> {
-    if let Type::Reference(reference) = bare(ty) { Some(reference) } else { None }
-}
-
-fn last_ident(ty: &Type) -> Option<&Ident> {
-    if let Type::Path(ty) = bare(ty) { ty.path.segments.last().map(|last| &last.ident) } else { None }
+/// Whether the listener's type may settle this parameter: directly, or by a bound such as `I: Iterator<Item = T>`.
+fn follows_from_listener(block: &ItemImpl, name: &Ident) -> bool {
+    let predicates = block.generics.where_clause.iter().flat_map(|clause| &clause.predicates);
+    let is_in_bound = |predicate: &WherePredicate| matches!(predicate, WherePredicate::Type(it) if mentions(&it.bounds, name) && !mentions(&it.bounded_ty, name));
+    mentions(&block.self_ty, name)
+        || block.generics.type_params().any(|other| other.ident != *name && mentions(&other.bounds, name))
+        || predicates.into_iter().any(is_in_bound)
 }

@@ -1,52 +1,82 @@
-use proc_macro2::TokenStream;
-use quote::{quote, quote_spanned};
-use syn::ImplItem;
-use syn::ext::IdentExt;
+//! Moves a handler's method to the hidden supertrait, and registers it.
+//!
+//! An attribute cannot see the trait that it implements. Left in an impl of that trait, a misspelt method would make two
+//! errors, and a wrong `&mut` one that never mentions `mutable`. So the derive implements the trait for whatever has
+//! the supertrait, and the entry below checks the method's name and message, each once.
 
-use super::check::{Handler, depends_on_impl};
+use proc_macro2::{Span, TokenStream};
+use quote::{quote, quote_spanned};
+use syn::spanned::Spanned;
+use syn::{Attribute, Ident, ImplItemFn, PathArguments, parse_quote};
+
+use super::check::Handler;
 use crate::options::private_module;
 
 pub(super) fn handler(handler: &Handler<'_>) -> TokenStream {
-    let Handler { options, message, listeners, .. } = handler;
-    let private = private_module(options.krate.as_ref());
-    let mut block = handler.block.clone();
-    let (listener, generics) = (&handler.block.self_ty, &handler.block.generics);
-    let (impl_generics, _, where_clause) = generics.split_for_impl();
-    let priority = options.priority.as_ref().map_or_else(|| quote!(0), |priority| quote!(const { #priority }));
-
-    // Under its intended name the impl compiles, which leaves one error: ours, with the name from the derive.
-    let spelling_check = handler.slip.as_ref().map(|(written, expected)| {
-        if let Some(ImplItem::Fn(method)) = block.items.iter_mut().find(|item| matches!(item, ImplItem::Fn(_))) {
-            method.sig.ident = syn::Ident::new(&expected.to_string(), written.span());
-        }
-        let name = written.unraw().to_string();
-        let method = quote!(<#message as #private::Message>::__METHOD);
-        let fail = quote_spanned!(written.span()=> ::core::panic!("{}", #method.misspelt));
-        quote!(if !#method.is(#name) { #fail })
-    });
-
-    // Outside an impl, the message can only be named through the listener.
-    let is_dependent = depends_on_impl(handler.block, message);
-    let projection = (is_dependent && !listeners.is_empty()).then(|| {
-        quote! {
-            trait __Hears { type Message; }
-            impl #impl_generics __Hears for #listener #where_clause { type Message = #message; }
-        }
-    });
-    let registrations = listeners.iter().map(|listener| {
-        let message = if is_dependent { quote!(<#listener as __Hears>::Message) } else { quote!(#message) };
-        quote!(#private::submit!(#private::DeclaredHandler::of::<#listener, #message>());)
-    });
+    let private = private_module(handler.options.krate.as_ref());
+    let (import, implementation) = (import(handler), implementation(handler, &private));
+    let registration = registration(handler, &private);
+    let is_lenient = |attribute: &&Attribute| attribute.path().is_ident("allow") || attribute.path().is_ident("expect");
+    let (lenient, others): (Vec<_>, Vec<_>) = handler.block.attrs.iter().partition(is_lenient);
+    let (lenient, others) = (lenient.iter().map(|it| &it.meta), others.iter().map(|it| &it.meta));
     quote! {
-        #block
+        #(#[#lenient])*
+        const _: () = { #import #(#[#others])* #implementation #registration };
+    }
+}
 
-        #[automatically_derived]
-        impl #impl_generics #private::Handler<#message> for #listener #where_clause {
-            fn __priority() -> ::core::primitive::i32 {
-                #priority
-            }
+/// A trait is in scope within its own impl, even one that is named by a path.
+fn import(handler: &Handler<'_>) -> Option<TokenStream> {
+    let mut path = handler.handler_trait.clone();
+    path.segments.last_mut()?.arguments = PathArguments::None;
+    (path.segments.len() > 1).then(|| quote!(#[allow(unused_imports)] use #path as _;))
+}
+
+fn implementation(handler: &Handler<'_>, private: &TokenStream) -> TokenStream {
+    let Handler { block, options, message, .. } = handler;
+    let (impl_generics, _, where_clause) = block.generics.split_for_impl();
+    let (keyword, listener, ty) = (block.impl_token, &block.self_ty, &message.elem);
+    let priority = options.priority.as_ref().map_or_else(|| quote!(0), |priority| quote!(const { #priority }));
+    let moved = if message.mutability.is_some() { "__on_mutable_message" } else { "__on_message" };
+    let methods = handler.methods.iter().map(|&method| {
+        let mut method: ImplItemFn = method.clone();
+        method.sig.ident = Ident::new(moved, method.sig.ident.span());
+        method
+    });
+    // The user's own `impl` and braces make errors and lints treat this as the block that they wrote.
+    let items = quote!(fn __priority() -> ::core::primitive::i32 { #priority } #(#methods)*);
+    let body = quote_spanned!(block.brace_token.span.join()=> { #items });
+    quote!(#keyword #impl_generics #private::Handler<#ty> for #listener #where_clause #body)
+}
+
+/// Only inside an impl can the message name `Self` or a parameter, so the entry is an associated constant.
+fn registration(handler: &Handler<'_>, private: &TokenStream) -> Option<TokenStream> {
+    let Handler { block, handler_trait, message, listeners, .. } = handler;
+    let (method, listener, ty) = (&handler.methods.first()?.sig.ident, &block.self_ty, &message.elem);
+    let mut generics = block.generics.clone();
+    generics.make_where_clause().predicates.push(parse_quote!((Self, *const #ty): 'static));
+    let (impl_generics, _, where_clause) = generics.split_for_impl();
+    let declare = if message.mutability.is_some() { quote!(handler_by_mut) } else { quote!(handler_by_ref) };
+    let entry = quote_spanned!(located_at(ty)=> __declare::<dyn #handler_trait, Self, #ty>());
+    let entries = listeners.iter().map(|it| quote_spanned!(located_at(it)=> <#it as __CoveredByThisImpl<_>>::ENTRY));
+    Some(quote! {
+        trait __CoveredByThisImpl<M> {
+            const ENTRY: #private::DeclaredHandler;
         }
 
-        const _: () = { #projection #(#registrations)* #spelling_check };
-    }
+        impl #impl_generics __CoveredByThisImpl<#ty> for #listener #where_clause {
+            const ENTRY: #private::DeclaredHandler = {
+                use #private::#declare as __declare;
+                let _ = <dyn #handler_trait as #handler_trait>::#method;
+                #entry
+            };
+        }
+
+        #(#private::submit!(#entries);)*
+    })
+}
+
+/// Makes errors point at the user's tokens, while lints still see generated code.
+fn located_at(tokens: &impl Spanned) -> Span {
+    Span::call_site().located_at(tokens.span())
 }

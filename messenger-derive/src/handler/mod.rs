@@ -3,6 +3,7 @@
 mod check;
 mod expand;
 mod parse;
+mod signature;
 
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -13,10 +14,7 @@ pub(crate) fn attribute(options: TokenStream, item: TokenStream) -> TokenStream 
     let mut errors = Errors::default();
     let options = parse::options(options, &mut errors);
     let Some(block) = check::is_impl(&item, &mut errors) else { return quote!(#errors #item) };
-    let expansion = match check::handler(&block, &options, &mut errors) {
-        check::Verdict::Sound(handler) => expand::handler(&handler),
-        check::Verdict::NoHandler => quote!(#item),
-        check::Verdict::Unusable => TokenStream::new(),
-    };
+    let Some(path) = check::handler_trait(&block, &mut errors) else { return quote!(#errors #item) };
+    let expansion = check::handler(&block, path, &options, &mut errors).map(|handler| expand::handler(&handler));
     quote!(#errors #expansion)
 }

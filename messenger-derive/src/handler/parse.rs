@@ -1,4 +1,9 @@
+//! Reads the options of `#[handler(..)]`.
+
+use std::collections::HashSet;
+
 use proc_macro2::TokenStream;
+use quote::ToTokens;
 use syn::parse::{ParseStream, Parser};
 use syn::punctuated::Punctuated;
 use syn::{Expr, Ident, Path, Token, Type, parenthesized};
@@ -45,6 +50,10 @@ fn types(option: &Written, errors: &mut Errors) -> Vec<Type> {
     let types = Vec::from_iter(list.parse2(option.rest.clone()).unwrap_or_default());
     if types.is_empty() {
         option.refuse(errors);
+    }
+    let mut seen = HashSet::new();
+    for repeated in types.iter().filter(|ty| !seen.insert(ty.to_token_stream().to_string())) {
+        errors.at(repeated, "this type is listed twice: remove one");
     }
     types
 }

@@ -1,3 +1,5 @@
+//! Finds the mistakes in a message that show in its own tokens.
+
 use syn::{Attribute, Data};
 
 use super::parse::Message;

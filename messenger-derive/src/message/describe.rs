@@ -1,8 +1,9 @@
 //! A message's docs and fields as text, for the catalogue.
 
-use quote::ToTokens;
 use syn::ext::IdentExt;
-use syn::{Attribute, Data, Expr, ExprLit, Fields, Lit, Type};
+use syn::{Attribute, Data, Expr, ExprLit, Fields, Lit};
+
+use crate::syntax::type_text;
 
 pub(super) fn docs(attributes: &[Attribute]) -> String {
     let values =
@@ -37,12 +38,4 @@ fn shape(fields: &Fields) -> String {
         Fields::Unnamed(_) => format!("({})", list(|(_, ty)| ty)),
         Fields::Unit => String::new(),
     }
-}
-
-/// Tokens print with a space between each two; people write `Vec<&'static str>`.
-fn type_text(ty: &Type) -> String {
-    let spacing =
-        [(" :: ", "::"), (":: ", "::"), (" <", "<"), ("< ", "<"), (" >", ">"), (" ,", ","), ("& ", "&"), (" ;", ";")];
-    let text = ty.to_token_stream().to_string().split_whitespace().collect::<Vec<_>>().join(" ");
-    spacing.iter().fold(text, |text, (loose, tight)| text.replace(loose, tight))
 }

@@ -1,72 +1,47 @@
-use proc_macro2::{Span, TokenStream};
+//! Writes a message's description and the impls that link it to the runtime.
+
+use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
 use syn::ext::IdentExt;
-use syn::{Data, Generics, Ident, LitStr, parse_quote};
+use syn::{Data, Generics, LitStr, parse_quote};
 
 use super::describe;
 use super::parse::Message;
-use crate::names::{default_method, handler_trait, is_slip, snake_case};
+use crate::names::{handler_trait, snake_case};
 use crate::options::private_module;
+use crate::syntax::{inherited_attributes, with_self_as};
 
-struct Expansion<'a> {
-    message: &'a Message<'a>,
-    private: TokenStream,
+pub(super) struct Expansion<'a> {
+    pub(super) message: &'a Message<'a>,
+    pub(super) private: TokenStream,
     /// The message with its parameters.
-    ty: TokenStream,
-    method: Ident,
-    /// The message's parameters, bound so that it is `'static`.
-    generics: Generics,
+    pub(super) ty: TokenStream,
+    /// The message's parameters and their bounds, which keep their meaning on another item.
+    pub(super) generics: Generics,
 }
 
 pub(super) fn message(message: &Message<'_>) -> TokenStream {
-    let (ident, mut generics) = (&message.item.ident, message.item.generics.clone());
-    let (_, type_generics, _) = message.item.generics.split_for_impl();
-    if !generics.params.is_empty() {
-        generics.make_where_clause().predicates.push(parse_quote!(#ident #type_generics: 'static));
-    }
-    let expansion = Expansion {
-        message,
-        private: private_module(message.options.krate.as_ref()),
-        ty: quote!(#ident #type_generics),
-        method: message.options.method.clone().unwrap_or_else(|| default_method(ident)),
-        generics,
-    };
-    let (handler_trait, info) = (expansion.handler_trait(), expansion.info());
-    let (impls, save) = (expansion.impls(), expansion.save());
+    let Message { item, options } = message;
+    let (ident, (_, type_generics, _)) = (&item.ident, item.generics.split_for_impl());
+    let ty = quote!(#ident #type_generics);
+    let generics = with_self_as(&item.generics, &ty);
+    let expansion = Expansion { message, private: private_module(options.krate.as_ref()), ty, generics };
+    let (handler_trait, forwarding, delivery) =
+        (expansion.handler_trait(), expansion.forwarding(), expansion.delivery());
+    let (info, impls, save) = (expansion.info(), expansion.impls(), expansion.save());
+    let inherited = inherited_attributes(&item.attrs);
     quote! {
-        #handler_trait
-        const _: () = { #info #impls #save };
+        #inherited #handler_trait
+        #inherited const _: () = { #forwarding #delivery #info #impls #save };
     }
 }
 
 impl Expansion<'_> {
-    fn handler_trait(&self) -> TokenStream {
-        let Self { message: Message { item, options }, private, ty, method, .. } = self;
-        let (visibility, name, generics) = (&item.vis, handler_trait(&item.ident), &item.generics);
-        let where_clause = &generics.where_clause;
-        let mutability = options.mutable.as_ref().map(|_| quote!(mut));
-        let parameters = quote!(&mut self, message: &#mutability #ty, cx: &mut #private::Context<'_>);
-        let message = item.ident.unraw();
-        let trait_docs = format!("Handles [`{message}`]. Implement it for a listener, under `#[handler]`.");
-        let method_docs = format!("Called with each [`{message}`] that the listener hears.");
-        let guess = default_method(&item.ident);
-        // `#[handler]` takes such a name for a slip, and implements the usual one. It then checks the spelling itself.
-        let methods = if is_slip(method, &guess) {
-            quote! {
-                fn #method(#parameters) { self.#guess(message, cx); }
-                #[doc(hidden)]
-                fn #guess(#parameters);
-            }
-        } else {
-            quote!(fn #method(#parameters);)
-        };
-        quote! {
-            #[doc = #trait_docs]
-            #visibility trait #name #generics: #private::Handler<#ty> #where_clause {
-                #[doc = #method_docs]
-                #methods
-            }
-        }
+    /// Only an instance that borrows nothing is a message.
+    pub(super) fn static_generics(&self) -> Generics {
+        let (mut generics, ty) = (self.generics.clone(), &self.ty);
+        generics.make_where_clause().predicates.push(parse_quote!(#ty: 'static));
+        generics
     }
 
     fn info(&self) -> TokenStream {
@@ -112,25 +87,15 @@ impl Expansion<'_> {
     }
 
     fn impls(&self) -> TokenStream {
-        let Self { message: Message { item, options }, private, ty, method, generics } = self;
+        let Self { message: Message { item, options }, private, ty, .. } = self;
+        let generics = self.static_generics();
         let (impl_generics, type_generics, where_clause) = generics.split_for_impl();
         let handler_trait = handler_trait(&item.ident);
-        let mut with_listener = generics.clone();
-        with_listener.params.push(parse_quote!(__Listener: #handler_trait #type_generics));
-        let (listener_generics, ..) = with_listener.split_for_impl();
-        let (method_name, mut called) = (method.unraw().to_string(), method.clone());
-        called.set_span(Span::call_site().located_at(method.span()));
-        let misspelt = format!("the method of `{handler_trait}` is `{method_name}`: rename this one");
-        let (get, mutable_impl) = match options.mutable {
-            Some(_) => (quote!(get_mut), quote!(impl #impl_generics #private::MutableMessage for #ty #where_clause {})),
-            None => (quote!(get), quote!()),
-        };
-        let mutability = options.mutable.as_ref().map(|_| quote!(mut));
+        let access = if options.mutable.is_some() { quote!(MutableMessage) } else { quote!(ReadOnlyMessage) };
         quote! {
             #[automatically_derived]
             impl #impl_generics #private::Message for #ty #where_clause {
                 const __OPTIONS: #private::Options = __MESSAGE_OPTIONS;
-                const __METHOD: #private::MethodName = #private::MethodName { name: #method_name, misspelt: #misspelt };
 
                 #[inline]
                 fn __info() -> &'static #private::MessageInfo {
@@ -144,23 +109,12 @@ impl Expansion<'_> {
             }
 
             #[automatically_derived]
-            #[diagnostic::do_not_recommend]
-            impl #listener_generics #private::DeliverTo<__Listener> for #ty #where_clause {
-                fn __priority() -> ::core::primitive::i32 {
-                    <__Listener as #private::Handler<Self>>::__priority()
-                }
+            impl #impl_generics #private::#access for #ty #where_clause {}
 
-                #[inline]
-                fn __deliver(
-                    __listener: &mut __Listener,
-                    #mutability __message: #private::Payload<'_, Self>,
-                    __cx: &mut #private::Context<'_>,
-                ) {
-                    <__Listener as #handler_trait #type_generics>::#called(__listener, __message.#get(), __cx);
-                }
+            #[automatically_derived]
+            impl #impl_generics #private::MessageOf<dyn #handler_trait #type_generics> for #ty #where_clause {
+                type Checked = Self;
             }
-
-            #mutable_impl
         }
     }
 

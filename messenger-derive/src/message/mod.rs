@@ -3,6 +3,7 @@
 mod check;
 mod describe;
 mod expand;
+mod handler_trait;
 mod parse;
 
 use proc_macro2::TokenStream;

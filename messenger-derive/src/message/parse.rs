@@ -1,3 +1,5 @@
+//! Reads `#[message(..)]`.
+
 use syn::{DeriveInput, Ident, LitInt, LitStr, Path};
 
 use crate::errors::Errors;
