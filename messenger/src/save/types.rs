@@ -91,3 +91,9 @@ pub(crate) fn earlier_names(message: &'static MessageInfo) -> impl Iterator<Item
     names.dedup();
     names.into_iter()
 }
+
+/// The first set of types that share a stable name, if any do.
+pub(crate) fn same_name() -> Option<&'static [SavedType]> {
+    static CLASH: OnceLock<Option<&'static [SavedType]>> = OnceLock::new();
+    *CLASH.get_or_init(|| all().chunk_by(|one, next| one.name() == next.name()).find(|same| same.len() > 1))
+}

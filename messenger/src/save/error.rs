@@ -1,0 +1,185 @@
+//! Why a snapshot could not be made, or restored.
+
+use std::error::Error;
+use std::fmt;
+
+use super::format::VERSION;
+use crate::message::MessageInfo;
+
+/// Why a snapshot could not be made.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum SaveError {
+    /// An owner, a target or an id inside a message has no key, so there is no path by which to find it again.
+    #[non_exhaustive]
+    NoKey {
+        /// The message's stable name.
+        message: &'static str,
+        /// The listener's type.
+        listener: String,
+        /// What the listener is to the message, in words.
+        role: &'static str,
+    },
+    /// A message could not be written, or what was written could not be read back.
+    #[non_exhaustive]
+    Payload {
+        /// The message's stable name.
+        message: &'static str,
+        /// What went wrong.
+        reason: String,
+    },
+    /// Several `save` types have one stable name.
+    #[non_exhaustive]
+    SameName {
+        /// That name.
+        name: &'static str,
+        /// Each type, and where it is declared.
+        types: Vec<String>,
+    },
+    /// The listener given to `save_owned` has been removed.
+    Gone,
+}
+
+impl fmt::Display for SaveError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NoKey { message, listener, role } => write!(
+                f,
+                "cannot save `{message}`: {role}, a `{listener}`, has no key. Give it one with `set_key`; or, if it \
+                 only owns a timer, schedule that with `.owner(keyed)` or `.unowned()`"
+            ),
+            Self::Payload { message, reason } => write!(f, "cannot save `{message}`: {reason}"),
+            Self::SameName { name, types } => write!(
+                f,
+                "cannot save: {} share the stable name `{name}`; give one another with `#[message(name = \"..\")]`",
+                types.join(" and ")
+            ),
+            Self::Gone => f.write_str("cannot save the timers of a listener that has been removed"),
+        }
+    }
+}
+
+impl Error for SaveError {}
+
+/// Why a snapshot could not be restored. Nothing was changed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct RestoreError {
+    pub(super) problems: Vec<RestoreProblem>,
+}
+
+impl RestoreError {
+    /// Every cause, each once, in the order of the snapshot. There is at least one.
+    #[must_use]
+    pub fn problems(&self) -> &[RestoreProblem] {
+        &self.problems
+    }
+}
+
+impl From<RestoreProblem> for RestoreError {
+    fn from(problem: RestoreProblem) -> Self {
+        Self { problems: vec![problem] }
+    }
+}
+
+impl fmt::Display for RestoreError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("cannot restore the snapshot:")?;
+        let separator = if self.problems.len() == 1 { " " } else { "\n- " };
+        self.problems.iter().try_for_each(|problem| write!(f, "{separator}{problem}"))
+    }
+}
+
+impl Error for RestoreError {}
+
+/// One cause of a [`RestoreError`].
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum RestoreProblem {
+    /// The snapshot has a format that this version of the library does not know.
+    #[non_exhaustive]
+    Format {
+        /// The snapshot's format version.
+        version: u32,
+    },
+    /// No `save` message has this stable name or alias.
+    #[non_exhaustive]
+    UnknownMessage {
+        /// The name in the snapshot.
+        name: String,
+    },
+    /// No listener has this path.
+    #[non_exhaustive]
+    MissingPath {
+        /// The path in the snapshot.
+        path: String,
+    },
+    /// A payload does not fit its message's type.
+    #[non_exhaustive]
+    Payload {
+        /// Where it is in the snapshot, such as `timers[2]`.
+        entry: String,
+        /// The message's stable name.
+        message: &'static str,
+        /// What went wrong.
+        reason: String,
+    },
+    /// A part of the snapshot makes no sense, or none for this messenger.
+    #[non_exhaustive]
+    Invalid {
+        /// Where it is in the snapshot, such as `timers[2]`.
+        entry: String,
+        /// What is wrong with it.
+        reason: String,
+    },
+    /// The queue would grow past [`Limits::backlog`](crate::Limits::backlog).
+    #[non_exhaustive]
+    Full {
+        /// How many messages would be queued.
+        queued: usize,
+        /// How many may be.
+        backlog: usize,
+    },
+    /// The listener given to `restore_owned` has been removed.
+    Gone,
+}
+
+/// Text from the snapshot is escaped, so that it can neither forge a line nor steer a terminal.
+impl fmt::Display for RestoreProblem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Format { version } if *version > VERSION => {
+                write!(f, "it has format version {version}, which is newer than this program can read ({VERSION})")
+            }
+            Self::Format { version } => write!(f, "it has format version {version}, which has never existed"),
+            Self::UnknownMessage { name } => write!(
+                f,
+                "unknown message `{}`; if it was renamed or moved, give it that name as an `alias`",
+                OneLine(name)
+            ),
+            Self::MissingPath { path } => {
+                write!(f, "no listener has the path `{}`; register and key it before restoring", OneLine(path))
+            }
+            Self::Payload { entry, message, reason } => {
+                write!(f, "{entry}: the payload of `{message}` is unreadable: {}", OneLine(reason))
+            }
+            Self::Invalid { entry, reason } => write!(f, "{entry}: {}", OneLine(reason)),
+            Self::Full { queued, backlog } => {
+                write!(f, "{queued} messages would be queued, and the `backlog` limit is {backlog}")
+            }
+            Self::Gone => f.write_str("the listener to restore it to has been removed"),
+        }
+    }
+}
+
+struct OneLine<'a>(&'a str);
+
+impl fmt::Display for OneLine<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.chars().try_for_each(|it| if it.is_control() { it.escape_default().fmt(f) } else { it.fmt(f) })
+    }
+}
+
+/// Tells apart types that may have the same name.
+pub(super) fn declared_at(message: &MessageInfo) -> String {
+    format!("`{}` ({}:{})", message.type_name, message.file, message.line)
+}

@@ -1,0 +1,124 @@
+//! The snapshot: a version, and the records whose shape that version decides.
+
+use std::fmt;
+
+use serde::de::{self, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde::ser::{self, SerializeStruct};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::error::RestoreProblem;
+use super::format::{Saved, VERSION};
+
+const FIELDS: [&str; 3] = ["format_version", "left_out", "state"];
+
+/// What [`save`](crate::Messenger::save) gives: plain serde data, to put inside the game's own save in any format.
+///
+/// Two snapshots are equal if they restore the same things, whatever each has [left out](Self::left_out).
+#[derive(Clone, Debug)]
+pub struct Snapshot {
+    /// Or else the number of a format that was skipped, for `restore` to refuse.
+    state: Result<Saved, u32>,
+    left_out: Vec<String>,
+}
+
+impl Snapshot {
+    pub(super) fn new(state: Saved, left_out: Vec<String>) -> Self {
+        Self { state: Ok(state), left_out }
+    }
+
+    pub(super) fn state(&self) -> Result<&Saved, RestoreProblem> {
+        self.state.as_ref().map_err(|&version| RestoreProblem::Format { version })
+    }
+
+    /// What was pending and is not in the snapshot, for people to read: messages that are not `save` or whose target is
+    /// gone, and running tasks. Like things share a line, such as ``timer `fx.spark`, not a `save` message (3)``.
+    #[must_use]
+    pub fn left_out(&self) -> &[String] {
+        &self.left_out
+    }
+}
+
+impl PartialEq for Snapshot {
+    fn eq(&self, other: &Self) -> bool {
+        self.state == other.state
+    }
+}
+
+impl Eq for Snapshot {}
+
+impl Serialize for Snapshot {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        // Writing a snapshot whose contents were skipped would destroy the player's newer save.
+        let state = self.state().map_err(ser::Error::custom)?;
+        let mut fields = serializer.serialize_struct("Snapshot", FIELDS.len())?;
+        fields.serialize_field("format_version", &VERSION)?;
+        fields.serialize_field("left_out", &self.left_out)?;
+        fields.serialize_field("state", state)?;
+        fields.end()
+    }
+}
+
+/// The version decides how the rest is read. It is written first, and comes first too where a tool sorts the keys.
+impl<'de> Deserialize<'de> for Snapshot {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_struct("Snapshot", &FIELDS, VersionFirst)
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(field_identifier, rename_all = "snake_case")]
+enum Field {
+    FormatVersion,
+    LeftOut,
+    State,
+    Unknown(String),
+}
+
+struct VersionFirst;
+
+impl<'de> Visitor<'de> for VersionFirst {
+    type Value = Snapshot;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a messenger's snapshot")
+    }
+
+    /// Without names there is no way to skip an unknown shape, and what follows it would be misread.
+    fn visit_seq<A: SeqAccess<'de>>(self, mut fields: A) -> Result<Snapshot, A::Error> {
+        let short = |len| de::Error::invalid_length(len, &self);
+        let version = fields.next_element()?.ok_or_else(|| short(0))?;
+        if version != VERSION {
+            return Err(de::Error::custom(RestoreProblem::Format { version }));
+        }
+        let left_out = fields.next_element()?.ok_or_else(|| short(1))?;
+        Ok(Snapshot::new(fields.next_element()?.ok_or_else(|| short(2))?, left_out))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut fields: A) -> Result<Snapshot, A::Error> {
+        let (mut version, mut left_out, mut state, mut unknown) = (None, None, None, None);
+        while let Some(field) = fields.next_key()? {
+            match field {
+                Field::FormatVersion => fill(&mut version, fields.next_value()?, "format_version")?,
+                Field::Unknown(name) => {
+                    fields.next_value::<IgnoredAny>()?;
+                    unknown.get_or_insert(name);
+                }
+                _ if version.is_some_and(|version| version != VERSION) => drop(fields.next_value::<IgnoredAny>()?),
+                Field::LeftOut => fill(&mut left_out, fields.next_value()?, "left_out")?,
+                Field::State => fill(&mut state, fields.next_value()?, "state")?,
+            }
+        }
+        match (version.ok_or_else(|| de::Error::missing_field("format_version"))?, unknown) {
+            (VERSION, Some(name)) => Err(de::Error::unknown_field(&name, &FIELDS)),
+            (VERSION, None) => {
+                let state = state.ok_or_else(|| de::Error::missing_field("state"))?;
+                Ok(Snapshot::new(state, left_out.unwrap_or_default()))
+            }
+            (other, _) => Ok(Snapshot { state: Err(other), left_out: Vec::new() }),
+        }
+    }
+}
+
+fn fill<T, E: de::Error>(field: &mut Option<T>, value: T, name: &'static str) -> Result<(), E> {
+    field.replace(value).map_or(Ok(()), |_| Err(E::duplicate_field(name)))
+}
