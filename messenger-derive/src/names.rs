@@ -6,13 +6,14 @@ use syn::ext::IdentExt;
 use syn::{Ident, LitStr};
 
 use crate::errors::Errors;
+use crate::syntax::located_at;
 
 pub(crate) fn snake_case(ident: &Ident) -> String {
     ident.unraw().to_string().to_snake_case()
 }
 
 pub(crate) fn handler_trait(message: &Ident) -> Ident {
-    format_ident!("On{}", message.unraw(), span = message.span())
+    format_ident!("On{}", message.unraw(), span = located_at(message))
 }
 
 pub(crate) fn default_method(message: &Ident) -> Ident {

@@ -1,7 +1,8 @@
 //! Small questions about the user's tokens.
 
-use proc_macro2::{Group, TokenStream, TokenTree};
+use proc_macro2::{Group, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
+use syn::spanned::Spanned;
 use syn::{Attribute, Generics, Ident, Type, TypeReference, parse_quote};
 
 pub(crate) fn mentions(tokens: impl ToTokens, name: &Ident) -> bool {
@@ -72,4 +73,9 @@ pub(crate) fn type_text(ty: &Type) -> String {
         [(" :: ", "::"), (":: ", "::"), (" <", "<"), ("< ", "<"), (" >", ">"), (" ,", ","), ("& ", "&"), (" ;", ";")];
     let text = ty.to_token_stream().to_string().split_whitespace().collect::<Vec<_>>().join(" ");
     spacing.iter().fold(text, |text, (loose, tight)| text.replace(loose, tight))
+}
+
+/// Makes errors point at the user's tokens, while lints still see generated code.
+pub(crate) fn located_at(tokens: &impl Spanned) -> Span {
+    Span::call_site().located_at(tokens.span())
 }

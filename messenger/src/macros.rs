@@ -51,6 +51,9 @@ pub use messenger_derive::Category;
 /// | `alias = "old.full.name"` | an earlier stable name, still accepted on load; may be given several times |
 /// | `crate = path` | where this crate is, if the dependency was renamed |
 ///
+/// Snake case starts a word at each capital that follows a small letter, and at the last capital of a run: `HTTPError`
+/// gives `http_error`, but `Move2D` gives `move2_d`, which `method` and `name` can put right.
+///
 /// A message's *stable name* is its category's path and its own name, as in `combat.melee.orc_attack`. Saves, wiring
 /// files, traces and network subjects all use it.
 pub use messenger_derive::Message;
@@ -77,6 +80,10 @@ pub use messenger_derive::Message;
 /// | `for(A, B)` | the concrete listener types of a generic impl |
 /// | `manual` | registers nothing: each listener is attached with [`subscribe`](crate::Messenger::subscribe). For a generic impl whose types cannot be listed, or whose parameter appears only in the message |
 /// | `crate = path` | where this crate is, if the dependency was renamed |
+///
+/// The impl holds the method alone, written out: a macro may produce the whole impl, but not the method within it. It
+/// is for a named type, such as `Pool<T>`, never a bare `T`. Backtraces show the method as `__on_message` or
+/// `__on_mutable_message`, and rustdoc lists the trait among the listener's blanket implementations.
 ///
 /// Handlers are found through the `inventory` crate, which does not see those in a crate that no code names, or in a
 /// plugin loaded with `dlopen`. `subscribe` works everywhere.

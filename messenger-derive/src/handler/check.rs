@@ -2,6 +2,7 @@
 
 use heck::ToSnakeCase;
 use proc_macro2::{TokenStream, TokenTree};
+use quote::ToTokens;
 use syn::ext::IdentExt;
 use syn::{Ident, ImplItem, ImplItemFn, Item, ItemImpl, Path, Type, TypeReference, WherePredicate};
 
@@ -64,7 +65,7 @@ pub(super) fn handler<'a>(
     };
     let mistakes = errors.count();
     for item in &block.items {
-        let blamed: &dyn quote::ToTokens = match item {
+        let blamed: &dyn ToTokens = match item {
             ImplItem::Fn(other) if other.sig.ident == method.sig.ident => continue,
             ImplItem::Fn(other) => &other.sig.ident,
             other => other,

@@ -4,24 +4,24 @@
 //! errors, and a wrong `&mut` one that never mentions `mutable`. So the derive implements the trait for whatever has
 //! the supertrait, and the entry below checks the method's name and message, each once.
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
-use syn::spanned::Spanned;
 use syn::{Attribute, Ident, ImplItemFn, PathArguments, parse_quote};
 
 use super::check::Handler;
 use crate::options::private_module;
+use crate::syntax::located_at;
 
 pub(super) fn handler(handler: &Handler<'_>) -> TokenStream {
     let private = private_module(handler.options.krate.as_ref());
     let (import, implementation) = (import(handler), implementation(handler, &private));
-    let registration = registration(handler, &private);
+    let (registration, presence_check) = (registration(handler, &private), presence_check(handler));
     let is_lenient = |attribute: &&Attribute| attribute.path().is_ident("allow") || attribute.path().is_ident("expect");
     let (lenient, others): (Vec<_>, Vec<_>) = handler.block.attrs.iter().partition(is_lenient);
     let (lenient, others) = (lenient.iter().map(|it| &it.meta), others.iter().map(|it| &it.meta));
     quote! {
         #(#[#lenient])*
-        const _: () = { #import #(#[#others])* #implementation #registration };
+        const _: () = { #import #(#[#others])* #implementation #registration #presence_check };
     }
 }
 
@@ -54,7 +54,9 @@ fn registration(handler: &Handler<'_>, private: &TokenStream) -> Option<TokenStr
     let Handler { block, handler_trait, message, listeners, .. } = handler;
     let (method, listener, ty) = (&handler.methods.first()?.sig.ident, &block.self_ty, &message.elem);
     let mut generics = block.generics.clone();
-    generics.make_where_clause().predicates.push(parse_quote!((Self, *const #ty): 'static));
+    let types = block.generics.type_params().map(|it| &it.ident);
+    let lifetimes = block.generics.lifetimes().map(|it| &it.lifetime);
+    generics.make_where_clause().predicates.push(parse_quote!((Self, #(*const #types,)* #(&#lifetimes (),)*): 'static));
     let (impl_generics, _, where_clause) = generics.split_for_impl();
     let declare = if message.mutability.is_some() { quote!(handler_by_mut) } else { quote!(handler_by_ref) };
     let entry = quote_spanned!(located_at(ty)=> __declare::<dyn #handler_trait, Self, #ty>());
@@ -76,7 +78,14 @@ fn registration(handler: &Handler<'_>, private: &TokenStream) -> Option<TokenStr
     })
 }
 
-/// Makes errors point at the user's tokens, while lints still see generated code.
-fn located_at(tokens: &impl Spanned) -> Span {
-    Span::call_site().located_at(tokens.span())
+/// The supertrait's methods have bodies, so the compiler would not miss one that `cfg` removes.
+fn presence_check(handler: &Handler<'_>) -> Option<TokenStream> {
+    let conditions = handler.methods.iter().map(|method| {
+        let lists = method.attrs.iter().filter_map(|attribute| attribute.meta.require_list().ok());
+        let conditions = lists.filter(|list| list.path.is_ident("cfg")).map(|list| &list.tokens);
+        quote!(all(#(#conditions),*))
+    });
+    let text = "`cfg` leaves this handler without its method: put the `cfg` on the whole `impl`";
+    let error = syn::Error::new_spanned(&handler.methods.first()?.sig.ident, text).into_compile_error();
+    Some(quote!(#[cfg(not(any(#(#conditions),*)))] #error))
 }

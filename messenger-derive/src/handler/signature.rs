@@ -9,7 +9,9 @@ use crate::syntax::{is_named, is_unit, reference, type_text};
 
 /// Tells a handler from the impl of another trait, even if its own trait was imported under another name.
 pub(super) fn looks_like_handler(method: &Signature) -> bool {
-    method.ident.unraw().to_string().starts_with("_on_") || parameters(method).len() == 2
+    let is_context = |ty| is_named(ty, "Context") || reference(ty).is_some_and(|it| it.mutability.is_some());
+    method.ident.unraw().to_string().starts_with("_on_")
+        || matches!(parameters(method)[..], [_, last] if is_context(last))
 }
 
 /// How the method should read.
@@ -44,7 +46,8 @@ pub(super) fn check<'a>(method: &'a Signature, stem: &str, errors: &mut Errors) 
         return None;
     }
     // Any other type may be an alias, which the compiler will judge.
-    if reference(context).map_or(is_named(context, "Context"), |context| context.mutability.is_none()) {
+    let is_wrongly_borrowed = reference(context).map_or(is_named(context, "Context"), |it| it.mutability.is_none());
+    if is_wrongly_borrowed || is_named(context, "Messenger") {
         errors.at(context, "a handler's last parameter is the context: write `&mut Context`");
     }
     reference(message).or_else(|| {

@@ -1,6 +1,6 @@
 //! Writes a message's `On…` trait, and the impls by which a delivery goes through it.
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::TokenStream;
 use quote::quote;
 use syn::ext::IdentExt;
 use syn::{Ident, parse_quote};
@@ -8,13 +8,13 @@ use syn::{Ident, parse_quote};
 use super::expand::Expansion;
 use super::parse::Message;
 use crate::names::{default_method, handler_trait};
+use crate::syntax::located_at;
 
 impl Expansion<'_> {
-    /// Marked as generated, so that lints do not take its uses for the user's.
     fn method(&self) -> Ident {
         let Message { item, options } = self.message;
         let mut method = options.method.clone().unwrap_or_else(|| default_method(&item.ident));
-        method.set_span(Span::call_site().located_at(method.span()));
+        method.set_span(located_at(&method));
         method
     }
 
