@@ -1,0 +1,45 @@
+//! Each mistake gives one error, which points at the user's own tokens and says what to write.
+//!
+//! After changing an error, run `TRYBUILD=overwrite cargo test --test ui` and read the difference.
+
+use std::process::Command;
+use std::{env, fs};
+
+/// The compiler that worded the snapshots in `rustc/` and `with_serde/`. The others hold only our own words.
+const SNAPSHOT_COMPILER: &str = "rustc 1.95.";
+
+fn is_snapshot_compiler() -> bool {
+    let rustc = env::var_os("RUSTC").unwrap_or("rustc".into());
+    let version = Command::new(rustc).arg("--version").output().expect("rustc runs");
+    version.stdout.starts_with(SNAPSHOT_COMPILER.as_bytes())
+}
+
+#[test]
+fn mistakes_give_the_errors_in_their_snapshots() {
+    let cases = trybuild::TestCases::new();
+    cases.compile_fail("tests/ui/ours/*.rs");
+    if !cfg!(feature = "serde") {
+        cases.compile_fail("tests/ui/without_serde/*.rs");
+    }
+    if is_snapshot_compiler() {
+        cases.compile_fail("tests/ui/rustc/*.rs");
+        if cfg!(feature = "serde") {
+            cases.compile_fail("tests/ui/with_serde/*.rs");
+        }
+    } else {
+        eprintln!("skipped the cases that the compiler words: they need {SNAPSHOT_COMPILER}x");
+    }
+}
+
+#[test]
+fn every_snapshot_holds_one_error_in_the_users_own_file() {
+    let groups = fs::read_dir("tests/ui").unwrap().map(|group| group.unwrap().path());
+    let files = groups.flat_map(|group| fs::read_dir(group).unwrap()).map(|file| file.unwrap().path());
+    for case in files.filter(|file| file.extension().is_some_and(|extension| extension == "rs")) {
+        let snapshot = fs::read_to_string(case.with_extension("stderr")).unwrap();
+        let diagnostics = snapshot.lines().filter(|line| line.starts_with("error") || line.starts_with("warning"));
+        assert_eq!(diagnostics.count(), 1, "{}", case.display());
+        let place = snapshot.lines().find(|line| line.contains("-->")).unwrap();
+        assert!(place.contains(case.file_name().unwrap().to_str().unwrap()), "{}: {place}", case.display());
+    }
+}

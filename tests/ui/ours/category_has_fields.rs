@@ -1,0 +1,6 @@
+use messenger::prelude::*;
+
+#[derive(Category)]
+struct Shop(u32);
+
+fn main() {}

@@ -1,0 +1,6 @@
+use messenger::prelude::*;
+
+#[derive(Category)]
+struct Shop<const FLOOR: u8>;
+
+fn main() {}

@@ -1,0 +1,10 @@
+use messenger::prelude::*;
+
+#[derive(Category)]
+struct Combat;
+
+#[derive(Category)]
+#[category(parnet = Combat)]
+struct Melee;
+
+fn main() {}

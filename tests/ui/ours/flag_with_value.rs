@@ -1,0 +1,7 @@
+use messenger::prelude::*;
+
+#[derive(Message)]
+#[message(sticky = true)]
+struct Tick;
+
+fn main() {}

@@ -1,0 +1,6 @@
+use messenger::prelude::*;
+
+#[handler]
+struct Score;
+
+fn main() {}

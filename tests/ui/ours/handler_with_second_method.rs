@@ -1,0 +1,15 @@
+use messenger::prelude::*;
+
+#[derive(Message)]
+struct Tick;
+
+struct Score;
+
+#[handler]
+impl OnTick for Score {
+    fn reset(&mut self) {}
+
+    fn _on_tick(&mut self, _: &Tick, _: &mut Context) {}
+}
+
+fn main() {}

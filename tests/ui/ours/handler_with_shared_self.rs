@@ -1,0 +1,13 @@
+use messenger::prelude::*;
+
+#[derive(Message)]
+struct Tick;
+
+struct Score;
+
+#[handler]
+impl OnTick for Score {
+    fn _on_tick(&self, _: &Tick, _: &mut Context) {}
+}
+
+fn main() {}

@@ -1,0 +1,6 @@
+use messenger::prelude::*;
+
+#[derive(Message)]
+struct Said<'a>(&'a str);
+
+fn main() {}

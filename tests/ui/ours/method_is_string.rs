@@ -1,0 +1,7 @@
+use messenger::prelude::*;
+
+#[derive(Message)]
+#[message(method = "on_tick")]
+struct Tick;
+
+fn main() {}

@@ -1,0 +1,7 @@
+use messenger::prelude::*;
+
+#[derive(Message)]
+#[message(name = "attack>")]
+struct Attack;
+
+fn main() {}

@@ -1,0 +1,7 @@
+use messenger::prelude::*;
+
+#[derive(Message)]
+#[message(stiky)]
+struct Tick;
+
+fn main() {}

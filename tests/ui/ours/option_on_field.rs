@@ -1,0 +1,9 @@
+use messenger::prelude::*;
+
+#[derive(Message)]
+struct Sold {
+    #[message(name = "cost")]
+    price: u32,
+}
+
+fn main() {}

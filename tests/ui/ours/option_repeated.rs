@@ -1,0 +1,7 @@
+use messenger::prelude::*;
+
+#[derive(Message)]
+#[message(sticky, sticky)]
+struct Tick;
+
+fn main() {}

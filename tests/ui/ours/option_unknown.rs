@@ -1,0 +1,7 @@
+use messenger::prelude::*;
+
+#[derive(Message)]
+#[message(priority = 10)]
+struct Tick;
+
+fn main() {}

@@ -1,0 +1,7 @@
+use messenger::prelude::*;
+
+#[derive(Message)]
+#[message(category)]
+struct Tick;
+
+fn main() {}

@@ -1,0 +1,7 @@
+use messenger::prelude::*;
+
+#[derive(Message)]
+#[message(sticky, mutable)]
+struct Tick;
+
+fn main() {}

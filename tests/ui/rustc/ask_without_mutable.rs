@@ -1,0 +1,8 @@
+use messenger::prelude::*;
+
+#[derive(Message)]
+struct Tick;
+
+fn main() {
+    Messenger::new().ask(Tick);
+}

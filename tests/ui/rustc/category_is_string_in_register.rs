@@ -1,0 +1,7 @@
+use messenger::prelude::*;
+
+struct Score;
+
+fn main() {
+    Messenger::new().register(Score, "shop");
+}

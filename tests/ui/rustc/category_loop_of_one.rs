@@ -1,0 +1,7 @@
+use messenger::prelude::*;
+
+#[derive(Category)]
+#[category(parent = Combat)]
+struct Combat;
+
+fn main() {}

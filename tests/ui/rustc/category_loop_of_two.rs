@@ -1,0 +1,11 @@
+use messenger::prelude::*;
+
+#[derive(Category)]
+#[category(parent = Melee)]
+struct Combat;
+
+#[derive(Category)]
+#[category(parent = Combat)]
+struct Melee;
+
+fn main() {}

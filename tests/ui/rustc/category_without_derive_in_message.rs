@@ -1,0 +1,9 @@
+use messenger::prelude::*;
+
+struct Shop;
+
+#[derive(Message)]
+#[message(category = Shop)]
+struct Tick;
+
+fn main() {}

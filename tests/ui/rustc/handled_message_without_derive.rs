@@ -1,0 +1,12 @@
+use messenger::prelude::*;
+
+struct Tick;
+
+struct Score;
+
+#[handler]
+impl OnTick for Score {
+    fn _on_tick(&mut self, _: &Tick, _: &mut Context) {}
+}
+
+fn main() {}

@@ -1,0 +1,7 @@
+use messenger::prelude::*;
+
+struct Tick;
+
+fn main() {
+    Messenger::new().broadcast(Tick);
+}

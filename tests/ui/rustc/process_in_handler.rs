@@ -1,0 +1,15 @@
+use messenger::prelude::*;
+
+#[derive(Message)]
+struct Tick;
+
+struct Score;
+
+#[handler]
+impl OnTick for Score {
+    fn _on_tick(&mut self, _: &Tick, cx: &mut Context) {
+        cx.process();
+    }
+}
+
+fn main() {}

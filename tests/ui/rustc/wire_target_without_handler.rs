@@ -1,0 +1,12 @@
+use messenger::prelude::*;
+
+#[derive(Message)]
+struct Tick;
+
+struct Score;
+
+fn main() {
+    let mut messenger = Messenger::new();
+    let score = messenger.register(Score, ());
+    messenger.connect(Wire::on::<Tick>().to(score));
+}
