@@ -1,0 +1,17 @@
+//! Sending, and the rules of delivery.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod asking;
+mod budgets;
+mod changes;
+mod context;
+mod direct;
+mod faults;
+mod follow_ups;
+mod lending;
+mod order;
+mod panics;
+mod queue;
+mod sticky;

@@ -1,0 +1,74 @@
+//! Tying a listener's life to a value's.
+
+use crate::common::*;
+
+#[test]
+fn a_listener_lives_as_long_as_its_guard() {
+    let (mut messenger, [a]) = with_probes(["a"]);
+    let guard = messenger.guard(a);
+    messenger.broadcast(Ping(1));
+    drop(guard);
+    messenger.broadcast(Ping(2));
+    assert_log(["a: Ping(1)"]);
+    assert!(!messenger.contains(a));
+}
+
+#[test]
+fn a_dropped_guard_removes_its_listener_before_the_next_timer() {
+    let (mut messenger, [a, _]) = with_probes(["a", "b"]);
+    messenger.schedule(Ping(1), Timer::after(ms(1)).owner(a));
+    drop(messenger.guard(a));
+    messenger.advance(ms(1));
+    assert_log([]);
+}
+
+#[test]
+fn a_guard_dropped_by_a_handler_counts_before_the_next_message_of_any_kind() {
+    let senders: [fn(&mut Messenger); 3] = [
+        |messenger| {
+            messenger.run(|cx| (1..=2).for_each(|number| cx.broadcast(Ping(number))));
+        },
+        |messenger| {
+            (1..=2).for_each(|number| messenger.enqueue(Ping(number)));
+            messenger.process();
+        },
+        |messenger| {
+            messenger.schedule(Ping(1), Timer::after(ms(1)));
+            messenger.schedule(Ping(2), Timer::after(ms(1)));
+            messenger.advance(ms(1));
+        },
+    ];
+    for send_two_pings in senders {
+        let (mut messenger, [a, b]) = with_probes(["a", "b"]);
+        let mut guard = Some(messenger.guard(a));
+        messenger[b].on(Ping(1), move |_| drop(guard.take()));
+        send_two_pings(&mut messenger);
+        assert_log(["a: Ping(1)", "b: Ping(1)", "b: Ping(2)"]);
+    }
+}
+
+#[test]
+fn a_removed_listener_drops_the_guards_that_it_holds() {
+    let (mut messenger, [a]) = with_probes(["a"]);
+    let inner = messenger.register(messenger.guard(a), ());
+    let outer = messenger.register(messenger.guard(inner), ());
+    drop(messenger.guard(outer));
+    assert_eq!(messenger.broadcast(Ping(1)).heard, 0);
+}
+
+#[test]
+fn a_guard_may_outlive_its_messenger() {
+    let mut messenger = Messenger::new();
+    let listener = messenger.register(Tracked("listener"), ());
+    let guard = messenger.guard(listener);
+    drop(messenger);
+    drop(guard);
+    assert_log(["listener dropped"]);
+}
+
+#[test]
+fn a_released_guard_lets_its_listener_live() {
+    let (mut messenger, [a]) = with_probes(["a"]);
+    assert_eq!(messenger.guard(a).release(), a);
+    assert_eq!(messenger.broadcast(Ping(1)).heard, 1);
+}
