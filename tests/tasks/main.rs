@@ -1,0 +1,11 @@
+//! Tasks: actions that take time.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod endings;
+mod foreign;
+mod hearing;
+mod joining;
+mod sleeping;
+mod steps;
