@@ -1,1 +1,19 @@
-//! Seeing what is going on.
+//! Seeing what is going on: what can be heard, who would hear it, what has happened, and how it all connects.
+//!
+//! Every result is a snapshot of plain data. Its order comes from names and from the order of registration, so a
+//! program prints the same on every run.
+
+mod catalog;
+mod explain;
+mod graph;
+mod history;
+mod listener_name;
+mod probe;
+mod text;
+
+pub use catalog::{Catalog, CatalogEntry, CatalogProblem, catalog};
+pub use explain::{Absence, AbsenceReason, Explanation, Hearer};
+pub use graph::{Graph, GraphEdge, GraphEdgeKind, GraphNode, GraphNodeKind};
+pub use history::{History, HistoryEntry, Refusal, SentVia};
+pub use listener_name::ListenerName;
+pub use probe::Probe;

@@ -1,0 +1,31 @@
+//! Who would hear a message, and why the others would not.
+
+mod explanation;
+mod survey;
+
+pub use explanation::{Absence, AbsenceReason, Explanation, Hearer};
+
+use crate::api::on_messenger_and_context;
+use crate::message::{Message, MessageType};
+
+on_messenger_and_context! {
+    /// Says who would hear the next broadcast of `M`, in order, and why each other listener with a handler would not.
+    ///
+    /// ```
+    /// # use messenger::prelude::*;
+    /// # #[derive(Category)] struct Combat;
+    /// # #[derive(Message)] #[message(category = Combat)] struct OrcDied;
+    /// # struct Score;
+    /// # #[handler]
+    /// # impl OnOrcDied for Score { fn _on_orc_died(&mut self, _: &OrcDied, _: &mut Context) {} }
+    /// let mut messenger = Messenger::new();
+    /// messenger.register(Score, ());
+    /// let explanation = messenger.explain::<OrcDied>();
+    /// assert!(explanation.hearers.is_empty());
+    /// assert!(explanation.to_string().contains("not listening to `Combat`"));
+    /// ```
+    #[must_use]
+    pub fn explain<M: Message>(&self) -> Explanation {
+        survey::explain(&self.state, MessageType::of::<M>())
+    }
+}
