@@ -63,6 +63,10 @@ impl<L> Serialize for Id<L> {
 impl<'de, L: 'static> Deserialize<'de> for Id<L> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let (Some(id), text) = read(deserializer)? else { return Ok(Self::nobody()) };
+        if id.slot == ListenerId::NOBODY.slot {
+            // A stale id has no type to check.
+            return Ok(Self::new(ListenerId { stamp: id.stamp, ..Self::nobody().untyped }));
+        }
         let mismatch = || format!("the listener `{text}` is not a `{}`", short_type_name(type_name::<L>()));
         id.typed().ok_or_else(|| de::Error::custom(mismatch()))
     }

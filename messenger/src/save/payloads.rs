@@ -5,6 +5,7 @@
 
 use std::cell::RefCell;
 use std::collections::HashMap;
+use std::mem;
 use std::rc::Rc;
 
 use super::calls::{Calls, Value};
@@ -15,6 +16,10 @@ use crate::id::ListenerId;
 use crate::index::Slot;
 use crate::message::AnyMessage;
 use crate::names::short_type_name;
+use crate::stamp::Stamps;
+
+/// Starts a stale id, as no path can. Each has a number, so that two stay unequal and both keep their place in a map.
+const STALE: &str = "//gone-";
 
 #[derive(Default)]
 struct Book {
@@ -22,6 +27,28 @@ struct Book {
     ids: HashMap<String, Option<ListenerId>>,
     unknown_ids: Vec<ListenerId>,
     unknown_paths: Vec<String>,
+    stale_written: u64,
+    /// No messenger has issued these.
+    stale_stamps: Stamps,
+}
+
+impl Book {
+    fn learn_id(&mut self, id: ListenerId, path: Option<String>) {
+        self.paths.entry(id).or_insert_with(|| {
+            path.unwrap_or_else(|| {
+                self.stale_written += 1;
+                format!("{STALE}{}", self.stale_written)
+            })
+        });
+    }
+
+    /// Gives `None` if the path names nobody.
+    fn learn_path(&mut self, path: &str, paths: &Paths<'_>) -> Option<ListenerId> {
+        *self.ids.entry(path.to_owned()).or_insert_with(|| match path.starts_with(STALE) {
+            true => Some(ListenerId { stamp: self.stale_stamps.draw(), ..ListenerId::NOBODY }),
+            false => paths.find(path).map(|slot| paths.state.arena.id(slot)),
+        })
+    }
 }
 
 impl IdCodec for RefCell<Book> {
@@ -57,9 +84,9 @@ impl Payloads {
             if book.unknown_ids.is_empty() {
                 break text.map_err(|error| failure(format!("it cannot be written: {error}")))?;
             }
-            for id in book.unknown_ids.drain(..) {
+            for id in mem::take(&mut book.unknown_ids) {
                 let path = paths.living(id).map(|slot| path_of(paths, slot, message, "a listener whose id it holds"));
-                book.paths.insert(id, path.transpose()?.unwrap_or_default());
+                book.learn_id(id, path.transpose()?);
             }
         };
         let mut missing = None;
@@ -84,12 +111,10 @@ impl Payloads {
             if book.unknown_paths.is_empty() {
                 return value;
             }
-            for path in book.unknown_paths.drain(..) {
-                let id = paths.find(&path).map(|slot| paths.state.arena.id(slot));
-                if id.is_none() {
+            for path in mem::take(&mut book.unknown_paths) {
+                if book.learn_path(&path, paths).is_none() {
                     missing(&path);
                 }
-                book.ids.insert(path, id);
             }
         }
     }
