@@ -1,0 +1,17 @@
+//! Saving and restoring, as a game does it.
+
+#![cfg(feature = "serde")]
+
+mod any_frame;
+mod bad_input;
+mod battle;
+mod cast;
+mod contents;
+mod fixture;
+mod formats;
+mod left_out;
+mod listeners;
+mod objects;
+mod renaming;
+mod replacing;
+mod scale;
