@@ -36,7 +36,7 @@ fn restoring_does_not_guess() {
         "state": { "messenger": {
             "clocks": [{ "name": "main", "now_ns": 0, "remainder": 0, "speed_billionths": 1, "paused": false }],
             "timers": [],
-            "queue": [{ "message": "general.attack", "payload": "()", "age_ns": 0, "waited": false }],
+            "queue": [{ "message": "general.attack", "payload": "()", "age_ns": 0, "waited": false, "imported": false }],
             "sticky": [],
         } },
     }))

@@ -140,6 +140,13 @@ fn only_a_message_that_had_been_left_waiting_expires() {
 }
 
 #[test]
+fn a_message_that_came_from_the_network_stays_marked_so() {
+    let mut json = Arena::in_mid_fight().json();
+    json["state"]["messenger"]["queue"][1]["imported"] = true.into();
+    assert_eq!(Arena::restored(&from_json(json.clone()).unwrap()).json()["state"], json["state"]);
+}
+
+#[test]
 fn restoring_coalesces_nothing_but_a_newer_message_does() {
     let mut today = Arena::new();
     today.messenger.connect(Wire::on::<Stab>().run(|_, cx| cx.enqueue(Moved(2))));

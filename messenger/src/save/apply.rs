@@ -134,8 +134,7 @@ impl State {
     }
 
     /// Nothing coalesces here: two such messages were saved only if both were going to be delivered.
-    fn restore_queued(&mut self, Queued { message, target, sent_at, waited }: Queued, origin: Option<Origin>) {
-        let marks = if waited { Marks::WAITED } else { Marks::empty() };
+    fn restore_queued(&mut self, Queued { message, target, sent_at, marks }: Queued, origin: Option<Origin>) {
         let entry = Entry { sent_at, route: message.route, address: Address { sender: message.sender, target, marks } };
         (message.calls.append)(self, entry, message.value, origin);
     }

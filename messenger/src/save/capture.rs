@@ -124,6 +124,7 @@ impl<'a> Capture<'a> {
                 target: self.required(entry.address.target, route.name(), "its target")?,
                 age_ns: (self.state.main_time() - entry.sent_at).0,
                 waited: entry.address.marks.contains(Marks::WAITED),
+                imported: entry.address.marks.contains(Marks::IMPORTED),
             });
         }
         Ok(saved)

@@ -15,6 +15,7 @@ use super::types::{self, NameError};
 use crate::id::ListenerId;
 use crate::index::{ClockSlot, Slot};
 use crate::state::State;
+use crate::store::queue::Marks;
 use crate::time::Nanos;
 
 pub(super) fn plan<'s>(state: &State, object: Option<ListenerId>, of: &'s Snapshot) -> Result<Plan<'s>, RestoreError> {
@@ -27,7 +28,7 @@ pub(super) fn plan<'s>(state: &State, object: Option<ListenerId>, of: &'s Snapsh
     let wrong_call = |reason: &str| RestoreProblem::Invalid { entry: "state".to_owned(), reason: reason.to_owned() };
     let plan = match (saved, check.paths.object()) {
         (Saved::Messenger { clocks, timers, queue, sticky }, None) => {
-            check.room_for(queue.len())?;
+            check.room_for(queue)?;
             let now = check.clocks(clocks);
             let timers = check.timers(timers);
             Plan::Messenger { clocks, timers, queue: check.queue(queue, now), sticky: check.sticky(sticky, now) }
@@ -87,7 +88,9 @@ struct Check<'a, 's> {
 }
 
 impl<'s> Check<'_, 's> {
-    fn room_for(&self, restored: usize) -> Result<(), RestoreProblem> {
+    /// As in the queue itself, what a bridge has brought in does not count.
+    fn room_for(&self, queue: &[SavedQueued]) -> Result<(), RestoreProblem> {
+        let restored = queue.iter().filter(|saved| !(cfg!(feature = "nats") && saved.imported)).count();
         let state = self.paths.state;
         let staying = state.queue.iter().filter(|entry| !state.is_saved(entry)).count();
         let queued = restored + staying + state.inbox.as_ref().map_or(0, |inbox| inbox.waiting());
@@ -142,7 +145,10 @@ impl<'s> Check<'_, 's> {
         let queued = |(entry, saved): (Entry, &SavedQueued)| {
             let message = self.message(entry, &saved.message, &saved.payload, saved.sender.as_deref());
             let (target, sent_at) = (self.listener(saved.target.as_deref()), self.sent_at(entry, saved.age_ns, now));
-            Some(Queued { message: message?, target, sent_at, waited: saved.waited })
+            let mut marks = Marks::empty();
+            marks.set(Marks::WAITED, saved.waited);
+            marks.set(Marks::IMPORTED, saved.imported);
+            Some(Queued { message: message?, target, sent_at, marks })
         };
         numbered("queue", queue).filter_map(queued).collect()
     }

@@ -90,6 +90,8 @@ pub(super) struct SavedQueued {
     pub(super) age_ns: u64,
     /// Whether a `process` has left it waiting, so that it can expire.
     pub(super) waited: bool,
+    /// Whether a bridge brought it in, so that none sends it out again.
+    pub(super) imported: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

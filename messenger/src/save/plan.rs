@@ -4,6 +4,7 @@ use super::calls::{Calls, Value};
 use super::format::{Fires, Remaining, SavedClock, SavedMissed, SavedTimer, Span};
 use crate::clock::{FASTEST, NORMAL_SPEED};
 use crate::index::{RouteId, Slot};
+use crate::store::queue::Marks;
 use crate::store::timers::{Phase, Repeat};
 use crate::time::Nanos;
 use crate::timer::Missed;
@@ -33,7 +34,7 @@ pub(super) struct Queued {
     pub(super) message: Loaded,
     pub(super) target: Option<Slot>,
     pub(super) sent_at: Nanos,
-    pub(super) waited: bool,
+    pub(super) marks: Marks,
 }
 
 pub(super) struct Sticky {
