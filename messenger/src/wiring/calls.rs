@@ -1,11 +1,60 @@
 //! The calls that need a `save` message's type.
 
-use crate::save::types::Saveable;
+use std::any::Any;
 
-pub(crate) struct Calls {}
+use super::shape::{Shape, missing_fields, shape_at};
+use super::value::{Misfit, Value, from_value, to_value};
+use crate::message::AnyMessage;
+use crate::origin::Line;
+use crate::payload::AnyPayload;
+use crate::save::types::{Saveable, SavedType};
+use crate::state::Context;
+use crate::wire::connection::{Settings, Turn, Wire};
+
+/// What a wire does with each message, whatever its type.
+pub(super) type Flow = Box<dyn FnMut(AnyPayload<'_>, &mut Turn<'_>) -> Result<(), Line>>;
+
+pub(crate) struct Calls {
+    pub(super) shape_at: fn(&[&str]) -> Shape,
+    pub(super) missing_fields: fn(&[&str]) -> Vec<&'static str>,
+    pub(super) take_apart: fn(&dyn AnyMessage) -> Result<Value, Misfit>,
+    pub(super) build: fn(&Value) -> Result<Box<dyn AnyMessage>, Misfit>,
+    pub(super) broadcast: fn(Box<dyn Any>, &mut Context<'_>),
+    pub(super) wire: fn(Settings, Flow) -> Wire,
+}
+
+const OWN_TYPE: &str = "a type's calls are given only messages of that type";
 
 impl Calls {
     pub(crate) fn of<M: Saveable>() -> Self {
-        Self {}
+        Self {
+            shape_at: shape_at::<M>,
+            missing_fields: missing_fields::<M>,
+            take_apart: |message| to_value(message.downcast_ref::<M>().expect(OWN_TYPE)),
+            build: |value| Ok(Box::new(from_value::<M>(value)?)),
+            broadcast: |message, cx| cx.broadcast(*message.downcast::<M>().expect(OWN_TYPE)),
+            wire: |settings, mut flow| Wire::new::<M>(settings, move |mut message, turn| flow(message.erased(), turn)),
+        }
+    }
+}
+
+/// A message type that a file has named.
+#[derive(Clone, Copy)]
+pub(super) struct Named {
+    pub(super) saved: &'static SavedType,
+    pub(super) calls: &'static Calls,
+}
+
+impl Named {
+    pub(super) fn new(saved: &'static SavedType) -> Self {
+        Self { saved, calls: saved.calls() }
+    }
+
+    pub(super) fn name(self) -> &'static str {
+        self.saved.name()
+    }
+
+    pub(super) fn shape_at(self, path: &[&str]) -> Shape {
+        (self.calls.shape_at)(path)
     }
 }

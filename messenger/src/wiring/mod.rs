@@ -1,3 +1,93 @@
-//! Wiring files.
+//! Wiring files: wires written in TOML, with expressions in Rhai, that a designer changes without compiling.
+//!
+//! A file is read into plans (`file`, `plan`), its paths are looked up (`paths`), and each plan becomes an ordinary
+//! wire (`load`) that runs it (`flow`). Messages are taken apart and built through serde (`value`, `shape`, `calls`).
 
 pub(crate) mod calls;
+mod error;
+mod file;
+mod flow;
+mod load;
+mod mistakes;
+mod paths;
+mod plan;
+mod script;
+mod shape;
+mod value;
+
+pub use error::{WiringError, WiringMistake};
+
+use crate::api::on_messenger_and_context;
+use crate::id::ListenerId;
+
+on_messenger_and_context! {
+    /// Connects the wires of a wiring file, and gives a group that owns them and is the sender of what they broadcast.
+    ///
+    /// The file names `save` messages by stable name, and listeners by path. `docs/wires.md` has its keys and limits.
+    ///
+    /// ```
+    /// # use messenger::prelude::*;
+    /// # use serde::{Deserialize, Serialize};
+    /// #[derive(Message, Serialize, Deserialize)]
+    /// #[message(save)]
+    /// struct Hit { damage: u32 }
+    ///
+    /// #[derive(Message, Serialize, Deserialize)]
+    /// #[message(save)]
+    /// struct Hurt { amount: u32 }
+    /// # struct Health(u32);
+    /// # #[handler]
+    /// # impl OnHurt for Health {
+    /// #     fn _on_hurt(&mut self, hurt: &Hurt, _: &mut Context) { self.0 -= hurt.amount; }
+    /// # }
+    /// # let mut messenger = Messenger::new();
+    ///
+    /// let health = messenger.register(Health(10), ());
+    /// messenger.set_key(health, "health")?;
+    /// messenger.load_wiring(r#"
+    ///     [[wire]]
+    ///     on = "general.hit"
+    ///     send = "general.hurt"
+    ///     map = { amount = "message.damage * 2" }
+    ///     to = "health"
+    /// "#)?;
+    /// messenger.broadcast(Hit { damage: 3 });
+    /// assert_eq!(messenger[health].0, 4);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Lists every mistake in the file with its line and column, or says that it is too large. Nothing has changed.
+    pub fn load_wiring(&mut self, text: &str) -> Result<ListenerId, WiringError> {
+        let group = self.state.load_wiring(None, text);
+        self.done(group)
+    }
+
+    /// As [`load_wiring`](Self::load_wiring), for one object, so that one file can wire every orc.
+    ///
+    /// Paths are relative to `owner`: `.` is the object itself, and a leading `/` starts at the root. A `from` left out
+    /// means the object or its parts, and `from = "/"` any sender. The object owns the group, and is the sender of
+    /// what the wires broadcast.
+    ///
+    /// # Errors
+    ///
+    /// As `load_wiring`, and if `owner` has been removed.
+    pub fn load_wiring_in(&mut self, owner: impl Into<ListenerId>, text: &str) -> Result<ListenerId, WiringError> {
+        let group = self.state.load_wiring(Some(owner.into()), text);
+        self.done(group)
+    }
+
+    /// Replaces the wires that a file gave `group` with those of `text`, for the same object if there was one.
+    ///
+    /// They are new listeners: among equal priorities they run last, and they are late for sticky messages.
+    ///
+    /// # Errors
+    ///
+    /// As [`load_wiring`](Self::load_wiring), and if `group` has been removed or did not come from loading a file.
+    /// The old wires then stay.
+    pub fn reload_wiring(&mut self, group: impl Into<ListenerId>, text: &str) -> Result<(), WiringError> {
+        let outcome = self.state.reload_wiring(group.into(), text);
+        self.done(outcome)
+    }
+}
