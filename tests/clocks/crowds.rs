@@ -4,16 +4,6 @@ use std::mem;
 
 use crate::common::*;
 
-/// The same numbers on every run.
-struct Dice(u64);
-
-impl Dice {
-    fn below(&mut self, bound: u64) -> u64 {
-        self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
-        (self.0 >> 33) % bound
-    }
-}
-
 #[derive(Clone, Copy, PartialEq)]
 enum Status {
     Due(u64),

@@ -27,3 +27,13 @@ pub const fn ns(count: u64) -> Duration {
 pub fn now(messenger: &Messenger) -> Duration {
     messenger.clock(ClockId::MAIN).now()
 }
+
+/// The same numbers on every run.
+pub struct Dice(pub u64);
+
+impl Dice {
+    pub fn below(&mut self, bound: u64) -> u64 {
+        self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        (self.0 >> 33) % bound
+    }
+}

@@ -6,6 +6,7 @@ mod common;
 mod asking;
 mod budgets;
 mod changes;
+mod churn;
 mod context;
 mod direct;
 mod faults;

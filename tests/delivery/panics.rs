@@ -153,3 +153,46 @@ fn a_panic_in_the_closure_of_with_or_run_always_unwinds() {
     assert_log(["a: Ping(1)"]);
     assert!(faults.borrow().is_empty());
 }
+
+#[test]
+fn a_message_is_kept_when_the_work_that_goes_ahead_of_it_panics() {
+    let mut messenger = Messenger::new();
+    messenger.broadcast(Weather(1));
+    let [late] = probes(&mut messenger, ["late"]);
+    messenger[late].panic_on(Weather(1));
+    panic_text(|| messenger.broadcast(Ping(1)));
+    messenger.process();
+    assert_log(["late: Weather(1)", "late: Ping(1)"]);
+}
+
+#[test]
+fn a_panic_in_a_drop_leaves_the_messenger_whole() {
+    struct Grenade;
+
+    impl Drop for Grenade {
+        fn drop(&mut self) {
+            panic!("boom");
+        }
+    }
+
+    let (mut messenger, _) = with_probes(["a"]);
+    let grenade = messenger.register(Grenade, ());
+    messenger.register_in(grenade, Tracked("part"), ());
+    assert_eq!(panic_text(|| messenger.remove(grenade)), "boom");
+    assert!(!messenger.contains(grenade));
+    messenger.broadcast(Ping(1));
+    drop(messenger);
+    assert_log(["part dropped", "a: Ping(1)"]);
+}
+
+#[test]
+fn a_panic_in_a_hook_or_a_budget_loses_no_other_message() {
+    let (mut messenger, _) = with_probes(["a"]);
+    messenger.on_unheard(|_| panic!("boom"));
+    messenger.enqueue(Parcel(Tracked("parcel")));
+    (1..=2).for_each(|number| messenger.enqueue(Ping(number)));
+    panic_text(|| messenger.process());
+    panic_text(|| messenger.process_within(Budget::until(|| panic!("boom"))));
+    messenger.process();
+    assert_log(["parcel dropped", "a: Ping(1)", "a: Ping(2)"]);
+}
