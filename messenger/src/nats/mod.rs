@@ -1,3 +1,32 @@
 //! A bridge to other processes, over NATS.
+//!
+//! Messages need not be `Send`, so they become JSON, and JSON becomes messages, on the messenger's thread. Only bytes
+//! cross to the bridge's thread, through one bounded buffer each way:
+//!
+//! ```text
+//! broadcast -> export -> outbox -> worker -> server
+//!     queue <- import <- intake <- worker <- server
+//! ```
 
+mod attached;
+mod bridge;
+mod buffer;
 pub(crate) mod calls;
+mod connection;
+mod error;
+mod export;
+mod import;
+mod intake;
+mod json;
+mod lossless;
+mod outbox;
+mod reporter;
+mod status;
+mod subjects;
+mod worker;
+
+pub use attached::{AttachedBridge, BridgeStats};
+pub use bridge::Bridge;
+pub use error::{BridgeError, CloseError};
+pub use import::__import;
+pub use status::{BridgeConnected, BridgeDisconnected, Network, OnBridgeConnected, OnBridgeDisconnected};

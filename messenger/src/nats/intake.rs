@@ -1,0 +1,72 @@
+//! What the bridge's thread hands to the messenger's: payloads, and news of the connection, in the order they came.
+//!
+//! Everything here is bounded by one buffer, reports included, so a messenger that never processes cannot be made to
+//! fill memory.
+
+use std::mem;
+
+use super::buffer::Buffer;
+use super::subjects::TopicId;
+
+/// What the bytes of an entry are.
+#[derive(Clone, Copy)]
+pub(super) enum Arrival {
+    Payload(TopicId),
+    /// The reason why a message on this topic was refused.
+    Refusal(TopicId),
+    /// A subject that names no message.
+    Unknown,
+    /// Text about the connection.
+    Complaint,
+    /// None.
+    Status(Status),
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Status {
+    Connected,
+    Disconnected,
+    Reconnected,
+}
+
+pub(super) struct Intake {
+    pub(super) buffer: Buffer<Arrival>,
+    /// How many messages found no room.
+    pub(super) overflowed: u64,
+    /// The latest complaint and status that found no room.
+    pub(super) late_complaint: Option<String>,
+    pub(super) late_status: Option<Status>,
+    /// How many exports were left when the bridge's thread ended.
+    pub(super) abandoned: u64,
+    /// Whether the messenger has been told that there is something here.
+    pub(super) is_announced: bool,
+}
+
+impl Intake {
+    pub(super) fn new(limit: usize) -> Self {
+        let buffer = Buffer::new(limit);
+        Self { buffer, overflowed: 0, late_complaint: None, late_status: None, abandoned: 0, is_announced: false }
+    }
+
+    pub(super) fn take(&mut self) -> Self {
+        mem::replace(self, Self::new(self.buffer.limit()))
+    }
+
+    /// Adds a message, or the report of one.
+    pub(super) fn push(&mut self, arrival: Arrival, bytes: &[u8]) {
+        self.overflowed += u64::from(!self.buffer.push(arrival, bytes));
+    }
+
+    pub(super) fn complain(&mut self, text: String) {
+        if !self.buffer.push(Arrival::Complaint, text.as_bytes()) {
+            self.late_complaint = Some(text);
+        }
+    }
+
+    /// A status is the smallest of entries, so once one has found no room, no later one can get ahead of it.
+    pub(super) fn announce(&mut self, status: Status) {
+        if !self.buffer.push(Arrival::Status(status), &[]) {
+            self.late_status = Some(status);
+        }
+    }
+}

@@ -1,0 +1,36 @@
+//! Counting what crosses a bridge, and reporting what does not.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use crate::fault::Fault;
+use crate::id::ListenerId;
+use crate::state::State;
+
+#[derive(Default)]
+pub(super) struct Counts {
+    pub(super) imported: AtomicU64,
+    pub(super) refused: AtomicU64,
+}
+
+#[derive(Clone)]
+pub(super) struct Reporter {
+    pub(super) bridge: ListenerId,
+    pub(super) counts: Arc<Counts>,
+}
+
+impl Reporter {
+    /// Each refused message is a fault of its own, so that the faults and the messages that crossed add up.
+    #[cold]
+    pub(super) fn refuse(&self, state: &mut State, messages: u64, subject: Option<&str>, text: String) {
+        self.counts.refused.fetch_add(messages, Relaxed);
+        let fault = Fault::Network { bridge: self.bridge, subject: subject.map(str::to_owned), text };
+        (0..messages).for_each(|_| state.data_fault(&fault));
+    }
+
+    /// Reports trouble with the connection, rather than with a message.
+    #[cold]
+    pub(super) fn complain(&self, state: &mut State, text: String) {
+        state.data_fault(&Fault::Network { bridge: self.bridge, subject: None, text });
+    }
+}

@@ -1,0 +1,28 @@
+//! What a bridge says about its connection.
+
+use crate::id::ListenerId;
+use crate::macros::{Category, Message};
+
+/// The category of [`BridgeConnected`] and [`BridgeDisconnected`].
+#[derive(Category, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Network;
+
+/// A bridge has reached its server. What peers publish from now on is imported.
+#[derive(Message, Clone, Debug, PartialEq, Eq)]
+#[message(category = Network)]
+#[non_exhaustive]
+pub struct BridgeConnected {
+    /// The bridge.
+    pub bridge: ListenerId,
+    /// Whether it had been connected before, so that messages may have been missed in between.
+    pub reconnected: bool,
+}
+
+/// A bridge has lost its server, and is trying to reach it again. Exports wait in its buffer meanwhile.
+#[derive(Message, Clone, Debug, PartialEq, Eq)]
+#[message(category = Network)]
+#[non_exhaustive]
+pub struct BridgeDisconnected {
+    /// The bridge.
+    pub bridge: ListenerId,
+}

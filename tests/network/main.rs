@@ -1,0 +1,15 @@
+//! The bridge, against a real `nats-server` that each test starts and stops.
+
+#![cfg(feature = "nats")]
+
+mod attaching;
+mod closing;
+mod crossing;
+mod demo;
+mod game;
+mod outages;
+mod peer;
+mod refusing_exports;
+mod refusing_imports;
+mod security;
+mod server;

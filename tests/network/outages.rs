@@ -1,0 +1,68 @@
+//! The server comes late, or is killed and restarted.
+
+use crate::game::*;
+use crate::peer::Peer;
+use crate::server::Server;
+
+#[test]
+fn a_bridge_says_why_it_cannot_connect_and_keeps_trying() {
+    let mut server = Server::start();
+    server.kill();
+    let mut game = Game::new(arena(&server).import(Admin));
+    game.await_fault("cannot connect");
+    server.launch("");
+    game.await_statuses(&["connected"]);
+    game.assert_faults(&["refused"]);
+    let peer = Peer::new(&server);
+    peer.publish("arena.admin.say", r#""at last""#);
+    game.await_message(say("at last"));
+}
+
+#[test]
+fn a_restart_in_mid_stream_repeats_and_reorders_nothing() {
+    let mut server = Server::start();
+    let mut receiver = Game::connected(arena(&server).import(Combat));
+    let mut sender = Game::connected(arena(&server).export(Combat));
+    let send = |sender: &mut Game, damages: std::ops::Range<u32>| {
+        damages.for_each(|damage| _ = sender.messenger.broadcast(Hit { damage }));
+    };
+    send(&mut sender, 0..100);
+    receiver.await_message(Hit { damage: 99 });
+    send(&mut sender, 100..10_000);
+    server.kill();
+    send(&mut sender, 10_000..20_000);
+    for game in [&mut sender, &mut receiver] {
+        game.await_statuses(&["connected", "disconnected"]);
+    }
+    server.launch("");
+    for game in [&mut sender, &mut receiver] {
+        game.await_statuses(&["connected", "disconnected", "reconnected"]);
+    }
+    send(&mut sender, 20_000..20_100);
+
+    let damage = |hit: &String| hit.trim_matches(|it: char| !it.is_ascii_digit()).parse().unwrap();
+    let damages: Vec<u32> = receiver.await_message(Hit { damage: 20_099 }).iter().map(damage).collect();
+    assert!(damages.is_sorted_by(|earlier, later| earlier < later));
+    assert_eq!((damages[99], damages[damages.len() - 100]), (99, 20_000));
+}
+
+#[test]
+#[cfg(unix)]
+fn exports_wait_out_an_outage() {
+    let users = |names: &[&str]| {
+        let users: Vec<_> = names.iter().map(|name| format!("{{user: {name}, password: secret}}")).collect();
+        format!("authorization {{ users: [{}] }}", users.join(", "))
+    };
+    let mut server = Server::with_config(&users(&["sender"]));
+    let mut sender = Game::connected(arena(&server).export(Combat).user_and_password("sender", "secret"));
+    server.kill();
+    sender.await_statuses(&["connected", "disconnected"]);
+    (0..3).for_each(|damage| _ = sender.messenger.broadcast(Hit { damage }));
+
+    // The sender is kept out until the receiver is listening.
+    server.launch(&users(&["receiver"]));
+    let mut receiver = Game::connected(arena(&server).import(Combat).user_and_password("receiver", "secret"));
+    assert_eq!(sender.stats().unsent, 3);
+    server.reload(&users(&["receiver", "sender"]));
+    assert_eq!(receiver.await_message(Hit { damage: 2 }), sender.heard());
+}

@@ -1,0 +1,90 @@
+//! A `nats-server` of one's own, on a free loopback port.
+
+use std::io::{BufRead, BufReader};
+use std::path::PathBuf;
+use std::process::{self, Child, Command, Stdio};
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::{fs, io, thread};
+
+pub struct Server {
+    pub port: u16,
+    pub folder: PathBuf,
+    process: Option<Child>,
+}
+
+impl Server {
+    pub fn start() -> Self {
+        Self::with_config("")
+    }
+
+    pub fn with_config(config: &str) -> Self {
+        let mut server = Self::unstarted();
+        server.launch(config);
+        server
+    }
+
+    /// Gives a folder for the files that its configuration will name.
+    pub fn unstarted() -> Self {
+        static NEXT: AtomicU32 = AtomicU32::new(0);
+        let name = format!("nats-{}-{}", process::id(), NEXT.fetch_add(1, Relaxed));
+        let folder = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join(name);
+        fs::create_dir_all(&folder).unwrap();
+        Self { port: 0, folder, process: None }
+    }
+
+    /// Starts it: on a port that the system says is free the first time, and on the same one afterwards.
+    pub fn launch(&mut self, config: &str) {
+        self.configure(config);
+        let spawn = |program| {
+            Command::new(program).args(["-c", "server.conf"]).current_dir(&self.folder).stderr(Stdio::piped()).spawn()
+        };
+        // Debian puts it where only root's PATH looks.
+        let spawned = spawn("nats-server").or_else(|_| spawn("/usr/sbin/nats-server"));
+        let process = self.process.insert(spawned.unwrap_or_else(|error| {
+            panic!("these tests need the program `nats-server` ({error}): install it, as by `apt install nats-server`")
+        }));
+        let (mut log, mut seen) = (BufReader::new(process.stderr.take().unwrap()), String::new());
+        while !seen.contains("Server is ready") {
+            assert!(log.read_line(&mut seen).unwrap() > 0, "nats-server did not start:\n{seen}");
+        }
+        let (_, rest) = seen.split_once("client connections on 127.0.0.1:").expect("it logs its port");
+        self.port = rest.lines().next().unwrap().trim().parse().unwrap();
+        thread::spawn(move || io::copy(&mut log, &mut io::sink()));
+    }
+
+    fn configure(&self, config: &str) {
+        let port = if self.port == 0 { -1 } else { i32::from(self.port) };
+        fs::write(self.folder.join("server.conf"), format!("host: 127.0.0.1\nport: {port}\n{config}\n")).unwrap();
+    }
+
+    /// Changes its configuration while it runs.
+    #[cfg(unix)]
+    pub fn reload(&self, config: &str) {
+        self.configure(config);
+        self.signal("HUP");
+    }
+
+    #[cfg(unix)]
+    pub fn signal(&self, name: &str) {
+        let command = format!("kill -{name} {}", self.process.as_ref().unwrap().id());
+        assert!(Command::new("sh").args(["-c", &command]).status().unwrap().success());
+    }
+
+    pub fn url(&self) -> String {
+        format!("nats://127.0.0.1:{}", self.port)
+    }
+
+    pub fn kill(&mut self) {
+        if let Some(mut process) = self.process.take() {
+            process.kill().ok();
+            process.wait().ok();
+        }
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        self.kill();
+        fs::remove_dir_all(&self.folder).ok();
+    }
+}

@@ -1,0 +1,61 @@
+//! A remote hands a message back when the messenger is full or gone.
+
+use std::sync::Arc;
+use std::thread;
+
+use messenger::SendError;
+use messenger::prelude::*;
+
+use crate::{logging, numbered};
+
+#[test]
+fn remotes_and_the_queue_share_the_backlog() {
+    let (mut messenger, log) = logging();
+    let remote = messenger.remote();
+    messenger.set_limits(Limits::default().with_backlog(3));
+    messenger.enqueue(numbered(1));
+    remote.enqueue(numbered(2)).unwrap();
+    remote.enqueue(numbered(3)).unwrap();
+    assert_eq!(remote.enqueue(numbered(4)), Err(SendError::Full(numbered(4))));
+    assert_eq!(messenger.try_enqueue(numbered(5)), Err(SendError::Full(numbered(5))));
+
+    messenger.process_within(Budget::messages(1));
+    remote.enqueue(numbered(6)).unwrap();
+    assert_eq!(remote.enqueue(numbered(7)), Err(SendError::Full(numbered(7))));
+    messenger.process();
+    assert_eq!(messenger[log].numbers(), [1, 2, 3, 6]);
+}
+
+#[test]
+fn racing_threads_are_admitted_up_to_the_backlog_exactly() {
+    let (mut messenger, _) = logging();
+    messenger.set_limits(Limits::default().with_backlog(5_000));
+    let remote = messenger.remote();
+    let admitted: usize = thread::scope(|scope| {
+        let send = || (0..2_000).filter(|&number| remote.enqueue(numbered(number)).is_ok()).count();
+        [(); 8].map(|()| scope.spawn(send)).into_iter().map(|producer| producer.join().unwrap()).sum()
+    });
+    assert_eq!((admitted, messenger.process().delivered), (5_000, 5_000));
+}
+
+#[test]
+fn a_dropped_messenger_is_gone_even_if_it_was_full() {
+    let mut messenger = Messenger::new();
+    messenger.set_limits(Limits::default().with_backlog(1));
+    let remote = messenger.remote();
+    remote.enqueue(numbered(1)).unwrap();
+    drop(messenger);
+    assert_eq!(remote.enqueue(numbered(2)), Err(SendError::Gone(numbered(2))));
+}
+
+#[test]
+fn what_waits_is_dropped_with_the_messenger_though_a_remote_lives_on() {
+    #[derive(Message)]
+    struct Holding(#[expect(dead_code, reason = "held only to be dropped")] Arc<()>);
+
+    let (mut messenger, held) = (Messenger::new(), Arc::new(()));
+    let remote = messenger.remote();
+    remote.enqueue(Holding(held.clone())).unwrap();
+    drop(messenger);
+    assert_eq!(Arc::strong_count(&held), 1);
+}
