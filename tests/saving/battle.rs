@@ -39,7 +39,7 @@ fn the_two_halves_print_what_the_unbroken_fight_does() {
     assert_mentions(&first, &["sword breaks", "Grub dies", "stuns Morg", "ticks: 2", "menu opens", "blinks"]);
     assert_mentions(&second, &["blinks", "menu closes", "Morg recovers", "Morg kicks", "explodes", "Hilde wins"]);
     assert!(!second.contains("Morg stabs") && !second.contains("Grub"), "{second}");
-    assert_eq!(first + &second, story(&[]));
+    assert_eq!(format!("{first}{second}"), story(&[]));
 }
 
 #[test]
