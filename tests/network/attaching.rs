@@ -18,7 +18,7 @@ fn refusal(bridge: Bridge) -> BridgeError {
 
 #[test]
 fn a_prefix_must_be_a_literal_subject() {
-    let (server, long) = (Server::start(), "x".repeat(1025));
+    let (server, long) = (Server::unstarted(), "x".repeat(1025));
     for prefix in ["", ".", "a.", ".a", "a..b", "a b", "a\tb", "a\r\nPUB b", "*", "a.>", "a*", "a\0", &long] {
         let error = refusal(arena(&server).prefix(prefix).export(Combat));
         assert!(matches!(&error, BridgeError::Prefix { prefix: named, .. } if named == prefix), "{error}");
@@ -37,7 +37,7 @@ fn a_prefix_may_have_several_words_and_has_a_default() {
 
 #[test]
 fn a_bad_url_is_refused_without_showing_its_secrets() {
-    let server = Server::start();
+    let server = Server::unstarted();
     let address = format!("127.0.0.1:{}", server.port);
     for (url, cause) in [
         (String::new(), "no host"),
@@ -57,7 +57,7 @@ fn a_category_with_nothing_to_carry_is_a_mistake() {
     #[derive(Category)]
     struct Sound;
 
-    let server = Server::start();
+    let server = Server::unstarted();
     for bridge in [arena(&server).export((Combat, Sound)), arena(&server).import(Sound)] {
         let error = refusal(bridge).to_string();
         assert!(error.contains("`Sound`") && error.contains("#[message(save)]"), "{error}");
@@ -77,7 +77,7 @@ fn two_messages_cannot_share_a_subject() {
     #[message(category = Twins, save, name = "twin")]
     struct Pollux;
 
-    let error = refusal(arena(&Server::start()).export(Twins));
+    let error = refusal(arena(&Server::unstarted()).export(Twins));
     assert!(matches!(error, BridgeError::AmbiguousName { name: "twins.twin", .. }), "{error}");
 }
 

@@ -39,8 +39,7 @@ fn a_removed_bridge_flushes_what_it_had_and_takes_no_more() {
 
 #[test]
 fn close_says_how_many_were_never_sent() {
-    let mut server = Server::start();
-    server.kill();
+    let server = Server::unstarted();
     let mut game = Game::new(arena(&server).export(Combat));
     (0..3).for_each(|damage| _ = game.messenger.broadcast(Hit { damage }));
     let bridge = game.messenger.take(game.bridge).unwrap();
@@ -51,28 +50,19 @@ fn close_says_how_many_were_never_sent() {
 
 #[test]
 fn with_nothing_to_send_close_does_not_wait_for_a_server() {
-    let mut server = Server::start();
-    server.kill();
+    let server = Server::unstarted();
     let game = Game::new(arena(&server).export(Combat));
     game.messenger[game.bridge].close(PATIENCE).unwrap();
 }
 
 #[test]
 #[cfg(unix)]
-fn a_frozen_server_holds_up_no_frame_and_confirms_nothing() {
+fn a_frozen_server_confirms_nothing() {
     let server = Server::start();
-    let mut flooding = Game::connected(arena(&server).export(Admin).buffer(1 << 20));
-    let mut quiet = Game::connected(arena(&server).export(Admin));
-    server.signal("STOP");
-    let text = "x".repeat(10_000);
-    while flooding.stats().refused == 0 {
-        flooding.messenger.broadcast(say(&text));
-    }
-    flooding.assert_faults(&["the export buffer"]);
-    assert!(flooding.messenger.remove(flooding.bridge));
-
+    let mut game = Game::connected(arena(&server).export(Admin));
+    server.freeze();
     // The socket takes this one, but the server never reads it.
-    quiet.messenger.broadcast(say("anyone?"));
-    quiet.until(|game| game.stats().exported == 1);
-    assert_eq!(quiet.messenger[quiet.bridge].close(Duration::from_millis(100)).unwrap_err().unsent, 0);
+    game.messenger.broadcast(say("anyone?"));
+    game.until(|game| game.stats().exported == 1);
+    assert_eq!(game.messenger[game.bridge].close(Duration::from_millis(100)).unwrap_err().unsent, 0);
 }

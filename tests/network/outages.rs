@@ -6,8 +6,7 @@ use crate::server::Server;
 
 #[test]
 fn a_bridge_says_why_it_cannot_connect_and_keeps_trying() {
-    let mut server = Server::start();
-    server.kill();
+    let mut server = Server::unstarted();
     let mut game = Game::new(arena(&server).import(Admin));
     game.await_fault("cannot connect");
     server.launch("");
@@ -51,7 +50,7 @@ fn a_restart_in_mid_stream_repeats_and_reorders_nothing() {
 fn exports_wait_out_an_outage() {
     let users = |names: &[&str]| {
         let users: Vec<_> = names.iter().map(|name| format!("{{user: {name}, password: secret}}")).collect();
-        format!("authorization {{ users: [{}] }}", users.join(", "))
+        format!("authorization {{ timeout: 60, users: [{}] }}", users.join(", "))
     };
     let mut server = Server::with_config(&users(&["sender"]));
     let mut sender = Game::connected(arena(&server).export(Combat).user_and_password("sender", "secret"));
@@ -65,4 +64,22 @@ fn exports_wait_out_an_outage() {
     assert_eq!(sender.stats().unsent, 3);
     server.reload(&users(&["receiver", "sender"]));
     assert_eq!(receiver.await_message(Hit { damage: 2 }), sender.heard());
+}
+
+/// The client bounds its own line by count, so left alone it would hold two thousand of these.
+#[test]
+#[cfg(unix)]
+fn a_frozen_server_holds_up_no_frame_and_fills_no_memory() {
+    const SIZE: usize = 100_000;
+    /// The sockets at both ends hold some megabytes.
+    const MOST: usize = 50_000_000;
+    let server = Server::start();
+    let mut game = Game::connected(arena(&server).export(Admin).buffer(10 * SIZE));
+    server.freeze();
+    while game.stats().refused < 3 {
+        game.messenger.broadcast(Say("x".repeat(SIZE)));
+        assert!(game.stats().exported as usize * SIZE < MOST);
+    }
+    game.assert_faults(&["the export buffer"; 3]);
+    assert!(game.messenger.remove(game.bridge));
 }

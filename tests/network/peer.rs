@@ -1,6 +1,6 @@
 //! A plain NATS client, which knows nothing of messenger.
 
-use async_nats::{Client, Subscriber};
+use async_nats::{Client, ConnectOptions, Subscriber};
 use futures::StreamExt;
 use tokio::runtime::{Builder, Runtime};
 use tokio::time::timeout;
@@ -17,7 +17,8 @@ pub struct Peer {
 impl Peer {
     pub fn new(server: &Server) -> Self {
         let runtime = Builder::new_current_thread().enable_all().build().unwrap();
-        Self { subscription: None, client: runtime.block_on(async_nats::connect(server.url())).unwrap(), runtime }
+        let connect = ConnectOptions::new().connection_timeout(PATIENCE).connect(server.url());
+        Self { subscription: None, client: runtime.block_on(connect).unwrap(), runtime }
     }
 
     pub fn subscribed(server: &Server, subject: &'static str) -> Self {

@@ -62,8 +62,7 @@ fn a_refusal_does_not_panic_without_a_fault_hook() {
 
 #[test]
 fn the_limit_on_size_is_the_servers_own_even_before_connecting() {
-    let mut server = Server::start();
-    server.kill();
+    let mut server = Server::unstarted();
     let mut game = Game::new(arena(&server).export(Admin));
     // The quotes are two bytes more.
     game.messenger.broadcast(Say("x".repeat(999)));
@@ -77,8 +76,7 @@ fn the_limit_on_size_is_the_servers_own_even_before_connecting() {
 
 #[test]
 fn a_full_buffer_refuses_the_newest() {
-    let mut server = Server::start();
-    server.kill();
+    let mut server = Server::unstarted();
     // Each takes 12 bytes and 32 more.
     let mut game = Game::new(arena(&server).export(Combat).buffer(3 * 44));
     (0..5).for_each(|damage| _ = game.messenger.broadcast(Hit { damage }));

@@ -1,6 +1,9 @@
 //! Bad input from the network is refused, counted and reported, and the game goes on.
 
+use std::io::Write;
 use std::iter;
+use std::net::{Ipv4Addr, TcpStream};
+use std::time::Instant;
 
 use messenger::prelude::*;
 use serde::{Deserialize, Deserializer, Serialize};
@@ -23,9 +26,13 @@ impl<'de> Deserialize<'de> for Touchy {
 #[message(category = Admin, save)]
 struct Kick(ListenerId);
 
+/// A `Hit` with an unknown field that holds `depth` arrays.
+fn nested(depth: usize) -> Vec<u8> {
+    format!(r#"{{"damage":1,"x":{}{}}}"#, "[".repeat(depth), "]".repeat(depth)).into_bytes()
+}
+
 /// A subject, a payload, and words from the fault.
 fn bad_input() -> Vec<(&'static str, Vec<u8>, &'static str)> {
-    let nested = |depth| format!(r#"{{"damage":1,"x":{}{}}}"#, "[".repeat(depth), "]".repeat(depth)).into_bytes();
     vec![
         ("arena.combat.nonsense", b"null".into(), r#""arena.combat.nonsense": the subject is unknown"#),
         ("arena.combat.hit.more", b"null".into(), "the subject is unknown"),
@@ -67,10 +74,10 @@ fn nothing_panics_without_a_fault_hook() {
 
 #[test]
 fn the_deepest_payload_that_is_allowed_gets_in() {
-    let mut messenger = Messenger::new();
-    let payload = format!(r#"{{"damage":1,"x":{}{}}}"#, "[".repeat(126), "]".repeat(126));
-    messenger::__import(&mut messenger, "combat.hit", payload.as_bytes()).unwrap();
-    assert_eq!(messenger.queued(), 1);
+    let server = Server::start();
+    let (mut game, peer) = (Game::connected(arena(&server).import(Combat)), Peer::new(&server));
+    peer.publish("arena.combat.hit", nested(126));
+    game.await_message(Hit { damage: 1 });
 }
 
 #[test]
@@ -81,9 +88,27 @@ fn a_peer_cannot_write_lines_or_pages_into_the_log() {
         On,
     }
 
-    let payload = format!(r#""a\nforged line{}""#, "!".repeat(100_000));
-    let reason = messenger::__import(&mut Messenger::new(), "admin.switch", payload.as_bytes()).unwrap_err();
-    assert!(reason.contains(r"a\nforged line") && !reason.contains('\n') && reason.len() < 400, "{reason}");
+    let server = Server::start();
+    let (mut game, peer) = (Game::connected(arena(&server).import(Admin)), Peer::new(&server));
+    peer.publish("arena.admin.switch", format!(r#""a\nforged line{}""#, "!".repeat(100_000)));
+    game.await_fault(r"a\nforged line");
+    let fault = &game.faults()[0];
+    assert!(!fault.contains('\n') && fault.len() < 400, "{fault}");
+}
+
+/// The server passes these on, and the client gives up the connection over them.
+#[test]
+fn a_subject_or_header_that_the_client_cannot_parse_costs_a_reconnection() {
+    let server = Server::start();
+    for garbled in [&b"PUB arena.admin.\xff 0\r\n\r\n"[..], b"HPUB arena.admin.say 4 4\r\njunk\r\n"] {
+        let mut game = Game::connected(arena(&server).import(Admin));
+        let mut socket = TcpStream::connect((Ipv4Addr::LOCALHOST, server.port)).unwrap();
+        socket.write_all(&[b"CONNECT {\"headers\":true}\r\n", garbled].concat()).unwrap();
+        game.await_statuses(&["connected", "disconnected", "reconnected"]);
+        let peer = Peer::new(&server);
+        peer.publish("arena.admin.say", r#""still here""#);
+        assert_eq!(game.await_message(say("still here")).len(), 1);
+    }
 }
 
 fn flood(peer: &Peer, count: u32) {
@@ -98,8 +123,10 @@ fn a_flood_past_the_backlog_leaves_the_game_its_own_room() {
     game.messenger.set_limits(Limits::default().with_backlog(100));
     flood(&peer, 5_000);
     // So slow a game leaves the queue full.
+    let began = Instant::now();
     while game.stats().imported + game.stats().refused < 5_000 {
         assert!(game.messenger.process_within(Budget::messages(1)).remaining < 100);
+        assert!(began.elapsed() < PATIENCE, "gave up, with {:?}", game.stats());
     }
     assert!(game.stats().refused > 0 && game.faults().len() as u64 == game.stats().refused);
     assert!(game.faults().iter().all(|fault| fault.contains("the queue is full")));

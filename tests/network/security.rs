@@ -21,7 +21,7 @@ fn assert_carries(bridge: &Bridge) {
 
 #[test]
 fn a_token_lets_a_bridge_in_and_a_wrong_one_is_reported() {
-    let server = Server::with_config("authorization { token: sesame }");
+    let server = Server::with_config("authorization { timeout: 60, token: sesame }");
     assert_carries(&arena(&server).token("sesame").name("test"));
     Game::new(arena(&server).token("barley")).await_fault("authorization violation");
 }
@@ -31,15 +31,15 @@ fn an_nkey_lets_a_bridge_in() {
     // A pair that was made for this test alone.
     const PUBLIC: &str = "UCRE2CKAXHVYYJTGRFT3RVFCTUAFOQXHJL57XVLYB3KEXGZOWTVAIVVK";
     const SEED: &str = "SUAF43ITIL2HMMXI5C2YB2D3ATBPW67HV5WGPB4VCCFU4AFCW424USZK3Q";
-    let server = Server::with_config(&format!("authorization {{ users: [{{nkey: {PUBLIC}}}] }}"));
+    let server = Server::with_config(&format!("authorization {{ timeout: 60, users: [{{nkey: {PUBLIC}}}] }}"));
     assert_carries(&arena(&server).nkey(SEED));
 }
 
 #[test]
 fn a_user_needs_permission_for_the_prefix_alone() {
     let permissions = r#"{publish: "arena.combat.>", subscribe: "arena.>"}"#;
-    let server =
-        Server::with_config(&format!("authorization {{ users: [{{user: a, password: b, permissions: {permissions}}}] }}"));
+    let user = format!("{{user: a, password: b, permissions: {permissions}}}");
+    let server = Server::with_config(&format!("authorization {{ timeout: 60, users: [{user}] }}"));
     let bridge = arena(&server).user_and_password("a", "b");
     assert_carries(&bridge);
 
@@ -70,7 +70,9 @@ fn both_sides_check_certificates() {
     for (name, more) in [("ca", ""), ("stranger", ""), ("server", leaf), ("client", leaf)] {
         certify(name, more);
     }
-    server.launch(r#"tls { cert_file: "server.pem", key_file: "server.key", ca_file: "ca.pem", verify: true }"#);
+    server.launch(
+        r#"tls { cert_file: "server.pem", key_file: "server.key", ca_file: "ca.pem", verify: true, timeout: 60 }"#,
+    );
 
     let file = |name| server.folder.join(name);
     let known = arena(&server).client_certificate(file("client.pem"), file("client.key"));

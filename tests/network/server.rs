@@ -1,10 +1,13 @@
 //! A `nats-server` of one's own, on a free loopback port.
 
 use std::io::{BufRead, BufReader};
+use std::net::Ipv4Addr;
 use std::path::PathBuf;
 use std::process::{self, Child, Command, Stdio};
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
-use std::{fs, io, thread};
+use std::{fs, io, mem, thread};
+
+use tokio::net::TcpSocket;
 
 pub struct Server {
     pub port: u16,
@@ -23,16 +26,15 @@ impl Server {
         server
     }
 
-    /// Gives a folder for the files that its configuration will name.
+    /// It has a port, which refuses connections, and a folder for the files that its configuration will name.
     pub fn unstarted() -> Self {
         static NEXT: AtomicU32 = AtomicU32::new(0);
         let name = format!("nats-{}-{}", process::id(), NEXT.fetch_add(1, Relaxed));
         let folder = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join(name);
         fs::create_dir_all(&folder).unwrap();
-        Self { port: 0, folder, process: None }
+        Self { port: reserve_port(), folder, process: None }
     }
 
-    /// Starts it: on a port that the system says is free the first time, and on the same one afterwards.
     pub fn launch(&mut self, config: &str) {
         self.configure(config);
         let spawn = |program| {
@@ -47,14 +49,13 @@ impl Server {
         while !seen.contains("Server is ready") {
             assert!(log.read_line(&mut seen).unwrap() > 0, "nats-server did not start:\n{seen}");
         }
-        let (_, rest) = seen.split_once("client connections on 127.0.0.1:").expect("it logs its port");
-        self.port = rest.lines().next().unwrap().trim().parse().unwrap();
         thread::spawn(move || io::copy(&mut log, &mut io::sink()));
     }
 
     fn configure(&self, config: &str) {
-        let port = if self.port == 0 { -1 } else { i32::from(self.port) };
-        fs::write(self.folder.join("server.conf"), format!("host: 127.0.0.1\nport: {port}\n{config}\n")).unwrap();
+        // A busy machine is not a slow consumer.
+        let config = format!("host: 127.0.0.1\nport: {}\nwrite_deadline: \"60s\"\n{config}\n", self.port);
+        fs::write(self.folder.join("server.conf"), config).unwrap();
     }
 
     /// Changes its configuration while it runs.
@@ -64,8 +65,14 @@ impl Server {
         self.signal("HUP");
     }
 
+    /// Leaves its connections open, and unread.
     #[cfg(unix)]
-    pub fn signal(&self, name: &str) {
+    pub fn freeze(&self) {
+        self.signal("STOP");
+    }
+
+    #[cfg(unix)]
+    fn signal(&self, name: &str) {
         let command = format!("kill -{name} {}", self.process.as_ref().unwrap().id());
         assert!(Command::new("sh").args(["-c", &command]).status().unwrap().success());
     }
@@ -80,6 +87,19 @@ impl Server {
             process.wait().ok();
         }
     }
+}
+
+/// A bridge goes on dialling while its server is down, and for a while after its test. Nobody else may get the port.
+fn reserve_port() -> u16 {
+    let socket = TcpSocket::new_v4().unwrap();
+    socket.set_reuseaddr(true).unwrap();
+    socket.bind((Ipv4Addr::LOCALHOST, 0).into()).unwrap();
+    let port = socket.local_addr().unwrap().port();
+    // Only Linux is known to let the server listen beside a socket that is merely bound.
+    if cfg!(target_os = "linux") {
+        mem::forget(socket);
+    }
+    port
 }
 
 impl Drop for Server {

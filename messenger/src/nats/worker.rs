@@ -18,6 +18,9 @@ use super::intake::Arrival;
 use super::outbox::Outbox;
 use super::subjects::{Incoming, Subjects, TopicId};
 
+/// How many bytes the client may be given before it must have written them. It bounds its own line only by count.
+const MOST_UNWRITTEN: usize = 1024 * 1024;
+
 pub(super) struct Worker {
     pub(super) dialling: Dialling,
     pub(super) subjects: Arc<Subjects>,
@@ -80,10 +83,12 @@ impl Worker {
         tokio::select! {
             biased;
             // Tokio would stop it every 128 messages, while the client reads thousands in a turn and drops the excess.
-            () = unconstrained(self.import(subscription)) => false,
-            () = connection.follow(events, &self.importer) => false,
-            has_flushed = self.export(&connection) => has_flushed,
+            () = unconstrained(self.import(subscription)) => {}
+            () = connection.follow(events, &self.importer) => {}
+            has_flushed = self.export(&connection) => return has_flushed,
         }
+        self.complain("its client has stopped, so it has closed".to_owned());
+        false
     }
 
     async fn closed_with_nothing_unsent(&self) {
@@ -110,12 +115,18 @@ impl Worker {
 
     /// Ends once the outbox is closed and empty, and says whether the server confirmed the last of it.
     async fn export(&self, connection: &Connection) -> bool {
+        let mut unwritten = 0;
         while let Some(batch) = self.outbox.next_batch().await {
             // Payloads wait here, not in the client, so that they can be counted if the server never comes back.
             connection.until_online().await;
             let bytes = Bytes::from(batch.bytes);
             for (topic, payload) in batch.entries {
                 self.publish(connection, topic, bytes.slice(payload)).await;
+            }
+            unwritten += bytes.len();
+            if unwritten >= MOST_UNWRITTEN {
+                connection.client.flush().await.ok();
+                unwritten = 0;
             }
         }
         self.outbox.published.load(Relaxed) == 0 || (connection.is_online() && connection.round_trip().await)
