@@ -40,6 +40,12 @@ impl Clock {
         Self { name, now: Nanos::ZERO, paused: false, speed: NORMAL_SPEED, remainder: 0, offered: 0, owed: Nanos::ZERO }
     }
 
+    /// Zero for a moment that has passed. Never stays never.
+    #[inline]
+    pub(crate) fn time_until(&self, moment: Nanos) -> Nanos {
+        if moment == Nanos::NEVER { moment } else { moment - self.now }
+    }
+
     /// The name by which it is saved.
     #[must_use]
     pub fn name(&self) -> &str {

@@ -41,7 +41,7 @@ indices! {
     /// A listener type; the same in every messenger of the process.
     Kind(NonZeroU16) counts "listener types";
     /// A message type; the same in every messenger of the process.
-    RouteId(NonZeroU32) counts "message types";
+    RouteId(NonZeroU16) counts "message types";
     /// One listener type's handler for one message type.
     BindingId(NonZeroU32) counts "handlers";
     /// Where a timer lives.

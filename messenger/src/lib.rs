@@ -106,7 +106,10 @@ pub use fault::Fault;
 pub use guard::Guard;
 pub use handler::DeliverTo;
 pub use id::{ClockId, Id, ListenerId, TaskId, TimerId};
-pub use inspect::*;
+pub use inspect::{
+    Absence, AbsenceReason, Catalog, CatalogEntry, CatalogProblem, Explanation, Graph, GraphEdge, GraphEdgeKind,
+    GraphNode, GraphNodeKind, Hearer, History, HistoryEntry, ListenerName, Probe, Refusal, SentVia, catalog,
+};
 pub use limits::Limits;
 pub use macros::{Category, Message, handler};
 pub use message::{AnyMessage, Message, MutableMessage};
@@ -115,16 +118,18 @@ pub use nats::*;
 pub use outcome::{Delivery, Report};
 pub use remote::{Remote, global};
 #[cfg(feature = "serde")]
-pub use save::*;
+pub use save::{RestoreError, RestoreProblem, SaveError, Snapshot};
 pub use state::Context;
 pub use task::{Overlap, Task, Wait};
 pub use timer::{Missed, Timer, TimerInfo, Timers};
 pub use wire::{Wire, WireBuilder};
 #[cfg(feature = "wiring")]
-pub use wiring::*;
+pub use wiring::{WiringError, WiringMistake};
 
 /// The names that most programs need: `use messenger::prelude::*`.
 pub mod prelude {
+    #[cfg(feature = "serde")]
+    pub use crate::Snapshot;
     pub use crate::macros::handler;
     pub use crate::{
         All, AnyMessage, Budget, Category, ClockId, Context, Delivery, Fault, General, Group, Guard, Id, Limits,

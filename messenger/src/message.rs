@@ -2,9 +2,9 @@
 
 use std::any::{Any, TypeId};
 use std::fmt;
-use std::num::NonZeroU32;
+use std::num::NonZeroU16;
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::atomic::{AtomicU16, Ordering};
 use std::time::Duration;
 
 use crate::category::CategoryInfo;
@@ -129,14 +129,14 @@ pub struct MessageInfo {
 #[derive(Debug)]
 #[doc(hidden)]
 pub struct InfoCache {
-    route: AtomicU32,
+    route: AtomicU16,
     stable_name: OnceLock<String>,
 }
 
 impl InfoCache {
     #[must_use]
     pub const fn empty() -> Self {
-        Self { route: AtomicU32::new(0), stable_name: OnceLock::new() }
+        Self { route: AtomicU16::new(0), stable_name: OnceLock::new() }
     }
 }
 
@@ -170,7 +170,7 @@ pub(crate) fn route_of<M: Message>() -> RouteId {
         return RouteId::of(TypeId::of::<M>());
     }
     let info = M::__info();
-    match NonZeroU32::new(info.cache.route.load(Ordering::Relaxed)) {
+    match NonZeroU16::new(info.cache.route.load(Ordering::Relaxed)) {
         Some(route) => RouteId(route),
         None => info.assign_route(TypeId::of::<M>()),
     }

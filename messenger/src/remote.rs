@@ -117,6 +117,7 @@ impl<M: Message + Send> Parcel for Mail<M> {
 impl State {
     pub(crate) fn door(&mut self) -> Door {
         let door = self.inbox.get_or_insert_with(|| Inbox::new(Arc::clone(&self.doorbell))).slit.clone();
+        self.queue.set_express_limit(0);
         self.publish_room();
         door
     }

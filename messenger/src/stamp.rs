@@ -16,6 +16,11 @@ pub(crate) struct Stamp(NonZeroU64);
 impl Stamp {
     /// Belongs to the first block, which is never handed out.
     pub(crate) const NOBODY: Self = Self(NonZeroU64::MIN);
+
+    #[inline(always)]
+    pub(crate) fn get(self) -> u64 {
+        self.0.get()
+    }
 }
 
 /// Leaves out the block, so that a program prints the same numbers on every run.

@@ -15,12 +15,12 @@ use crate::index::{BindingId, ClockSlot, Index, Kind, RouteId, Slot};
 use crate::limits::Limits;
 use crate::message::AnyMessage;
 use crate::origin::{Line, Origin, Serial, Via};
-use crate::raw::{AnyBox, Arena, Flags, Host, Loans};
+use crate::raw::{AnyBox, Arena, Capsule, Erase, Flags, Host, Loans};
 use crate::stamp::Stamps;
 use crate::store::cascade::Cascade;
 use crate::store::inbox::{Doorbell, Inbox};
 use crate::store::queue::{self, Address, Queue};
-use crate::store::routes::{self, Binding, KindInfo, Rank, TapRules};
+use crate::store::routes::{Binding, KindInfo, Rank, Route, TapRules};
 use crate::store::signals::Signals;
 use crate::store::timers::TimerStore;
 use crate::time::Nanos;
@@ -82,8 +82,9 @@ pub(crate) struct State {
     pub(crate) cascade: Cascade,
     pub(crate) graves: VecDeque<Slot>,
     pub(crate) queue: Queue,
+    pub(crate) lanes: Table<RouteId, Lane>,
     pub(crate) clocks: Clocks,
-    pub(crate) timers: TimerStore<Box<dyn Alarm>>,
+    pub(crate) timers: TimerStore<Capsule<dyn Alarm>>,
     pub(crate) inbox: Option<Inbox<Box<dyn Parcel>>>,
     pub(crate) doorbell: Arc<Doorbell>,
     /// Tasks that outside futures have woken, and that the current `process` or `advance` will run.
@@ -101,16 +102,28 @@ pub(crate) struct State {
     pub(crate) doomed: VecDeque<Slot>,
 }
 
-pub(crate) type Route = routes::Route<Lane>;
-
 /// The waiting values of one message type, and the calls that know that type.
 pub(crate) struct Lane {
     pub(crate) values: AnyBox,
-    pub(crate) deliver_queued: fn(&mut State, Origin),
-    pub(crate) deliver_follow_up: fn(&mut State, Origin),
+    pub(crate) deliver_queued: fn(&mut State, RouteId, Origin),
+    pub(crate) deliver_follow_up: fn(&mut State, RouteId, Origin),
     pub(crate) drop_first_queued: fn(&mut AnyBox),
     pub(crate) take_queued: fn(&mut AnyBox) -> Box<dyn Any>,
     pub(crate) take_follow_ups: fn(&mut AnyBox) -> Box<dyn Any>,
+}
+
+/// The lane of a type that has never waited. Nothing is ever asked of it.
+impl Default for Lane {
+    fn default() -> Self {
+        Self {
+            values: AnyBox::new(()),
+            deliver_queued: |_, _, _| unreachable!(),
+            deliver_follow_up: |_, _, _| unreachable!(),
+            drop_first_queued: |_| unreachable!(),
+            take_queued: |_| unreachable!(),
+            take_follow_ups: |_| unreachable!(),
+        }
+    }
 }
 
 /// What a handler can learn about the current message.
@@ -135,6 +148,7 @@ pub(crate) enum Actor {
     Ghost(Slot),
 }
 
+#[derive(Clone, Copy)]
 pub(crate) enum FollowUp {
     Message(RouteId, Address),
     FirstStep(ListenerId),
@@ -148,6 +162,7 @@ pub(crate) enum Chore {
     Bury(Slot),
     /// Users' values are dropped only when the state is whole, since their `Drop` may panic.
     Discard(#[expect(dead_code, reason = "held only to be dropped")] Box<dyn Any>),
+    DiscardAlarm(#[expect(dead_code, reason = "held only to be dropped")] Capsule<dyn Alarm>),
 }
 
 /// A listener that is to hear the current message, but not by way of the roster.
@@ -159,10 +174,21 @@ pub(crate) struct Guest {
 }
 
 /// What happens when a timer fires.
-pub(crate) trait Alarm: Any {
+pub(crate) trait Alarm: 'static {
     fn ring(&mut self, state: &mut State, origin: Origin);
     /// Its message; a task's sleep has none.
+    #[cfg_attr(not(feature = "serde"), expect(dead_code, reason = "only a save reads it"))]
     fn message(&self) -> Option<&dyn AnyMessage>;
+}
+
+impl<A: Alarm> Erase<dyn Alarm> for A {
+    fn erase(&self) -> &dyn Alarm {
+        self
+    }
+
+    fn erase_mut(&mut self) -> &mut dyn Alarm {
+        self
+    }
 }
 
 /// A message from another thread.

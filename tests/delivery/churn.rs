@@ -93,14 +93,23 @@ impl Model {
             1 => cx.register(Actor::<1>(index), All).into(),
             _ => cx.register(Actor::<2>(index), All).into(),
         };
-        self.actors.push(Entry { id, owner: None, priority: 0, removed: false, enabled: true, listening: true, weather: 0 });
+        self.actors.push(Entry {
+            id,
+            owner: None,
+            priority: 0,
+            removed: false,
+            enabled: true,
+            listening: true,
+            weather: 0,
+        });
     }
 
     /// Makes a few changes, to the messenger and to the list alike.
     fn meddle(&mut self, cx: &mut Context) {
         while self.dice.below(3) == 0 {
             self.change(cx);
-            let stays = |&actor: &usize| if self.is_direct { self.is_awake(actor) } else { self.hears_broadcasts(actor) };
+            let stays =
+                |&actor: &usize| if self.is_direct { self.is_awake(actor) } else { self.hears_broadcasts(actor) };
             self.audience = self.audience.iter().copied().filter(stays).collect();
         }
     }

@@ -71,3 +71,13 @@ fn listeners_and_messages_need_neither_send_nor_clone() {
     messenger.advance(ms(1));
     assert_eq!(messenger[keeper].0, [1, 2, 3].map(Rc::new));
 }
+
+#[test]
+fn the_first_of_a_type_leaves_out_the_running_one() {
+    let (mut messenger, [a, _]) = with_probes(["a", "b"]);
+    assert_eq!(messenger.first::<Probe>().unwrap().name, "a");
+    assert_eq!(messenger.first::<u8>(), None);
+    messenger.with(a, |_, cx| cx.first_mut::<Probe>().unwrap().name = "second");
+    messenger.remove(a);
+    assert_eq!(messenger.first::<Probe>().unwrap().name, "second");
+}

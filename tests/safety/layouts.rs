@@ -77,6 +77,9 @@ survives_every_path! {
     zero_sized: 0 bytes aligned to 1;
     zero_sized_and_over_aligned: 0 bytes aligned to 256;
     odd_sized: 3 bytes aligned to 1;
+    filling_a_timers_own_room: 16 bytes aligned to 8;
+    just_too_long_for_a_timers_own_room: 17 bytes aligned to 1;
+    just_too_aligned_for_a_timers_own_room: 16 bytes aligned to 16;
     over_aligned: 5 bytes aligned to 4096;
     huge: 40_000 bytes aligned to 8;
 }

@@ -200,3 +200,20 @@ fn when_both_are_ready_a_timeout_gives_the_value() {
     messenger.advance(ms(10));
     assert_log(["Some(())", "Some(())"]);
 }
+
+#[test]
+fn a_sleep_until_a_moment_ends_there_or_in_the_next_advance() {
+    let mut messenger = Messenger::new();
+    messenger.advance(ms(10));
+    for (what, moment) in [("ahead", ms(25)), ("passed", ms(3)), ("never", Duration::MAX)] {
+        let body = async move |task: Task| {
+            task.sleep_until(moment).await;
+            note_time(&task, what).await;
+        };
+        messenger.run(|cx| cx.spawn(body));
+    }
+    assert_eq!(messenger.next_due(), Some(Duration::ZERO));
+    messenger.advance(ms(20));
+    assert_log(["passed at 10ms", "ahead at 25ms"]);
+    assert_eq!(messenger.next_due(), None);
+}

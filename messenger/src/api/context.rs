@@ -12,10 +12,16 @@ use crate::names::short_type_name;
 use crate::outcome::Report;
 use crate::raw::{Flags, without_loan};
 use crate::state::Context;
+use crate::store::queue::Address;
 
 impl Context<'_> {
     /// What keeps a listener out of reach: a removed one stays readable until the follow-ups are done.
     pub(crate) const GONE: Flags = Flags::BURIED;
+
+    #[inline(always)]
+    pub(super) fn address(&self, target: Option<ListenerId>) -> Address {
+        self.state.address(target)
+    }
 
     /// The outer call tidies up, so there is nothing to do.
     #[inline(always)]

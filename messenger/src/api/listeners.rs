@@ -114,6 +114,28 @@ on_messenger_and_context! {
         self.state.arena.get_mut(slot)
     }
 
+    /// The first registered listener of a type, leaving out the running one. It suits a type that has only one.
+    ///
+    /// ```
+    /// # use messenger::prelude::*;
+    /// # let mut messenger = Messenger::new();
+    /// struct Score(u32);
+    ///
+    /// messenger.register(Score(7), ());
+    /// assert_eq!(messenger.first::<Score>().map(|score| score.0), Some(7));
+    /// ```
+    #[must_use]
+    pub fn first<L: 'static>(&self) -> Option<&L> {
+        self.iter().next().map(|(_, listener)| listener)
+    }
+
+    /// As [`first`](Self::first), to change.
+    #[must_use]
+    pub fn first_mut<L: 'static>(&mut self) -> Option<&mut L> {
+        let (id, _) = self.iter::<L>().next()?;
+        self.get_mut(id)
+    }
+
     /// Every listener of a type but the running one, in the order of registration.
     pub fn iter<L: 'static>(&self) -> impl Iterator<Item = (Id<L>, &L)> {
         let (arena, slots) = (&self.state.arena, self.state.by_kind.iter(Kind::of(TypeId::of::<L>())));

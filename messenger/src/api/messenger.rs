@@ -6,11 +6,12 @@ use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
 use crate::fault::Fault;
-use crate::id::Id;
+use crate::id::{Id, ListenerId};
 use crate::message::AnyMessage;
 use crate::names::short_type_name;
 use crate::raw::Flags;
 use crate::state::{Job, State};
+use crate::store::queue::Address;
 
 /// Owns the listeners, and carries messages to them.
 ///
@@ -29,6 +30,11 @@ impl Messenger {
     #[must_use]
     pub fn new() -> Self {
         Self::default()
+    }
+
+    #[inline(always)]
+    pub(super) fn address(&self, target: Option<ListenerId>) -> Address {
+        self.state.address_to(target)
     }
 
     /// Ends a call that delivers nothing.

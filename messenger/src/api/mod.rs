@@ -16,7 +16,7 @@ pub use ownership::Group;
 /// Gives both [`Messenger`] and [`Context`](crate::Context) the same methods.
 ///
 /// They are real methods of each, and not reached through `Deref`, so that `cx.remove(cx.id())` compiles. Each has a
-/// field `state`, and its own `done` and `GONE`.
+/// field `state`, and its own `address`, `done` and `GONE`.
 macro_rules! on_messenger_and_context {
     ($($methods:item)*) => {
         impl $crate::api::Messenger {

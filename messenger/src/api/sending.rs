@@ -15,16 +15,20 @@ on_messenger_and_context! {
     #[inline]
     #[track_caller]
     pub fn enqueue<M: Message>(&mut self, message: M) {
-        self.state.enqueue(None, message);
-        self.done(());
+        if let Err(full) = self.try_enqueue(message) {
+            self.state.refuse(full.into_inner());
+            self.done(());
+        }
     }
 
     /// Queues a message for one listener and all that it owns. If that is gone by then, the message is unheard.
     #[inline]
     #[track_caller]
     pub fn enqueue_to<M: Message>(&mut self, target: impl Into<ListenerId>, message: M) {
-        self.state.enqueue(Some(target.into()), message);
-        self.done(());
+        if let Err(full) = self.try_enqueue_to(target, message) {
+            self.state.refuse(full.into_inner());
+            self.done(());
+        }
     }
 
     /// As [`enqueue`](Self::enqueue), but with an error in place of the fault.
@@ -32,9 +36,10 @@ on_messenger_and_context! {
     /// # Errors
     ///
     /// Hands the message back if the queue is full.
+    #[inline]
     #[track_caller]
     pub fn try_enqueue<M: Message>(&mut self, message: M) -> Result<(), SendError<M>> {
-        self.state.try_enqueue(None, message)
+        self.state.enqueue(self.address(None), message)
     }
 
     /// As [`enqueue_to`](Self::enqueue_to), but with an error in place of the fault.
@@ -42,9 +47,10 @@ on_messenger_and_context! {
     /// # Errors
     ///
     /// Hands the message back if the queue is full.
+    #[inline]
     #[track_caller]
     pub fn try_enqueue_to<M: Message>(&mut self, target: impl Into<ListenerId>, message: M) -> Result<(), SendError<M>> {
-        self.state.try_enqueue(Some(target.into()), message)
+        self.state.enqueue(self.address(Some(target.into())), message)
     }
 
     /// How many messages are queued. Those from a [`Remote`] count once a `process` has begun.
@@ -97,6 +103,7 @@ on_messenger_and_context! {
     /// Changes the limits. Messages that are already queued stay.
     pub fn set_limits(&mut self, limits: Limits) {
         self.state.limits = limits;
+        self.state.queue.set_express_limit(0);
         self.state.publish_room();
     }
 

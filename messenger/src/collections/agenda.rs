@@ -1,15 +1,16 @@
-//! Deadlines in order: a sorted row of small heaps.
+//! Deadlines in order: a small heap of the soonest, and behind it a sorted row of unsorted leaves.
 //!
 //! One big heap misses the cache at every level, and a B-tree keeps order among timers that are nowhere near due. Here
-//! a push is a search among a few thousand bounds and a write to the end of a heap, and pops stay within one heap that
-//! fits the first-level cache. No call does more than one leaf's work, so no frame pays for the others.
+//! a push is a search among a few thousand bounds and a write to the end of a leaf, and pops stay within one heap that
+//! fits the first-level cache. No call does more than a few leaves' work, so no frame pays for the others.
 //!
 //! # Invariants
 //!
-//! 1. Every entry of a leaf is at or after that leaf's bound and before the next one's. The first bound is ignored.
-//! 2. A withdrawn entry may stay in its leaf, which counts it. But no leaf is empty, and the very first entry is live.
+//! 1. Every entry of a leaf is at or after that leaf's bound and before the next one's. The front comes before them all.
+//! 2. A withdrawn entry may stay where it is, and is counted there. But every leaf has a live entry, the first entry of
+//!    the front is live, and the front is empty only if there are no leaves.
 
-use std::cmp::{Ordering, Reverse};
+use std::cmp::Ordering;
 use std::collections::{BinaryHeap, VecDeque};
 use std::mem;
 
@@ -20,21 +21,38 @@ const LEAF: usize = 512;
 /// Emptied leaves that are kept for reuse, so that repeating timers allocate nothing.
 const SPARES: usize = 64;
 
-/// Earlier first, then in the order first scheduled.
-pub(crate) type Position = (u64, Stamp);
+/// Earlier first, then in the order first scheduled. As one number, it is compared without a branch.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Position(u128);
+
+impl Position {
+    #[inline(always)]
+    pub(crate) fn new(deadline: u64, stamp: Stamp) -> Self {
+        Self(u128::from(deadline) << 64 | u128::from(stamp.get()))
+    }
+}
 
 #[derive(Clone, Copy)]
 pub(crate) struct Due {
-    pub(crate) position: Position,
+    pub(crate) deadline: u64,
+    pub(crate) stamp: Stamp,
     pub(crate) timer: TimerSlot,
     /// Tells this entry from those that the timer has withdrawn.
     pub(crate) ticket: u32,
 }
 
+impl Due {
+    #[inline(always)]
+    fn position(&self) -> Position {
+        Position::new(self.deadline, self.stamp)
+    }
+}
+
+/// The soonest is the greatest, which is what a `BinaryHeap` gives first.
 impl Ord for Due {
     #[inline(always)]
     fn cmp(&self, other: &Self) -> Ordering {
-        self.position.cmp(&other.position)
+        other.position().cmp(&self.position())
     }
 }
 
@@ -47,7 +65,7 @@ impl PartialOrd for Due {
 
 impl PartialEq for Due {
     fn eq(&self, other: &Self) -> bool {
-        self.position == other.position
+        self.position() == other.position()
     }
 }
 
@@ -55,115 +73,147 @@ impl Eq for Due {}
 
 #[derive(Default)]
 struct Leaf {
-    entries: BinaryHeap<Reverse<Due>>,
+    entries: Vec<Due>,
     withdrawn: usize,
 }
 
 impl Leaf {
     fn purge(&mut self, is_live: &impl Fn(&Due) -> bool) {
         if mem::take(&mut self.withdrawn) > 0 {
-            self.entries.retain(|entry| is_live(&entry.0));
+            self.entries.retain(is_live);
+        }
+    }
+
+    #[inline(never)]
+    fn make_room(&mut self, is_live: &impl Fn(&Due) -> bool) {
+        if self.withdrawn * 4 > self.entries.len() {
+            self.purge(is_live);
+        } else {
+            self.entries.reserve_exact((LEAF / 8).min(LEAF - self.entries.len()));
         }
     }
 }
 
 #[derive(Default)]
 pub(crate) struct Agenda {
+    front: BinaryHeap<Due>,
+    withdrawn_from_front: usize,
     bounds: VecDeque<Position>,
     leaves: VecDeque<Leaf>,
-    spares: Vec<Leaf>,
+    spares: Vec<Vec<Due>>,
 }
 
 impl Agenda {
     #[inline]
     pub(crate) fn first(&self) -> Option<Due> {
-        Some(self.leaves.front()?.entries.peek()?.0)
+        self.front.peek().copied()
     }
 
+    /// `None` for the front.
     #[inline]
-    fn leaf_of(&self, position: Position) -> usize {
-        self.bounds.partition_point(|&bound| bound <= position).saturating_sub(1)
+    fn leaf_of(&self, position: Position) -> Option<usize> {
+        self.bounds.partition_point(|&bound| bound <= position).checked_sub(1)
     }
 
     #[inline]
     pub(crate) fn push(&mut self, due: Due, is_live: impl Fn(&Due) -> bool) {
-        if self.leaves.is_empty() {
-            let leaf = self.spares.pop().unwrap_or_default();
-            self.add_leaf(0, due.position, leaf);
+        let Some(at) = self.leaf_of(due.position()) else {
+            self.front.push(due);
+            if self.front.len() == LEAF {
+                self.split_front(due, &is_live);
+            }
+            return;
+        };
+        let leaf = &mut self.leaves[at];
+        if leaf.entries.len() == leaf.entries.capacity() {
+            leaf.make_room(&is_live);
         }
-        let at = self.leaf_of(due.position);
-        let entries = &mut self.leaves[at].entries;
-        if entries.len() == entries.capacity() {
-            entries.reserve_exact(entries.len().clamp(4, LEAF / 8).min(LEAF - entries.len()));
-        }
-        entries.push(Reverse(due));
-        if entries.len() == LEAF {
-            self.split(at, due, &is_live);
+        leaf.entries.push(due);
+        if leaf.entries.len() == LEAF {
+            let leaf = mem::take(&mut self.leaves[at]);
+            self.leaves[at].entries = self.split(leaf, at + 1, due, &is_live);
         }
     }
 
     /// Removes the first entry.
     #[inline]
     pub(crate) fn pop(&mut self, is_live: impl Fn(&Due) -> bool) {
-        self.leaves[0].entries.pop();
+        self.front.pop();
         self.uncover_first(&is_live);
     }
 
     /// Notes that the entry at `position` is no longer live.
     #[inline]
     pub(crate) fn withdraw(&mut self, position: Position, is_live: impl Fn(&Due) -> bool) {
-        let at = self.leaf_of(position);
+        let Some(at) = self.leaf_of(position) else {
+            self.withdrawn_from_front += 1;
+            return self.uncover_first(&is_live);
+        };
         let leaf = &mut self.leaves[at];
         leaf.withdrawn += 1;
         if leaf.withdrawn == leaf.entries.len() {
-            self.remove_leaf(at);
+            let emptied = self.remove_leaf(at);
+            self.spare(emptied.entries);
         } else if leaf.withdrawn * 4 > leaf.entries.len() * 3 {
             leaf.purge(&is_live);
             self.merge(at);
-        }
-        if at == 0 {
-            self.uncover_first(&is_live);
         }
     }
 
     #[inline]
     fn uncover_first(&mut self, is_live: &impl Fn(&Due) -> bool) {
-        while let Some(leaf) = self.leaves.front_mut() {
-            if leaf.withdrawn == leaf.entries.len() {
-                self.remove_leaf(0);
-            } else if leaf.withdrawn > 0 && leaf.entries.peek().is_some_and(|first| !is_live(&first.0)) {
-                leaf.entries.pop();
-                leaf.withdrawn -= 1;
-            } else {
-                break;
-            }
+        if self.withdrawn_from_front == self.front.len() {
+            return self.refill_front(is_live);
+        }
+        while self.withdrawn_from_front > 0 && self.front.peek().is_some_and(|first| !is_live(first)) {
+            self.front.pop();
+            self.withdrawn_from_front -= 1;
+        }
+    }
+
+    /// Replaces a front that has nothing live with the first leaf.
+    #[inline(never)]
+    fn refill_front(&mut self, is_live: &impl Fn(&Due) -> bool) {
+        self.front.clear();
+        self.withdrawn_from_front = 0;
+        if !self.leaves.is_empty() {
+            let mut entries = self.remove_leaf(0).entries;
+            // Even with none withdrawn. It fetches these timers from memory side by side, not one by one as they fire.
+            entries.retain(is_live);
+            let emptied = mem::replace(&mut self.front, entries.into());
+            self.spare(emptied.into_vec());
         }
     }
 
     #[inline(never)]
-    fn split(&mut self, at: usize, newest: Due, is_live: &impl Fn(&Due) -> bool) {
-        self.leaves[at].purge(is_live);
-        if self.leaves[at].entries.len() <= LEAF * 3 / 4 {
-            return;
+    fn split_front(&mut self, newest: Due, is_live: &impl Fn(&Due) -> bool) {
+        let (entries, withdrawn) = (mem::take(&mut self.front).into_vec(), mem::take(&mut self.withdrawn_from_front));
+        self.front = self.split(Leaf { entries, withdrawn }, 0, newest, is_live).into();
+    }
+
+    /// Makes room in a full leaf, if need be by moving its later entries to a new one at `at`. Gives those that stay.
+    #[inline(never)]
+    fn split(&mut self, mut leaf: Leaf, at: usize, newest: Due, is_live: &impl Fn(&Due) -> bool) -> Vec<Due> {
+        leaf.purge(is_live);
+        let mut entries = leaf.entries;
+        if entries.len() <= LEAF * 3 / 4 {
+            return entries;
         }
-        let mut entries = mem::take(&mut self.leaves[at].entries).into_vec();
         // Deadlines often come in rising order. A cut down the middle would then leave every leaf half empty.
-        let is_rising = entries.iter().all(|entry| entry.0 <= newest);
-        let moving = if is_rising { entries.len() / 8 } else { entries.len() / 2 };
-        let bound = entries.select_nth_unstable(moving - 1).1.0.position;
+        let is_rising = entries.iter().all(|entry| entry.position() <= newest.position());
+        let staying = entries.len() - if is_rising { entries.len() / 8 } else { entries.len() / 2 };
+        let bound = entries.select_nth_unstable_by_key(staying, Due::position).1.position();
         let is_growing = self.spares.is_empty();
         let mut later = self.spares.pop().unwrap_or_default();
-        later.entries.reserve_exact(if is_growing { moving } else { LEAF });
-        later.entries.extend(entries.drain(..moving));
+        later.reserve_exact(if is_growing { entries.len() - staying } else { LEAF });
+        later.extend(entries.drain(staying..));
         // With no spares the agenda is growing, and half-empty leaves would double its size.
         if is_growing {
             entries.shrink_to_fit();
         }
-        self.leaves[at].entries = entries.into();
-        if at == 0 {
-            self.bounds[0] = (0, Stamp::NOBODY);
-        }
-        self.add_leaf(at + 1, bound, later);
+        self.bounds.insert(at, bound);
+        self.leaves.insert(at, Leaf { entries: later, withdrawn: 0 });
+        entries
     }
 
     /// Joins a leaf to a neighbour if both are small, so that a few survivors cannot hold on to many leaves.
@@ -173,25 +223,22 @@ impl Agenda {
             lens.is_some_and(|(earlier, later)| earlier.entries.len() + later.entries.len() <= LEAF / 2)
         };
         if let Some(earlier) = [at.saturating_sub(1), at].into_iter().find(is_small) {
-            let mut later = mem::take(&mut self.leaves[earlier + 1]);
-            self.leaves[earlier].entries.extend(later.entries.drain());
+            let later = self.remove_leaf(earlier + 1);
+            self.leaves[earlier].entries.extend(&later.entries);
             self.leaves[earlier].withdrawn += later.withdrawn;
-            self.leaves[earlier + 1] = later;
-            self.remove_leaf(earlier + 1);
+            self.spare(later.entries);
         }
     }
 
-    fn add_leaf(&mut self, at: usize, bound: Position, leaf: Leaf) {
-        self.bounds.insert(at, bound);
-        self.leaves.insert(at, leaf);
+    fn remove_leaf(&mut self, at: usize) -> Leaf {
+        self.bounds.remove(at);
+        self.leaves.remove(at).expect("every bound has a leaf")
     }
 
-    fn remove_leaf(&mut self, at: usize) {
-        self.bounds.remove(at);
-        if let Some(mut leaf) = self.leaves.remove(at).filter(|_| self.spares.len() < SPARES) {
-            leaf.entries.clear();
-            leaf.withdrawn = 0;
-            self.spares.push(leaf);
+    fn spare(&mut self, mut entries: Vec<Due>) {
+        if self.spares.len() < SPARES {
+            entries.clear();
+            self.spares.push(entries);
         }
     }
 }

@@ -3,11 +3,15 @@
 mod agenda;
 mod chains;
 mod counts;
+mod fifo;
 mod keys;
 mod table;
 
-pub(crate) use agenda::{Agenda, Due};
+pub(crate) use agenda::{Agenda, Due, Position};
 pub(crate) use chains::{Chains, Relation};
 pub(crate) use counts::Counts;
+pub(crate) use fifo::Fifo;
 pub(crate) use keys::Keys;
-pub(crate) use table::{PushGently, Table, cold};
+#[cfg(feature = "tracing")]
+pub(crate) use table::cold;
+pub(crate) use table::{PushGently, Table};

@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 use crate::index::Index;
 
 /// Growing by an eighth is still amortised constant, and bounds the slack that doubling would leave per item.
-fn growth(len: usize) -> usize {
+pub(super) fn growth(len: usize) -> usize {
     len / 8 + 4
 }
 
@@ -17,9 +17,10 @@ pub(crate) trait PushGently<T> {
 impl<T> PushGently<T> for Vec<T> {
     #[inline(always)]
     fn push_gently(&mut self, item: T) {
-        if self.len() == self.capacity() {
-            cold(|| self.reserve_exact(growth(self.len())));
+        if self.len() != self.capacity() {
+            return self.push(item);
         }
+        cold(|| self.reserve_exact(growth(self.len())));
         self.push(item);
     }
 }
@@ -27,9 +28,10 @@ impl<T> PushGently<T> for Vec<T> {
 impl<T> PushGently<T> for VecDeque<T> {
     #[inline(always)]
     fn push_gently(&mut self, item: T) {
-        if self.len() == self.capacity() {
-            cold(|| self.reserve_exact(growth(self.len())));
+        if self.len() != self.capacity() {
+            return self.push_back(item);
         }
+        cold(|| self.reserve_exact(growth(self.len())));
         self.push_back(item);
     }
 }
@@ -54,6 +56,17 @@ impl<I, T> Default for Table<I, T> {
 }
 
 impl<I: Index, T: Default> Table<I, T> {
+    /// `None` stands for the default.
+    #[inline(always)]
+    pub(crate) fn peek(&self, index: I) -> Option<&T> {
+        self.items.get(index.position())
+    }
+
+    #[inline(always)]
+    pub(crate) fn peek_mut(&mut self, index: I) -> Option<&mut T> {
+        self.items.get_mut(index.position())
+    }
+
     #[inline(always)]
     pub(crate) fn entry(&mut self, index: I) -> &mut T {
         let position = index.position();
@@ -61,6 +74,10 @@ impl<I: Index, T: Default> Table<I, T> {
             self.extend_to(position);
         }
         &mut self.items[position]
+    }
+
+    pub(crate) fn items_mut(&mut self) -> impl Iterator<Item = &mut T> {
+        self.items.iter_mut()
     }
 
     #[inline(never)]

@@ -156,8 +156,8 @@ impl State {
             taps.sort_by_key(|tap| Reverse(self.own_priority(tap.slot).unwrap_or(0)));
             self.routes[route].taps = Some(taps.into());
         }
-        let route = &mut self.routes[route];
-        route.plain = !self.watch.on && route.taps.as_deref().is_some_and(<[_]>::is_empty);
+        let is_untapped = self.routes[route].taps.as_deref().is_some_and(<[_]>::is_empty);
+        self.arena.set_express(route, is_untapped && !self.watch.on);
     }
 
     fn show_taps(&mut self, route: RouteId, message: AnyPayload<'_>) {
@@ -208,6 +208,7 @@ impl State {
     /// Must be called after a change to [`State::watch`].
     pub(crate) fn watch_changed(&mut self) {
         self.watch.on = self.watch.catches_panics || !self.watch.observers.is_empty();
-        self.routes.values_mut().for_each(|route| route.plain = false);
+        self.arena.close_every_express();
+        self.queue.set_express_limit(0);
     }
 }

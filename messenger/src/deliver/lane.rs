@@ -7,7 +7,9 @@ use std::mem;
 use crate::collections::PushGently;
 use crate::defer::finally;
 use crate::index::{RouteId, Slot};
-use crate::message::{Message, MessageType, route_of};
+#[cfg(feature = "serde")]
+use crate::message::route_of;
+use crate::message::{Message, MessageType};
 use crate::origin::{Origin, Via};
 use crate::payload::Payload;
 use crate::raw::AnyBox;
@@ -50,10 +52,16 @@ impl<M: Message> Values<M> {
 }
 
 impl State {
+    /// The lane of `M`, if it has one.
+    #[inline(always)]
+    pub(super) fn find_lane<M: Message>(&mut self, route: RouteId) -> Option<&mut Values<M>> {
+        self.lanes.peek_mut(route)?.values.get_mut()
+    }
+
     /// The lane of `M`, made if need be.
     #[inline(always)]
     pub(super) fn lane<M: Message>(&mut self, route: RouteId) -> &mut Values<M> {
-        if self.routes.find(route).is_none_or(|route| route.lane.is_none()) {
+        if self.find_lane::<M>(route).is_none() {
             self.add_lane::<M>();
         }
         Values::of(&mut self.erased_lane(route).values)
@@ -61,13 +69,14 @@ impl State {
 
     #[inline(always)]
     pub(super) fn erased_lane(&mut self, route: RouteId) -> &mut Lane {
-        self.routes[route].lane.as_mut().expect("a waiting message has a lane")
+        self.lanes.peek_mut(route).expect("a waiting message has a lane")
     }
 
     #[cold]
     fn add_lane<M: Message>(&mut self) {
+        let route = self.route(MessageType::of::<M>()).message.route;
         let (queued, follow_ups) = (VecDeque::new(), VecDeque::new());
-        self.route(MessageType::of::<M>()).lane = Some(Lane {
+        *self.lanes.entry(route) = Lane {
             values: AnyBox::new(Values::<M> { queued, dequeued: 0, follow_ups, thens: VecDeque::new() }),
             deliver_queued: Self::deliver_queued::<M>,
             deliver_follow_up: Self::deliver_follow_up::<M>,
@@ -77,13 +86,14 @@ impl State {
                 let values = Values::<M>::of(values);
                 Box::new((mem::take(&mut values.follow_ups), mem::take(&mut values.thens)))
             },
-        });
+        };
     }
 
     /// The queued messages of one type, first to last.
+    #[cfg(feature = "serde")]
     pub(crate) fn queued_values<M: Message>(&self) -> impl Iterator<Item = &M> {
-        let lane = self.routes.find(route_of::<M>()).and_then(|route| route.lane.as_ref());
-        lane.and_then(|lane| lane.values.get::<Values<M>>()).into_iter().flat_map(|values| &values.queued)
+        let values = self.lanes.peek(route_of::<M>()).and_then(|lane| lane.values.get::<Values<M>>());
+        values.into_iter().flat_map(|values| &values.queued)
     }
 
     /// The same, to remove those whose entries have been removed. No message may ever coalesce with one that stays.
@@ -92,26 +102,20 @@ impl State {
         &mut self.lane::<M>(route_of::<M>()).queued
     }
 
-    #[inline(always)]
-    fn current_lane<M: Message>(&mut self) -> &mut Values<M> {
-        let route = self.envelope.route.expect("a message is current");
-        Values::of(&mut self.erased_lane(route).values)
+    fn deliver_queued<M: Message>(&mut self, route: RouteId, origin: Origin) {
+        let message = Values::<M>::of(&mut self.erased_lane(route).values).dequeue();
+        self.deliver_owned(route, message, Via::Queue, origin);
     }
 
-    fn deliver_queued<M: Message>(&mut self, origin: Origin) {
-        let message = self.current_lane::<M>().dequeue();
-        self.deliver_owned(message, Via::Queue, origin);
-    }
-
-    fn deliver_follow_up<M: Message>(&mut self, origin: Origin) {
+    fn deliver_follow_up<M: Message>(&mut self, route: RouteId, origin: Origin) {
         let is_asked = M::__OPTIONS.mutable && self.envelope.address.marks.contains(Marks::ASKED);
-        let values = self.current_lane::<M>();
+        let values = Values::<M>::of(&mut self.erased_lane(route).values);
         let mut message = values.follow_ups.pop_front().expect("every follow-up has a value");
         let Some(then) = is_asked.then(|| values.thens.pop_front()).flatten() else {
-            self.deliver_owned(message, Via::FollowUp, origin);
+            self.deliver_owned(route, message, Via::FollowUp, origin);
             return;
         };
-        self.deliver(Payload::Unique(&mut message), Via::FollowUp, origin);
+        self.deliver(route, Payload::Unique(&mut message), Via::FollowUp, origin);
         self.do_chores();
         let asker = self.envelope.address.sender;
         if asker.is_none_or(|asker| !self.is_dead(asker)) {

@@ -1,9 +1,8 @@
 //! One message to its audience. The common cases are here, inlined into the caller; the rest go to `careful`.
 
 use super::spans;
-use crate::collections::cold;
 use crate::index::{RouteId, Slot};
-use crate::message::{AnyMessage, Message, route_of};
+use crate::message::{AnyMessage, Message};
 use crate::origin::{Origin, Via};
 use crate::outcome::Delivery;
 use crate::payload::Payload;
@@ -21,23 +20,38 @@ impl State {
 
     /// Delivers the current message, and keeps it if it is a sticky broadcast.
     #[inline(always)]
-    pub(crate) fn deliver_owned<M: Message>(&mut self, mut message: M, via: Via, origin: Origin) -> Delivery {
+    pub(crate) fn deliver_owned<M: Message>(
+        &mut self,
+        route: RouteId,
+        mut message: M,
+        via: Via,
+        origin: Origin,
+    ) -> Delivery {
         if M::__OPTIONS.sticky && self.envelope.address.is_broadcast() {
             return self.keep_and_deliver(message, via, origin);
         }
-        self.deliver(Payload::Unique(&mut message), via, origin)
+        self.deliver(route, Payload::Unique(&mut message), via, origin)
     }
 
     /// Delivers the current message.
     #[inline(always)]
-    pub(crate) fn deliver<M: Message>(&mut self, mut message: Payload<'_, M>, via: Via, origin: Origin) -> Delivery {
-        let route = self.envelope.route.unwrap_or_else(route_of::<M>);
+    pub(crate) fn deliver<M: Message>(
+        &mut self,
+        route: RouteId,
+        mut message: Payload<'_, M>,
+        via: Via,
+        origin: Origin,
+    ) -> Delivery {
         let heard = match self.envelope.address.target {
             _ if spans::are_wanted() => None,
             Some(target) => self.call_lone_target(target, route, message.reborrow()),
-            None => self.walk_plain_roster(route, message.reborrow()),
+            None if M::__OPTIONS.sticky || !self.is_plain_broadcast(route) => None,
+            None => raw::walk_express(self, route, &mut Letter::typed(message.reborrow())),
         };
-        let heard = heard.unwrap_or_else(|| self.deliver_with_care(message.erased(), via, origin));
+        let heard = match heard {
+            Some(heard) => heard,
+            None => self.deliver_with_care(message.erased(), via, origin),
+        };
         let stopped = self.envelope.stopped;
         if heard == 0 {
             self.report_unheard(message.get());
@@ -45,15 +59,11 @@ impl State {
         Delivery { heard, stopped }
     }
 
+    /// Whether the current message is a broadcast that can reach no wire by way of its sender.
     #[inline(always)]
-    fn walk_plain_roster<M: Message>(&mut self, id: RouteId, message: Payload<'_, M>) -> Option<usize> {
-        let (route, address) = (self.routes.find(id)?, self.envelope.address);
-        let may_reach_wires = address.sender.is_some() && route.sourced > 0;
-        let is_plain = !M::__OPTIONS.sticky && route.plain && address.is_broadcast() && !may_reach_wires;
-        is_plain.then(
-            #[inline(always)]
-            || raw::walk(self, id, &mut Letter::typed(message)),
-        )
+    fn is_plain_broadcast(&self, route: RouteId) -> bool {
+        let address = self.envelope.address;
+        address.is_broadcast() && (address.sender.is_none() || self.routes.find(route).is_none_or(|it| it.sourced == 0))
     }
 
     #[inline(always)]
@@ -65,10 +75,10 @@ impl State {
         Some(raw::call(self, target, binding, &mut Letter::typed(message)).into())
     }
 
-    #[inline]
+    #[cold]
     pub(super) fn report_unheard(&mut self, message: &dyn AnyMessage) {
         if let Some(hook) = &mut self.hooks.unheard {
-            cold(|| hook(message));
+            hook(message);
         }
     }
 }

@@ -4,9 +4,11 @@ use std::collections::BTreeSet;
 
 use crate::defer::finally;
 use crate::index::RouteId;
+use crate::origin::Origin;
 use crate::outcome::Report;
-use crate::state::{Chore, Envelope, Route, State};
+use crate::state::{Chore, Envelope, State};
 use crate::store::queue::{Address, Entry, Marks};
+use crate::store::routes::Route;
 
 impl State {
     /// Not generic, so it is compiled once.
@@ -21,11 +23,19 @@ impl State {
         let mut report = Report { coalesced: self.queue.begin_batch(), ..Report::default() };
         let mut state = finally(self, |state| state.queue.end_batch());
         state.catch_up();
-        while state.deliver_next(&mut report.expired) {
+        while let Some((entry, origin)) = state.queue.next_in_batch() {
+            let was_delivered = state.deliver_entry(entry, origin);
+            state.settle();
+            if !was_delivered {
+                report.expired += 1;
+                continue;
+            }
             report.delivered += 1;
             if is_spent() {
                 break;
             }
+            // The budget's closure may have dropped a guard.
+            state.settle();
         }
         drop(state);
         self.settle();
@@ -45,33 +55,27 @@ impl State {
         }
     }
 
-    /// Delivers the next message of the batch that has not expired, with its follow-ups. Says whether there was one.
+    /// Delivers a message that has just left the queue, unless it has expired. Says whether it did.
     #[inline(always)]
-    fn deliver_next(&mut self, expired: &mut usize) -> bool {
-        loop {
-            self.settle();
-            let Some((entry @ Entry { sent_at, route, address }, origin)) = self.queue.next_in_batch() else {
-                return false;
-            };
+    fn deliver_entry(&mut self, Entry { sent_at, route, address }: Entry, origin: Origin) -> bool {
+        self.envelope = Envelope { sent_at, address, route: Some(route), stopped: false };
+        if address.names_anyone() {
             self.let_go(address);
-            self.publish_room();
-            if address.marks.contains(Marks::WAITED) && self.drop_if_too_old(entry) {
-                *expired += 1;
-                continue;
-            }
-            self.envelope = Envelope { sent_at, address, route: Some(route), stopped: false };
-            (self.erased_lane(route).deliver_queued)(self, origin);
-            self.settle();
-            return true;
         }
+        self.publish_room();
+        if address.marks.contains(Marks::WAITED) && self.drop_if_too_old(route) {
+            return false;
+        }
+        (self.erased_lane(route).deliver_queued)(self, route, origin);
+        true
     }
 
     #[inline(never)]
-    fn drop_if_too_old(&mut self, entry: Entry) -> bool {
-        let max_age = self.routes[entry.route].message.info.options.max_age;
-        let is_too_old = max_age.is_some_and(|max_age| self.main_time() - entry.sent_at > max_age.into());
+    fn drop_if_too_old(&mut self, route: RouteId) -> bool {
+        let max_age = self.routes[route].message.info.options.max_age;
+        let is_too_old = max_age.is_some_and(|max_age| self.main_time() - self.envelope.sent_at > max_age.into());
         if is_too_old {
-            let lane = self.erased_lane(entry.route);
+            let lane = self.erased_lane(route);
             (lane.drop_first_queued)(&mut lane.values);
         }
         is_too_old
@@ -87,7 +91,7 @@ impl State {
         }
     }
 
-    #[inline(always)]
+    #[inline(never)]
     pub(crate) fn let_go(&mut self, address: Address) {
         self.unpin(address.sender);
         self.unpin(address.target);
@@ -98,7 +102,7 @@ impl State {
 
     /// Removes the queued messages of the types for which `doomed` holds, and says how many. A chore drops them.
     pub(crate) fn unqueue(&mut self, doomed: impl Fn(&Route) -> bool) -> usize {
-        let chosen = self.routes.iter().filter(|(_, route)| route.lane.is_some() && doomed(route));
+        let chosen = self.routes.iter().filter(|(_, route)| doomed(route));
         let routes: BTreeSet<RouteId> = chosen.map(|(id, _)| id).collect();
         let removed = self.queue.remove_where(|entry| routes.contains(&entry.route));
         let mut emptied = BTreeSet::new();

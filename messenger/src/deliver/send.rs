@@ -39,8 +39,9 @@ impl State {
     #[inline(always)]
     pub(crate) fn send_now<M: Message>(&mut self, target: Option<ListenerId>, message: M, line: Line) -> Delivery {
         self.settle();
-        self.open(Some(route_of::<M>()), self.address_to(target));
-        let delivery = self.deliver_owned(message, Via::Call, Origin::outside(line));
+        let route = route_of::<M>();
+        self.open(Some(route), self.address_to(target));
+        let delivery = self.deliver_owned(route, message, Via::Call, Origin::outside(line));
         self.settle();
         delivery
     }
@@ -48,7 +49,7 @@ impl State {
     pub(crate) fn ask<M: Message>(&mut self, mut message: M, line: Line) -> M {
         self.settle();
         self.open(Some(route_of::<M>()), Address::default());
-        self.deliver(Payload::Unique(&mut message), Via::Call, Origin::outside(line));
+        self.deliver(route_of::<M>(), Payload::Unique(&mut message), Via::Call, Origin::outside(line));
         self.settle();
         message
     }
@@ -86,24 +87,37 @@ impl State {
         self.cascade.admit(self.limits.cascade, || Edge { from: self.envelope.route, to, line })
     }
 
-    #[inline(always)]
-    #[track_caller]
-    pub(crate) fn enqueue<M: Message>(&mut self, target: Option<ListenerId>, message: M) {
-        if let Err(_refused) = self.try_enqueue(target, message) {
-            self.fault(Fault::Full { message: M::__info().stable_name() });
-        }
+    #[cold]
+    pub(crate) fn refuse<M: Message>(&mut self, _refused: M) {
+        self.fault(Fault::Full { message: M::__info().stable_name() });
     }
 
     #[inline(always)]
     #[track_caller]
-    pub(crate) fn try_enqueue<M: Message>(
-        &mut self,
-        target: Option<ListenerId>,
-        message: M,
-    ) -> Result<(), SendError<M>> {
+    pub(crate) fn enqueue<M: Message>(&mut self, address: Address, message: M) -> Result<(), SendError<M>> {
+        let route = route_of::<M>();
+        if !M::__OPTIONS.coalesce
+            && self.queue.has_express_room()
+            && let Some(values) = self.find_lane::<M>(route)
+        {
+            values.enqueue(message);
+            self.queue.push_express(Entry { sent_at: self.main_time(), route, address });
+            self.hold(address);
+            return Ok(());
+        }
+        self.enqueue_with_care(address, message)
+    }
+
+    /// For a new type, a message that coalesces, a full queue, remotes and recording.
+    #[inline(never)]
+    #[track_caller]
+    fn enqueue_with_care<M: Message>(&mut self, address: Address, message: M) -> Result<(), SendError<M>> {
+        if self.inbox.is_none() && !self.watch.records {
+            self.queue.set_express_limit(self.limits.backlog);
+        }
         let elsewhere = self.inbox.as_ref().map_or(0, |inbox| inbox.waiting());
         let has_room = self.queue.own_len() + elsewhere < self.limits.backlog;
-        let entry = Entry { sent_at: self.main_time(), route: route_of::<M>(), address: self.address(target) };
+        let entry = Entry { sent_at: self.main_time(), route: route_of::<M>(), address };
         let origin = self.origin(Location::caller());
         match self.coalesce(entry, message, origin) {
             Some(message) if has_room => self.append(entry, message, origin),

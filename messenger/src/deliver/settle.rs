@@ -59,7 +59,7 @@ impl State {
                         self.unpin(address.sender);
                         self.unpin(address.target);
                         self.open(Some(route), address);
-                        (self.erased_lane(route).deliver_follow_up)(self, origin);
+                        (self.erased_lane(route).deliver_follow_up)(self, route, origin);
                     }
                 }
             } else if self.signals.has(Work::GRAVES) {
@@ -86,7 +86,7 @@ impl State {
                 Some(Chore::Sweep(route)) => self.sweep(route),
                 Some(Chore::Unhush(slot)) => self.arena.set(slot, Flags::HUSHED, false),
                 Some(Chore::Bury(slot)) => self.bury(slot),
-                Some(discarded @ Chore::Discard(_)) => drop(discarded),
+                Some(discarded @ (Chore::Discard(_) | Chore::DiscardAlarm(_))) => drop(discarded),
                 None => match self.signals.next_dropped_guard() {
                     Some(id) => drop(self.remove(id)),
                     None => return self.signals.clear(Work::CHORES | Work::GUARDS),

@@ -102,6 +102,8 @@ impl<M: Message + Clone> Observer for Collector<M> {
 #[cfg(test)]
 mod tests {
     use crate::message::route_of;
+    use crate::payload::Payload;
+    use crate::raw::{Letter, walk_express};
     use crate::{Message, Messenger};
 
     #[derive(Message, Clone)]
@@ -112,7 +114,8 @@ mod tests {
         let mut messenger = Messenger::new();
         let is_plain = |messenger: &mut Messenger| {
             messenger.broadcast(Tick);
-            messenger.state.routes[route_of::<Tick>()].plain
+            walk_express(&mut *messenger.state, route_of::<Tick>(), &mut Letter::typed(Payload::Shared(&Tick)))
+                .is_some()
         };
         let probe = messenger.probe::<Tick>();
         assert!(!is_plain(&mut messenger));

@@ -6,8 +6,8 @@ use crate::handler::{HandlerSpec, registration_works};
 use crate::id::ListenerId;
 use crate::index::{BindingId, Index, Kind, RouteId, Slot};
 use crate::raw::Flags;
-use crate::state::{Route, State, Tap};
-use crate::store::routes::{Interest, Role, TapRules};
+use crate::state::{State, Tap};
+use crate::store::routes::{Interest, Role, Route, TapRules};
 
 impl State {
     pub(crate) fn listen(&mut self, id: ListenerId, categories: CategorySet) -> Result<bool, ListenError> {

@@ -10,8 +10,8 @@ use crate::id::{Id, ListenerId};
 use crate::index::{BindingId, Index, Kind, RouteId, Slot};
 use crate::message::{MessageType, route_of};
 use crate::raw::{Call, Flags};
-use crate::state::{Route, State};
-use crate::store::routes::{Binding, KindInfo, Role};
+use crate::state::State;
+use crate::store::routes::{Binding, KindInfo, Role, Route};
 
 impl State {
     pub(crate) fn register<L: 'static>(

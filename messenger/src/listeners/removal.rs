@@ -8,7 +8,7 @@ use std::iter;
 
 use crate::id::ListenerId;
 use crate::index::{Index, Slot, TimerSlot};
-use crate::raw::Flags;
+use crate::raw::{Capsule, Flags};
 use crate::state::{Alarm, Chore, Event, Job, State};
 use crate::store::routes::Interest;
 use crate::store::signals::Work;
@@ -59,7 +59,7 @@ impl State {
         }
         while let Some(timer) = self.timers.tied_to(slot) {
             if let Some(alarm) = self.end_timer(timer) {
-                self.add_chore(Chore::Discard(alarm));
+                self.add_chore(Chore::DiscardAlarm(alarm));
             }
         }
         for part in self.owners.members.iter(slot) {
@@ -106,7 +106,7 @@ impl State {
 
     /// Gives the timer's alarm, unless that is ringing, for the caller to drop when the state is whole.
     #[inline]
-    pub(crate) fn end_timer(&mut self, timer: TimerSlot) -> Option<Box<dyn Alarm>> {
+    pub(crate) fn end_timer(&mut self, timer: TimerSlot) -> Option<Capsule<dyn Alarm>> {
         let record = self.timers.remove(timer);
         self.unpin(record.terms.sender);
         record.alarm

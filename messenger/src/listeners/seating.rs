@@ -59,7 +59,7 @@ impl State {
         self.arena.set(slot, Flags::OWN_PRIORITY, true);
         self.each_binding(slot, |state, binding| {
             if state.is_listening(slot, binding) && !state.arena.has(slot, Flags::SOURCED) {
-                state.routes[state.bindings[binding.position()].route].note_disorder(Rank::FIRST);
+                state.note_disorder(state.bindings[binding.position()].route, Rank::FIRST);
             }
         });
         if self.taps.contains_key(&self.arena.id(slot)) {
@@ -113,13 +113,18 @@ impl State {
     #[inline]
     fn seat(&mut self, slot: Slot, binding: BindingId) {
         let rank = self.rank(slot, binding);
-        let route = &mut self.routes[self.bindings[binding.position()].route];
-        if rank < route.last {
-            route.note_disorder(rank);
-        } else {
-            route.last = rank;
+        let route = self.bindings[binding.position()].route;
+        match &mut self.routes[route].last {
+            last if *last <= rank => *last = rank,
+            _ => self.note_disorder(route, rank),
         }
         self.arena.seat(slot, binding);
+    }
+
+    fn note_disorder(&mut self, route: RouteId, from: Rank) {
+        let disorder = &mut self.routes[route].disorder;
+        *disorder = Some(disorder.map_or(from, |known| known.min(from)));
+        self.arena.set_express(route, false);
     }
 
     pub(crate) fn sweep(&mut self, route: RouteId) {
@@ -145,10 +150,8 @@ impl State {
     }
 
     pub(super) fn forget_taps(&mut self) {
-        for route in self.routes.values_mut() {
-            route.taps = None;
-            route.plain = false;
-        }
+        self.routes.values_mut().for_each(|route| route.taps = None);
+        self.arena.close_every_express();
     }
 
     /// Owes a listener the kept message, unless it has had it.

@@ -12,6 +12,7 @@ impl AnyBox {
         Self { type_id: TypeId::of::<T>(), value: Box::new(value) }
     }
 
+    #[cfg(feature = "serde")]
     pub(crate) fn get<T: Any>(&self) -> Option<&T> {
         self.value.downcast_ref()
     }

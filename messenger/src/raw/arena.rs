@@ -69,8 +69,6 @@ pub(crate) struct Arena<H> {
     pub(super) rosters: Rosters<H>,
     /// The listener that is running.
     pub(super) lent: Option<Slot>,
-    /// Whether any loan, or a walk, is under way.
-    pub(super) lending: bool,
     stamps: Stamps,
 }
 
@@ -82,7 +80,6 @@ impl<H> Default for Arena<H> {
             pools: Table::default(),
             rosters: Rosters::default(),
             lent: None,
-            lending: false,
             stamps: Stamps::default(),
         }
     }
@@ -163,7 +160,7 @@ impl<H> Arena<H> {
 
     #[inline(always)]
     pub(crate) fn is_lending(&self) -> bool {
-        self.lending
+        self.lent.is_some()
     }
 
     #[inline(always)]
@@ -226,7 +223,7 @@ impl<H> Arena<H> {
     /// Forgets every pointer to the value in `slot`, and gives the last.
     #[inline]
     fn evict(&mut self, slot: Slot) -> Option<NonNull<u8>> {
-        assert!(!self.lending);
+        assert!(!self.is_lending());
         let place = &mut self.places[slot.position()];
         let value = place.value.take()?;
         self.rosters.unseat_everywhere(place.kind, place.berth);
@@ -238,7 +235,7 @@ impl<H> Arena<H> {
     #[inline]
     pub(crate) fn release(&mut self, slot: Slot) {
         let place = &mut self.places[slot.position()];
-        assert!(!self.lending && place.value.is_none() && place.flags.contains(Flags::BURIED));
+        assert!(self.lent.is_none() && place.value.is_none() && place.flags.contains(Flags::BURIED));
         place.flags = Flags::DEAD;
         place.stamp = Stamp::NOBODY;
         self.vacant.push(slot);
@@ -256,7 +253,7 @@ impl<H> Arena<H> {
 
 impl<H> Drop for Arena<H> {
     fn drop(&mut self) {
-        if self.lending {
+        if self.is_lending() {
             mem::forget((mem::take(&mut self.pools), mem::take(&mut self.rosters)));
             return;
         }
@@ -282,11 +279,9 @@ pub(crate) fn lend<H: Host, L: 'static, R>(
 #[inline]
 pub(super) fn start_loan<H: Host>(host: &mut H, slot: Slot) -> Finally<'_, H, impl FnMut(&mut H)> {
     let arena = host.arena();
-    let was_lending = mem::replace(&mut arena.lending, true);
     let outer = arena.lent.replace(slot).map(|outer| (outer, arena.places[outer.position()].value.take()));
     finally(host, move |host| {
         let arena = host.arena();
-        arena.lending = was_lending;
         arena.lent = outer.map(|(outer, value)| {
             arena.places[outer.position()].value = value;
             outer

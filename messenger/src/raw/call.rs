@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use std::ptr::NonNull;
 
 use super::arena::{Arena, Host};
-use super::roster::{Member, RunFn};
+use super::roster::{Member, Run, RunFns};
 use crate::defer::{Finally, finally};
 use crate::index::{BindingId, Index, Kind, RouteId, Slot};
 use crate::message::Message;
@@ -22,14 +22,15 @@ pub(crate) trait Call<H> {
 
 /// A handler, as a value.
 pub(crate) struct Caller<H> {
-    run: RunFn<H>,
+    calls: RunFns<H>,
     listener: TypeId,
     message: TypeId,
 }
 
 impl<H: Host> Caller<H> {
     pub(crate) fn of<C: Call<H>>() -> Self {
-        Self { run: run::<H, C>, listener: TypeId::of::<C::Listener>(), message: TypeId::of::<C::Message>() }
+        let calls = RunFns { one: run_one::<H, C>, many: run_many::<H, C> };
+        Self { calls, listener: TypeId::of::<C::Listener>(), message: TypeId::of::<C::Message>() }
     }
 
     pub(crate) fn listener(&self) -> TypeId {
@@ -40,7 +41,7 @@ impl<H: Host> Caller<H> {
 impl<H> Arena<H> {
     pub(crate) fn bind(&mut self, kind: Kind, route: RouteId, caller: &Caller<H>) -> BindingId {
         assert!(self.pools[kind].type_id == caller.listener);
-        self.rosters.bind(kind, route, caller.message, caller.run)
+        self.rosters.bind(kind, route, caller.message, RunFns { ..caller.calls })
     }
 }
 
@@ -73,32 +74,53 @@ impl<'a> Letter<'a> {
     }
 }
 
-/// Marks the arena as lending until the result is dropped.
+/// Checks that nothing is lent out, and ends the loans of the runs that follow when the result is dropped.
 #[inline(always)]
 fn start_lending<H: Host>(host: &mut H) -> Finally<'_, H, impl FnMut(&mut H)> {
-    assert!(!host.arena().lending);
-    host.arena().lending = true;
-    finally(host, |host| {
-        host.arena().lending = false;
-        host.arena().lent = None;
-    })
+    assert!(!host.arena().is_lending());
+    finally(host, |host| host.arena().lent = None)
 }
 
 /// Gives a message to each member of a roster until it is stopped, and says how many heard.
-#[inline(always)]
 pub(crate) fn walk<H: Host>(host: &mut H, route: RouteId, letter: &mut Letter<'_>) -> usize {
-    let roster = &host.arena().rosters.by_route[route];
+    let roster = host.arena().rosters.by_route.entry(route);
     assert!(roster.message == letter.type_id);
-    let (mut members, runs) = (roster.members.as_ptr(), &raw const *roster.runs);
-    let mut host = start_lending(host);
-    let mut heard = 0;
-    // SAFETY: the roster's vectors neither move nor change while the arena is lending, but for the members' cells.
-    for run in unsafe { &*runs } {
-        // SAFETY: the runs cover the members exactly, each with the function made for their type and this message's.
-        // Nothing else is lent out.
+    let (members, runs) = (roster.members.as_ptr(), &raw const *roster.runs);
+    // SAFETY: they are a whole roster of this host's, and the message is of its type.
+    unsafe { walk_runs(host, letter.message, members, runs) }
+}
+
+/// As [`walk`], if the roster has been [marked](Arena::set_express) as needing nothing else.
+#[inline(always)]
+pub(crate) fn walk_express<H: Host>(host: &mut H, route: RouteId, letter: &mut Letter<'_>) -> Option<usize> {
+    let roster = host.arena().rosters.by_route.peek(route).filter(|roster| roster.express == letter.type_id)?;
+    let (members, runs) = (roster.members.as_ptr(), &raw const *roster.runs);
+    Some(match roster.runs[..] {
+        // SAFETY: the one run covers the members, and was made for their type and the roster's, which is the message's.
+        [Run { call, len }] => unsafe { call(&mut start_lending(host), letter.message, members, len) },
+        // SAFETY: as in `walk`.
+        _ => unsafe { walk_runs(host, letter.message, members, runs) },
+    })
+}
+
+/// # Safety
+///
+/// `members` and `runs` must be those of one of the host's rosters, and `message` must be fit for its functions.
+#[inline(never)]
+unsafe fn walk_runs<H: Host>(
+    host: &mut H,
+    message: NonNull<()>,
+    mut members: *const Member,
+    runs: *const [Run<H>],
+) -> usize {
+    let (mut host, mut heard) = (start_lending(host), 0);
+    // SAFETY: users' code runs only during a loan, when a roster changes only within its members' cells.
+    for &Run { call, len } in unsafe { &*runs } {
+        // SAFETY: the runs cover the members exactly, each with the function made for their type. The member that the
+        // last run left marked has returned.
         unsafe {
-            heard += (run.call)(&mut host, letter.message, members, run.len as usize);
-            members = members.add(run.len as usize);
+            heard += call(&mut host, message, members, len);
+            members = members.add(len);
         }
         if host.is_stopped() {
             break;
@@ -113,7 +135,7 @@ pub(crate) fn call<H: Host>(host: &mut H, slot: Slot, id: BindingId, letter: &mu
     let arena = host.arena();
     let (place, binding) = (&arena.places[slot.position()], &arena.rosters.bindings[id.position()]);
     assert!(place.kind == binding.kind && binding.message == letter.type_id);
-    let (run, member) = (binding.call, Member { value: place.value.into(), slot, binding: id });
+    let (run, member) = (binding.calls.one, Member { value: place.value.into(), slot, binding: id });
     // SAFETY: the function was made for this listener's type and this message's, and nothing else is lent out.
     unsafe { run(&mut start_lending(host), letter.message, &member, 1) > 0 }
 }
@@ -124,32 +146,51 @@ pub(crate) fn call_within<H: Host>(host: &mut H, slot: Slot, id: BindingId, lett
     let arena = host.arena();
     let (place, binding) = (&arena.places[slot.position()], &arena.rosters.bindings[id.position()]);
     assert!(place.kind == binding.kind && binding.message == letter.type_id);
-    let (run, member) = (binding.call, Member { value: place.value.into(), slot, binding: id });
+    let (run, member) = (binding.calls.one, Member { value: place.value.into(), slot, binding: id });
     // SAFETY: the function was made for this listener's type and this message's. The listener is not the one that is
-    // lent out, and those of enclosing loans have no value in their places, so `run` skips them.
+    // lent out, and those of enclosing loans have no value in their places, so they are skipped.
     arena.lent != Some(slot)
         && unsafe { run(&mut super::arena::start_loan(host, slot), letter.message, &member, 1) > 0 }
 }
 
-/// The [`RunFn`] of the handler `C`.
-unsafe fn run<H: Host, C: Call<H>>(host: &mut H, message: NonNull<()>, members: *const Member, len: usize) -> usize {
-    let mut message = message.cast::<C::Message>();
-    let mut heard = 0;
-    // SAFETY: the caller gives `len` members, which stay where they are and change only within their cells.
-    for member in unsafe { std::slice::from_raw_parts(members, len) } {
-        let Some(value) = member.value.get() else { continue };
-        host.arena().lent = Some(member.slot);
-        // SAFETY: the caller vouches for both types, and that a mutable message is unique. The listener is live, since
-        // nothing is evicted during a loan, and `lent` now keeps the host from reaching it.
-        let (listener, message) = unsafe {
-            let mutable = C::Message::__OPTIONS.mutable;
-            let message = if mutable { Payload::Unique(message.as_mut()) } else { Payload::Shared(message.as_ref()) };
-            (value.cast::<C::Listener>().as_mut(), message)
-        };
-        heard += usize::from(C::call(listener, message, host));
+/// [`RunFns::one`] for the handler `C`.
+#[inline]
+unsafe fn run_one<H: Host, C: Call<H>>(host: &mut H, message: NonNull<()>, member: *const Member, _: usize) -> usize {
+    // SAFETY: the caller gives a member, which stays in place and changes only within its cell.
+    let member = unsafe { &*member };
+    // Set even for a gap: with no branch around it, a run of inlined handlers stores it once.
+    host.arena().lent = Some(member.slot);
+    let Some(value) = member.value.get() else {
+        unlikely();
+        return 0;
+    };
+    // SAFETY: the caller vouches for its type, and that a mutable message is unique.
+    let message = unsafe {
+        let (mut message, mutable) = (message.cast::<C::Message>(), C::Message::__OPTIONS.mutable);
+        if mutable { Payload::Unique(message.as_mut()) } else { Payload::Shared(message.as_ref()) }
+    };
+    // SAFETY: the caller vouches for its type. It is live, since nothing is evicted during a loan, and `lent` now keeps
+    // the host from reaching it.
+    C::call(unsafe { value.cast::<C::Listener>().as_mut() }, message, host).into()
+}
+
+/// [`RunFns::many`] for the handler `C`.
+unsafe fn run_many<H: Host, C: Call<H>>(host: &mut H, message: NonNull<()>, first: *const Member, len: usize) -> usize {
+    let mut unheard = 0;
+    for position in 0..len {
+        // SAFETY: the caller gives `len` members and vouches for the types. The member before this one has returned.
+        if unsafe { run_one::<H, C>(host, message, first.add(position), 1) } == 0 {
+            unlikely();
+            unheard += 1;
+        }
         if host.is_stopped() {
-            break;
+            return position + 1 - unheard;
         }
     }
-    heard
+    len - unheard
 }
+
+/// Tells the compiler to lay the other branch out first.
+#[cold]
+#[inline(always)]
+fn unlikely() {}

@@ -6,6 +6,7 @@ use std::mem;
 
 use crate::message::AnyMessage;
 use crate::origin::Origin;
+use crate::raw::Capsule;
 use crate::save::types::Saveable;
 use crate::state::{Alarm, State};
 use crate::store::queue::Entry;
@@ -25,7 +26,7 @@ pub(crate) struct Calls {
     pub(super) take_queued: fn(&mut State, &[bool]) -> Box<dyn Any>,
     pub(super) append: fn(&mut State, Entry, Value, Option<Origin>),
     /// The flag says whether it is a broadcast.
-    pub(super) alarm: fn(Value, bool) -> Box<dyn Alarm>,
+    pub(super) alarm: fn(Value, bool) -> Capsule<dyn Alarm>,
 }
 
 impl Calls {

@@ -66,7 +66,7 @@ impl<'a> Capture<'a> {
         let mut saved = Vec::new();
         for slot in self.state.select_messages(selection) {
             let record = &self.state.timers[slot];
-            let value = record.alarm.as_ref().and_then(|alarm| alarm.message()).expect("no timer is ringing");
+            let value = record.alarm.as_ref().and_then(|alarm| alarm.get().message()).expect("no timer is ringing");
             if record.terms.owner.into_iter().chain(record.terms.target).any(|it| self.paths.is_gone(it)) {
                 continue;
             }

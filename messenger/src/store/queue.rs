@@ -5,14 +5,15 @@ use std::mem;
 
 use rustc_hash::FxHashMap;
 
-use crate::collections::PushGently;
+use crate::collections::Fifo;
 use crate::index::{RouteId, Slot};
 use crate::origin::Origin;
 use crate::time::Nanos;
 
 bitflags::bitflags! {
+    /// Wider than it need be, so that an [`Address`] has no padding and is copied in whole words.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub(crate) struct Marks: u8 {
+    pub(crate) struct Marks: u32 {
         /// Its target had been removed when it was sent.
         const UNDELIVERABLE = 1;
         /// Its sender was already dead, so the wires that linger for that sender do not hear it.
@@ -43,6 +44,16 @@ impl Address {
         self.target.is_none() && !self.marks.contains(Marks::UNDELIVERABLE)
     }
 
+    #[inline(always)]
+    pub(crate) fn names_anyone(self) -> bool {
+        self.sender.is_some() | self.target.is_some()
+    }
+
+    #[inline(always)]
+    fn is_imported(self) -> bool {
+        cfg!(feature = "nats") && self.marks.contains(Marks::IMPORTED)
+    }
+
     /// The sender, if wires from it must live until this message has been delivered.
     #[inline(always)]
     pub(crate) fn wired_sender(self) -> Option<Slot> {
@@ -52,18 +63,18 @@ impl Address {
 
 /// Items in order, with the origins of those that were added while recording.
 pub(crate) struct Line<T> {
-    items: VecDeque<T>,
+    items: Fifo<T>,
     /// Those of the last items. Once there is one, every later item has one.
     origins: VecDeque<Origin>,
 }
 
 impl<T> Default for Line<T> {
     fn default() -> Self {
-        Self { items: VecDeque::new(), origins: VecDeque::new() }
+        Self { items: Fifo::default(), origins: VecDeque::new() }
     }
 }
 
-impl<T> Line<T> {
+impl<T: Copy> Line<T> {
     #[inline(always)]
     pub(crate) fn len(&self) -> usize {
         self.items.len()
@@ -71,7 +82,7 @@ impl<T> Line<T> {
 
     #[inline(always)]
     pub(crate) fn push(&mut self, item: T, origin: Option<Origin>) {
-        self.items.push_gently(item);
+        self.items.push(item);
         if origin.is_some() || !self.origins.is_empty() {
             self.origins.push_back(origin.unwrap_or_default());
         }
@@ -79,9 +90,9 @@ impl<T> Line<T> {
 
     #[inline(always)]
     pub(crate) fn pop(&mut self) -> Option<(T, Origin)> {
-        let item = self.items.pop_front()?;
-        let origin = if self.origins.len() > self.items.len() { self.origins.pop_front() } else { None };
-        Some((item, origin.unwrap_or_default()))
+        let item = self.items.pop()?;
+        let has_origin = !self.origins.is_empty() && self.origins.len() > self.items.len();
+        Some((item, has_origin.then(|| self.origins.pop_front()).flatten().unwrap_or_default()))
     }
 
     fn origin_mut(&mut self, position: usize) -> Option<&mut Origin> {
@@ -98,15 +109,8 @@ pub(crate) struct Entry {
 
 type CoalescingKey = (RouteId, Option<Slot>, Option<Slot>);
 
-impl Entry {
-    #[inline(always)]
-    fn is_imported(&self) -> bool {
-        cfg!(feature = "nats") && self.address.marks.contains(Marks::IMPORTED)
-    }
-
-    fn coalescing_key(&self) -> CoalescingKey {
-        (self.route, self.address.sender, self.address.target)
-    }
+fn coalescing_key(route: RouteId, address: Address) -> CoalescingKey {
+    (route, address.sender, address.target)
 }
 
 /// Where the newest message with a coalescing key stands. Both count from the first that was ever queued.
@@ -129,6 +133,8 @@ pub(crate) struct Queue {
     newest: FxHashMap<CoalescingKey, Newest>,
     coalesced: usize,
     imported: usize,
+    /// Below this length, an entry needs no more than [`push_express`](Self::push_express).
+    express_limit: usize,
 }
 
 impl Queue {
@@ -148,21 +154,43 @@ impl Queue {
         self.popped + self.len() as u64
     }
 
+    /// Allows [`push_express`](Self::push_express) up to `limit`. Origins that are no longer wanted must go first.
+    pub(crate) fn set_express_limit(&mut self, limit: usize) {
+        self.express_limit = limit;
+        if limit > 0 {
+            self.line.origins = VecDeque::new();
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn has_express_room(&self) -> bool {
+        self.len() < self.express_limit
+    }
+
+    /// Adds an entry that neither coalesces, nor has an origin, nor is imported.
+    #[inline(always)]
+    pub(crate) fn push_express(&mut self, entry: Entry) {
+        self.line.items.push(entry);
+    }
+
     /// Adds an entry whose value stands at `in_lane`.
     #[inline(always)]
     pub(crate) fn push(&mut self, entry: Entry, in_lane: u64, origin: Option<Origin>) {
         if entry.address.marks.contains(Marks::COALESCES) {
-            self.newest.insert(entry.coalescing_key(), Newest { in_line: self.end(), in_lane });
+            self.newest.insert(coalescing_key(entry.route, entry.address), Newest { in_line: self.end(), in_lane });
         }
-        self.imported += usize::from(entry.is_imported());
+        self.imported += usize::from(entry.address.is_imported());
         self.line.push(entry, origin);
     }
 
     /// Lets `entry` take the place of an older one outside the running batch, and says where that one's value is.
     pub(crate) fn coalesce(&mut self, entry: Entry, origin: Option<Origin>) -> Option<u64> {
-        let newest = *self.newest.get(&entry.coalescing_key()).filter(|newest| newest.in_line >= self.batch_end)?;
+        let newest = *self
+            .newest
+            .get(&coalescing_key(entry.route, entry.address))
+            .filter(|newest| newest.in_line >= self.batch_end)?;
         let position = (newest.in_line - self.popped) as usize;
-        self.line.items[position].sent_at = entry.sent_at;
+        self.line.items.as_mut_slice()[position].sent_at = entry.sent_at;
         if let Some(older) = self.line.origin_mut(position) {
             *older = origin.unwrap_or_default();
         }
@@ -189,19 +217,25 @@ impl Queue {
         if self.popped < self.waited_end {
             entry.address.marks |= Marks::WAITED;
         }
-        if entry.address.marks.contains(Marks::COALESCES) {
-            self.relocate(&entry, self.popped, None);
+        if entry.address.marks.intersects(Marks::COALESCES | Marks::IMPORTED) {
+            self.note_departure(entry.route, entry.address);
         }
-        self.imported -= usize::from(entry.is_imported());
         self.popped += 1;
         Some((entry, origin))
     }
 
-    /// Follows an entry that moves or leaves, if it is the newest with its key.
     #[inline(never)]
-    fn relocate(&mut self, entry: &Entry, from: u64, to: Option<u64>) {
-        let key = entry.coalescing_key();
-        if let Some(newest) = self.newest.get_mut(&key).filter(|newest| newest.in_line == from) {
+    fn note_departure(&mut self, route: RouteId, address: Address) {
+        self.imported -= usize::from(address.is_imported());
+        self.relocate(route, address, self.popped, None);
+    }
+
+    /// Follows an entry that moves or leaves, if it is the newest with its key.
+    fn relocate(&mut self, route: RouteId, address: Address, from: u64, to: Option<u64>) {
+        let key = coalescing_key(route, address);
+        if address.marks.contains(Marks::COALESCES)
+            && let Some(newest) = self.newest.get_mut(&key).filter(|newest| newest.in_line == from)
+        {
             match to {
                 Some(to) => newest.in_line = to,
                 None => drop(self.newest.remove(&key)),
@@ -212,7 +246,7 @@ impl Queue {
     /// The entries, first to last, marked as they would be at their turn.
     #[cfg(feature = "serde")]
     pub(crate) fn iter(&self) -> impl Iterator<Item = Entry> {
-        self.line.items.iter().zip(self.popped..).map(|(&(mut entry), position)| {
+        self.line.items.as_slice().iter().zip(self.popped..).map(|(&(mut entry), position)| {
             if position < self.waited_end {
                 entry.address.marks |= Marks::WAITED;
             }
@@ -222,7 +256,7 @@ impl Queue {
 
     #[cfg(feature = "serde")]
     pub(crate) fn timestamps_mut(&mut self) -> impl Iterator<Item = &mut Nanos> {
-        self.line.items.iter_mut().map(|entry| &mut entry.sent_at)
+        self.line.items.as_mut_slice().iter_mut().map(|entry| &mut entry.sent_at)
     }
 
     /// Takes out the entries for which `doomed` holds.
@@ -232,15 +266,13 @@ impl Queue {
         let mut was_at = self.popped;
         while let Some((entry, origin)) = old.pop() {
             let stays_at = (!doomed(&entry)).then(|| self.end());
-            if entry.address.marks.contains(Marks::COALESCES) {
-                self.relocate(&entry, was_at, stays_at);
-            }
+            self.relocate(entry.route, entry.address, was_at, stays_at);
             if stays_at.is_some() {
                 self.line.push(entry, (origin != Origin::default()).then_some(origin));
             } else {
                 self.batch_end -= u64::from(was_at < batch_end);
                 self.waited_end -= u64::from(was_at < waited_end);
-                self.imported -= usize::from(entry.is_imported());
+                self.imported -= usize::from(entry.address.is_imported());
                 removed.push(entry);
             }
             was_at += 1;

@@ -25,13 +25,10 @@ impl Rank {
     pub(crate) const FIRST: Self = Self { priority: Reverse(i64::MAX), stamp: Stamp::NOBODY };
 }
 
-/// One message type. `L` is the lane in which its values wait.
-pub(crate) struct Route<L> {
-    /// Whether a broadcast needs nothing but a walk of the roster. When unsure, it is false.
-    pub(crate) plain: bool,
+/// One message type.
+pub(crate) struct Route {
     /// How many wires hear it from one source.
     pub(crate) sourced: usize,
-    pub(crate) lane: Option<L>,
     pub(crate) message: MessageType,
     pub(crate) category: &'static CategoryInfo,
     pub(crate) bindings: Vec<BindingId>,
@@ -45,12 +42,10 @@ pub(crate) struct Route<L> {
     pub(crate) kept: Option<Kept>,
 }
 
-impl<L> Route<L> {
+impl Route {
     pub(crate) fn new(message: MessageType) -> Self {
         Self {
-            plain: false,
             sourced: 0,
-            lane: None,
             message,
             category: (message.info.category)(),
             bindings: Vec::new(),
@@ -64,11 +59,6 @@ impl<L> Route<L> {
 
     pub(crate) fn name(&self) -> &'static str {
         self.message.info.stable_name()
-    }
-
-    pub(crate) fn note_disorder(&mut self, from: Rank) {
-        self.disorder = Some(self.disorder.map_or(from, |known| known.min(from)));
-        self.plain = false;
     }
 }
 

@@ -7,7 +7,7 @@
 
 use std::rc::Rc;
 
-use crate::collections::{Agenda, Chains, Due, Keys, PushGently, Table};
+use crate::collections::{Agenda, Chains, Due, Keys, Position, PushGently, Table};
 use crate::id::TimerId;
 use crate::index::{ClockSlot, Index, RouteId, Slot, TimerSlot};
 use crate::origin::Origin;
@@ -110,14 +110,10 @@ impl<A> Default for TimerStore<A> {
 }
 
 fn is_live<A>(records: &Table<TimerSlot, Option<Record<A>>>) -> impl Fn(&Due) -> bool {
-    |due| records.find(due.timer).is_some_and(|it| it.armed && it.ticket == due.ticket && it.stamp == due.position.1)
+    |due| records.find(due.timer).is_some_and(|it| it.armed && it.ticket == due.ticket && it.stamp == due.stamp)
 }
 
 impl<A> TimerStore<A> {
-    pub(crate) fn len(&self) -> usize {
-        self.len
-    }
-
     #[inline]
     pub(crate) fn id(&self, slot: TimerSlot) -> TimerId {
         TimerId { stamp: self[slot].stamp, slot }
@@ -207,7 +203,7 @@ impl<A> TimerStore<A> {
         self.tickets = self.tickets.wrapping_add(1);
         record.ticket = self.tickets;
         record.deadline = deadline;
-        let due = Due { position: (deadline.0, record.stamp), timer: slot, ticket: record.ticket };
+        let due = Due { deadline: deadline.0, stamp: record.stamp, timer: slot, ticket: record.ticket };
         let agendas = self.agendas.entry(record.terms.clock).get_or_insert_with(Default::default);
         agendas[phase as usize].push(due, is_live(&self.records));
     }
@@ -216,7 +212,7 @@ impl<A> TimerStore<A> {
     fn disarm(&mut self, slot: TimerSlot) {
         let record = &mut self.records[slot];
         if std::mem::take(&mut record.armed) {
-            let position = (record.deadline.0, record.stamp);
+            let position = Position::new(record.deadline.0, record.stamp);
             self.agendas[record.terms.clock][record.phase as usize].withdraw(position, is_live(&self.records));
         }
     }
@@ -224,7 +220,7 @@ impl<A> TimerStore<A> {
     /// The deadline of the first timer that waits for `phase` on `clock`.
     #[inline]
     pub(crate) fn first(&self, clock: ClockSlot, phase: Phase) -> Option<Nanos> {
-        Some(Nanos(self.agendas.find(clock)?[phase as usize].first()?.position.0))
+        Some(Nanos(self.agendas.find(clock)?[phase as usize].first()?.deadline))
     }
 
     /// The timer that is due first on `clock`, which must have one.

@@ -9,7 +9,7 @@ use std::task::Poll;
 use std::time::Duration;
 
 use super::hub::{Hub, Signal};
-use super::sources;
+use super::sources::{self, Until};
 use super::wait::Wait;
 use crate::id::{Id, ListenerId, TaskId};
 use crate::index::Slot;
@@ -37,14 +37,23 @@ impl Task {
     #[track_caller]
     pub fn sleep(&self, delay: Duration) -> Wait<()> {
         let line = Location::caller();
-        self.wait(move |state, task, signal| sources::sleep(state, task, Some(delay.into()), line, signal))
+        self.wait(move |state, task, signal| sources::sleep(state, task, Until::After(delay.into()), line, signal))
+    }
+
+    /// Waits until the listener's clock reads `moment`. If that has passed, it waits for the next `advance` to start.
+    ///
+    /// A task that is spawned again after a load can so keep the deadline that it saved.
+    #[track_caller]
+    pub fn sleep_until(&self, moment: Duration) -> Wait<()> {
+        let line = Location::caller();
+        self.wait(move |state, task, signal| sources::sleep(state, task, Until::At(moment.into()), line, signal))
     }
 
     /// Waits until after the timers of the next `advance` in which the listener's clock runs.
     #[track_caller]
     pub fn next_frame(&self) -> Wait<()> {
         let line = Location::caller();
-        self.wait(move |state, task, signal| sources::sleep(state, task, None, line, signal))
+        self.wait(move |state, task, signal| sources::sleep(state, task, Until::NextFrame, line, signal))
     }
 
     /// Waits for a clone of the next `M` that is broadcast, or sent to the task's listener. It listens from this call,

@@ -12,6 +12,7 @@ use crate::message::{AnyMessage, Message};
 use crate::origin::{Line, Origin};
 use crate::payload::Payload;
 use crate::raw::Call;
+use crate::raw::Capsule;
 use crate::state::{Alarm, State};
 use crate::store::routes::Role;
 use crate::store::timers::{Phase, Repeat, Terms};
@@ -30,23 +31,35 @@ impl Alarm for Wakes {
     }
 }
 
-/// Fires `signal` after `delay` on the task's clock or, with none, at the end of the next frame.
-pub(super) fn sleep(state: &mut State, task: Slot, delay: Option<Nanos>, line: Line, signal: Rc<Signal<()>>) {
+#[derive(Clone, Copy)]
+pub(super) enum Until {
+    After(Nanos),
+    At(Nanos),
+    NextFrame,
+}
+
+/// Fires `signal` when the task's clock gets there.
+pub(super) fn sleep(state: &mut State, task: Slot, until: Until, line: Line, signal: Rc<Signal<()>>) {
+    let clock = state.clock_of(Some(task));
     let terms = Terms {
-        span: delay.unwrap_or_default(),
+        span: match until {
+            Until::After(delay) => delay,
+            Until::At(moment) => state.clocks[clock].time_until(moment),
+            Until::NextFrame => Nanos::ZERO,
+        },
         route: None,
         sender: None,
         owner: Some(task),
         target: None,
-        clock: state.clock_of(Some(task)),
+        clock,
         left: 0,
         repeat: Repeat::Never,
         missed: Missed::CatchUp,
     };
-    let timer = state.add_timer(terms, None, Box::new(Wakes(Rc::clone(&signal))), state.origin(line));
-    match delay {
-        Some(_) => state.restart(timer),
-        None => state.timers.set(timer, Phase::NextFrame, Nanos::ZERO, Nanos::ZERO),
+    let timer = state.add_timer(terms, None, Capsule::new(Wakes(Rc::clone(&signal))), state.origin(line));
+    match until {
+        Until::After(_) | Until::At(_) => state.restart(timer),
+        Until::NextFrame => state.timers.set(timer, Phase::NextFrame, Nanos::ZERO, Nanos::ZERO),
     }
     signal.trigger.set(Some(Trigger::Timer(state.timers.id(timer))));
 }

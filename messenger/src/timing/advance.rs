@@ -5,6 +5,7 @@ use std::time::Duration;
 use crate::id::TimerId;
 use crate::index::{ClockSlot, Index, TimerSlot};
 use crate::origin::Origin;
+use crate::raw::Capsule;
 use crate::state::{Alarm, State};
 use crate::store::cascade::{Cascade, Edge};
 use crate::store::queue::{Address, Marks};
@@ -111,13 +112,13 @@ impl State {
 struct Ringing<'a> {
     state: &'a mut State,
     id: TimerId,
-    alarm: Option<Box<dyn Alarm>>,
+    alarm: Option<Capsule<dyn Alarm>>,
 }
 
 impl Ringing<'_> {
     fn ring(mut self, origin: Origin) {
         if let Some(alarm) = &mut self.alarm {
-            alarm.ring(self.state, origin);
+            alarm.get_mut().ring(self.state, origin);
         }
     }
 }

@@ -5,4 +5,5 @@ mod clocks;
 mod schedule;
 mod select;
 
+#[cfg(feature = "serde")]
 pub(crate) use schedule::alarm_for;

@@ -8,6 +8,7 @@ use crate::index::{RouteId, TimerSlot};
 use crate::message::{AnyMessage, Message, MessageType, route_of};
 use crate::origin::{Origin, Via};
 use crate::payload::Payload;
+use crate::raw::Capsule;
 use crate::state::{Alarm, State};
 use crate::store::timers::{Phase, Repeat, Terms};
 use crate::time::Nanos;
@@ -17,7 +18,7 @@ struct Sends<M>(M);
 
 impl<M: Message> Alarm for Sends<M> {
     fn ring(&mut self, state: &mut State, origin: Origin) {
-        state.deliver(Payload::Unique(&mut self.0), Via::Timer, origin);
+        state.deliver(route_of::<M>(), Payload::Unique(&mut self.0), Via::Timer, origin);
     }
 
     fn message(&self) -> Option<&dyn AnyMessage> {
@@ -39,11 +40,11 @@ impl Alarm for SendsAndKeeps {
 }
 
 #[inline]
-pub(crate) fn alarm_for<M: Message>(message: M, is_broadcast: bool) -> Box<dyn Alarm> {
+pub(crate) fn alarm_for<M: Message>(message: M, is_broadcast: bool) -> Capsule<dyn Alarm> {
     if M::__OPTIONS.sticky && is_broadcast {
-        Box::new(SendsAndKeeps(Rc::new(message)))
+        Capsule::new(SendsAndKeeps(Rc::new(message)))
     } else {
-        Box::new(Sends(message))
+        Capsule::new(Sends(message))
     }
 }
 
@@ -58,7 +59,7 @@ impl State {
     }
 
     #[track_caller]
-    fn schedule_alarm(&mut self, route: RouteId, alarm: Box<dyn Alarm>, timer: Timer) -> TimerId {
+    fn schedule_alarm(&mut self, route: RouteId, alarm: Capsule<dyn Alarm>, timer: Timer) -> TimerId {
         let named_clock = match timer.clock {
             Some(clock) => Some(self.clock_slot(clock)),
             None => None,
@@ -79,8 +80,7 @@ impl State {
         let clock = named_clock.unwrap_or_else(|| self.clock_of(target.or(owner)));
         let (span, repeat) = match timer.when {
             When::After(delay) => (delay.into(), Repeat::Never),
-            When::At(moment) if Nanos::from(moment) == Nanos::NEVER => (Nanos::NEVER, Repeat::Never),
-            When::At(moment) => (Nanos::from(moment) - self.clocks[clock].now, Repeat::Never),
+            When::At(moment) => (self.clocks[clock].time_until(moment.into()), Repeat::Never),
             When::Every(period) => {
                 (period.into(), if timer.times.is_some() { Repeat::Counted } else { Repeat::Forever })
             }
@@ -98,7 +98,7 @@ impl State {
         &mut self,
         terms: Terms,
         key: Option<Rc<str>>,
-        alarm: Box<dyn Alarm>,
+        alarm: Capsule<dyn Alarm>,
         origin: Option<Origin>,
     ) -> TimerSlot {
         self.pin(terms.sender);
