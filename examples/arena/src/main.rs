@@ -1,0 +1,78 @@
+//! The window: it passes keys to the game, and shows the shapes that come back.
+
+use std::process::ExitCode;
+use std::time::{Duration, SystemTime};
+
+use arena::Session;
+use arena::paint::{self, Form, SCREEN, Shape};
+use arena::ui::{KeyPressed, KeyReleased};
+use macroquad::prelude::*;
+
+const CONTROLS_FILE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/controls.toml");
+const SAVE_FILE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/quicksave.ron");
+
+/// After a stall the fight goes on from where it was, instead of catching up unseen.
+const LONGEST_FRAME: Duration = Duration::from_millis(100);
+
+fn main() -> ExitCode {
+    let seed = SystemTime::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_secs());
+    match Session::new(seed, CONTROLS_FILE.into(), SAVE_FILE.into()) {
+        Ok(session) => {
+            macroquad::Window::from_config(window(), play(session));
+            ExitCode::SUCCESS
+        }
+        Err(error) => {
+            eprintln!("{error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn window() -> Conf {
+    let (window_width, window_height) = (SCREEN.x as i32, SCREEN.y as i32);
+    Conf { window_title: "Arena".to_owned(), window_width, window_height, sample_count: 4, ..Conf::default() }
+}
+
+async fn play(mut session: Session) {
+    loop {
+        for key in get_keys_pressed() {
+            session.game.messenger.broadcast(KeyPressed { key: format!("{key:?}") });
+        }
+        // A key may have been let go and pressed again within one frame.
+        for key in get_keys_released().into_iter().filter(|&key| !is_key_down(key)) {
+            session.game.messenger.broadcast(KeyReleased { key: format!("{key:?}") });
+        }
+        session.update(Duration::from_secs_f32(get_frame_time()).min(LONGEST_FRAME));
+
+        set_camera(&camera());
+        clear_background(color(paint::Color::NIGHT));
+        session.game.paint().iter().for_each(draw);
+        next_frame().await;
+    }
+}
+
+/// Shows all of the game, in the middle of a window of any shape.
+fn camera() -> Camera2D {
+    let window = vec2(screen_width(), screen_height());
+    Camera2D { target: SCREEN / 2.0, zoom: 2.0 * (window / SCREEN).min_element() / window, ..Camera2D::default() }
+}
+
+fn color(color: paint::Color) -> Color {
+    Color::from_hex(color.rgb).with_alpha(color.alpha)
+}
+
+fn draw(shape: &Shape) {
+    let (Vec2 { x, y }, color) = (shape.at, color(shape.color));
+    match shape.form {
+        Form::Polygon { sides, radius, turn } => draw_poly(x, y, sides, radius, turn.to_degrees(), color),
+        Form::Arc { inner, outer, start, angle } => {
+            draw_arc(x, y, 48, inner, start.to_degrees(), outer - inner, angle.to_degrees(), color);
+        }
+        Form::Line { span, width } => draw_line(x, y, x + span.x, y + span.y, width, color),
+        Form::Rectangle { size } => draw_rectangle(x, y, size.x, size.y, color),
+        Form::Text { ref text, size, is_centred } => {
+            let indent = if is_centred { measure_text(text, None, size, 1.0).width / 2.0 } else { 0.0 };
+            draw_text(text, (x - indent).round(), y.round(), size.into(), color);
+        }
+    }
+}

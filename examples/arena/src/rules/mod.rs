@@ -1,0 +1,32 @@
+//! The fight itself. It hears [`orders`], tells [`news`], and knows nothing of keys, pictures or who is listening.
+//!
+//! Everything in it is a listener that one [`Fight`] owns, so removing that ends them all, with their timers and tasks.
+
+pub mod news;
+pub mod orders;
+
+mod body;
+mod bolt;
+mod boss;
+mod combat;
+mod countdown;
+mod fight;
+mod kinds;
+mod orc;
+mod pickup;
+mod saved;
+mod slow_motion;
+mod warrior;
+
+pub use body::{Body, FLOOR_MAX, FLOOR_MIN};
+pub use bolt::Bolt;
+pub use boss::{Boss, Phase};
+pub use combat::{Sweep, Tick};
+pub use countdown::Countdown;
+pub use fight::Fight;
+pub use kinds::{Breed, Loot};
+pub use orc::{Action, Orc};
+pub use pickup::Pickup;
+pub use saved::SavedFight;
+pub use slow_motion::SlowMotion;
+pub use warrior::Warrior;

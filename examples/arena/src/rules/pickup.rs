@@ -1,0 +1,58 @@
+//! Loot that lies on the floor for a while.
+
+use std::time::Duration;
+
+use glam::Vec2;
+use messenger::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::body::Body;
+use super::combat::{Combat, OnTick, Tick};
+use super::kinds::Loot;
+use super::news::Collected;
+use super::warrior::Warrior;
+
+const SHELF_LIFE: Duration = Duration::from_secs(9);
+
+/// Nobody came for it.
+#[derive(Message, Debug, Serialize, Deserialize)]
+#[message(category = Combat, save)]
+struct Vanish;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Pickup {
+    pub loot: Loot,
+    pub body: Body,
+    pub(super) number: u32,
+}
+
+impl Pickup {
+    pub(super) fn spawn(loot: Loot, at: Vec2, number: u32, fight: ListenerId, cx: &mut Context) {
+        let id = Self { loot, body: Body::new(at, 18.0), number }.join(fight, cx);
+        cx.schedule(Vanish, Timer::after(SHELF_LIFE).to(id).owner(id));
+    }
+
+    pub(super) fn join(self, fight: ListenerId, cx: &mut Context) -> Id<Self> {
+        let key = format!("pickup-{}", self.number);
+        let id = cx.register_in(fight, self, Combat);
+        cx.set_key(id, key).expect("each pickup has a number of its own");
+        id
+    }
+}
+
+#[handler]
+impl OnTick for Pickup {
+    fn _on_tick(&mut self, _: &Tick, cx: &mut Context) {
+        if Warrior::find(cx).is_some_and(|warrior| warrior.touches(&self.body)) {
+            cx.broadcast(Collected { loot: self.loot, at: self.body.at });
+            cx.remove(cx.id());
+        }
+    }
+}
+
+#[handler]
+impl OnVanish for Pickup {
+    fn _on_vanish(&mut self, _: &Vanish, cx: &mut Context) {
+        cx.remove(cx.id());
+    }
+}
