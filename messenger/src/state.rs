@@ -157,6 +157,7 @@ pub(crate) enum FollowUp {
 /// Work that must wait until no message is being delivered.
 pub(crate) enum Chore {
     Seat(ListenerId, BindingId),
+    Prioritise(ListenerId, i32),
     Sweep(RouteId),
     Unhush(Slot),
     Bury(Slot),

@@ -160,3 +160,13 @@ fn a_change_of_priority_makes_nobody_hear_twice_or_miss_the_message() {
     messenger.broadcast(Ping(2));
     assert_log(["a: Ping(1)", "b: Ping(1)", "c: Ping(1)", "c: Ping(2)", "b: Ping(2)", "a: Ping(2)"]);
 }
+
+#[test]
+fn a_change_of_priority_counts_from_the_next_message_among_wires_too() {
+    let (mut messenger, [a]) = with_probes(["a"]);
+    messenger.connect(Wire::on::<Ping>().from(a).run(|ping, _| note(format!("wire: {ping:?}"))));
+    let [b] = probes(&mut messenger, ["b"]);
+    messenger[a].on(Ping(1), move |cx| cx.set_priority(b, 1));
+    messenger.with(a, |_, cx| (cx.broadcast(Ping(1)), cx.broadcast(Ping(2))));
+    assert_log(["a: Ping(1)", "wire: Ping(1)", "b: Ping(1)", "b: Ping(2)", "a: Ping(2)", "wire: Ping(2)"]);
+}

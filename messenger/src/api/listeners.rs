@@ -11,6 +11,7 @@ use crate::handler::{DeliverTo, HandlerSpec};
 use crate::id::{Id, ListenerId};
 use crate::index::Kind;
 use crate::message::{Message, route_of};
+use crate::state::Chore;
 
 /// Turns a mistake in the program into a panic at the caller's line.
 #[inline]
@@ -83,11 +84,11 @@ on_messenger_and_context! {
         self.done(changed)
     }
 
-    /// Overrides the priority of all of a listener's handlers. Higher runs first.
+    /// Overrides the priority of all of a listener's handlers. Higher runs first. Set during a delivery, it counts from
+    /// the next message.
     pub fn set_priority(&mut self, id: impl Into<ListenerId>, priority: i32) {
-        if let Some(slot) = self.state.alive(id.into()) {
-            self.state.set_priority(slot, priority);
-        }
+        self.state.add_chore(Chore::Prioritise(id.into(), priority));
+        self.done(());
     }
 
     /// Whether the listener exists and has not been removed.

@@ -83,6 +83,11 @@ impl State {
         loop {
             match self.chores.pop_front() {
                 Some(Chore::Seat(id, binding)) => self.seat_if_still_wanted(id, binding),
+                Some(Chore::Prioritise(id, priority)) => {
+                    if let Some(slot) = self.alive(id) {
+                        self.set_priority(slot, priority);
+                    }
+                }
                 Some(Chore::Sweep(route)) => self.sweep(route),
                 Some(Chore::Unhush(slot)) => self.arena.set(slot, Flags::HUSHED, false),
                 Some(Chore::Bury(slot)) => self.bury(slot),

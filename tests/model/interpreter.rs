@@ -1,0 +1,96 @@
+//! Runs a program on either side, and keeps the log.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use crate::cast::{Body, Kind};
+use crate::log::{Answer, Code, Entry, Situation};
+use crate::program::{Call, HandlerCall, Plan, Program, Recent, Script, Step, TaskStep};
+
+/// How many calls the scripts may make in one step of the game loop, so that every program ends.
+const FUEL: u32 = 40;
+
+/// A script has panicked.
+#[derive(Debug)]
+pub struct Panic;
+
+/// One side, as the game loop sees it.
+pub trait Game {
+    fn step(&mut self, step: &Step) -> Result<Answer, Panic>;
+}
+
+/// One side, as a handler sees it.
+pub trait Inside {
+    fn situation(&self) -> Situation;
+    fn call(&mut self, call: &Call) -> Answer;
+}
+
+#[derive(Default)]
+pub struct Interpreter {
+    program: Rc<Program>,
+    log: RefCell<Vec<Entry>>,
+    fuel: Cell<u32>,
+    serial: Cell<u32>,
+}
+
+impl Interpreter {
+    pub fn run<G: Game>(program: &Rc<Program>, start: impl FnOnce(Rc<Self>) -> G) -> Vec<Entry> {
+        let this = Rc::new(Self { program: Rc::clone(program), ..Self::default() });
+        let mut game = start(Rc::clone(&this));
+        for (place, step) in program.steps.iter().enumerate() {
+            this.note(Entry::Step(place));
+            this.fuel.set(FUEL);
+            for step in [step, &Step::Call(Call::Survey)] {
+                this.note(game.step(step).map_or(Entry::Unwound, Entry::Returned));
+            }
+        }
+        this.log.take()
+    }
+
+    /// The body of every handler, and of every closure that gets a `Context`.
+    pub fn perform(&self, side: &mut impl Inside, code: Code, script: Script) -> Result<(), Panic> {
+        self.note(Entry::Ran(code, side.situation()));
+        let scripts = &self.program.scripts;
+        for call in scripts.get(script).into_iter().flatten() {
+            let Some(fuel) = self.fuel.get().checked_sub(1) else { break };
+            self.fuel.set(fuel);
+            if let Call::Handler(HandlerCall::Panic) = call {
+                return Err(Panic);
+            }
+            self.note(Entry::Returned(side.call(call)));
+        }
+        Ok(())
+    }
+
+    /// An actor runs its own script for some messages, and the next script for the rest.
+    pub fn handle(&self, side: &mut impl Inside, script: Script, kind: Kind, body: Body) -> Result<(), Panic> {
+        self.perform(side, Code::Handler(kind, body), script + kind as usize % 2)
+    }
+
+    pub fn map(&self, body: Body) -> Body {
+        self.note(Entry::Mapped(body));
+        Body { value: body.value + 1, ..body }
+    }
+
+    pub fn filter(&self, body: Body) -> bool {
+        self.note(Entry::Filtered(body));
+        !(body.serial + body.value).is_multiple_of(3)
+    }
+
+    pub fn plan(&self, plan: Plan) -> &[TaskStep] {
+        self.program.plans.get(plan).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn new_body(&self) -> Body {
+        Body { serial: self.serial.replace(self.serial.get() + 1), value: 0 }
+    }
+
+    pub fn note(&self, entry: Entry) {
+        self.log.borrow_mut().push(entry);
+    }
+}
+
+/// The place of a recent thing among the `count` made so far.
+pub fn place(recent: Recent, count: usize) -> Option<usize> {
+    Some(count.checked_sub(1)? - recent % count)
+}

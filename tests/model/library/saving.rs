@@ -1,0 +1,49 @@
+//! Real snapshots.
+
+use messenger::prelude::*;
+use messenger::{RestoreError, RestoreProblem, SaveError, Snapshot};
+
+use super::Shared;
+use crate::interpreter::place;
+use crate::log::Answer;
+use crate::program::{Recent, SavingStep};
+
+#[derive(Default)]
+pub struct Snapshots {
+    of_messenger: Vec<Snapshot>,
+    of_objects: Vec<Snapshot>,
+}
+
+impl Snapshots {
+    pub fn step(&mut self, messenger: &mut Messenger, shared: &Shared, step: SavingStep) -> Answer {
+        let id = |who| shared.pick(who, None, None);
+        match step {
+            SavingStep::Save => keep(&mut self.of_messenger, messenger.save()),
+            SavingStep::SaveOwned(who) => keep(&mut self.of_objects, messenger.save_owned(id(who))),
+            SavingStep::Restore(back) => load(&self.of_messenger, back, |it| messenger.restore(it)),
+            SavingStep::RestoreOwned(who, back) => {
+                load(&self.of_objects, back, |it| messenger.restore_owned(id(who), it))
+            }
+        }
+    }
+}
+
+fn keep(snapshots: &mut Vec<Snapshot>, saved: Result<Snapshot, SaveError>) -> Answer {
+    match saved.map(|snapshot| snapshots.push(snapshot)) {
+        Ok(()) => Answer::Done,
+        Err(SaveError::NoKey { .. }) => Answer::Error("no key"),
+        Err(SaveError::Gone) => Answer::Error("gone"),
+        Err(other) => panic!("no program causes this: {other}"),
+    }
+}
+
+fn load(snapshots: &[Snapshot], back: Recent, restore: impl FnOnce(&Snapshot) -> Result<(), RestoreError>) -> Answer {
+    let Some(place) = place(back, snapshots.len()) else { return Answer::Error("no snapshot") };
+    let Err(error) = restore(&snapshots[place]) else { return Answer::Done };
+    match error.problems() {
+        [RestoreProblem::Gone] => Answer::Error("gone"),
+        [RestoreProblem::Full { .. }] => Answer::Error("full"),
+        all if all.iter().all(|it| matches!(it, RestoreProblem::MissingPath { .. })) => Answer::Error("missing path"),
+        _ => panic!("no program causes this: {error}"),
+    }
+}

@@ -1,0 +1,102 @@
+//! The answers to queries.
+
+use std::time::Duration;
+
+use super::Model;
+use super::clocks::{BILLION, Nanos};
+use super::listeners::Life;
+use crate::cast::{Kind, Species};
+use crate::log::{Answer, ListenerView, Number, Situation, Survey, TimerView};
+
+impl Model {
+    pub fn describe_moment(&self) -> Situation {
+        let (moment, main_time) = (self.moment.expect("users' code is running"), self.clocks[0].now);
+        Situation {
+            me: moment.acting.unwrap_or(0),
+            sender: moment.sender,
+            target: moment.target,
+            sent_at: Duration::from_nanos(moment.sent_at),
+            age: Duration::from_nanos(main_time - moment.sent_at),
+            now: Duration::from_nanos(self.clocks[self.clock_of(moment.acting)].now),
+            periods: moment.periods,
+        }
+    }
+
+    pub fn look(&self, number: Number) -> Answer {
+        let listener = &self.listeners[number];
+        let is_there = self.exists(number) || (listener.life == Life::Removed && self.moment.is_some());
+        let is_in_reach = listener.species().is_some() && !self.is_borrowed(number) && !listener.taken;
+        Answer::Listener(ListenerView {
+            exists: self.exists(number),
+            enabled: self.is_enabled(number),
+            readable: is_in_reach && is_there,
+            writable: is_in_reach && self.exists(number),
+            owner: listener.owner.filter(|_| is_there),
+            first_orc: self.orcs().find(|&orc| self.listeners[orc].owner == Some(number)),
+            path: self.path(number),
+            found: self.path(number).and_then(|path| self.find(&path)),
+        })
+    }
+
+    pub fn survey(&self) -> Answer {
+        let clocks = self.clocks.iter();
+        Answer::Survey(Box::new(Survey {
+            living: self.living().collect(),
+            orcs: self.orcs().collect(),
+            reachable_orcs: self.orcs().filter(|&orc| !self.is_borrowed(orc)).collect(),
+            running_tasks: (0..self.tasks.len()).filter(|&task| self.tasks[task].running).collect(),
+            queued: self.queue.len(),
+            latest: Kind::STICKY
+                .map(|kind| self.kept.iter().find(|it| it.letter.kind == kind).map(|it| it.letter.body)),
+            clocks: clocks
+                .map(|it| (Duration::from_nanos(it.now), it.speed as f64 / BILLION as f64, it.paused))
+                .collect(),
+            timers: self.view_timers((0..self.timers.len()).filter(|&timer| self.timers[timer].live)),
+            next_due: if self.moment.is_none() { self.next_due().map(Duration::from_nanos) } else { None },
+        }))
+    }
+
+    pub fn view_timers(&self, timers: impl IntoIterator<Item = usize>) -> Vec<TimerView> {
+        let view = |number| {
+            let timer = &self.timers[number];
+            let remaining = self.remaining(timer).unwrap_or(0);
+            let progress =
+                if timer.span == 0 { 1.0 } else { timer.span.saturating_sub(remaining) as f64 / timer.span as f64 };
+            Some(TimerView {
+                number: self.scheduled.iter().position(|&scheduled| scheduled == number),
+                message: timer.letter()?.kind.name(),
+                remaining: Duration::from_nanos(remaining),
+                progress: (progress as f32 * 1024.0) as u32,
+                paused: timer.is_paused(),
+            })
+        };
+        timers.into_iter().filter_map(view).collect()
+    }
+
+    fn next_due(&self) -> Option<Nanos> {
+        let work_waits = self.unsettled
+            || !(self.queue.is_empty() && self.from_remotes.is_empty() && self.woken_from_outside.is_empty())
+            || self.clocks.iter().any(|clock| (clock.owed > 0 || clock.offered > 0) && !clock.paused);
+        if work_waits {
+            return Some(0);
+        }
+        let running = self.timers.iter().filter(|timer| timer.live && !timer.is_paused());
+        let waits = running.filter_map(|timer| {
+            let clock = Some(&self.clocks[timer.clock]).filter(|clock| !clock.paused)?;
+            match self.remaining(timer).unwrap_or(0) {
+                0 => Some(0),
+                _ if clock.speed == 0 => None,
+                remaining => Some((remaining * BILLION - clock.remainder).div_ceil(clock.speed)),
+            }
+        });
+        waits.min()
+    }
+
+    fn orcs(&self) -> impl Iterator<Item = Number> {
+        self.living().filter(|&listener| self.listeners[listener].species() == Some(Species::Orc))
+    }
+
+    fn is_borrowed(&self, listener: Number) -> bool {
+        self.moment.is_some_and(|moment| moment.borrowed && moment.acting == Some(listener))
+    }
+}

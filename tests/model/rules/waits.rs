@@ -1,0 +1,106 @@
+//! What tasks wait for: time, messages and each other.
+
+use std::mem::take;
+
+use super::Model;
+use super::clocks::MILLI;
+use super::delivery::Letter;
+use super::timers::Effect;
+use crate::interpreter::place;
+use crate::log::{Entry, Outcome};
+use crate::program::Cause;
+
+pub struct Wait {
+    pub task: usize,
+    /// `None` once it is over or given up.
+    cause: Option<Cause>,
+    pub joined: Option<usize>,
+    timer: Option<usize>,
+    outcome: Option<Outcome>,
+}
+
+impl Model {
+    /// Takes the outcomes that are ready, in turn, and says whether that was all of them.
+    pub fn finish_waits(&mut self, task: usize) -> bool {
+        while let Some(&wait) = self.tasks[task].awaited.front() {
+            let timed_out = self.tasks[task].timeout.and_then(|it| self.waits[it].outcome).map(|_| Outcome::TimedOut);
+            let Some(outcome) = self.waits[wait].outcome.or(timed_out) else { return false };
+            self.interpreter.note(Entry::Resumed(task, outcome));
+            self.tasks[task].awaited.pop_front();
+            self.tasks[task].timeout.take().into_iter().chain([wait]).for_each(|wait| self.give_up(wait));
+        }
+        true
+    }
+
+    pub fn begin(&mut self, task: usize, cause: Cause) -> usize {
+        self.count(&cause);
+        let (number, listener) = (self.waits.len(), self.tasks[task].listener);
+        let mut wait = Wait { task, cause: Some(cause), joined: None, timer: None, outcome: None };
+        let clock = self.clock_of(listener);
+        match cause {
+            Cause::Sleep(delay) => {
+                wait.timer = Some(self.add_timer(Effect::EndSleep(number), clock, listener, delay * MILLI))
+            }
+            Cause::NextFrame => wait.timer = Some(self.add_timer(Effect::EndFrame(number), clock, listener, 0)),
+            Cause::Next { .. } => {}
+            Cause::Join(other) => {
+                wait.joined = place(other, self.tasks.len()).filter(|&other| self.tasks[other].running);
+                wait.outcome = wait.joined.is_none().then_some(Outcome::Joined(true));
+            }
+        }
+        self.waits.push(wait);
+        number
+    }
+
+    pub fn fulfil(&mut self, wait: usize, outcome: Outcome) {
+        if self.waits[wait].cause.take().is_some() {
+            self.waits[wait].outcome = Some(outcome);
+            let task = &self.tasks[self.waits[wait].task];
+            if task.awaited.front() == Some(&wait) || task.timeout == Some(wait) {
+                self.wake(self.waits[wait].task);
+            }
+        }
+    }
+
+    pub fn give_up(&mut self, wait: usize) {
+        self.waits[wait].cause = None;
+        if let Some(timer) = self.waits[wait].timer {
+            self.timers[timer].live = false;
+        }
+    }
+
+    pub fn wake(&mut self, task: usize) {
+        if self.tasks[task].running && !self.woken.contains(&task) {
+            self.woken.push_back(task);
+        }
+        self.unsettled = true;
+    }
+
+    /// The waits that a message is for, in the order of their calls.
+    pub fn waits_for(&self, letter: &Letter) -> Vec<usize> {
+        let is_addressed = |wait: &Wait| {
+            let listener = self.tasks[wait.task].listener;
+            matches!(wait.cause, Some(Cause::Next { kind, .. }) if kind == letter.kind)
+                && letter.target.is_none_or(|target| listener.is_some_and(|listener| self.is_within(listener, target)))
+        };
+        (0..self.waits.len()).filter(|&wait| is_addressed(&self.waits[wait]) && self.is_listening(wait)).collect()
+    }
+
+    pub fn is_listening(&self, wait: usize) -> bool {
+        let wait = &self.waits[wait];
+        wait.cause.is_some() && self.tasks[wait.task].listener.is_none_or(|listener| self.is_enabled(listener))
+    }
+
+    /// Gives how many took the message.
+    pub fn offer_to_tasks(&mut self, letter: &Letter) -> usize {
+        let mut taken = 0;
+        for wait in take(&mut self.waiting_audience) {
+            let is_filtered = matches!(self.waits[wait].cause, Some(Cause::Next { filtered: true, .. }));
+            if !is_filtered || self.interpreter.filter(letter.body) {
+                self.fulfil(wait, Outcome::Heard(letter.body));
+                taken += 1;
+            }
+        }
+        taken
+    }
+}
