@@ -3,3 +3,11 @@
 #[cfg(all(doctest, feature = "serde"))]
 #[doc = include_str!("guide.md")]
 struct Guide;
+
+#[cfg(doctest)]
+#[doc = include_str!("threads.md")]
+struct Threads;
+
+#[cfg(all(doctest, feature = "nats"))]
+#[doc = include_str!("network.md")]
+struct Network;

@@ -86,6 +86,9 @@ pub(crate) struct State {
     pub(crate) clocks: Clocks,
     pub(crate) timers: TimerStore<Capsule<dyn Alarm>>,
     pub(crate) inbox: Option<Inbox<Box<dyn Parcel>>>,
+    /// What bridges hand over. It is apart from `inbox` so that a peer can take none of the backlog.
+    #[cfg(feature = "nats")]
+    pub(crate) imports: Option<Inbox<Box<dyn Parcel>>>,
     pub(crate) doorbell: Arc<Doorbell>,
     /// Tasks that outside futures have woken, and that the current `process` or `advance` will run.
     pub(crate) woken: VecDeque<ListenerId>,

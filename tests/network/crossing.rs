@@ -49,6 +49,22 @@ fn only_broadcasts_of_save_messages_in_exported_categories_leave() {
 }
 
 #[test]
+fn a_stopped_broadcast_leaves_and_a_sticky_replay_does_not() {
+    #[derive(Message, Serialize, Deserialize)]
+    #[message(category = Combat, save, sticky)]
+    struct Round(u32);
+
+    let server = Server::start();
+    let mut peer = Peer::subscribed(&server, "arena.>");
+    let mut messenger = Messenger::new();
+    messenger.broadcast(Round(1));
+    arena(&server).export(Combat).attach(&mut messenger).unwrap();
+    messenger.connect(Wire::on::<Round>().priority(i32::MAX).run(|_, cx| cx.stop()));
+    assert!(messenger.broadcast(Round(2)).stopped);
+    assert_eq!(peer.next(), pair("arena.combat.round", "2"));
+}
+
+#[test]
 fn two_messengers_keep_the_order_across_categories() {
     let server = Server::start();
     let mut receiver = Game::connected(arena(&server).import(Combat).import((Melee, Admin)));

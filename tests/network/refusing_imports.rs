@@ -3,6 +3,7 @@
 use std::io::Write;
 use std::iter;
 use std::net::{Ipv4Addr, TcpStream};
+use std::sync::mpsc;
 use std::time::Instant;
 
 use messenger::prelude::*;
@@ -135,6 +136,24 @@ fn a_flood_past_the_backlog_leaves_the_game_its_own_room() {
     assert_eq!(accepted, 100);
     game.messenger.process();
     assert_eq!(game.heard().len() as u64, game.stats().imported + 100);
+}
+
+#[test]
+fn what_has_yet_to_join_the_queue_takes_none_of_the_backlog() {
+    let server = Server::start();
+    let (mut game, peer) = (Game::connected(arena(&server).import(Admin)), Peer::new(&server));
+    game.messenger.set_limits(Limits::default().with_backlog(2));
+    let (wake, woken) = mpsc::channel();
+    game.messenger.on_wake(move || _ = wake.send(()));
+    peer.publish("arena.admin.say", r#""make room""#);
+    while game.messenger.next_due().is_none() {
+        woken.recv_timeout(PATIENCE).expect("a wake was lost");
+    }
+    game.messenger.remote().enqueue(Parry).unwrap();
+    game.messenger.try_enqueue(Parry).unwrap();
+    game.messenger.process();
+    assert_eq!(game.heard(), ["Parry"; 2]);
+    game.assert_faults(&["the queue is full"]);
 }
 
 #[test]

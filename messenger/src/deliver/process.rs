@@ -6,7 +6,8 @@ use crate::defer::finally;
 use crate::index::RouteId;
 use crate::origin::Origin;
 use crate::outcome::Report;
-use crate::state::{Chore, Envelope, State};
+use crate::state::{Chore, Envelope, Parcel, State};
+use crate::store::inbox::Inbox;
 use crate::store::queue::{Address, Entry, Marks};
 use crate::store::routes::Route;
 
@@ -121,11 +122,27 @@ impl State {
     /// Queues what other threads have sent so far, and no more, so that they cannot keep a `process` from ending.
     #[inline]
     pub(crate) fn collect_parcels(&mut self) {
-        for _ in 0..self.inbox.as_ref().map_or(0, |inbox| inbox.waiting()) {
-            let Some(parcel) = self.inbox.as_ref().and_then(|inbox| inbox.take()) else { break };
+        self.collect_from(|state| state.inbox.as_ref());
+        #[cfg(feature = "nats")]
+        self.collect_from(|state| state.imports.as_ref());
+        self.publish_room();
+    }
+
+    #[inline]
+    fn collect_from(&mut self, inbox: impl Fn(&Self) -> Option<&Inbox<Box<dyn Parcel>>>) {
+        for _ in 0..inbox(self).map_or(0, Inbox::waiting) {
+            let Some(parcel) = inbox(self).and_then(Inbox::take) else { break };
             parcel.enqueue(self);
         }
-        self.publish_room();
+    }
+
+    /// Whether a remote or a bridge has something for the next `process`.
+    pub(crate) fn has_parcels(&self) -> bool {
+        #[cfg(feature = "nats")]
+        if self.imports.as_ref().is_some_and(|imports| imports.waiting() > 0) {
+            return true;
+        }
+        self.inbox.as_ref().is_some_and(|inbox| inbox.waiting() > 0)
     }
 
     /// Tells other threads how much of the backlog is left.

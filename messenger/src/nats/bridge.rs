@@ -21,6 +21,7 @@ use crate::api::Messenger;
 use crate::category::{Categories, CategorySet};
 use crate::id::Id;
 use crate::state::Tap;
+use crate::store::inbox::Inbox;
 
 const MIB: usize = 1024 * 1024;
 
@@ -168,7 +169,7 @@ impl Bridge {
             intake: Mutex::new(Intake::new(self.buffer)),
             subjects: subjects.clone(),
             reporter: reporter.clone(),
-            door: state.door(),
+            door: state.imports.get_or_insert_with(|| Inbox::new(state.doorbell.clone())).slit.clone(),
             attached_at: Location::caller(),
         });
         let mut exporter = Exporter { subjects: subjects.clone(), outbox: outbox.clone(), reporter, scratch: vec![] };

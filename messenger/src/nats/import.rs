@@ -1,19 +1,16 @@
 //! Bringing what has arrived into the queue, as a `process` begins.
 
 use std::mem;
-use std::panic::Location;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 
-use super::calls::{Calls, Source};
+use super::calls::Source;
 use super::intake::{Arrival, Intake, Status};
 use super::reporter::Reporter;
 use super::status::{BridgeConnected, BridgeDisconnected};
 use super::subjects::{Subjects, Topic};
-use crate::api::Messenger;
 use crate::origin::Line;
 use crate::remote::Door;
-use crate::save::types;
 use crate::state::{Parcel, State};
 use crate::store::inbox::lock;
 use crate::store::queue::{Address, Marks};
@@ -26,7 +23,7 @@ pub(super) struct Importer {
     pub(super) attached_at: Line,
 }
 
-/// One parcel stands for the whole intake. It may pass the backlog, or a full queue would hide its own refusals.
+/// One parcel stands for the whole intake. It is never refused, or a full queue would hide its own refusals.
 struct Summons(Arc<Importer>);
 
 impl Parcel for Summons {
@@ -117,11 +114,3 @@ impl Importer {
 
 const IMPORTED: Address = Address { sender: None, target: None, marks: Marks::IMPORTED };
 const UNKNOWN: &str = "the subject is unknown: no imported `save` message has that name";
-
-/// Decodes and queues one payload as a bridge would, given its stable name. It is for fuzzing, and is not public API.
-#[doc(hidden)]
-#[track_caller]
-pub fn __import(messenger: &mut Messenger, name: &str, payload: &[u8]) -> Result<(), String> {
-    let calls: &Calls = types::by_name(name).map_err(|_| UNKNOWN)?.calls();
-    (calls.enqueue)(&mut messenger.state, payload, Source { address: IMPORTED, line: Location::caller() })
-}

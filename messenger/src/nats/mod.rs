@@ -28,5 +28,4 @@ mod worker;
 pub use attached::{AttachedBridge, BridgeStats};
 pub use bridge::Bridge;
 pub use error::{BridgeError, CloseError};
-pub use import::__import;
 pub use status::{BridgeConnected, BridgeDisconnected, Network, OnBridgeConnected, OnBridgeDisconnected};

@@ -36,6 +36,11 @@ impl LeftOut {
     pub(super) fn under_way(&mut self, state: &State) {
         let parcels = state.inbox.as_ref().map_or(0, |inbox| inbox.waiting());
         self.note("message from a `Remote`, which joins the queue at the next `process`".to_owned(), parcels);
+        #[cfg(feature = "nats")]
+        self.note(
+            "what a bridge has received, which joins the queue at the next `process`".to_owned(),
+            state.imports.as_ref().map_or(0, |imports| imports.waiting()),
+        );
         self.note("follow-up that a panic left waiting".to_owned(), state.follow_ups.len());
         for (_, clock) in state.clocks.all.iter().filter(|(_, clock)| clock.is_behind()) {
             self.note(format!("time that an interrupted `advance` owes the clock `{}`", clock.name), 1);

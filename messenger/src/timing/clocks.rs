@@ -36,7 +36,7 @@ impl State {
     pub(crate) fn next_due(&self) -> Option<Duration> {
         let is_busy = self.signals.has(Work::GUARDS | Work::REPLAYS | Work::CASCADE)
             || self.queue.len() > 0
-            || self.inbox.as_ref().is_some_and(|inbox| inbox.waiting() > 0)
+            || self.has_parcels()
             || self.doorbell.has_woken()
             || !self.woken.is_empty();
         if is_busy {
