@@ -11,3 +11,23 @@ struct Threads;
 #[cfg(all(doctest, feature = "nats"))]
 #[doc = include_str!("network.md")]
 struct Network;
+
+#[cfg(doctest)]
+#[doc = include_str!("clocks.md")]
+struct Clocks;
+
+#[cfg(doctest)]
+#[doc = include_str!("debugging.md")]
+struct Debugging;
+
+#[cfg(doctest)]
+#[doc = include_str!("delivery.md")]
+struct Delivery;
+
+#[cfg(all(doctest, feature = "serde"))]
+#[doc = include_str!("saving.md")]
+struct Saving;
+
+#[cfg(doctest)]
+#[doc = include_str!("tasks.md")]
+struct Tasks;

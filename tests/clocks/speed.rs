@@ -73,6 +73,22 @@ fn a_speed_set_by_a_timer_applies_from_the_next_advance_on_every_clock() {
 }
 
 #[test]
+fn a_pause_is_read_at_the_clocks_turn() {
+    let (mut messenger, [a]) = with_probes(["a"]);
+    let [own, paused, resumed] = ["own", "paused", "resumed"].map(|name| messenger.add_clock(name));
+    messenger.clock_mut(resumed).pause();
+    messenger[a].on(Ping(1), move |cx| {
+        cx.clock_mut(ClockId::MAIN).pause();
+        cx.clock_mut(paused).pause();
+        cx.clock_mut(resumed).resume();
+    });
+    messenger.schedule(Ping(1), Timer::after(ms(4)).on(own));
+    messenger.advance(ms(10));
+    let times = [ClockId::MAIN, own, paused, resumed].map(|clock| messenger.clock(clock).now());
+    assert_eq!(times, [ms(10), ms(10), ms(0), ms(10)]);
+}
+
+#[test]
 fn advance_clock_steps_one_clock_alone_by_exactly_that_even_if_paused() {
     let (mut messenger, [a]) = with_timed_probes(["a"]);
     let turns = messenger.add_clock("turns");

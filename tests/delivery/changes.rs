@@ -62,6 +62,17 @@ fn a_removed_listener_stays_readable_until_the_follow_ups_are_done() {
 }
 
 #[test]
+fn a_removed_listener_cannot_be_changed_and_is_not_listed() {
+    let (mut messenger, [dead, living]) = with_probes(["dead", "living"]);
+    messenger.run(|cx| {
+        cx.remove(dead);
+        assert!(cx.get(dead).is_some() && cx.get_mut(dead).is_none());
+        assert_eq!(cx.ids::<Probe>(), [living]);
+        assert_eq!((cx.iter::<Probe>().count(), cx.iter_mut::<Probe>().count()), (1, 1));
+    });
+}
+
+#[test]
 fn a_removed_listener_is_dropped_before_the_next_queued_message() {
     let (mut messenger, [a]) = with_probes(["a"]);
     let doomed = messenger.register(Tracked("doomed"), ());

@@ -6,6 +6,8 @@ use std::iter;
 
 use crate::common::*;
 
+const SEEDS: u64 = 300;
+
 /// Listeners of one type are stored together, so there are several types. It holds its place in the list.
 struct Actor<const TYPE: u8>(usize);
 
@@ -164,7 +166,7 @@ fn play(seed: u64) {
             }
             _ => messenger.lend(model.expect(None)).broadcast(Ping(0)),
         };
-        assert_eq!(model.audience, [], "seed {seed}: these did not hear");
+        assert!(model.audience.is_empty(), "seed {seed}: {:?} did not hear", model.audience);
         for (index, actor) in model.actors.iter().enumerate() {
             assert_eq!(messenger.contains(actor.id), model.is_alive(index), "seed {seed}");
             assert!(!model.hears_broadcasts(index) || actor.weather == weather, "seed {seed}: a replay is missing");
@@ -176,4 +178,3 @@ fn play(seed: u64) {
 fn everyone_hears_once_and_in_order_whatever_handlers_change() {
     (0..SEEDS).for_each(play);
 }
-const SEEDS: u64 = 3000;

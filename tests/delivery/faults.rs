@@ -47,6 +47,33 @@ fn a_runaway_names_the_messages_in_the_loop_and_no_others() {
 }
 
 #[test]
+fn a_runaway_leaves_out_what_the_loop_throws_off() {
+    let (mut messenger, [a, _]) = with_limits(Limits::default().with_cascade(1000));
+    let faults = collect_faults(&mut messenger);
+    messenger[a].on(Ping(1), |cx| {
+        cx.broadcast(Roar);
+        cx.broadcast(Ping(1));
+    });
+    messenger[a].on(Roar, |cx| cx.broadcast(Stab));
+    messenger.broadcast(Ping(1));
+    assert_eq!(only_runaway(&faults).0, ["table.ping"]);
+}
+
+#[test]
+fn a_flood_without_a_loop_names_what_was_sent() {
+    let (mut messenger, [a, _]) = with_limits(Limits::default().with_cascade(10));
+    let faults = collect_faults(&mut messenger);
+    messenger[a].on(Roar, |cx| {
+        for _ in 0..10 {
+            cx.broadcast(Ping(1));
+            cx.broadcast(Pong(1));
+        }
+    });
+    messenger.broadcast(Roar);
+    assert_eq!(only_runaway(&faults), (vec!["table.ping", "table.pong"], 20));
+}
+
+#[test]
 fn past_the_limit_the_current_message_finishes_and_all_that_waits_is_dropped() {
     let (mut messenger, [a, _]) = with_limits(Limits::default().with_cascade(3));
     let faults = collect_faults(&mut messenger);
@@ -133,6 +160,15 @@ fn try_enqueue_hands_the_message_back_instead() {
     assert!(matches!(error, SendError::Full(_)));
     assert_eq!(error.into_inner(), Ping(2));
     assert_eq!(messenger.process().delivered, 1);
+}
+
+#[test]
+fn try_enqueue_to_does_the_same_for_a_direct_message() {
+    let (mut messenger, [_, b]) = with_limits(Limits::default().with_backlog(1));
+    assert_eq!(messenger.try_enqueue_to(b, Ping(1)), Ok(()));
+    assert_eq!(messenger.try_enqueue_to(b, Ping(2)).unwrap_err().into_inner(), Ping(2));
+    messenger.process();
+    assert_log(["b: Ping(1)"]);
 }
 
 #[test]

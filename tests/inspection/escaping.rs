@@ -1,4 +1,4 @@
-//! Keys and docs stay text. The DOT tests run Graphviz's `dot`, which must be installed.
+//! Keys and docs stay text. The tests that run Graphviz need `--include-ignored`, so that the others need only Rust.
 
 use std::io::Write;
 use std::process::{Command, Stdio};
@@ -48,6 +48,7 @@ fn rendered(graph: &Graph) -> (Vec<String>, usize) {
 }
 
 #[test]
+#[ignore = "needs Graphviz's `dot`"]
 fn graphviz_draws_keys_as_they_are() {
     let (_, plain_boxes) = rendered(&graph_with("plain"));
     for (key, shown) in KEYS {
@@ -58,11 +59,18 @@ fn graphviz_draws_keys_as_they_are() {
 }
 
 #[test]
+#[ignore = "needs Graphviz's `dot`"]
 fn graphviz_draws_docs_as_they_are() {
     let mut messenger = recording();
     messenger.broadcast(Odd([0; 3]));
     let (lines, _) = rendered(&messenger.graph());
     assert!(lines.join(" ").contains(r#"a "b" | [c](d) <i> `e` *f* _g_ &lt; \"#), "{lines:?}");
+}
+
+#[test]
+fn dot_gets_escapes_for_quotes_backslashes_entities_and_line_breaks() {
+    let dot = graph_with("\"] \\N &lt;\n").to_dot();
+    assert!(dot.contains(r#"[label="Orc\n\"] \\N &amp;lt;\\n","#), "{dot}");
 }
 
 #[test]
@@ -78,7 +86,7 @@ fn mermaid_gets_entities_for_all_that_it_would_read() {
             let (code, after) = entity.split_once(';').unwrap();
             format!("{}{after}", char::from_u32(code.parse().unwrap()).unwrap())
         });
-        assert_eq!(start.to_owned() + &decoded.collect::<String>(), shown);
+        assert_eq!(format!("{start}{}", decoded.collect::<String>()), shown);
     }
 }
 

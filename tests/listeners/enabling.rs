@@ -32,6 +32,17 @@ fn a_part_hears_only_while_both_it_and_its_owner_are_on() {
 }
 
 #[test]
+fn is_enabled_allows_for_owners_and_is_false_for_the_removed() {
+    let (mut messenger, ids @ [orc, sword, elf]) = with_probes(["orc", "sword", "elf"]);
+    messenger.set_owner(sword, orc).unwrap();
+    messenger.set_enabled(orc, false);
+    assert_eq!(ids.map(|id| messenger.is_enabled(id)), [false, false, true]);
+    messenger.set_enabled(orc, true);
+    messenger.remove(elf);
+    assert_eq!(ids.map(|id| messenger.is_enabled(id)), [true, true, false]);
+}
+
+#[test]
 fn a_part_follows_its_present_owner() {
     let (mut messenger, [sword]) = with_probes(["sword"]);
     let (chest, hero) = (messenger.group(), messenger.group());

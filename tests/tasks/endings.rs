@@ -36,6 +36,19 @@ fn removal_or_abort_drops_the_locals_once_and_leaves_no_timer_or_waiter() {
 }
 
 #[test]
+fn a_task_is_running_from_its_spawn_until_it_returns() {
+    let mut messenger = Messenger::new();
+    let task = messenger.run(|cx| {
+        let task = cx.spawn(async |task| task.sleep(ms(1)).await);
+        assert!(cx.is_running(task));
+        task
+    });
+    assert!(messenger.is_running(task));
+    messenger.advance(ms(1));
+    assert!(!messenger.is_running(task));
+}
+
+#[test]
 fn a_task_aborted_before_its_first_turn_never_runs() {
     Messenger::new().run(|cx| {
         let task = cx.spawn(vigil);

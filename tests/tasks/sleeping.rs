@@ -130,6 +130,27 @@ fn next_frame_ends_after_the_timers_once_an_advance() {
 }
 
 #[test]
+fn next_frame_ends_after_the_timers_of_later_clocks_too() {
+    let (mut messenger, [a]) = with_probes(["a"]);
+    let later = messenger.add_clock("later");
+    every_frame(&mut messenger, a);
+    messenger.schedule(Ping(1), Timer::after(ms(10)).on(later));
+    messenger.advance(ms(10));
+    assert_log(["a: Ping(1)", "frame at 10ms"]);
+}
+
+#[test]
+fn stepping_one_clock_is_a_frame_for_that_clock_alone() {
+    let (mut messenger, [a]) = with_probes(["a"]);
+    let turns = messenger.add_clock("turns");
+    messenger.set_clock(a, turns);
+    every_frame(&mut messenger, a);
+    messenger.advance_clock(ClockId::MAIN, ms(1));
+    messenger.advance_clock(turns, ms(2));
+    assert_log(["frame at 2ms"]);
+}
+
+#[test]
 fn next_frame_called_during_an_advance_waits_for_the_next() {
     let mut messenger = Messenger::new();
     messenger.run(|cx| {
