@@ -31,3 +31,7 @@ struct Saving;
 #[cfg(doctest)]
 #[doc = include_str!("tasks.md")]
 struct Tasks;
+
+#[cfg(all(doctest, feature = "wiring"))]
+#[doc = include_str!("wires.md")]
+struct Wires;

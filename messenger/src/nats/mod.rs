@@ -15,6 +15,8 @@ pub(crate) mod calls;
 mod connection;
 mod error;
 mod export;
+#[cfg(fuzzing)]
+mod fuzzing;
 mod import;
 mod intake;
 mod json;
@@ -28,4 +30,6 @@ mod worker;
 pub use attached::{AttachedBridge, BridgeStats};
 pub use bridge::Bridge;
 pub use error::{BridgeError, CloseError};
+#[cfg(fuzzing)]
+pub use fuzzing::__receive;
 pub use status::{BridgeConnected, BridgeDisconnected, Network, OnBridgeConnected, OnBridgeDisconnected};

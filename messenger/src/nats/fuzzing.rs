@@ -1,0 +1,26 @@
+//! A way into the decoding that needs no server. It exists only under `cargo fuzz`.
+
+use std::panic::Location;
+
+use super::calls::Source;
+use super::subjects::{Incoming, Subjects};
+use crate::api::Messenger;
+use crate::category::{Categories, CategorySet};
+use crate::store::queue::{Address, Marks};
+
+/// Queues what a bridge with this `prefix` and these `imports` would, or says why not.
+#[doc(hidden)]
+pub fn __receive(
+    messenger: &mut Messenger,
+    prefix: &str,
+    imports: impl Categories,
+    subject: &str,
+    payload: &[u8],
+) -> Result<(), String> {
+    let subjects = Subjects::new(prefix, &[], &[CategorySet::of(imports)]).expect("the bridge is set up rightly");
+    let Incoming::Imported(topic) = subjects.incoming(subject) else {
+        return Err("the subject is not imported".to_owned());
+    };
+    let address = Address { sender: None, target: None, marks: Marks::IMPORTED };
+    (subjects.topic(topic).calls.enqueue)(&mut messenger.state, payload, Source { address, line: Location::caller() })
+}

@@ -1,0 +1,22 @@
+//! Wiring files, as a designer writes them.
+
+#![cfg(feature = "wiring")]
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod as_in_rust;
+mod as_typed;
+mod cast;
+mod components;
+mod expressions;
+mod faults;
+mod fields;
+mod fixture;
+mod ids;
+mod keys;
+mod limits;
+mod mistakes;
+mod objects;
+mod reloading;
+mod sandbox;
