@@ -35,6 +35,7 @@ struct OrcDied;
 /// The game is paused or resumed.
 #[derive(Message)]
 #[message(sticky)]
+#[expect(dead_code, reason = "forgotten on purpose, for the catalogue to find")]
 struct Paused;
 
 struct Hero {
@@ -95,7 +96,6 @@ impl OnOrcDied for Banner {
     fn _on_orc_died(&mut self, _: &OrcDied, _: &mut Context) {}
 }
 
-#[expect(dead_code, reason = "forgotten on purpose, for `explain` to find")]
 struct Achievements;
 
 #[handler]

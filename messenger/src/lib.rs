@@ -113,8 +113,13 @@ pub use inspect::{
 pub use limits::Limits;
 pub use macros::{Category, Message, handler};
 pub use message::{AnyMessage, Message, MutableMessage};
+#[cfg(all(feature = "nats", fuzzing))]
+pub use nats::__receive;
 #[cfg(feature = "nats")]
-pub use nats::*;
+pub use nats::{
+    AttachedBridge, Bridge, BridgeConnected, BridgeDisconnected, BridgeError, BridgeStats, CloseError, Network,
+    OnBridgeConnected, OnBridgeDisconnected,
+};
 pub use outcome::{Delivery, Report};
 pub use remote::{Remote, global};
 #[cfg(feature = "serde")]

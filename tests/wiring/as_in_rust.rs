@@ -100,8 +100,8 @@ fn a_target_can_stop_the_message_and_is_blamed_for_its_own_panic() {
     let (shield, faults) = (messenger.register(Shield, ()), collect_faults(&mut messenger));
     messenger.set_key(shield, "shield").unwrap();
     let file = wire("on = 'general.tick'; to = 'shield'")
-        + &wire("on = 'general.tick'; to = 'hero'")
-        + &wire("on = 'combat.hit'; send = 'combat.hurt'; to = 'shield'");
+        + wire("on = 'general.tick'; to = 'hero'").as_str()
+        + wire("on = 'combat.hit'; send = 'combat.hurt'; to = 'shield'").as_str();
     messenger.load_wiring(&file).unwrap();
     assert!(messenger.broadcast(Tick).stopped);
     assert_log([]);

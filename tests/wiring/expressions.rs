@@ -53,7 +53,8 @@ fn a_character_is_text_and_an_f32_equals_its_digits() {
 
 #[test]
 fn unlike_values_fail_to_compare_where_rhai_would_say_false() {
-    for expression in [r#"message.damage == "7""#, "message.key != 1", "message.note > 1", "true == 1", r#"1 in ["1"]"#] {
+    for expression in [r#"message.damage == "7""#, "message.key != 1", "message.note > 1", "true == 1", r#"1 in ["1"]"#]
+    {
         assert_mentions(&value_of(expression).unwrap_err(), ["cannot"]);
     }
 }

@@ -72,7 +72,11 @@ fn with_no_hook_a_few_are_printed() {
     let output = test_above.args(["--exact", "faults::with_no_hook_the_game_goes_on"]).output().unwrap();
     let printed = String::from_utf8(output.stderr).unwrap();
     assert!(output.status.success());
-    assert_eq!(printed.matches("the wire on line 2 failed").count(), 14, "the first eight, and 16, 32 … 512: {printed}");
+    assert_eq!(
+        printed.matches("the wire on line 2 failed").count(),
+        14,
+        "the first eight, and 16, 32 … 512: {printed}"
+    );
 }
 
 #[test]

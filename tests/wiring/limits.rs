@@ -26,7 +26,8 @@ fn an_expression_may_have_4096_bytes() {
 
 #[test]
 fn an_expression_may_nest_only_so_deep() {
-    let nestings = [("(", ")"), ("[", "]"), ("abs(", ")"), ("-(", ")"), ("if true {", "}"), ("#{a:", "}"), ("`${", "}`")];
+    let nestings =
+        [("(", ")"), ("[", "]"), ("abs(", ")"), ("-(", ")"), ("if true {", "}"), ("#{a:", "}"), ("`${", "}`")];
     for (open, close) in nestings {
         let nested = |depth| format!("{}1{}", open.repeat(depth), close.repeat(depth));
         assert!(value_of(&nested(10)).is_ok(), "{open}");

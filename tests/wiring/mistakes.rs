@@ -114,7 +114,9 @@ fn an_unknown_name_wherever_it_stands_in_an_expression() {
         "!(@)",
     ];
     for place in places {
-        for (name, phrase) in [("message.§kye", "unknown field"), ("§x", "unknown variable"), ("§f()", "unknown function")] {
+        for (name, phrase) in
+            [("message.§kye", "unknown field"), ("§x", "unknown variable"), ("§f()", "unknown function")]
+        {
             assert_mistake(&format!("filter = '{}'", place.replace('@', name)), phrase);
         }
     }

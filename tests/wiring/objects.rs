@@ -28,8 +28,8 @@ fn one_objects_messages_do_not_fire_anothers_wires() {
 fn paths_start_at_the_object_or_after_a_slash_at_the_root() {
     let Scene { mut messenger, sword, .. } = scene();
     let file = wire("on = 'general.tick'; from = 'eye'; to = '.'")
-        + &wire("on = 'general.tick'; from = '.'; to = '/hero'")
-        + &wire("on = 'general.tick'; from = '/orc'; to = './arm'");
+        + wire("on = 'general.tick'; from = '.'; to = '/hero'").as_str()
+        + wire("on = 'general.tick'; from = '/orc'; to = './arm'").as_str();
     let (grub, eye) = goblin(&mut messenger, "grub", &file);
     broadcast_as(&mut messenger, eye, Tick);
     assert_log(["grub: Tick from grub/eye", "hero: Tick from grub/eye"]);
@@ -51,7 +51,7 @@ fn a_lone_slash_hears_any_sender() {
 fn the_object_sends_what_its_wires_broadcast_so_they_chain_within_it() {
     let Scene { mut messenger, hero, .. } = scene();
     let file = wire("on = 'combat.hit'; send = 'combat.hurt'; post.send = 'general.tick'")
-        + &wire("on = 'combat.hurt'; to = 'arm'");
+        + wire("on = 'combat.hurt'; to = 'arm'").as_str();
     let [(_, eye), _] = ["grub", "morg"].map(|key| goblin(&mut messenger, key, &file));
     messenger.subscribe::<Tick, _>(hero);
     broadcast_as(&mut messenger, eye, hit(2));

@@ -27,7 +27,7 @@ fn a_file_with_one_mistake_changes_nothing() {
     let group = messenger.load_wiring(&tick_to("hero")).unwrap();
     let before = format!("{:?} {:?}", messenger.graph(), messenger.ids::<Group>());
     for mistake in [tick_to("nobody"), wire("on = 'tick'; to = 'hero'"), "[[".to_owned(), "#".repeat(1 << 20)] {
-        let file = tick_to("orc/sword") + &mistake;
+        let file = tick_to("orc/sword") + mistake.as_str();
         assert_eq!(messenger.reload_wiring(group, &file).unwrap_err(), messenger.load_wiring(&file).unwrap_err());
         assert_eq!(format!("{:?} {:?}", messenger.graph(), messenger.ids::<Group>()), before);
         messenger.broadcast(Tick);
