@@ -140,6 +140,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     Ok(())
 }
 
+// The bridge would add its own messages to the catalogue.
+#[cfg(not(feature = "nats"))]
 #[test]
 fn the_page_quotes_what_this_prints() {
     let page = include_str!("../docs/debugging.md").replace("\r\n", "\n");

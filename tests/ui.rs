@@ -22,7 +22,10 @@ fn mistakes_give_the_errors_in_their_snapshots() {
         cases.compile_fail("tests/ui/without_serde/*.rs");
     }
     if is_snapshot_compiler() {
-        cases.compile_fail("tests/ui/rustc/*.rs");
+        // The compiler lists other types with the missing trait, and `nats` adds some.
+        if !cfg!(feature = "nats") {
+            cases.compile_fail("tests/ui/rustc/*.rs");
+        }
         if cfg!(feature = "serde") {
             cases.compile_fail("tests/ui/with_serde/*.rs");
         }

@@ -79,6 +79,7 @@ pub(crate) struct State {
     pub(crate) chores: VecDeque<Chore>,
     pub(crate) ready: VecDeque<(ListenerId, Option<Serial>)>,
     pub(crate) follow_ups: queue::Line<FollowUp>,
+    pub(crate) stranded: VecDeque<Stranded>,
     pub(crate) cascade: Cascade,
     pub(crate) graves: VecDeque<Slot>,
     pub(crate) queue: Queue,
@@ -157,12 +158,20 @@ pub(crate) enum FollowUp {
     FirstStep(ListenerId),
 }
 
+/// A message from the game loop whose call unwound before its turn came, because the work ahead of it panicked.
+pub(crate) struct Stranded {
+    pub(crate) message: Box<dyn AnyMessage>,
+    pub(crate) target: Option<ListenerId>,
+    pub(crate) line: Line,
+}
+
 /// Work that must wait until no message is being delivered.
 pub(crate) enum Chore {
     Seat(ListenerId, BindingId),
     Prioritise(ListenerId, i32),
     Sweep(RouteId),
     Unhush(Slot),
+    EndIfOrphan(ListenerId),
     Bury(Slot),
     /// Users' values are dropped only when the state is whole, since their `Drop` may panic.
     Discard(#[expect(dead_code, reason = "held only to be dropped")] Box<dyn Any>),

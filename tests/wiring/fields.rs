@@ -97,8 +97,11 @@ fn a_table_changes_a_struct_field_by_field_and_replaces_a_variant() {
 
 #[test]
 fn a_misspelt_field_is_not_dropped_in_silence_where_loading_cannot_see_it() {
-    assert_mentions(&stashed("at = '#{ x: 1, y: 2, z: 3 }'").unwrap_err(), ["`at`", "`z`"]);
-    assert_mentions(&stashed("item.Potion = { heals = 1, helas = 2 }").unwrap_err(), ["`item.Potion`", "`helas`"]);
+    assert_mentions(&stashed("at = '#{ x: 1, y: 2, z: 3 }'").unwrap_err(), ["`at.z`", "no such field"]);
+    assert_mentions(
+        &stashed("item.Potion = { heals = 1, helas = 2 }").unwrap_err(),
+        ["`item.Potion.helas`", "no such field"],
+    );
 }
 
 #[test]

@@ -178,7 +178,7 @@ impl State {
     }
 
     fn visit(&mut self, Guest { slot, binding, .. }: Guest, letter: &mut Letter<'_>) -> usize {
-        self.take_turn(slot, |state| raw::call(state, slot, binding, letter)).into()
+        (!self.is_orphan(slot) && self.take_turn(slot, |state| raw::call(state, slot, binding, letter))).into()
     }
 
     /// Runs one listener's code, unless the message has been stopped or the listener has gone deaf.

@@ -8,6 +8,8 @@ impl State {
         self.collect_parcels();
         self.unqueue(|_| true);
         self.drop_cascade();
+        let stranded = std::mem::take(&mut self.stranded);
+        self.add_chore(Chore::Discard(Box::new(stranded)));
         for route in self.sticky.clone() {
             let kept = self.forget(route);
             self.add_chore(Chore::Discard(Box::new(kept)));

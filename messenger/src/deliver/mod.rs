@@ -10,3 +10,4 @@ mod send;
 mod settle;
 pub(crate) mod spans;
 mod sticky;
+mod stranded;

@@ -38,7 +38,7 @@ impl State {
     /// An outer call: delivers a message and all that it causes.
     #[inline(always)]
     pub(crate) fn send_now<M: Message>(&mut self, target: Option<ListenerId>, message: M, line: Line) -> Delivery {
-        self.settle();
+        let message = if self.signals.has(Work::all()) { self.settle_ahead_of(message, target, line) } else { message };
         let route = route_of::<M>();
         self.open(Some(route), self.address_to(target));
         let delivery = self.deliver_owned(route, message, Via::Call, Origin::outside(line));

@@ -66,7 +66,8 @@ impl State {
                 self.tend_graves();
             } else {
                 self.cascade.reset();
-                return self.signals.clear(Work::CASCADE);
+                let Some(stranded) = self.stranded.pop_front() else { return self.signals.clear(Work::CASCADE) };
+                self.deliver_stranded(stranded);
             }
         }
     }
@@ -90,6 +91,11 @@ impl State {
                 }
                 Some(Chore::Sweep(route)) => self.sweep(route),
                 Some(Chore::Unhush(slot)) => self.arena.set(slot, Flags::HUSHED, false),
+                Some(Chore::EndIfOrphan(wire)) => {
+                    if let Some(slot) = self.alive(wire).filter(|&slot| self.is_orphan(slot)) {
+                        self.end(slot);
+                    }
+                }
                 Some(Chore::Bury(slot)) => self.bury(slot),
                 Some(discarded @ (Chore::Discard(_) | Chore::DiscardAlarm(_))) => drop(discarded),
                 None => match self.signals.next_dropped_guard() {

@@ -63,8 +63,11 @@ impl State {
         walk.filter(|&slot| is_keyed(slot)).collect()
     }
 
+    /// A wire that has outlived a keyed owner has no path: nothing could find it.
     pub(crate) fn path(&self, slot: Slot) -> Option<String> {
-        Some(self.path_in(self.keys.scope(slot), self.keys.key(slot)?))
+        let (key, scope) = (self.keys.key(slot)?, self.keys.scope(slot));
+        let is_cut_off = iter::successors(scope, |&scope| self.keys.scope(scope)).any(|scope| self.is_dead(scope));
+        (!is_cut_off).then(|| self.path_in(scope, key))
     }
 
     fn path_in(&self, scope: Option<Slot>, key: &str) -> String {

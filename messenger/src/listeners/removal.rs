@@ -4,8 +4,6 @@
 //! 2. **Buried**, when the follow-ups are done: its value is dropped.
 //! 3. **Released**, when no waiting message names it: the wires that lingered for it end, and its slot is free.
 
-use std::iter;
-
 use crate::id::ListenerId;
 use crate::index::{Index, Slot, TimerSlot};
 use crate::raw::{Capsule, Flags};
@@ -22,30 +20,23 @@ impl State {
 
     /// Ends a listener with all that it owns. It runs no user's code.
     pub(crate) fn end(&mut self, root: Slot) {
-        let mut orphaned_wires = Vec::new();
         let mut next = Some(root);
         while let Some(slot) = next {
             if !self.is_dead(slot) {
-                self.end_one(slot, &mut orphaned_wires);
+                self.end_one(slot);
             }
-            // A wire goes last, because it is spared if its source has gone too.
-            next = self
-                .doomed
-                .pop_front()
-                .or_else(|| iter::from_fn(|| orphaned_wires.pop()).find(|&wire| !self.spare_if_source_is_dead(wire)));
+            next = self.doomed.pop_front();
         }
     }
 
-    fn spare_if_source_is_dead(&mut self, wire: Slot) -> bool {
-        let is_spared = self.wire_sources.head(wire).is_some_and(|source| self.is_dead(source));
-        if is_spared {
-            self.detach(wire);
-        }
-        is_spared
+    /// Whether this is a wire that has lost its owner but not its source. It hears nothing, and a chore will end it.
+    #[inline]
+    pub(crate) fn is_orphan(&self, slot: Slot) -> bool {
+        self.arena.has(slot, Flags::DETACHED) && self.wire_sources.head(slot).is_some_and(|it| !self.is_dead(it))
     }
 
     #[inline]
-    fn end_one(&mut self, slot: Slot, orphaned_wires: &mut Vec<Slot>) {
+    fn end_one(&mut self, slot: Slot) {
         let id = self.arena.id(slot);
         self.arena.set(slot, Flags::DEAD, true);
         self.stop_listening(slot);
@@ -62,9 +53,7 @@ impl State {
                 self.add_chore(Chore::DiscardAlarm(alarm));
             }
         }
-        for part in self.owners.members.iter(slot) {
-            if self.arena.has(part, Flags::SOURCED) { orphaned_wires.push(part) } else { self.doomed.push_back(part) }
-        }
+        self.doom_parts(slot);
         self.doomed.extend(self.wire_targets.members.iter(slot));
         self.wire_targets.unlink(slot);
         self.detach(slot);
@@ -75,6 +64,19 @@ impl State {
             self.add_chore(Chore::Bury(slot));
         }
         self.visit_grave(slot);
+    }
+
+    /// A wire with a source is judged once the handler is done, because it is spared if that has gone too.
+    #[inline]
+    fn doom_parts(&mut self, owner: Slot) {
+        let mut wires = Vec::new();
+        for part in self.owners.members.iter(owner) {
+            if self.arena.has(part, Flags::SOURCED) { wires.push(part) } else { self.doomed.push_back(part) }
+        }
+        for wire in wires {
+            self.detach(wire);
+            self.add_chore(Chore::EndIfOrphan(self.arena.id(wire)));
+        }
     }
 
     #[inline]

@@ -42,6 +42,7 @@ impl LeftOut {
             state.imports.as_ref().map_or(0, |imports| imports.waiting()),
         );
         self.note("follow-up that a panic left waiting".to_owned(), state.follow_ups.len());
+        self.note("message from the game loop that a panic left waiting".to_owned(), state.stranded.len());
         for (_, clock) in state.clocks.all.iter().filter(|(_, clock)| clock.is_behind()) {
             self.note(format!("time that an interrupted `advance` owes the clock `{}`", clock.name), 1);
         }

@@ -31,7 +31,7 @@ impl Messenger {
     /// Listeners are the game's to save. The snapshot names them by their [paths](Self::path), and says what it has
     /// [left out](Snapshot::left_out).
     ///
-    /// ```
+    /// ```standalone_crate
     /// # use messenger::prelude::*;
     /// # use std::time::Duration;
     /// #[derive(Message, serde::Serialize, serde::Deserialize)]
@@ -64,7 +64,7 @@ impl Messenger {
     ///
     /// Paths inside the object are relative to it, so it needs no key itself and can be restored under another.
     ///
-    /// ```
+    /// ```standalone_crate
     /// # use messenger::prelude::*;
     /// # use std::time::Duration;
     /// # #[derive(Message, serde::Serialize, serde::Deserialize)]

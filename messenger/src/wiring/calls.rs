@@ -3,7 +3,7 @@
 use std::any::Any;
 
 use super::shape::{Shape, missing_fields, shape_at};
-use super::value::{Misfit, Value, from_value, to_value};
+use super::value::{Misfit, Spelling, Value, from_value, to_value};
 use crate::message::AnyMessage;
 use crate::origin::Line;
 use crate::payload::AnyPayload;
@@ -14,11 +14,13 @@ use crate::wire::connection::{Settings, Turn, Wire};
 /// What a wire does with each message, whatever its type.
 pub(super) type Flow = Box<dyn FnMut(AnyPayload<'_>, &mut Turn<'_>) -> Result<(), Line>>;
 
+type Build = fn(&Value, Option<&dyn Spelling>) -> Result<Box<dyn AnyMessage>, Misfit>;
+
 pub(crate) struct Calls {
     pub(super) shape_at: fn(&[&str]) -> Shape,
     pub(super) missing_fields: fn(&[&str]) -> Vec<&'static str>,
     pub(super) take_apart: fn(&dyn AnyMessage) -> Result<Value, Misfit>,
-    pub(super) build: fn(&Value) -> Result<Box<dyn AnyMessage>, Misfit>,
+    pub(super) build: Build,
     pub(super) broadcast: fn(Box<dyn Any>, &mut Context<'_>),
     pub(super) wire: fn(Settings, Flow) -> Wire,
 }
@@ -31,7 +33,7 @@ impl Calls {
             shape_at: shape_at::<M>,
             missing_fields: missing_fields::<M>,
             take_apart: |message| to_value(message.downcast_ref::<M>().expect(OWN_TYPE)),
-            build: |value| Ok(Box::new(from_value::<M>(value)?)),
+            build: |value, spelt| Ok(Box::new(from_value::<M>(value, spelt)?)),
             broadcast: |message, cx| cx.broadcast(*message.downcast::<M>().expect(OWN_TYPE)),
             wire: |settings, mut flow| Wire::new::<M>(settings, move |mut message, turn| flow(message.erased(), turn)),
         }

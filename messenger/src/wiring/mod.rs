@@ -25,7 +25,7 @@ on_messenger_and_context! {
     ///
     /// The file names `save` messages by stable name, and listeners by path. `docs/wires.md` has its keys and limits.
     ///
-    /// ```
+    /// ```standalone_crate
     /// # use messenger::prelude::*;
     /// # use serde::{Deserialize, Serialize};
     /// #[derive(Message, Serialize, Deserialize)]

@@ -1,9 +1,9 @@
 //! What a file says that a wire does, checked and ready to run. It names no listener, so many objects can share it.
 
 use super::calls::Named;
-use super::script::{Expression, Inputs, Sandbox, Variable};
+use super::script::{Allowance, Expression, Inputs, Sandbox, Variable};
 use super::shape::Shape;
-use super::value::Value;
+use super::value::{Spelling, Value};
 use crate::message::AnyMessage;
 
 pub(super) struct Plan {
@@ -40,7 +40,8 @@ impl Mapping {
             value = template.fill(value, sandbox, inputs)?;
         }
         let misfit = |misfit| format!("cannot make a `{}`: {misfit}", self.send.name());
-        let message = (self.send.calls.build)(&value).map_err(misfit)?;
+        let message =
+            (self.send.calls.build)(&value, self.template.as_ref().map(|it| it as &dyn Spelling)).map_err(misfit)?;
         // A type that does not list its fields could not be checked on loading, and ignores those that it lacks.
         if let (Shape::Unknown, Some(Template::Table { fields, .. })) = (self.shape, &self.template) {
             let built = (self.send.calls.take_apart)(&*message).map_err(misfit)?;
@@ -78,13 +79,20 @@ pub(super) enum Template {
 impl Template {
     /// Works out the value that takes the place of `carried`.
     pub(super) fn fill(&self, carried: Value, sandbox: &Sandbox, inputs: Inputs<'_>) -> Result<Value, String> {
+        let mut allowance = Allowance::default();
+        self.fill_with(carried, &mut |expression| allowance.spend(expression.run(sandbox, inputs)?))
+    }
+
+    fn fill_with(
+        &self,
+        carried: Value,
+        run: &mut impl FnMut(&Expression) -> Result<Value, String>,
+    ) -> Result<Value, String> {
         match self {
             Self::Literal(value) => Ok(value.clone()),
-            Self::Expression { expression, key } => {
-                expression.run(sandbox, inputs).map_err(|failure| format!("in `{key}`: {failure}"))
-            }
+            Self::Expression { expression, key } => run(expression).map_err(|failure| format!("in `{key}`: {failure}")),
             Self::List(items) => {
-                let items = items.iter().map(|item| item.fill(Value::Nothing, sandbox, inputs));
+                let items = items.iter().map(|item| item.fill_with(Value::Nothing, run));
                 items.collect::<Result<_, _>>().map(Value::List)
             }
             Self::Table { fields, merges } => {
@@ -93,7 +101,7 @@ impl Template {
                 for (name, template) in fields {
                     let position = kept.iter().position(|(key, _)| key.as_text() == Some(name));
                     let carried = position.map_or(Value::Nothing, |position| kept.swap_remove(position).1);
-                    named.push((Value::text(name), template.fill(carried, sandbox, inputs)?));
+                    named.push((Value::text(name), template.fill_with(carried, run)?));
                 }
                 kept.append(&mut named);
                 Ok(Value::Map(kept))
@@ -108,5 +116,12 @@ impl Template {
             Self::List(items) => items.iter().any(|item| item.reads(variable)),
             Self::Table { fields, .. } => fields.iter().any(|(_, field)| field.reads(variable)),
         }
+    }
+}
+
+impl Spelling for Template {
+    fn field(&self, name: &str) -> Option<&dyn Spelling> {
+        let Self::Table { fields, .. } = self else { return Some(self) };
+        fields.iter().find(|(spelt, _)| spelt == name).map(|(_, field)| field as &dyn Spelling)
     }
 }

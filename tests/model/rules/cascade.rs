@@ -23,13 +23,27 @@ impl Model {
                         _ = self.deliver(Letter { origin: Origin::FollowUp, ..letter }, then)?
                     }
                     Some(FollowUp::Task(task)) => self.run_task(task)?,
-                    None => break,
+                    None if self.stranded.is_empty() => break,
+                    None => self.deliver_stranded()?,
                 }
             }
         }
         (self.cascade, self.unsettled) = (0, false);
         self.bury();
         Ok(())
+    }
+
+    pub fn strand(&mut self, letter: Letter) {
+        self.stranded.push_back(letter);
+        self.unsettled = true;
+    }
+
+    /// It is an outer message, so it comes after all that the one before it caused.
+    fn deliver_stranded(&mut self) -> Unwinds {
+        self.cascade = 0;
+        self.bury();
+        let letter = self.stranded.pop_front().expect("one waits");
+        self.deliver(Letter { sent_at: self.clocks[0].now, ..letter }, None).map(drop)
     }
 
     pub fn follow_up(&mut self, follow_up: FollowUp) {

@@ -123,7 +123,8 @@ impl Model {
             && let Some(listener) = self.audience.pop_front()
         {
             self.mark_served(listener);
-            if if is_replay { self.accepts_sender(listener, &letter) } else { willing.contains(&listener) } {
+            let accepts = if is_replay { self.accepts_sender(listener, &letter) } else { willing.contains(&listener) };
+            if accepts && !self.is_orphan(listener) {
                 heard += usize::from(self.give_to(listener)?);
             }
             self.thin_audience();

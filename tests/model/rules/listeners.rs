@@ -149,17 +149,18 @@ impl Model {
             parts.sort_by_key(|&part| self.listeners[part].adopted);
             doomed.extend(parts);
         }
-        self.end_orphaned_wires();
+        self.end_wires_of_the_dead();
         self.end_orphaned_timers();
         true
     }
 
     /// What is done between any two messages.
     pub fn tidy(&mut self) {
-        self.tell_joiners();
-        while let Some(listener) = self.dropped_guards.pop_front() {
-            self.remove(listener);
+        loop {
             self.tell_joiners();
+            let orphan = self.living().find(|&it| self.is_orphan(it));
+            let Some(listener) = orphan.or_else(|| self.dropped_guards.pop_front()) else { return };
+            self.remove(listener);
         }
     }
 

@@ -56,6 +56,8 @@ pub struct Model {
     audience: VecDeque<Number>,
     waiting_audience: Vec<usize>,
     follow_ups: VecDeque<FollowUp>,
+    /// The game loop's messages whose calls unwound before their turn.
+    stranded: VecDeque<Letter>,
     /// Sticky messages, in the order sent.
     kept: Vec<Kept>,
     /// Some work has come to wait since the last delivering call, even if it has since been called off.
@@ -130,7 +132,7 @@ impl Model {
             }
             Step::Send(kind, target) => {
                 let letter = self.letter(kind, target);
-                self.settle()?;
+                self.settle().inspect_err(|_| self.strand(letter))?;
                 let (_, heard, stopped) = self.deliver_outer(letter)?;
                 Answer::Delivery { heard, stopped }
             }
@@ -199,6 +201,7 @@ impl Model {
         self.queue.clear();
         (self.cascade, self.refused) = (0, 0);
         self.follow_ups.clear();
+        self.stranded.clear();
         self.kept.clear();
         self.listeners.iter_mut().for_each(Listener::vanish);
         self.timers.iter_mut().for_each(|timer| timer.live = false);
@@ -247,7 +250,7 @@ impl Inside for Model {
             Call::Survey => self.survey(),
         };
         self.thin_audience();
-        self.unsettled |= self.next_replay().is_some();
+        self.unsettled |= self.is_replay_owed();
         answer
     }
 }

@@ -59,6 +59,7 @@ impl Model {
 
     pub fn path(&self, listener: Number) -> Option<String> {
         self.listeners[listener].key.filter(|_| self.exists(listener))?;
+        self.lineage(listener).all(|it| self.exists(it) || self.listeners[it].key.is_none()).then_some(())?;
         let mut keys: Vec<_> = self.lineage(listener).filter_map(|it| self.listeners[it].key).collect();
         keys.reverse();
         Some(keys.join("/"))

@@ -32,6 +32,15 @@ impl Model {
         self.kept.iter().any(|kept| kept.letter.kind == kind && !kept.served.contains(&listener))
     }
 
+    /// Those who have yet to hear a sticky message that is on its round are not late for it.
+    pub fn is_replay_owed(&self) -> bool {
+        self.kept.iter().any(|kept| {
+            let is_on_its_round = self.current.is_some_and(|it| it.kind == kept.letter.kind && it.target.is_none());
+            let late = self.audience_of(&Letter { origin: Origin::Replay, ..kept.letter });
+            late.iter().any(|it| !(is_on_its_round && self.audience.contains(it)))
+        })
+    }
+
     /// The first kept message for which somebody is late.
     pub fn next_replay(&self) -> Option<Letter> {
         let mut replays = self.kept.iter().map(|kept| Letter {

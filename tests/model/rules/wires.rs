@@ -78,11 +78,17 @@ impl Model {
         self.catch(result, Some(blamed), kind.name()).map(|()| acts)
     }
 
-    /// A wire ends with its target. It ends with its owner too, unless its source has gone as well.
-    pub fn end_orphaned_wires(&mut self) {
+    /// A wire ends at once with its target, and with its owner if it has no source.
+    pub fn end_wires_of_the_dead(&mut self) {
         self.end_wires_where(|this, wire, owner| {
-            !this.all_exist([wire.target]) || (!this.all_exist([owner]) && this.all_exist([wire.source]))
+            !this.all_exist([wire.target]) || (!this.all_exist([owner]) && wire.source.is_none())
         });
+    }
+
+    /// A wire that has lost its owner but not its source hears nothing, and ends after the message.
+    pub fn is_orphan(&self, number: Number) -> bool {
+        let Listener { role: Role::Wire(wire), owner, .. } = &self.listeners[number] else { return false };
+        !self.all_exist([*owner]) && self.all_exist([wire.source])
     }
 
     /// A wire ends with its source, once that has nothing left on its way.

@@ -132,7 +132,7 @@ impl Reader<'_> {
             return;
         }
         let value = path.iter().rfold(literal.clone(), |value, field| Value::named(field, value));
-        if let Some(misfit) = (send.calls.build)(&value).err().filter(|misfit| misfit.missing.is_none()) {
+        if let Some(misfit) = (send.calls.build)(&value, None).err().filter(|misfit| misfit.missing.is_none()) {
             let text = format!("this does not fit `{}`: {}", send.name(), excerpt(&misfit.to_string(), 400));
             self.mistakes.add(item.span().start, text);
         }

@@ -30,7 +30,7 @@ impl Expression {
             let text = format!("it is too long: {} bytes, and the limit is {MAX_EXPRESSION_BYTES}", source.len());
             return Err(Word { text, at: 0 });
         }
-        let ast = sandbox.0.compile_expression(source);
+        let ast = sandbox.engine.compile_expression(source);
         let ast = ast.map_err(|error| Word::new(explain_syntax(error.err_type()), error.position(), source))?;
         let Names { chains, functions, statements } = Names::of(&ast, source);
         let unknown =
@@ -53,7 +53,8 @@ impl Expression {
         for (variable, value) in Variable::ALL.into_iter().zip(values).filter(|&(variable, _)| self.reads(variable)) {
             scope.push_constant_dynamic(variable.name(), self.part_read(variable, value));
         }
-        sandbox.0.eval_ast_with_scope(&mut scope, &self.ast).and_then(from_dynamic).map_err(explain_failure)
+        let outcome = sandbox.engine.eval_ast_with_scope(&mut scope, &self.ast);
+        sandbox.unprintable.take().map_or_else(|| outcome.and_then(from_dynamic).map_err(explain_failure), Err)
     }
 
     fn chains_from(&self, variable: Variable) -> impl Iterator<Item = &Chain> {

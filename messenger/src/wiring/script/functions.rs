@@ -1,7 +1,9 @@
 //! The functions that an expression may call. All are pure, and the list is part of the file format.
 
+use std::cell::Cell;
 use std::cmp::Ordering;
 use std::ops::{Bound, Range, RangeBounds, RangeInclusive};
+use std::rc::Rc;
 
 use rhai::{Array, Dynamic, Engine, Map};
 
@@ -30,11 +32,14 @@ pub(super) const FUNCTIONS: [&str; 18] = [
     "to_upper",
 ];
 
-pub(super) fn register(engine: &mut Engine) {
+/// Rhai swallows an error from `to_string` inside `${..}`, so that function leaves its failure here too.
+pub(super) type Unprintable = Rc<Cell<Option<String>>>;
+
+pub(super) fn register(engine: &mut Engine, unprintable: Unprintable) {
     engine.register_type_with_name::<Opaque>("listener id or other opaque value");
     register_unary_operators(engine);
     register_numbers(engine);
-    register_text(engine);
+    register_text(engine, unprintable);
     register_collections(engine);
 }
 
@@ -75,22 +80,34 @@ fn register_numbers(engine: &mut Engine) {
         });
 }
 
-fn register_text(engine: &mut Engine) {
+fn register_text(engine: &mut Engine, unprintable: Unprintable) {
     engine
-        .register_fn("starts_with", |text: &str, start: &str| text.starts_with(start))
-        .register_fn("ends_with", |text: &str, end: &str| text.ends_with(end))
-        .register_fn("to_lower", |text: &str| text.to_lowercase())
-        .register_fn("to_upper", |text: &str| text.to_uppercase())
-        .register_fn("to_string", |value: Dynamic| -> Outcome<String> {
-            match from_dynamic(value)? {
-                Value::Text(text) => Ok(text),
-                Value::Bool(value) => Ok(value.to_string()),
-                Value::Whole(number) => Ok(number.to_string()),
-                Value::Huge(number) => Ok(number.to_string()),
-                Value::Float(number) => Ok(number.to_string()),
-                other => Err(format!("{} cannot become text", other.kind()).into()),
-            }
+        .register_fn("starts_with", |whole, start| -> Outcome<bool> { Ok(text(whole)?.starts_with(&text(start)?)) })
+        .register_fn("ends_with", |whole, end| -> Outcome<bool> { Ok(text(whole)?.ends_with(&text(end)?)) })
+        .register_fn("to_lower", |value| text(value).map(|text| text.to_lowercase()))
+        .register_fn("to_upper", |value| text(value).map(|text| text.to_uppercase()))
+        .register_fn("to_string", move |value: Dynamic| -> Outcome<String> {
+            Ok(print(value).inspect_err(|failure| unprintable.set(Some(failure.clone())))?)
         });
+}
+
+/// A character is text too.
+fn text(value: Dynamic) -> Outcome<String> {
+    match from_dynamic(value)? {
+        Value::Text(text) => Ok(text),
+        other => Err(format!("the function needs text, not {}", other.kind()).into()),
+    }
+}
+
+fn print(value: Dynamic) -> Result<String, String> {
+    match from_dynamic(value).map_err(|_| "a range cannot become text")? {
+        Value::Text(text) => Ok(text),
+        Value::Bool(value) => Ok(value.to_string()),
+        Value::Whole(number) => Ok(number.to_string()),
+        Value::Huge(number) => Ok(number.to_string()),
+        Value::Float(number) => Ok(number.to_string()),
+        other => Err(format!("{} cannot become text", other.kind())),
+    }
 }
 
 /// `item in collection` calls `contains` too.
@@ -103,7 +120,9 @@ fn register_collections(engine: &mut Engine) {
         .register_fn("is_empty", |list: Array| list.is_empty())
         .register_fn("is_empty", |map: Map| map.is_empty())
         .register_fn("contains", |text: &str, part: &str| text.contains(part))
+        .register_fn("contains", |text: &str, part: char| text.contains(part))
         .register_fn("contains", |map: Map, key: &str| map.contains_key(key))
+        .register_fn("contains", |map: Map, key: char| map.contains_key(&*key.to_string()))
         .register_fn("contains", within::<Range<i64>>)
         .register_fn("contains", within::<RangeInclusive<i64>>)
         .register_fn("contains", |list: Array, wanted: Dynamic| -> Outcome<bool> {

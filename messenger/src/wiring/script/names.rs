@@ -85,6 +85,9 @@ fn function_name(call: &FnCallExpr) -> Option<String> {
     if !call.namespace.is_empty() {
         return Some(format!("{}::{}", call.namespace, call.name));
     }
+    if call.capture_parent_scope {
+        return Some(format!("{}!", call.name));
+    }
     call.name.contains(char::is_alphabetic).then(|| call.name.to_string())
 }
 

@@ -5,17 +5,21 @@
 
 use rhai::{Engine, OptimizationLevel};
 
-use super::{compare, functions};
+use super::compare;
+use super::functions::{self, Unprintable};
 
 /// The size of the longest expression, in bytes.
 pub(super) const MAX_EXPRESSION_BYTES: usize = 4096;
 /// Rhai's parser takes two or three of these for a pair of brackets, and one for each operator in a row.
 pub(super) const MAX_DEPTH: usize = 64;
 const MAX_OPERATIONS: u64 = 10_000;
-const MAX_TEXT_BYTES: usize = 1 << 20;
-const MAX_ITEMS: usize = 1 << 16;
+pub(super) const MAX_TEXT_BYTES: usize = 1 << 20;
+pub(super) const MAX_ITEMS: usize = 1 << 16;
 
-pub(in crate::wiring) struct Sandbox(pub(super) Engine);
+pub(in crate::wiring) struct Sandbox {
+    pub(super) engine: Engine,
+    pub(super) unprintable: Unprintable,
+}
 
 impl Default for Sandbox {
     fn default() -> Self {
@@ -37,7 +41,8 @@ impl Default for Sandbox {
             // Only then do our comparisons take the place of Rhai's.
             .set_fast_operators(false);
         compare::register(&mut engine);
-        functions::register(&mut engine);
-        Self(engine)
+        let unprintable = Unprintable::default();
+        functions::register(&mut engine, unprintable.clone());
+        Self { engine, unprintable }
     }
 }

@@ -5,6 +5,9 @@ use std::fmt;
 
 use serde::{de, ser};
 
+/// A longer path would crowd the cause out of a fault.
+const MAX_FIELDS_SHOWN: usize = 8;
+
 #[derive(Debug)]
 pub(in crate::wiring) struct Misfit {
     /// The fields that lead to the trouble, innermost first.
@@ -28,8 +31,8 @@ impl Misfit {
 impl fmt::Display for Misfit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if !self.within.is_empty() {
-            let path: Vec<_> = self.within.iter().rev().map(String::as_str).collect();
-            write!(f, "field `{}`: ", path.join("."))?;
+            let path: Vec<_> = self.within.iter().rev().take(MAX_FIELDS_SHOWN).map(String::as_str).collect();
+            write!(f, "field `{}{}`: ", path.join("."), if path.len() < self.within.len() { "…" } else { "" })?;
         }
         f.write_str(&self.text)
     }

@@ -9,7 +9,7 @@ mod read;
 mod write;
 
 pub(super) use misfit::Misfit;
-pub(super) use read::from_value;
+pub(super) use read::{Spelling, from_value};
 pub(super) use write::to_value;
 
 use crate::id::ListenerId;

@@ -11,15 +11,25 @@ use super::ids::Ids;
 use super::{Misfit, Value};
 use crate::save::ids::with_codec;
 
-pub(in crate::wiring) fn from_value<M: DeserializeOwned>(value: &Value) -> Result<M, Misfit> {
+/// The part of a value that a file has spelt out. A field that the type lacks is a mistake there, and is otherwise one
+/// that does not carry over.
+pub(in crate::wiring) trait Spelling {
+    fn field(&self, name: &str) -> Option<&dyn Spelling>;
+}
+
+pub(in crate::wiring) fn from_value<M: DeserializeOwned>(
+    value: &Value,
+    spelt: Option<&dyn Spelling>,
+) -> Result<M, Misfit> {
     let ids = Rc::new(Ids::default());
-    let message = with_codec(ids.clone(), || M::deserialize(Reader { value, ids: &ids }))?;
+    let message = with_codec(ids.clone(), || M::deserialize(Reader { value, spelt, ids: &ids }))?;
     ids.check_taken().map(|()| message)
 }
 
 #[derive(Clone, Copy)]
 struct Reader<'a> {
     value: &'a Value,
+    spelt: Option<&'a dyn Spelling>,
     ids: &'a Ids,
 }
 
@@ -149,7 +159,7 @@ impl<'de> Deserializer<'de> for Reader<'_> {
     }
 
     fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Misfit> {
-        visitor.visit_unit()
+        if self.spelt.is_some() { Err(Misfit::new("there is no such field")) } else { visitor.visit_unit() }
     }
 
     forward_to_deserialize_any!(bool char bytes byte_buf unit seq tuple tuple_struct map struct identifier);
@@ -181,7 +191,10 @@ impl<'de> MapAccess<'de> for Entries<'_> {
     }
 
     fn next_value_seed<V: DeserializeSeed<'de>>(&mut self, seed: V) -> Result<V::Value, Misfit> {
-        let value = seed.deserialize(self.reader).and_then(|value| self.reader.ids.check_taken().map(|()| value));
+        let spelt = self.reader.spelt.zip(self.key).and_then(|(spelt, key)| spelt.field(key));
+        let value = seed
+            .deserialize(Reader { spelt, ..self.reader })
+            .and_then(|value| self.reader.ids.check_taken().map(|()| value));
         value.map_err(|misfit| misfit.within(self.key))
     }
 }

@@ -10,17 +10,30 @@ use crate::save::ids::with_codec;
 
 pub(in crate::wiring) fn to_value<M: Serialize>(message: &M) -> Written {
     let ids = Rc::new(Ids::default());
-    with_codec(ids.clone(), || message.serialize(Writer(&ids)))
+    with_codec(ids.clone(), || message.serialize(Writer { ids: &ids, depth: 0 }))
 }
+
+/// Everything that handles a value recurses through it.
+const MAX_DEPTH: usize = 128;
 
 type Written = Result<Value, Misfit>;
 
 #[derive(Clone, Copy)]
-struct Writer<'a>(&'a Ids);
+struct Writer<'a> {
+    ids: &'a Ids,
+    depth: usize,
+}
 
 impl<'a> Writer<'a> {
     fn begin<T>(self, variant: Option<&'static str>) -> Result<Parts<'a, T>, Misfit> {
-        Ok(Parts { writer: self, variant, parts: Vec::new() })
+        Ok(Parts { writer: self.deeper()?, variant, parts: Vec::new() })
+    }
+
+    fn deeper(self) -> Result<Self, Misfit> {
+        if self.depth == MAX_DEPTH {
+            return Err(Misfit::new(format_args!("it is nested more than {MAX_DEPTH} deep")));
+        }
+        Ok(Self { depth: self.depth + 1, ..self })
     }
 }
 
@@ -64,7 +77,7 @@ impl<'a> Serializer for Writer<'a> {
     }
 
     fn serialize_str(self, text: &str) -> Written {
-        Ok(self.0.take().map_or_else(|| Value::text(text), Value::Id))
+        Ok(self.ids.take().map_or_else(|| Value::text(text), Value::Id))
     }
 
     fn serialize_bytes(self, bytes: &[u8]) -> Written {
@@ -96,7 +109,7 @@ impl<'a> Serializer for Writer<'a> {
     }
 
     fn serialize_newtype_variant<T: Serialize + ?Sized>(self, _: &str, _: u32, variant: &str, value: &T) -> Written {
-        Ok(Value::named(variant, value.serialize(self)?))
+        Ok(Value::named(variant, value.serialize(self.deeper()?)?))
     }
 
     fn serialize_seq(self, _: Option<usize>) -> Result<Items<'a>, Misfit> {
