@@ -100,13 +100,14 @@ impl Theme {
             self.saving => who().prop_map(move |who| {
                 vec![Step::Saving(Save), listeners(ListenerCall::Remove(who)), Step::Saving(Restore(0))]
             }),
-            self.saving => (self.kind(), timer(), who(), who()).prop_map(move |(kind, timer, object, copy)| {
-                let part = Who::Recent(0);
+            self.saving => (self.kind(), timer(), maybe(0.3, who())).prop_map(move |(kind, timer, copy)| {
+                let (part, object) = (Who::Recent(0), Who::Recent(1));
                 vec![
                     listeners(ListenerCall::SetOwner(part, object)),
+                    listeners(ListenerCall::SetKey(part, "part")),
                     Step::Call(Call::Time(TimeCall::Schedule(kind, TimerSpec { owner: Owner::Is(part), ..timer }))),
                     Step::Saving(SaveOwned(object)),
-                    Step::Saving(RestoreOwned(copy, 0)),
+                    Step::Saving(RestoreOwned(copy.unwrap_or(object), 0)),
                 ]
             }),
         }

@@ -121,7 +121,10 @@ impl Template {
 
 impl Spelling for Template {
     fn field(&self, name: &str) -> Option<&dyn Spelling> {
-        let Self::Table { fields, .. } = self else { return Some(self) };
-        fields.iter().find(|(spelt, _)| spelt == name).map(|(_, field)| field as &dyn Spelling)
+        match self {
+            Self::Table { fields, .. } => fields.iter().find(|(spelt, _)| spelt == name).map(|(_, it)| it as _),
+            Self::Expression { expression, .. } if !expression.spells_fields => None,
+            _ => Some(self),
+        }
     }
 }

@@ -72,6 +72,7 @@ impl Model {
         }
         let mut blamed = wire.target.unwrap_or(number);
         if let (Ok(()), Some(script)) = (&result, wire.spec.post) {
+            let owner = self.listeners[number].owner;
             result = self.act(owner, false, |this| this.perform(Code::Post { acted: acts }, script));
             blamed = number;
         }

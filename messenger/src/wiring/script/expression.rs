@@ -13,6 +13,8 @@ pub(in crate::wiring) struct Expression {
     ast: AST,
     /// What it reads. Whoever knows the messages must check these.
     pub(in crate::wiring) chains: Vec<Chain>,
+    /// Whether it holds a `#{ .. }`.
+    pub(in crate::wiring) spells_fields: bool,
 }
 
 /// The values of the variables. One that no expression reads may be left empty.
@@ -32,7 +34,7 @@ impl Expression {
         }
         let ast = sandbox.engine.compile_expression(source);
         let ast = ast.map_err(|error| Word::new(explain_syntax(error.err_type()), error.position(), source))?;
-        let Names { chains, functions, statements } = Names::of(&ast, source);
+        let Names { chains, functions, statements, spells_fields } = Names::of(&ast, source);
         let unknown =
             functions.into_iter().filter(|name| !FUNCTIONS.contains(&&*name.text)).map(|Word { text, at }| Word {
                 text: format!("unknown function `{}`; {}", shown(&text), nearest(&text, FUNCTIONS)),
@@ -40,7 +42,7 @@ impl Expression {
             });
         let statements =
             statements.into_iter().map(|at| Word::new("an expression cannot hold a statement", at, source));
-        Ok((Self { ast, chains }, unknown.chain(statements).collect()))
+        Ok((Self { ast, chains, spells_fields }, unknown.chain(statements).collect()))
     }
 
     pub(in crate::wiring) fn reads(&self, variable: Variable) -> bool {

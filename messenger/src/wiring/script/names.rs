@@ -50,6 +50,7 @@ pub(super) struct Names {
     pub(super) functions: Vec<Word>,
     /// Where it does more than compute a value.
     pub(super) statements: Vec<Position>,
+    pub(super) spells_fields: bool,
 }
 
 impl Names {
@@ -70,6 +71,7 @@ impl Names {
                 | [.., ASTNode::Stmt(Stmt::FnCall(call, position))] => {
                     names.functions.extend(function_name(call).map(|name| Word::new(name, *position, source)));
                 }
+                [.., ASTNode::Expr(Expr::Map(..))] => names.spells_fields = true,
                 [.., ASTNode::Stmt(Stmt::Expr(_) | Stmt::If(..) | Stmt::Block(_) | Stmt::Noop(_))] => {}
                 [.., ASTNode::Stmt(statement)] => names.statements.push(statement.position()),
                 _ => {}
