@@ -136,6 +136,7 @@ mod saving {
         finish(|| snapshot = Some(messenger.save().unwrap()));
         survive(|| messenger.restore(&snapshot.unwrap()).unwrap());
         assert_eq!((messenger.queued(), messenger.timers(Timers::all().kind::<Letter>()).count()), (2, 2));
-        (0..2).for_each(|_| frame(messenger));
+        finish(|| _ = messenger.process());
+        frame(messenger);
     }
 }

@@ -60,7 +60,7 @@ impl Model {
         let older = self.queue.iter_mut().rfind(|it| !it.in_batch && address(&it.letter) == address(&letter));
         match older {
             Some(older) if coalesces => {
-                older.letter = letter;
+                older.letter = Letter { posthumous: older.letter.posthumous, ..letter };
                 self.coalesced += 1;
                 self.count(&Occasion::Coalesced);
             }
