@@ -72,6 +72,8 @@ pub(crate) struct State {
     pub(crate) missed_periods: u64,
     /// On whom a caught panic is blamed, where that is not the listener that was called.
     pub(crate) blame: Option<Slot>,
+    /// Whether the wire that has its turn has begun its action. It is kept here so that a panic does not lose it.
+    pub(crate) wire_acted: bool,
     pub(crate) loans: Loans,
 
     // What waits.

@@ -188,7 +188,7 @@ impl State {
             return false;
         }
         let _span = spans::handler(self, slot);
-        let heard = self.catching(Some(slot), hear).unwrap_or_else(|| !self.arena.holds::<Tap>(slot));
+        let heard = self.catching(Some(slot), hear).unwrap_or_else(|| self.heard_before_panic(slot));
         if heard {
             self.observe(Event::Heard(slot));
         }
@@ -196,6 +196,14 @@ impl State {
             self.observe(Event::Stopped(slot));
         }
         heard
+    }
+
+    #[cold]
+    fn heard_before_panic(&self, slot: Slot) -> bool {
+        if self.arena.has(slot, Flags::WIRE) {
+            return self.wire_acted;
+        }
+        !self.arena.has(slot, Flags::HIDDEN) && !self.arena.holds::<Tap>(slot)
     }
 
     #[inline]

@@ -108,8 +108,10 @@ impl State {
 
     /// Has a task run once the current message has reached everyone.
     pub(crate) fn make_ready(&mut self, task: ListenerId, cause: Option<Serial>) {
-        self.ready.push_back((task, cause));
-        self.signals.raise(Work::CASCADE);
+        if self.alive(task).is_some() {
+            self.ready.push_back((task, cause));
+            self.signals.raise(Work::CASCADE);
+        }
     }
 
     fn resume_task(&mut self, task: ListenerId, cause: Option<Serial>) {

@@ -114,7 +114,8 @@ impl<M: Message> Call<State> for Conducts<M> {
 
     fn call(listener: &mut WireOn<M>, message: Payload<'_, M>, state: &mut State) -> bool {
         let wire = state.arena.running().expect("a wire is lent out while it runs");
-        let mut turn = Turn { state, wire, once: listener.once, acted: false };
+        state.wire_acted = false;
+        let mut turn = Turn { state, wire, once: listener.once };
         let filter = (listener.flow)(message, &mut turn).err();
         turn.finish(filter, &mut listener.posts)
     }
@@ -125,7 +126,6 @@ pub(crate) struct Turn<'a> {
     pub(crate) state: &'a mut State,
     wire: Slot,
     once: bool,
-    acted: bool,
 }
 
 impl Turn<'_> {
@@ -133,15 +133,16 @@ impl Turn<'_> {
     #[inline]
     pub(crate) fn begin_action(&mut self) -> bool {
         let target = self.state.wire_targets.head(self.wire);
-        self.acted = target.is_none_or(|target| !self.state.arena.has(target, Flags::ASLEEP));
-        if self.acted {
-            self.state.observe(Event::Acting(self.wire));
+        if target.is_some_and(|target| self.state.arena.has(target, Flags::ASLEEP)) {
+            return false;
         }
+        self.state.wire_acted = true;
+        self.state.observe(Event::Acting(self.wire));
         // It ends first, so that even an action that panics happens once.
-        if self.acted && self.once {
+        if self.once {
             self.state.end(self.wire);
         }
-        self.acted
+        true
     }
 
     #[inline]
@@ -160,7 +161,7 @@ impl Turn<'_> {
 
     /// Says whether the wire acted.
     fn finish(mut self, filter: Option<Line>, posts: &mut [Box<Post>]) -> bool {
-        let acted = self.acted;
+        let acted = self.state.wire_acted;
         if !acted {
             self.state.observe(Event::Refused { wire: self.wire, filter });
         }

@@ -73,7 +73,7 @@ impl Model {
         if self.tasks[task].running && !self.woken.contains(&task) {
             self.woken.push_back(task);
         }
-        self.unsettled = true;
+        self.unsettled |= self.tasks[task].running;
     }
 
     /// The waits that a message is for, in the order of their calls.
