@@ -62,7 +62,8 @@ pub struct Boss {
 async fn pattern(task: Task, boss: Id<Boss>) {
     loop {
         let (phase, left) = task.run(|cx| (cx[boss].phase, cx[boss].countdown.remaining(cx.now()))).await;
-        let crash = task.timeout(left, task.next::<BossCrashed>()).await;
+        // A game may be saved between a phase's end and the next tick. A sleep of zero would then cost a frame.
+        let crash = if left.is_zero() { None } else { task.timeout(left, task.next::<BossCrashed>()).await };
         if crash.is_none() {
             // A sleep that is begun again after loading is the newest timer, so it may change places with one that is
             // due at the same moment. The tick is saved, and keeps its place.

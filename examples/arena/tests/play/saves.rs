@@ -109,7 +109,7 @@ fn a_damaged_save_is_refused_and_the_fight_goes_on() {
     let before = state(&mut game);
 
     let damages = [
-        (good[..good.len() / 2].to_owned(), "end of RON"),
+        (good[..good.find("warrior:").unwrap()].to_owned(), "end of RON"),
         (good.replace("combat.tick", "combat.tock"), "combat.tock"),
         (good.replace("fight/orc-1", "fight/orc-9"), "fight/orc-9"),
         (good.replace("spawned: 1", "spawned: 0"), "the number 1"),
