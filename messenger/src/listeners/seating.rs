@@ -157,6 +157,10 @@ impl State {
     /// Owes a listener the kept message, unless it has had it.
     #[inline(never)]
     pub(crate) fn arrive_late(&mut self, slot: Slot, binding: BindingId) {
+        // One that left and came back during a replay waits for the next round of it.
+        if self.envelope.route == Some(self.bindings[binding.position()].route) {
+            self.hush(slot);
+        }
         let (id, binding) = (self.arena.id(slot), &self.bindings[binding.position()]);
         let Some(kept) = &mut self.routes[binding.route].kept else { return };
         if binding.role == Role::Waiter || kept.served.remove(&id) {

@@ -109,12 +109,14 @@ impl Model {
         Ok(())
     }
 
-    /// Among the timers that were set before this `advance`, for its start or for its end.
+    /// Among the timers that were set before this `advance`, for its start or for its end. Whichever has waited
+    /// through the most of them goes first.
     fn first_waiting_for_advance(&self, clock: usize, for_its_end: bool) -> Option<usize> {
-        self.timers.iter().position(|timer| {
+        let waiting = self.timers.iter().enumerate().filter(|(_, timer)| {
             let is_waiting = timer.live && timer.due == Due::NextAdvance && timer.set_in < self.advances;
             is_waiting && timer.clock == clock && matches!(timer.effect, Effect::EndFrame(_)) == for_its_end
-        })
+        });
+        waiting.min_by_key(|(_, timer)| timer.set_in).map(|(number, _)| number)
     }
 
     /// By the time its message is sent, a timer has ended or been set again.

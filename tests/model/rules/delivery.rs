@@ -218,7 +218,8 @@ impl Model {
 
     /// One who is removed, unlistened or disabled hears nothing more, even if that is undone before its turn.
     pub fn thin_audience(&mut self) {
-        let Some(letter) = self.current else { return };
+        // Those whom a `stop` has cut off stay so.
+        let Some(letter) = self.current.filter(|it| !it.stopped || it.origin == Origin::Replay) else { return };
         if self.audience.iter().any(|&it| !self.hears(it, &letter)) {
             self.count_if_plain(Occasion::PlainAudienceShrinks);
         }
