@@ -38,6 +38,20 @@
 //! 5. Few concepts. There are five: [message](macro@Message), [category](macro@Category),
 //!    [listener](Messenger::register), [timer](Timer) and [task](Task). A [wire](Wire) is a listener, and a game object
 //!    or a scene is a listener that [owns](Messenger::group) others.
+//!
+//! # Features
+//!
+//! None is on by default.
+//!
+//! | feature | adds |
+//! |---|---|
+//! | `serde` | `#[message(save)]`, `Messenger::save`, `restore` and `Snapshot` |
+//! | `wiring` | `Messenger::load_wiring`: wires in a TOML file. It turns on `serde` |
+//! | `nats` | `Bridge`: broadcasts between processes. It turns on `serde` |
+//! | `tracing` | a span for each delivery and handler call |
+//! | `web` | `Duration` budgets on `wasm32-unknown-unknown` |
+
+#![cfg_attr(docsrs, feature(doc_cfg))]
 
 // Lets the derives, which name `::messenger`, be used in this crate.
 extern crate self as messenger;

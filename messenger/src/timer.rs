@@ -90,6 +90,9 @@ impl Timer {
     }
 
     /// Sends to one listener and all that it owns, instead of broadcasting.
+    ///
+    /// Scheduled from a handler, it still belongs to that handler's listener and ends with it. For a poison that
+    /// outlasts the poisoner, add [`owner(target)`](Self::owner).
     pub fn to(self, target: impl Into<ListenerId>) -> Self {
         Self { target: Some(target.into()), ..self }
     }
@@ -110,6 +113,8 @@ impl Timer {
     }
 
     /// Names it among its owner's timers. Scheduling under a key in use replaces that timer.
+    ///
+    /// The owner is by default the listener that schedules it, so one key for each target needs [`owner`](Self::owner).
     pub fn key(self, key: impl Into<String>) -> Self {
         Self { key: Some(key.into()), ..self }
     }

@@ -94,6 +94,27 @@ impl Context<'_> {
     }
 
     /// Keeps the current message from the listeners after this one.
+    ///
+    /// ```
+    /// # use messenger::prelude::*;
+    /// # #[derive(Message, Clone)] struct Hit(u32);
+    /// # struct Orc { health: u32 }
+    /// # #[handler] impl OnHit for Orc { fn _on_hit(&mut self, hit: &Hit, _: &mut Context) { self.health -= hit.0; } }
+    /// # let mut messenger = Messenger::new();
+    /// struct Shield;
+    ///
+    /// #[handler(priority = 1)]
+    /// impl OnHit for Shield {
+    ///     fn _on_hit(&mut self, _: &Hit, cx: &mut Context) {
+    ///         cx.stop();
+    ///     }
+    /// }
+    ///
+    /// let orc = messenger.register(Orc { health: 10 }, All);
+    /// messenger.register(Shield, All);
+    /// assert!(messenger.broadcast(Hit(3)).stopped);
+    /// assert_eq!(messenger[orc].health, 10);
+    /// ```
     #[inline]
     pub fn stop(&mut self) {
         self.state.envelope.stopped = true;
@@ -117,6 +138,20 @@ impl Context<'_> {
     ///
     /// `then` acts for the running listener, which [`get_mut`](Self::get_mut) reaches there. It is skipped if that
     /// listener has been removed.
+    ///
+    /// ```
+    /// # use messenger::prelude::*;
+    /// # let mut messenger = Messenger::new();
+    /// #[derive(Message)]
+    /// #[message(mutable)]
+    /// struct Price(u32);
+    ///
+    /// struct Purse(u32);
+    ///
+    /// let purse = messenger.register(Purse(50), ());
+    /// messenger.with(purse, |_, cx| cx.ask_then(Price(20), move |price, cx| cx[purse].0 -= price.0));
+    /// assert_eq!(messenger[purse].0, 30);
+    /// ```
     #[track_caller]
     pub fn ask_then<M: MutableMessage>(&mut self, message: M, then: impl FnOnce(M, &mut Context<'_>) + 'static) {
         self.state.follow_up(None, message, Some(Box::new(then)));

@@ -28,6 +28,17 @@ on_messenger_and_context! {
     ///
     /// One registered during a delivery hears from the next message on.
     ///
+    /// ```
+    /// # use messenger::prelude::*;
+    /// # #[derive(Message, Clone)] struct Hit(u32);
+    /// # struct Orc { health: u32 }
+    /// # #[handler] impl OnHit for Orc { fn _on_hit(&mut self, hit: &Hit, _: &mut Context) { self.health -= hit.0; } }
+    /// # let mut messenger = Messenger::new();
+    /// let orc = messenger.register(Orc { health: 10 }, General);
+    /// messenger.broadcast(Hit(3));
+    /// assert_eq!(messenger[orc].health, 7);
+    /// ```
+    ///
     /// # Panics
     ///
     /// If it has no handler in one of the categories.
@@ -46,6 +57,18 @@ on_messenger_and_context! {
     }
 
     /// Adds categories to what a listener hears, and says whether anything changed. Overlaps deliver once.
+    ///
+    /// ```
+    /// # use messenger::prelude::*;
+    /// # #[derive(Message, Clone)] struct Hit(u32);
+    /// # struct Orc { health: u32 }
+    /// # #[handler] impl OnHit for Orc { fn _on_hit(&mut self, hit: &Hit, _: &mut Context) { self.health -= hit.0; } }
+    /// # let mut messenger = Messenger::new();
+    /// let orc = messenger.register(Orc { health: 10 }, ());
+    /// assert_eq!(messenger.broadcast(Hit(3)).heard, 0);
+    /// messenger.listen(orc, General);
+    /// assert_eq!(messenger.broadcast(Hit(3)).heard, 1);
+    /// ```
     ///
     /// # Panics
     ///
@@ -74,6 +97,24 @@ on_messenger_and_context! {
     /// Makes a listener hear the broadcasts of one message, and says whether anything changed.
     ///
     /// It needs no `inventory`, so it is how a `#[handler(manual)]` is attached.
+    ///
+    /// ```
+    /// # use messenger::prelude::*;
+    /// # #[derive(Message, Clone)] struct Hit(u32);
+    /// # let mut messenger = Messenger::new();
+    /// struct Counter<T>(T, u32);
+    ///
+    /// #[handler(manual)]
+    /// impl<T> OnHit for Counter<T> {
+    ///     fn _on_hit(&mut self, _: &Hit, _: &mut Context) {
+    ///         self.1 += 1;
+    ///     }
+    /// }
+    ///
+    /// let counter = messenger.register(Counter("hits", 0), ());
+    /// messenger.subscribe::<Hit, _>(counter);
+    /// assert_eq!(messenger.broadcast(Hit(3)).heard, 1);
+    /// ```
     pub fn subscribe<M: DeliverTo<L>, L: 'static>(&mut self, id: Id<L>) -> bool {
         self.state.subscribe(id.into(), &HandlerSpec::of::<L, M>())
     }
@@ -160,6 +201,17 @@ on_messenger_and_context! {
     /// Ends a listener with all that it owns: listeners, wires, timers and tasks. Says whether it existed.
     ///
     /// One removed during a delivery hears nothing more, not even the current message.
+    ///
+    /// ```
+    /// # use messenger::prelude::*;
+    /// # use std::time::Duration;
+    /// # #[derive(Message, Clone)] struct Hit(u32);
+    /// # let mut messenger = Messenger::new();
+    /// let orc = messenger.group();
+    /// let stab = messenger.schedule(Hit(3), Timer::after(Duration::from_secs(1)).owner(orc));
+    /// assert!(messenger.remove(orc));
+    /// assert!(messenger.timer(stab).is_none());
+    /// ```
     #[track_caller]
     pub fn remove(&mut self, id: impl Into<ListenerId>) -> bool {
         let existed = self.state.remove(id.into());
@@ -167,6 +219,18 @@ on_messenger_and_context! {
     }
 
     /// A value that removes the listener when it is dropped.
+    ///
+    /// ```
+    /// # use messenger::prelude::*;
+    /// # #[derive(Message, Clone)] struct Hit(u32);
+    /// # struct Orc { health: u32 }
+    /// # #[handler] impl OnHit for Orc { fn _on_hit(&mut self, hit: &Hit, _: &mut Context) { self.health -= hit.0; } }
+    /// # let mut messenger = Messenger::new();
+    /// let orc = messenger.register(Orc { health: 10 }, All);
+    /// let guard = messenger.guard(orc);
+    /// drop(guard);
+    /// assert_eq!(messenger.broadcast(Hit(3)).heard, 0);
+    /// ```
     pub fn guard(&self, id: impl Into<ListenerId>) -> Guard {
         Guard { id: id.into(), signals: Rc::downgrade(&self.state.signals) }
     }

@@ -62,11 +62,29 @@ impl Messenger {
     }
 
     /// Calls `hook` with each message that nobody hears. That is normal, and otherwise passes in silence.
+    ///
+    /// ```
+    /// # use messenger::prelude::*;
+    /// # #[derive(Message, Clone)] struct Hit(u32);
+    /// # let mut messenger = Messenger::new();
+    /// messenger.on_unheard(|message| assert_eq!(message.name(), "general.hit"));
+    /// messenger.broadcast(Hit(3));
+    /// ```
     pub fn on_unheard(&mut self, hook: impl FnMut(&dyn AnyMessage) + 'static) {
         self.state.hooks.unheard = Some(Box::new(hook));
     }
 
     /// Calls `hook` with each [`Fault`]. Without one, a fault panics as the outer call ends.
+    ///
+    /// ```
+    /// # use messenger::prelude::*;
+    /// # #[derive(Message, Clone)] struct Hit(u32);
+    /// # let mut messenger = Messenger::new();
+    /// messenger.on_fault(|fault| eprintln!("{fault}"));
+    /// messenger.set_limits(Limits::default().with_backlog(0));
+    /// messenger.enqueue(Hit(3)); // Refused, and printed.
+    /// assert_eq!(messenger.queued(), 0);
+    /// ```
     pub fn on_fault(&mut self, hook: impl FnMut(&Fault) + 'static) {
         self.state.hooks.fault = Some(Box::new(hook));
     }

@@ -12,6 +12,19 @@ on_messenger_and_context! {
     /// Queues a broadcast for the first `process` that begins after this call.
     ///
     /// If the queue is full, the message is refused with [`Fault::Full`](crate::Fault::Full).
+    ///
+    /// ```
+    /// # use messenger::prelude::*;
+    /// # #[derive(Message, Clone)] struct Hit(u32);
+    /// # struct Orc { health: u32 }
+    /// # #[handler] impl OnHit for Orc { fn _on_hit(&mut self, hit: &Hit, _: &mut Context) { self.health -= hit.0; } }
+    /// # let mut messenger = Messenger::new();
+    /// let orc = messenger.register(Orc { health: 10 }, All);
+    /// messenger.enqueue(Hit(3));
+    /// assert_eq!(messenger[orc].health, 10);
+    /// messenger.process();
+    /// assert_eq!(messenger[orc].health, 7);
+    /// ```
     #[inline]
     #[track_caller]
     pub fn enqueue<M: Message>(&mut self, message: M) {
@@ -67,6 +80,17 @@ on_messenger_and_context! {
     }
 
     /// The latest broadcast of a `sticky` message.
+    ///
+    /// ```
+    /// # use messenger::prelude::*;
+    /// # let mut messenger = Messenger::new();
+    /// #[derive(Message)]
+    /// #[message(sticky)]
+    /// struct Level(u32);
+    ///
+    /// messenger.broadcast(Level(2));
+    /// assert_eq!(messenger.latest::<Level>().map(|level| level.0), Some(2));
+    /// ```
     #[must_use]
     pub fn latest<M: Message>(&self) -> Option<&M> {
         self.state.latest()
@@ -79,6 +103,15 @@ on_messenger_and_context! {
     }
 
     /// A handle by which other threads queue messages.
+    ///
+    /// ```
+    /// # use messenger::prelude::*;
+    /// # #[derive(Message, Clone)] struct Hit(u32);
+    /// # let mut messenger = Messenger::new();
+    /// let remote = messenger.remote();
+    /// std::thread::spawn(move || remote.enqueue(Hit(3)).is_ok()).join().unwrap();
+    /// assert_eq!(messenger.process().delivered, 1);
+    /// ```
     #[must_use]
     pub fn remote(&mut self) -> Remote {
         self.state.remote()

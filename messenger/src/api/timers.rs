@@ -10,6 +10,17 @@ use crate::timer::{Timer, TimerInfo, Timers};
 
 on_messenger_and_context! {
     /// Makes a clock, or finds the one with this name. Clocks advance in the order they were made.
+    ///
+    /// ```
+    /// # use messenger::prelude::*;
+    /// # use std::time::Duration;
+    /// # let mut messenger = Messenger::new();
+    /// let ui = messenger.add_clock("ui");
+    /// messenger.clock_mut(ClockId::MAIN).pause();
+    /// messenger.advance(Duration::from_secs(1));
+    /// assert_eq!(messenger.clock(ClockId::MAIN).now(), Duration::ZERO);
+    /// assert_eq!(messenger.clock(ui).now(), Duration::from_secs(1));
+    /// ```
     pub fn add_clock(&mut self, name: impl AsRef<str>) -> ClockId {
         self.state.add_clock(name.as_ref())
     }
@@ -74,6 +85,16 @@ on_messenger_and_context! {
     }
 
     /// Ends a timer or a selection of them, drops their messages, and says how many there were.
+    ///
+    /// ```
+    /// # use messenger::prelude::*;
+    /// # use std::time::Duration;
+    /// # #[derive(Message, Clone)] struct Hit(u32);
+    /// # let mut messenger = Messenger::new();
+    /// let orc = messenger.group();
+    /// messenger.schedule(Hit(3), Timer::every(Duration::from_secs(1)).owner(orc).key("stab"));
+    /// assert_eq!(messenger.cancel(Timers::of(orc).key("stab")), 1);
+    /// ```
     #[inline]
     pub fn cancel(&mut self, timers: impl Into<Timers>) -> usize {
         let cancelled = self.state.cancel(&timers.into());
@@ -83,6 +104,18 @@ on_messenger_and_context! {
     /// Pauses a timer or a selection of them, and says how many were running. Each keeps its remaining time.
     ///
     /// Tasks' sleeps in the selection are paused too, but not counted.
+    ///
+    /// ```
+    /// # use messenger::prelude::*;
+    /// # use std::time::Duration;
+    /// # #[derive(Message, Clone)] struct Hit(u32);
+    /// # let mut messenger = Messenger::new();
+    /// let fuse = messenger.schedule(Hit(3), Timer::after(Duration::from_secs(2)));
+    /// messenger.pause(fuse);
+    /// messenger.advance(Duration::from_secs(60));
+    /// messenger.resume(fuse);
+    /// assert_eq!(messenger.next_due(), Some(Duration::from_secs(2)));
+    /// ```
     pub fn pause(&mut self, timers: impl Into<Timers>) -> usize {
         self.state.set_paused(&timers.into(), true)
     }

@@ -26,7 +26,8 @@ use crate::api::Messenger;
 use crate::id::ListenerId;
 
 impl Messenger {
-    /// Saves the clocks, and every timer, queued message and sticky value of a `#[message(save)]` type.
+    /// Saves the clocks, and every timer, queued message and sticky value of a `#[message(save)]` type. It needs the
+    /// feature `serde`.
     ///
     /// Listeners are the game's to save. The snapshot names them by their [paths](Self::path), and says what it has
     /// [left out](Snapshot::left_out).

@@ -74,6 +74,21 @@ impl Task {
     }
 
     /// Gives the value of `future`, or `None` if `limit` passes first, counted from this call.
+    ///
+    /// ```
+    /// # use messenger::prelude::*;
+    /// # use std::time::Duration;
+    /// # #[derive(Message, Clone)] struct Hit(u32);
+    /// # let mut messenger = Messenger::new();
+    /// let parry = messenger.run(|cx| {
+    ///     cx.spawn(async |task| {
+    ///         let hit = task.timeout(Duration::from_secs(1), task.next::<Hit>()).await;
+    ///         assert!(hit.is_none());
+    ///     })
+    /// });
+    /// messenger.advance(Duration::from_secs(1));
+    /// assert!(!messenger.is_running(parry));
+    /// ```
     #[track_caller]
     pub fn timeout<F: IntoFuture>(
         &self,

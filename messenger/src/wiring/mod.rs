@@ -23,7 +23,8 @@ use crate::id::ListenerId;
 on_messenger_and_context! {
     /// Connects the wires of a wiring file, and gives a group that owns them and is the sender of what they broadcast.
     ///
-    /// The file names `save` messages by stable name, and listeners by path. `docs/wires.md` has its keys and limits.
+    /// It needs the feature `wiring`. The file names `save` messages by stable name, and listeners by path.
+    /// `docs/wires.md` has its keys and limits.
     ///
     /// ```standalone_crate
     /// # use messenger::prelude::*;
