@@ -1,16 +1,8 @@
-//! Compiles and runs the examples in the README and the docs.
-
-#[cfg(all(doctest, feature = "serde"))]
-#[doc = include_str!("guide.md")]
-struct Guide;
+//! Compiles and runs the Rust examples in the README and the docs.
 
 #[cfg(doctest)]
-#[doc = include_str!("threads.md")]
-struct Threads;
-
-#[cfg(all(doctest, feature = "nats"))]
-#[doc = include_str!("network.md")]
-struct Network;
+#[doc = include_str!("../README.md")]
+struct Readme;
 
 #[cfg(doctest)]
 #[doc = include_str!("clocks.md")]
@@ -25,12 +17,24 @@ struct Debugging;
 struct Delivery;
 
 #[cfg(all(doctest, feature = "serde"))]
+#[doc = include_str!("guide.md")]
+struct Guide;
+
+#[cfg(all(doctest, feature = "nats"))]
+#[doc = include_str!("network.md")]
+struct Network;
+
+#[cfg(all(doctest, feature = "serde"))]
 #[doc = include_str!("saving.md")]
 struct Saving;
 
 #[cfg(doctest)]
 #[doc = include_str!("tasks.md")]
 struct Tasks;
+
+#[cfg(doctest)]
+#[doc = include_str!("threads.md")]
+struct Threads;
 
 #[cfg(all(doctest, feature = "wiring"))]
 #[doc = include_str!("wires.md")]
