@@ -99,3 +99,15 @@ impl RouteId {
         number_of!(type_id => RouteId)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    #[should_panic = "too many message types"]
+    fn an_index_past_the_limit_is_refused() {
+        assert_eq!(RouteId::at(65_534).position(), 65_534);
+        RouteId::at(65_535);
+    }
+}

@@ -7,7 +7,7 @@ mod warmed_up;
 
 use messenger::prelude::*;
 
-#[derive(Message)]
+#[derive(Message, Clone)]
 struct Hit {
     damage: u64,
     /// How many follow-ups it leads to.

@@ -79,3 +79,20 @@ fn churn_grows_nothing_even_if_nothing_is_ever_delivered() {
     let (warm, later) = (churn(200..10_000), churn(10_000..30_000));
     assert!(later <= warm, "{warm} bytes became {later}");
 }
+
+#[test]
+fn nothing_is_left_of_a_probe_or_of_those_whom_a_queued_message_named() {
+    let mut messenger = Messenger::new();
+    let mut held_after = |rounds| {
+        for _ in 0..rounds {
+            let (sender, target) = (messenger.group(), messenger.group());
+            drop(messenger.probe::<Hit>());
+            messenger.with(sender, |_, cx| cx.enqueue_to(target, HIT));
+            messenger.process();
+            messenger.remove(sender);
+            messenger.remove(target);
+        }
+        counting::held()
+    };
+    assert_eq!(held_after(200), held_after(2_000));
+}

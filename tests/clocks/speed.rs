@@ -117,6 +117,15 @@ fn time_saturates() {
 }
 
 #[test]
+fn a_zero_delay_is_due_even_at_the_end_of_time() {
+    let (mut messenger, _) = with_probes(["a"]);
+    messenger.advance(Duration::MAX);
+    messenger.schedule(Ping(1), Timer::after(ms(0)));
+    messenger.advance(ms(0));
+    assert_log(["a: Ping(1)"]);
+}
+
+#[test]
 fn a_clock_of_another_messenger_blames_the_caller() {
     let (mut messenger, [a]) = with_probes(["a"]);
     messenger.add_clock("ui");

@@ -180,3 +180,11 @@ fn a_full_queue_still_coalesces() {
     messenger.process();
     assert_log(["a: Moved(3)", "b: Moved(3)"]);
 }
+
+#[test]
+fn without_a_hook_the_panic_counts_the_further_faults_of_its_call() {
+    let mut messenger = Messenger::new();
+    messenger.set_limits(Limits::default().with_backlog(0));
+    let text = panic_text(|| messenger.run(|cx| (0..3).for_each(|number| cx.enqueue(Ping(number)))));
+    assert_mentions(&text, ["table.ping", "and 2 more faults"]);
+}

@@ -196,3 +196,17 @@ fn a_panic_in_a_hook_or_a_budget_loses_no_other_message() {
     messenger.process();
     assert_log(["parcel dropped", "a: Ping(1)", "a: Ping(2)"]);
 }
+
+#[test]
+fn a_tap_a_filter_or_a_waiting_task_that_panics_has_not_heard() {
+    let mut messenger = Messenger::new();
+    let faults = collect_faults(&mut messenger);
+    messenger.catch_panics(true);
+    messenger.tap(All, |_, _| panic!("boom"));
+    messenger.connect(Wire::on::<Ping>().filter(|_| panic!("boom")).run(|_, _| ()));
+    messenger.run(|cx| cx.spawn(async |task| _ = task.next_where::<Ping>(|_| panic!("boom")).await));
+    assert_eq!((messenger.broadcast(Ping(1)).heard, faults.take().len()), (0, 3));
+
+    messenger.connect(Wire::on::<Pong>().run(|_, _| panic!("boom")));
+    assert_eq!(messenger.broadcast(Pong(1)).heard, 1);
+}

@@ -169,3 +169,19 @@ fn a_replay_keeps_its_sender_and_timestamp() {
     messenger.process();
     assert_log(["late: Weather(1)"]);
 }
+
+#[test]
+fn one_that_leaves_and_returns_during_a_replay_gets_it_once_in_the_next_round() {
+    let leavings: [fn(&mut Context, Id<Probe>); 2] = [
+        |cx, id| [false, true].into_iter().for_each(|enabled| cx.set_enabled(id, enabled)),
+        |cx, id| assert!(cx.unlisten(id, Sky) && cx.listen(id, Sky)),
+    ];
+    for leave_and_return in leavings {
+        let mut messenger = Messenger::new();
+        messenger.broadcast(Weather(1));
+        let [a, b, _] = probes(&mut messenger, ["a", "b", "c"]);
+        messenger[a].on(Weather(1), move |cx| leave_and_return(cx, b));
+        messenger.process();
+        assert_log(["a: Weather(1)", "c: Weather(1)", "b: Weather(1)"]);
+    }
+}

@@ -157,3 +157,27 @@ fn the_delivery_that_panicked_is_the_last_entry() {
     messenger.process();
     assert_eq!(messenger.history().latest::<Died>().unwrap().cause, None);
 }
+
+#[test]
+fn a_queued_message_keeps_its_own_line_whatever_happens_to_the_queue() {
+    #[derive(Message)]
+    #[message(coalesce)]
+    struct Moved;
+
+    let mut messenger = recording();
+    messenger.enqueue(Ping);
+    messenger.record(0);
+    (0..2).for_each(|_| messenger.enqueue(Ping));
+    messenger.record(100);
+    let first = line!() + 1;
+    messenger.enqueue(Ping);
+    messenger.enqueue(Moved);
+    messenger.enqueue(Hit(1));
+    messenger.enqueue(Ping);
+    messenger.enqueue(Moved);
+    messenger.set_limits(Limits::default());
+    messenger.clear_queue(Combat);
+    messenger.process();
+    let lines: Vec<_> = messenger.history().iter().map(|entry| entry.sent_from.map(|call| call.line())).collect();
+    assert_eq!(lines, [None, None, None, Some(first), Some(first + 4), Some(first + 3)]);
+}

@@ -117,6 +117,20 @@ fn absurd_numbers() {
 }
 
 #[test]
+fn the_highest_speed_loads() {
+    let mut messenger = Messenger::new();
+    messenger.clock_mut(ClockId::MAIN).set_speed(1e9).unwrap();
+    restore(&messenger.save().unwrap()).unwrap();
+}
+
+#[test]
+fn one_problem_takes_one_line_and_what_is_no_snapshot_is_called_so() {
+    let error = restore(&from_json(json!({ "format_version": 0 })).unwrap()).unwrap_err();
+    assert_eq!(error.to_string().lines().count(), 1);
+    assert_mentions(from_json(json!("text")).unwrap_err(), &["a messenger's snapshot"]);
+}
+
+#[test]
 fn a_negative_or_nan_speed() {
     assert_mentions(edited(&[("clocks/0/speed_billionths", json!(-1))]).unwrap_err(), &["-1"]);
     let text = String::from_utf8((RON.write)(&GameSave::of(&Messenger::new()))).unwrap();
@@ -162,7 +176,10 @@ fn a_newer_format_is_refused_by_name_whatever_its_shape() {
         assert_mentions(restore(&snapshot).unwrap_err(), &["format version 2", "newer"]);
         assert_mentions(serde_json::to_string(&snapshot).unwrap_err(), &["format version 2"]);
     }
-    assert_mentions(restore(&from_json(json!({ "format_version": 0 })).unwrap()).unwrap_err(), &["version 0"]);
+    assert_mentions(
+        restore(&from_json(json!({ "format_version": 0 })).unwrap()).unwrap_err(),
+        &["version 0", "never existed"],
+    );
 }
 
 #[test]

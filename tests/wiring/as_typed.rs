@@ -45,8 +45,15 @@ fn a_listeners_key_may_have_accents_and_spaces() {
     let Scene { mut messenger, orc, .. } = scene();
     part(&mut messenger, orc, "épée longue");
     messenger.load_wiring(&wire("on = 'general.tick'; to = 'orc/épée longue'")).unwrap();
+    messenger.load_wiring(&wire("on = 'general.tick'; to = 'orc/e\u{301}pe\u{301}e longue'")).unwrap();
     messenger.broadcast(Tick);
-    assert_log(["orc/épée longue: Tick"]);
+    assert_log(["orc/épée longue: Tick"; 2]);
+}
+
+#[test]
+fn a_no_break_space_in_an_expression_is_shown() {
+    let file = wire("on = 'combat.hit'; to = 'hero'; filter = 'message.damage§\u{a0}> 0'");
+    assert_mistakes(&file, [r"does not parse: Unexpected '\u{a0}'"]);
 }
 
 #[test]

@@ -242,3 +242,91 @@ impl Agenda {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeMap;
+
+    use super::*;
+    use crate::index::Index;
+    use crate::stamp::Stamps;
+
+    /// An agenda, beside a sorted map of what is live in it.
+    #[derive(Default)]
+    struct Pair {
+        agenda: Agenda,
+        live: BTreeMap<Position, Due>,
+        stamps: Stamps,
+    }
+
+    impl Pair {
+        fn push(&mut self, deadline: u64) -> Position {
+            let due = Due { deadline, stamp: self.stamps.draw(), timer: TimerSlot::at(0), ticket: 0 };
+            self.live.insert(due.position(), due);
+            self.agenda.push(due, |it| self.live.contains_key(&it.position()));
+            due.position()
+        }
+
+        fn withdraw(&mut self, position: Position) {
+            self.live.remove(&position);
+            self.agenda.withdraw(position, |it| self.live.contains_key(&it.position()));
+        }
+
+        fn room(&self) -> usize {
+            self.agenda.leaves.iter().map(|leaf| leaf.entries.capacity()).sum()
+        }
+
+        fn check_and_drain(mut self) {
+            assert!(self.agenda.front.len() < LEAF);
+            for leaf in &self.agenda.leaves {
+                let withdrawn = leaf.entries.iter().filter(|it| !self.live.contains_key(&it.position())).count();
+                assert_eq!(leaf.withdrawn, withdrawn);
+                assert!(withdrawn * 4 <= leaf.entries.len() * 3 && leaf.entries.capacity() <= LEAF);
+            }
+            while let Some((_, due)) = self.live.pop_first() {
+                assert!(self.agenda.first() == Some(due));
+                self.agenda.pop(|it| self.live.contains_key(&it.position()));
+                assert!(self.agenda.first() != Some(due));
+            }
+            assert!(self.agenda.first().is_none() && self.agenda.spares.len() <= SPARES);
+        }
+    }
+
+    const MANY: u64 = 50_000;
+
+    fn scattered(n: u64) -> u64 {
+        (n ^ n >> 7).wrapping_mul(0x9E37_79B9_7F4A_7C15).swap_bytes() >> 1
+    }
+
+    #[test]
+    fn leaves_are_well_filled_in_any_order_of_deadlines() {
+        for (deadline, least_per_leaf) in [(scattered as fn(u64) -> u64, 256), (|n| n, 400), (|n| MANY - n, 250)] {
+            let mut pair = Pair::default();
+            (0..MANY).for_each(|n| _ = pair.push(deadline(n)));
+            assert!(pair.agenda.leaves.len() * least_per_leaf <= pair.live.len());
+            assert!(pair.room() <= pair.live.len() * 5 / 4);
+            pair.check_and_drain();
+        }
+    }
+
+    #[test]
+    fn a_few_survivors_hold_on_to_few_leaves() {
+        let mut pair = Pair::default();
+        let positions: Vec<_> = (0..MANY).map(|n| pair.push(scattered(n))).collect();
+        positions[..MANY as usize * 49 / 50].iter().for_each(|&position| pair.withdraw(position));
+        assert!(pair.agenda.leaves.len() <= 32, "{} leaves", pair.agenda.leaves.len());
+        pair.check_and_drain();
+    }
+
+    #[test]
+    fn withdrawn_entries_make_way_for_new_ones() {
+        let mut pair = Pair::default();
+        let mut positions: VecDeque<_> = (0..MANY / 10).map(|n| pair.push(scattered(n))).collect();
+        for n in MANY / 10..MANY {
+            pair.withdraw(positions.pop_front().unwrap());
+            positions.push_back(pair.push(scattered(n)));
+        }
+        assert!(pair.room() <= pair.live.len() * 7 / 4, "room for {}", pair.room());
+        pair.check_and_drain();
+    }
+}

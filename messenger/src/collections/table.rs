@@ -76,6 +76,12 @@ impl<I: Index, T: Default> Table<I, T> {
         &mut self.items[position]
     }
 
+    /// The first index past all that have been written.
+    #[inline]
+    pub(crate) fn end(&self) -> I {
+        I::at(self.items.len())
+    }
+
     pub(crate) fn items_mut(&mut self) -> impl Iterator<Item = &mut T> {
         self.items.iter_mut()
     }

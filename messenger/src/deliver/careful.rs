@@ -23,7 +23,7 @@ use crate::store::routes::Rank;
 const DEAF: Flags = Flags::DEAD.union(Flags::ASLEEP).union(Flags::HUSHED);
 
 impl State {
-    /// Says how many heard.
+    /// Says how many heard. Nobody asks that of a replay, so it gives 0.
     #[inline(never)]
     pub(super) fn deliver_with_care(&mut self, mut message: AnyPayload<'_>, via: Via, origin: Origin) -> usize {
         let message_type = message.get().message_type();
@@ -33,7 +33,10 @@ impl State {
             self.announce(message.get(), via, origin);
         }
         match address.target {
-            _ if via == Via::Replay => self.deliver_to_late(route, message.reborrow()),
+            _ if via == Via::Replay => {
+                self.deliver_to_late(route, message.reborrow());
+                0
+            }
             Some(target) => self.deliver_to_parts(target, route, &mut Letter::erased(message)),
             None if address.is_broadcast() => self.deliver_to_all(route, message.reborrow()),
             None => 0,
@@ -93,22 +96,21 @@ impl State {
         heard
     }
 
-    fn deliver_to_late(&mut self, route: RouteId, message: AnyPayload<'_>) -> usize {
+    fn deliver_to_late(&mut self, route: RouteId, message: AnyPayload<'_>) {
         let late = self.gather(|state, guests| {
             let late = state.routes[route].kept.iter().flat_map(|kept| &kept.late);
             guests.extend(late.filter_map(|id| Some(state.guest(id.slot, state.binding(id.kind, route)?))));
         });
-        let (mut heard, letter) = (0, &mut Letter::erased(message));
+        let letter = &mut Letter::erased(message);
         for &guest in &late {
             // One that leaves before its turn is no longer late; one that has been hushed gets a round of its own.
             let (id, kept) = (self.arena.id(guest.slot), &mut self.routes[route].kept);
             let is_put_off = self.arena.has(guest.slot, Flags::HUSHED) && !self.envelope.stopped;
             if !is_put_off && kept.as_mut().is_some_and(|kept| kept.late.remove(&id)) && self.hears_sender(guest.slot) {
-                heard += self.visit(guest, letter);
+                self.visit(guest, letter);
             }
         }
         self.put_back(late);
-        heard
     }
 
     /// The handler by which a direct message reaches a listener.

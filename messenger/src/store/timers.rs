@@ -76,7 +76,6 @@ impl<A> Record<A> {
 
 pub(crate) struct TimerStore<A> {
     records: Table<TimerSlot, Option<Record<A>>>,
-    len: usize,
     vacant: Vec<TimerSlot>,
     agendas: Table<ClockSlot, Option<[Agenda; 3]>>,
     by_owner: Chains<Slot, TimerSlot>,
@@ -94,7 +93,6 @@ impl<A> Default for TimerStore<A> {
     fn default() -> Self {
         Self {
             records: Table::default(),
-            len: 0,
             vacant: Vec::new(),
             agendas: Table::default(),
             by_owner: Chains::default(),
@@ -147,8 +145,7 @@ impl<A> TimerStore<A> {
     /// Adds a timer that must then be [set](Self::set). Its key must be free.
     #[inline]
     pub(crate) fn insert(&mut self, terms: Terms, key: Option<Rc<str>>, alarm: A) -> TimerSlot {
-        let slot = self.vacant.pop().unwrap_or_else(|| TimerSlot::at(self.len));
-        self.len += 1;
+        let slot = self.vacant.pop().unwrap_or_else(|| self.records.end());
         *self.records.entry(slot) = Some(Record {
             terms,
             alarm: Some(alarm),
@@ -183,7 +180,6 @@ impl<A> TimerStore<A> {
             self.by_target.remove(target, slot);
         }
         self.keys.remove(slot);
-        self.len -= 1;
         self.vacant.push_gently(slot);
         record
     }

@@ -1,6 +1,7 @@
 //! Finding the listeners that a file names.
 
 use toml::Spanned;
+use unicode_normalization::UnicodeNormalization;
 
 use super::calls::Named;
 use super::flow::Target;
@@ -60,7 +61,7 @@ impl<'a> Finder<'a> {
         let (at, path) = (path.span().start, path.get_ref().as_str());
         let found = match (path.strip_prefix('/'), self.object) {
             (Some(""), _) => return self.mistakes.refuse(at, "`/` is no listener; to broadcast, leave `to` out"),
-            (Some(path), _) => self.state.find_path(None, path),
+            (Some(path), _) => self.find(None, path),
             (None, None) if path == "." => {
                 return self.mistakes.refuse(at, "`.` is the object given to `load_wiring_in`, and this file has none");
             }
@@ -68,7 +69,7 @@ impl<'a> Finder<'a> {
             (None, object) => {
                 // An object with no key files its parts' keys beside those of its neighbours.
                 let scope = object.and_then(|object| self.state.scopes.get(object));
-                let found = self.state.find_path(scope, path.strip_prefix("./").unwrap_or(path));
+                let found = self.find(scope, path.strip_prefix("./").unwrap_or(path));
                 found.filter(|&slot| self.is_inside(slot))
             }
         };
@@ -76,6 +77,11 @@ impl<'a> Finder<'a> {
             let text = format!("unknown path `{}`{}", shown(path), self.suggest(path));
             self.mistakes.refuse(at, text)
         })
+    }
+
+    /// Some systems store `é` as a letter and an accent, which a key typed into a program never is.
+    fn find(&self, scope: Option<Slot>, path: &str) -> Option<Slot> {
+        self.state.find_path(scope, path).or_else(|| self.state.find_path(scope, &path.nfc().collect::<String>()))
     }
 
     fn is_inside(&self, slot: Slot) -> bool {

@@ -1,6 +1,6 @@
 //! One expression: compiled when its file is loaded, and run for each message.
 
-use rhai::{AST, Dynamic, EvalAltResult, ParseErrorType, Scope};
+use rhai::{AST, Dynamic, EvalAltResult, LexError, ParseErrorType, Scope};
 
 use super::convert::{from_dynamic, to_dynamic, to_map};
 use super::functions::FUNCTIONS;
@@ -77,6 +77,10 @@ impl Expression {
 fn explain_syntax(error: &ParseErrorType) -> String {
     match error {
         ParseErrorType::ExprTooDeep => format!("it is too deep: the limit is {MAX_DEPTH} levels"),
+        // Rhai wraps this one's text in another "Unexpected".
+        ParseErrorType::BadInput(LexError::UnexpectedInput(text)) if text.starts_with("Unexpected '") => {
+            shown(text).into_owned()
+        }
         other => shown(&other.to_string()).into_owned(),
     }
 }
