@@ -119,7 +119,7 @@ fn absurd_numbers() {
 #[test]
 fn the_highest_speed_loads() {
     let mut messenger = Messenger::new();
-    messenger.clock_mut(ClockId::MAIN).set_speed(1e9).unwrap();
+    messenger.clock_mut(ClockId::MAIN).set_speed(18e9).unwrap();
     restore(&messenger.save().unwrap()).unwrap();
 }
 

@@ -59,7 +59,7 @@ impl State {
         let is_sticky = self.routes[route].kept.is_some();
         self.turn = is_sticky.then_some(Rank::FIRST);
         let mut state = finally(self, |state| state.turn = None);
-        let wires = state.gather(|state, guests| guests.extend(state.wires_from_sender(route)));
+        let wires = state.gather(|state, guests| state.list_wires_from_sender(route, guests));
         state.show_taps(route, message.reborrow());
         let letter = &mut Letter::erased(message);
         if wires.is_empty() && !is_sticky && !state.watch.on && !spans::are_wanted() && !state.envelope.stopped {
@@ -120,15 +120,20 @@ impl State {
         self.bindings[binding.position()].serves(self.arena.berth(slot)).then_some(binding)
     }
 
-    /// The wires that hear the current broadcast because they name its sender, or an owner of it.
-    fn wires_from_sender(&self, route: RouteId) -> impl Iterator<Item = Guest> {
+    /// Lists the wires that hear the current broadcast because they name its sender, or an owner of it.
+    fn list_wires_from_sender(&self, route: RouteId, guests: &mut Vec<Guest>) {
         let address = self.envelope.address;
-        let sources = address.sender.filter(|_| self.routes[route].sourced > 0).into_iter();
-        sources
-            .flat_map(|sender| self.owners.lineage(sender))
-            .filter(move |&source| !(address.marks.contains(Marks::POSTHUMOUS) && self.is_dead(source)))
-            .flat_map(|source| self.wire_sources.members.iter(source))
-            .filter_map(move |wire| Some(self.guest(wire, self.binding(self.arena.id(wire).kind, route)?)))
+        let Some(sender) = address.sender.filter(|_| self.routes[route].sourced > 0) else { return };
+        for source in self.owners.lineage(sender) {
+            if address.marks.contains(Marks::POSTHUMOUS) && self.is_dead(source) {
+                continue;
+            }
+            for wire in self.wire_sources.members.iter(source) {
+                if let Some(binding) = self.binding(self.arena.id(wire).kind, route) {
+                    guests.push(self.guest(wire, binding));
+                }
+            }
+        }
     }
 
     pub(super) fn hears_sender(&self, listener: Slot) -> bool {
