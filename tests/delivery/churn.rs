@@ -153,7 +153,7 @@ fn play(seed: u64) {
     let (mut messenger, mut weather) = (Messenger::new(), 0);
     let mut model = Model { dice: Dice(seed), actors: Vec::new(), audience: VecDeque::new(), is_direct: false };
     // Catching panics takes deliveries another way, which must keep the same order. A caught one still fails the test.
-    messenger.catch_panics(seed % 4 == 0);
+    messenger.catch_panics(seed.is_multiple_of(4));
     for _ in 0..60 {
         messenger.lend(&mut model).run(|cx| cx.with_state(Model::register));
         let target = model.pick();

@@ -19,7 +19,7 @@ fn reasons(explanation: &Explanation, id: impl Into<ListenerId>) -> Vec<AbsenceR
 fn hearers_come_in_the_order_of_a_real_delivery() {
     let mut messenger = recording();
     let sound = messenger.register(Sound, All);
-    messenger.with(sound, |_, cx| cx.spawn(async |task| drop(task.next::<Hit>().await)));
+    messenger.with(sound, |_, cx| cx.spawn(async |task| _ = task.next::<Hit>().await));
     let orc = messenger.register(Orc, Combat);
     messenger.set_key(orc, "grunt").unwrap();
     messenger.register(Shield, Melee);

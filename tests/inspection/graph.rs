@@ -55,7 +55,7 @@ fn a_thousand_objects_with_their_parts_and_wires_are_drawn_once() {
 fn taps_tasks_and_wires_without_a_source_hang_from_their_messages() {
     let mut messenger = Messenger::new();
     let shield = messenger.register(Shield, ());
-    messenger.with(shield, |_, cx| cx.spawn(async |task| drop(task.next::<Ping>().await)));
+    messenger.with(shield, |_, cx| cx.spawn(async |task| _ = task.next::<Ping>().await));
     messenger.tap(Melee, |_, _| {});
     messenger.connect(Wire::on::<Died>().run(|_, _| {}));
     messenger.connect(Wire::on::<Died>().owner(shield).run(|_, _| {}));

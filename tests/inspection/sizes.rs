@@ -16,7 +16,7 @@ fn memory_is_bounded_by_the_ring_and_is_given_back() {
     let play = |messenger: &mut Messenger, rounds: usize| {
         for round in 0..rounds {
             let orc = messenger.register(Orc, All);
-            messenger.set_key(orc, &format!("orc-{round:05}")).unwrap();
+            messenger.set_key(orc, format!("orc-{round:05}")).unwrap();
             messenger.enqueue(Hit(10));
             messenger.process();
         }

@@ -83,6 +83,7 @@ fn every_listener_of_a_type_can_be_borrowed_at_once() {
 fn lent_state_is_out_of_reach_after_a_panic_or_a_forgotten_loan() {
     let mut messenger = Messenger::new();
     let mut state = Box::new(1_u8);
+    #[expect(clippy::forget_non_drop, reason = "that it needs no drop is what is tested")]
     std::mem::forget(messenger.lend(&mut *state));
     let panicking = || messenger.lend(&mut *state).run(|cx| cx.with_state(|_: &mut u8, _| panic!("while lent")));
     assert!(std::panic::catch_unwind(std::panic::AssertUnwindSafe(panicking)).is_err());

@@ -24,7 +24,8 @@ fn join_gives_true_to_everyone_when_the_task_finishes() {
 
 #[test]
 fn join_gives_false_when_the_task_is_cut_short_and_true_once_it_has_ended_however() {
-    let cuts: [fn(&mut Messenger, Id<Probe>, TaskId) -> bool; 2] =
+    type Cut = fn(&mut Messenger, Id<Probe>, TaskId) -> bool;
+    let cuts: [Cut; 2] =
         [|messenger, _, task| messenger.abort(task), |messenger, listener, _| messenger.remove(listener)];
     for cut in cuts {
         let (mut messenger, [a]) = with_probes(["a"]);

@@ -20,8 +20,8 @@ fn play(Scene { mut messenger, hero, orc, sword }: Scene, seed: u64) -> Vec<Stri
             12..14 => drop(messenger.with(fighter, |_, cx| cx.schedule(message, Timer::after(ms(1))))),
             14..16 => note(format!("{:?}", messenger.send_to(anyone, message))),
             16..18 => note(format!("{:?}", messenger.process())),
-            18..20 => drop(messenger.advance(ms(1))),
-            20..23 => drop(messenger.set_enabled(anyone, dice.below(3) > 0)),
+            18..20 => messenger.advance(ms(1)),
+            20..23 => messenger.set_enabled(anyone, dice.below(3) > 0),
             _ => drop(messenger.with(fighter, |_, cx| {
                 cx.enqueue(message);
                 cx.remove(anyone)

@@ -158,6 +158,7 @@ impl Bridge {
     /// If the URL or the prefix is invalid, a file cannot be read, a category has no `save` message, or a message that
     /// would cross shares its stable name with another.
     #[track_caller]
+    #[expect(clippy::missing_panics_doc, reason = "a tap can listen to any category")]
     pub fn attach(self, messenger: &mut Messenger) -> Result<Id<AttachedBridge>, BridgeError> {
         let subjects = Arc::new(Subjects::new(&self.prefix, &self.exports, &self.imports)?);
         let dialling = self.dialling()?;

@@ -60,6 +60,7 @@ impl State {
 
     #[track_caller]
     fn schedule_alarm(&mut self, route: RouteId, alarm: Capsule<dyn Alarm>, timer: Timer) -> TimerId {
+        #[expect(clippy::manual_map, reason = "a closure would be blamed for a panic, in place of the caller")]
         let named_clock = match timer.clock {
             Some(clock) => Some(self.clock_slot(clock)),
             None => None,

@@ -56,7 +56,10 @@ impl Expression {
             scope.push_constant_dynamic(variable.name(), self.part_read(variable, value));
         }
         let outcome = sandbox.engine.eval_ast_with_scope(&mut scope, &self.ast);
-        sandbox.unprintable.take().map_or_else(|| outcome.and_then(from_dynamic).map_err(explain_failure), Err)
+        sandbox
+            .unprintable
+            .take()
+            .map_or_else(|| outcome.and_then(from_dynamic).map_err(|error| explain_failure(*error)), Err)
     }
 
     fn chains_from(&self, variable: Variable) -> impl Iterator<Item = &Chain> {
@@ -85,7 +88,7 @@ fn explain_syntax(error: &ParseErrorType) -> String {
     }
 }
 
-fn explain_failure(mut error: Box<EvalAltResult>) -> String {
+fn explain_failure(mut error: EvalAltResult) -> String {
     match error.clear_position() {
         EvalAltResult::ErrorRuntime(text, _) => text.to_string(),
         EvalAltResult::ErrorFunctionNotFound(call, _) => format!("`{call}` is not defined for those types"),
