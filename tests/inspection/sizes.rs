@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 use std::fmt;
+use std::rc::Rc;
 
 use messenger::prelude::*;
 
@@ -33,7 +34,7 @@ fn memory_is_bounded_by_the_ring_and_is_given_back() {
 #[test]
 fn a_huge_payload_is_cut_short_without_being_formatted() {
     #[derive(Message)]
-    struct Endless(&'static Cell<usize>);
+    struct Endless(Rc<Cell<usize>>);
 
     impl fmt::Debug for Endless {
         fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -44,8 +45,8 @@ fn a_huge_payload_is_cut_short_without_being_formatted() {
         }
     }
 
-    let (mut messenger, written) = (recording(), &*Box::leak(Box::default()));
-    messenger.broadcast(Endless(written));
+    let (mut messenger, written) = (recording(), Rc::new(Cell::new(0)));
+    messenger.broadcast(Endless(Rc::clone(&written)));
     assert_eq!(messenger.history().entries()[0].payload, Some("剣".repeat(66) + "…"));
     assert_eq!(written.get(), 66);
 }
