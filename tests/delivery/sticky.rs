@@ -185,3 +185,13 @@ fn one_that_leaves_and_returns_during_a_replay_gets_it_once_in_the_next_round() 
         assert_log(["a: Weather(1)", "c: Weather(1)", "b: Weather(1)"]);
     }
 }
+
+#[test]
+fn a_part_that_starts_to_listen_during_a_direct_message_still_hears_that() {
+    let (mut messenger, [a]) = with_probes(["a"]);
+    let part = messenger.register_in(a, Probe::new("part"), ());
+    messenger.broadcast(Weather(1));
+    messenger[a].on(Weather(2), move |cx| cx.listen(part, Sky));
+    messenger.send_to(a, Weather(2));
+    assert_log(["a: Weather(1)", "a: Weather(2)", "part: Weather(2)", "part: Weather(1)"]);
+}

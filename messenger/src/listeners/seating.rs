@@ -157,8 +157,9 @@ impl State {
     /// Owes a listener the kept message, unless it has had it.
     #[inline(never)]
     pub(crate) fn arrive_late(&mut self, slot: Slot, binding: BindingId) {
+        let is_replaying = self.arena.is_lending() && self.envelope.address.marks.contains(Marks::REPLAYED);
         // One that left and came back during a replay waits for the next round of it.
-        if self.envelope.route == Some(self.bindings[binding.position()].route) {
+        if is_replaying && self.envelope.route == Some(self.bindings[binding.position()].route) {
             self.hush(slot);
         }
         let (id, binding) = (self.arena.id(slot), &self.bindings[binding.position()]);
@@ -167,7 +168,6 @@ impl State {
             return;
         }
         // A replay that makes more late listeners could go on for ever, with no follow-up to count.
-        let is_replaying = self.arena.is_lending() && self.envelope.address.marks.contains(Marks::REPLAYED);
         let edge = || Edge { from: self.envelope.route, to: Some(binding.route), line: None };
         if !is_replaying || self.cascade.admit(self.limits.cascade, edge) {
             kept.late.insert(id);
