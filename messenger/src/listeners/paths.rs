@@ -66,12 +66,17 @@ impl State {
     /// A wire that has outlived a keyed owner has no path: nothing could find it.
     pub(crate) fn path(&self, slot: Slot) -> Option<String> {
         let (key, scope) = (self.keys.key(slot)?, self.keys.scope(slot));
-        let is_cut_off = iter::successors(scope, |&scope| self.keys.scope(scope)).any(|scope| self.is_dead(scope));
+        let is_cut_off = self.outwards(scope).any(|scope| self.is_dead(scope));
         (!is_cut_off).then(|| self.path_in(scope, key))
     }
 
+    /// A scope, and then those around it.
+    fn outwards(&self, scope: Option<Slot>) -> impl Iterator<Item = Slot> {
+        iter::successors(scope, |&scope| self.keys.scope(scope))
+    }
+
     fn path_in(&self, scope: Option<Slot>, key: &str) -> String {
-        let scopes = iter::successors(scope, |&scope| self.keys.scope(scope));
+        let scopes = self.outwards(scope);
         let mut keys: Vec<_> = iter::once(key).chain(scopes.filter_map(|it| Some(&**self.keys.key(it)?))).collect();
         keys.reverse();
         keys.join("/")

@@ -3,10 +3,10 @@
 use std::panic::Location;
 
 use super::calls::Source;
+use super::import::IMPORTED;
 use super::subjects::{Incoming, Subjects};
 use crate::api::Messenger;
 use crate::category::{Categories, CategorySet};
-use crate::store::queue::{Address, Marks};
 
 /// Queues what a bridge with this `prefix` and these `imports` would, or says why not.
 #[doc(hidden)]
@@ -21,6 +21,6 @@ pub fn __receive(
     let Incoming::Imported(topic) = subjects.incoming(subject) else {
         return Err("the subject is not imported".to_owned());
     };
-    let address = Address { sender: None, target: None, marks: Marks::IMPORTED };
-    (subjects.topic(topic).calls.enqueue)(&mut messenger.state, payload, Source { address, line: Location::caller() })
+    let source = Source { address: IMPORTED, line: Location::caller() };
+    (subjects.topic(topic).calls.enqueue)(&mut messenger.state, payload, source)
 }

@@ -112,5 +112,5 @@ impl Importer {
     }
 }
 
-const IMPORTED: Address = Address { sender: None, target: None, marks: Marks::IMPORTED };
+pub(super) const IMPORTED: Address = Address { sender: None, target: None, marks: Marks::IMPORTED };
 const UNKNOWN: &str = "the subject is unknown: no imported `save` message has that name";
