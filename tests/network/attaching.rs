@@ -45,6 +45,11 @@ fn a_bad_url_is_refused_without_showing_its_secrets() {
         (format!("ws://{address}"), "WebSockets"),
         (format!("nats://{address}x"), "invalid port"),
         (format!("nats://ann:hunter2@{address}"), "`user_and_password`"),
+        (format!("tls://{address}/hunter2@{address}"), "`user_and_password`"),
+        (format!("tls://{address}?hunter2@{address}"), "`user_and_password`"),
+        (format!("tls://{address}#hunter2@{address}"), "`user_and_password`"),
+        (format!("tls://{address},hunter2://x@{address}"), "`user_and_password`"),
+        (format!("hunter2://{address}"), "invalid scheme"),
     ] {
         let bridge = Bridge::new(url).token("hunter2");
         let shown = format!("{bridge:?} {}", refusal(bridge.clone()));
@@ -88,6 +93,8 @@ fn a_file_that_cannot_be_used_is_named() {
     for (bridge, file) in [
         (arena(&server).root_certificates(&missing), &missing),
         (arena(&server).client_certificate(&wrong, &missing), &missing),
+        (arena(&server).root_certificates(&wrong), &wrong),
+        (arena(&server).client_certificate(&wrong, &wrong), &wrong),
         (arena(&server).credentials_file(&missing), &missing),
         (arena(&server).credentials_file(&wrong), &wrong),
     ] {

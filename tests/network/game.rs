@@ -127,6 +127,10 @@ impl Game {
         self.notes.borrow().heard.clone()
     }
 
+    pub fn statuses(&self) -> Vec<&'static str> {
+        self.notes.borrow().statuses.clone()
+    }
+
     pub fn faults(&self) -> Vec<String> {
         self.notes.borrow().faults.clone()
     }
@@ -142,4 +146,16 @@ impl Game {
     pub fn stats(&self) -> BridgeStats {
         self.messenger.get(self.bridge).map(AttachedBridge::stats).unwrap_or_default()
     }
+}
+
+#[track_caller]
+pub fn assert_carries(bridge: &Bridge) {
+    let mut receiver = Game::connected(bridge.clone().import(Combat));
+    let mut sender = Game::connected(bridge.clone().export(Combat));
+    sender.messenger.broadcast(Parry);
+    sender.messenger[sender.bridge].close(PATIENCE).unwrap();
+    receiver.await_message(Parry);
+    sender.messenger.process();
+    sender.assert_faults(&[]);
+    receiver.assert_faults(&[]);
 }

@@ -58,6 +58,7 @@ fn a_refusal_does_not_panic_without_a_fault_hook() {
     let mut game = Game::unguarded(arena(&server).export(Combat));
     game.messenger.broadcast(Awkward::Plain(f64::NAN));
     assert_eq!(game.messenger.data_faults(), 1);
+    assert_eq!(game.messenger[game.bridge].close(PATIENCE).unwrap_err().refused, 1);
 }
 
 #[test]
@@ -69,7 +70,8 @@ fn the_limit_on_size_is_the_servers_own_even_before_connecting() {
     game.messenger.broadcast(Say("x".repeat(998)));
     server.launch("max_payload: 1000");
     game.await_fault(r#""arena.admin.say": its payload of 1001 bytes is over the server's limit of 1000"#);
-    game.messenger[game.bridge].close(PATIENCE).unwrap();
+    let error = game.messenger[game.bridge].close(PATIENCE).unwrap_err();
+    assert_eq!((error.refused, error.unsent, error.is_confirmed), (1, 0, true));
     game.await_statuses(&["connected"]);
     assert_eq!((game.stats().exported, game.stats().refused, game.stats().unsent), (1, 1, 0));
 }

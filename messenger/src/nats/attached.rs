@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use super::error::CloseError;
-use super::outbox::Outbox;
+use super::outbox::{ExportCounts, Outbox};
 use super::reporter::Counts;
 
 /// How long the thread of a bridge that was removed without `close` goes on trying to flush.
@@ -25,7 +25,7 @@ pub struct AttachedBridge {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct BridgeStats {
-    /// Handed to the connection. Delivery is at most once, so not all of them need have arrived.
+    /// Handed to the connection, and not refused by the server. Delivery is at most once, so some may not have arrived.
     pub exported: u64,
     /// Taken for export, and not handed to the connection.
     pub unsent: u64,
@@ -50,18 +50,22 @@ impl AttachedBridge {
     ///
     /// # Errors
     ///
-    /// If the time ran out first, or the server is away and cannot confirm what has already left.
+    /// If the time ran out first, the server is away and cannot confirm what has already left, or any export since
+    /// the bridge was attached has been refused.
     pub fn close(&self, timeout: Duration) -> Result<(), CloseError> {
         self.outbox.close(timeout);
-        if self.outbox.wait_for_end(timeout) { Ok(()) } else { Err(CloseError { unsent: self.outbox.unsent() }) }
+        let is_confirmed = self.outbox.wait_for_end(timeout);
+        let ExportCounts { unsent, refused, .. } = self.outbox.counts();
+        if is_confirmed && refused == 0 { Ok(()) } else { Err(CloseError { unsent, refused, is_confirmed }) }
     }
 
     /// The counts so far.
     #[must_use]
     pub fn stats(&self) -> BridgeStats {
+        let ExportCounts { exported, unsent, .. } = self.outbox.counts();
         BridgeStats {
-            exported: self.outbox.published.load(Relaxed),
-            unsent: self.outbox.unsent(),
+            exported,
+            unsent,
             imported: self.counts.imported.load(Relaxed),
             refused: self.counts.refused.load(Relaxed),
         }

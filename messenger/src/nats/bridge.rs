@@ -1,14 +1,15 @@
 //! Describing a bridge, and attaching it.
 
 use std::panic::Location;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
-use std::{fmt, fs, io};
+use std::{fmt, fs};
 
-use async_nats::{ConnectOptions, ServerAddr};
+use async_nats::ConnectOptions;
 
+use super::address;
 use super::attached::AttachedBridge;
-use super::connection::Dialling;
+use super::dialling::Dialling;
 use super::error::BridgeError;
 use super::export::Exporter;
 use super::import::Importer;
@@ -16,6 +17,7 @@ use super::intake::Intake;
 use super::outbox::Outbox;
 use super::reporter::{Counts, Reporter};
 use super::subjects::Subjects;
+use super::tls::TlsFiles;
 use super::worker::Worker;
 use crate::api::Messenger;
 use crate::category::{Categories, CategorySet};
@@ -59,7 +61,8 @@ pub struct Bridge {
     max_payload: usize,
     options: ConnectOptions,
     credentials: Option<PathBuf>,
-    tls_files: Vec<PathBuf>,
+    requires_tls: bool,
+    tls_files: TlsFiles,
 }
 
 impl Bridge {
@@ -75,7 +78,8 @@ impl Bridge {
             max_payload: MIB,
             options: ConnectOptions::new(),
             credentials: None,
-            tls_files: Vec::new(),
+            requires_tls: false,
+            tls_files: TlsFiles::default(),
         }
     }
 
@@ -133,21 +137,19 @@ impl Bridge {
 
     /// Connects over TLS or not at all, as a `tls://` URL does.
     pub fn require_tls(self) -> Self {
-        Self { options: self.options.require_tls(true), ..self }
+        Self { requires_tls: true, ..self }
     }
 
     /// Requires TLS, and trusts the authorities in this PEM file in place of the system's.
     pub fn root_certificates(mut self, path: impl Into<PathBuf>) -> Self {
-        let path = path.into();
-        self.tls_files.push(path.clone());
-        Self { options: self.options.add_root_certificates(path), ..self }.require_tls()
+        self.tls_files.roots.push(path.into());
+        self.require_tls()
     }
 
     /// Requires TLS, and shows the server the certificate in these PEM files.
     pub fn client_certificate(mut self, certificate: impl Into<PathBuf>, key: impl Into<PathBuf>) -> Self {
-        let (certificate, key) = (certificate.into(), key.into());
-        self.tls_files.extend([certificate.clone(), key.clone()]);
-        Self { options: self.options.add_client_certificate(certificate, key), ..self }.require_tls()
+        self.tls_files.identity = Some((certificate.into(), key.into()));
+        self.require_tls()
     }
 
     /// Makes the bridge a listener of `messenger`, and starts its thread. It does not wait for the server: exports are
@@ -155,7 +157,7 @@ impl Bridge {
     ///
     /// # Errors
     ///
-    /// If the URL or the prefix is invalid, a file cannot be read, a category has no `save` message, or a message that
+    /// If the URL or the prefix is invalid, a file cannot be used, a category has no `save` message, or a message that
     /// would cross shares its stable name with another.
     #[track_caller]
     #[expect(clippy::missing_panics_doc, reason = "a tap can listen to any category")]
@@ -188,35 +190,15 @@ impl Bridge {
     }
 
     fn dialling(&self) -> Result<Dialling, BridgeError> {
-        let servers = self.url.split(',').map(|url| parse_url(url.trim())).collect::<Result<_, _>>()?;
-        // The client reads these at each connection. Trying them now tells a mistyped path from a server that is away.
-        for path in &self.tls_files {
-            fs::read(path).map_err(unusable(path))?;
-        }
+        let servers = address::parse_all(&self.url)?;
+        self.tls_files.check()?;
         let mut options = self.options.clone();
         if let Some(path) = &self.credentials {
-            options = fs::read_to_string(path).and_then(|text| options.credentials(&text)).map_err(unusable(path))?;
+            let signed_in = fs::read_to_string(path).and_then(|text| options.credentials(&text));
+            options = signed_in.map_err(|source| BridgeError::File { path: path.clone(), source })?;
         }
-        Ok(Dialling { servers, options })
+        Ok(Dialling { servers, options, requires_tls: self.requires_tls, tls_files: self.tls_files.clone() })
     }
-}
-
-fn unusable(path: &Path) -> impl FnOnce(io::Error) -> BridgeError {
-    move |source| BridgeError::File { path: path.to_owned(), source }
-}
-
-fn parse_url(url: &str) -> Result<ServerAddr, BridgeError> {
-    let reason = match url.parse::<ServerAddr>() {
-        Ok(server) if server.is_websocket() => "a bridge does not use WebSockets".to_owned(),
-        Ok(server) if server.host().is_empty() => "it names no host".to_owned(),
-        // The client would ignore them.
-        Ok(server) if server.has_user_pass() || server.password().is_some() => {
-            "it holds credentials; give them with `user_and_password` or `token`".to_owned()
-        }
-        Ok(server) => return Ok(server),
-        Err(error) => error.to_string(),
-    };
-    Err(BridgeError::Url { reason })
 }
 
 /// Leaves out the URL and the options, which may hold secrets.

@@ -1,141 +1,162 @@
-//! The client, with its events turned into the news that a bridge gives.
+//! The client, and what its events tell of the server.
+//!
+//! The client cannot wait for the server to catch up: its `flush` waits only for the socket, and a request needs
+//! permissions that a user may lack. So the bridge *probes*: it subscribes to a malformed subject, which the server
+//! refuses, whatever the permissions, after dealing with all that came before.
+//!
+//! Refusals do not say which probe they answer, so both are counted, over all connections. When the nth answer has come,
+//! the nth probe has been read. A lost probe or answer is made up for by sending another.
 
-use std::sync::Arc;
+use std::cell::Cell;
 use std::time::Duration;
 
-use async_nats::connection::State;
-use async_nats::{Client, ConnectOptions, Event, RequestErrorKind, ServerAddr, ServerError};
-use bytes::Bytes;
-use tokio::sync::{Notify, mpsc, watch};
-use tokio::time::{sleep, timeout};
+use async_nats::{Client, Event, ServerError, Subscriber};
+use tokio::sync::{mpsc, watch};
+use tokio::time::timeout;
 
-use super::import::Importer;
-use super::intake::Status;
+use super::dialling::Failures;
 
-/// The client gives up on a silent server at the third ping.
-const PING_INTERVAL: Duration = Duration::from_secs(5);
-const LONGEST_RETRY: Duration = Duration::from_secs(2);
-const ROUND_TRIP: Duration = Duration::from_secs(5);
-
-/// The client drops what does not fit here. It reads at most 128 times before it yields and the worker empties this,
-/// so the room is ample, and is not allocated until it is used.
-const SUBSCRIPTION_CAPACITY: usize = 1 << 20;
-
-/// Where the answers to probes come.
-const INBOX: &str = "_INBOX.messenger";
-/// A subject with an empty word matches no subscription, not even `>`, so the server answers it itself.
-const PROBE: &str = "_INBOX.messenger..probe";
-
-/// Where a bridge connects, and how.
-pub(super) struct Dialling {
-    pub(super) servers: Vec<ServerAddr>,
-    pub(super) options: ConnectOptions,
-}
+/// A `>` that is not the last word makes a subject malformed.
+const PROBE_ENDING: &str = ">.probe";
+const PROBE_RETRY: Duration = Duration::from_secs(1);
 
 pub(super) struct Connection {
     pub(super) client: Client,
-    probe_denied: Arc<Notify>,
-    is_online: watch::Sender<bool>,
+    probe: String,
+    probes: Cell<u64>,
+    link: watch::Sender<Link>,
+}
+
+/// What is known of the server.
+#[derive(Clone, Default)]
+pub(super) struct Link {
+    /// The present connection, if there is one.
+    pub(super) epoch: Option<Epoch>,
+    /// The last connection that was opened to exports.
+    ready: Option<Epoch>,
+    answers: u64,
+    /// Whether the last answer was that the user may have no more subscriptions.
+    pub(super) is_at_limit: bool,
+    /// How often the subscription was refused or revoked, and the server's words the last time.
+    pub(super) denials: u64,
+    pub(super) denial: String,
+    /// How many errors the server has sent, of any kind.
+    pub(super) errors: u64,
+}
+
+/// Tells one connection of the client from the next.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Epoch(u64);
+
+/// What the game has to be told.
+pub(super) enum Trouble {
+    Complaint(String),
+    /// The server's words for an export that the user may not publish.
+    DeniedExport(String),
 }
 
 impl Connection {
-    /// Tries until it succeeds. From then on the client reconnects by itself.
-    pub(super) async fn open(dialling: &Dialling, importer: &Arc<Importer>) -> (Self, mpsc::Receiver<Event>) {
-        let ((sender, events), probe_denied) = (mpsc::channel(128), Arc::new(Notify::new()));
-        let denied = Arc::clone(&probe_denied);
-        let options = (dialling.options.clone())
-            .no_echo()
-            .ping_interval(PING_INTERVAL)
-            .reconnect_delay_callback(retry_delay)
-            .subscription_capacity(SUBSCRIPTION_CAPACITY)
-            .custom_inbox_prefix(INBOX)
-            .request_timeout(None)
-            .event_callback(move |event| pass_on(event, sender.clone(), Arc::clone(&denied)));
-        // The client's own `retry_on_initial_connect` would hide the cause, and guess the server's size limit.
-        let (mut attempts, mut last_failure) = (1, String::new());
-        let client = loop {
-            match options.clone().connect(dialling.servers.as_slice()).await {
-                Ok(client) => break client,
-                Err(error) => report_failure(importer, &mut last_failure, error.to_string()),
-            }
-            attempts += 1;
-            sleep(retry_delay(attempts)).await;
-        };
-        (Self { client, probe_denied, is_online: watch::Sender::new(false) }, events)
+    /// Probes are sent under `stem`, which ends with a dot. If the user may subscribe there, the server logs nothing.
+    pub(super) fn new(client: Client, stem: &str) -> Self {
+        let link = watch::Sender::new(Link::default());
+        Self { client, probe: format!("{stem}{PROBE_ENDING}"), probes: Cell::new(0), link }
     }
 
-    /// Reports the client's events for as long as there are any.
-    pub(super) async fn follow(&self, mut events: mpsc::Receiver<Event>, importer: &Arc<Importer>) {
-        let (mut greeting, mut last_failure) = (Status::Connected, String::new());
+    /// Takes note of the client's events for as long as there are any.
+    pub(super) async fn follow(&self, mut events: mpsc::Receiver<Event>, report: impl Fn(Trouble)) {
+        let (mut connections, mut failures) = (0, Failures::default());
         while let Some(event) = events.recv().await {
             // The client drops events in a burst, so any sign that the connection was lost has to do.
-            let was_lost = matches!(event, Event::Connected | Event::Disconnected | Event::ClientError(_));
-            if was_lost && self.is_online.send_replace(false) {
-                importer.receive(|intake| intake.announce(Status::Disconnected));
+            if matches!(event, Event::Disconnected | Event::ClientError(_)) {
+                self.link.send_modify(|link| link.epoch = None);
             }
-            match event {
-                Event::Connected if self.is_ready().await => {
-                    self.is_online.send_replace(true);
-                    importer.receive(|intake| intake.announce(greeting));
-                    (greeting, last_failure) = (Status::Reconnected, String::new());
+            let trouble = match &event {
+                Event::Connected => {
+                    (connections, failures) = (connections + 1, Failures::default());
+                    self.link.send_modify(|link| link.epoch = Some(Epoch(connections)));
+                    None
                 }
-                Event::ClientError(error) => report_failure(importer, &mut last_failure, error.to_string()),
-                Event::ServerError(_) | Event::SlowConsumer(_) => {
-                    importer.receive(|intake| intake.complain(event.to_string()));
+                Event::ClientError(error) => failures.complaint(&error.to_string()).map(Trouble::Complaint),
+                Event::ServerError(ServerError::Other(text)) => {
+                    let mut trouble = None;
+                    self.link.send_modify(|link| trouble = link.note_error(text));
+                    trouble
                 }
-                _ => {}
-            }
+                Event::ServerError(_) | Event::SlowConsumer(_) => Some(Trouble::Complaint(event.to_string())),
+                _ => None,
+            };
+            trouble.into_iter().for_each(&report);
         }
     }
 
-    /// Waits until the server has the subscription, so that a program may act on `BridgeConnected`.
-    async fn is_ready(&self) -> bool {
-        timeout(ROUND_TRIP, self.round_trip()).await.ok();
-        self.client.connection_state() == State::Connected
+    pub(super) fn link(&self) -> Link {
+        self.link.borrow().clone()
     }
 
-    /// Waits until the server has dealt with all that was sent before, and says whether it has. The client's `flush`
-    /// waits only for the socket.
-    pub(super) async fn round_trip(&self) -> bool {
-        let denied = self.probe_denied.notified();
-        tokio::select! {
-            () = denied => true,
-            answer = self.client.request(PROBE, Bytes::new()) => {
-                answer.err().is_none_or(|error| error.kind() == RequestErrorKind::NoResponders)
+    pub(super) async fn until(&self, holds: impl FnMut(&Link) -> bool) -> Link {
+        self.link.subscribe().wait_for(holds).await.expect("the sender is in `self`").clone()
+    }
+
+    /// Lets exports flow for as long as this connection lasts.
+    pub(super) fn open_to_exports(&self, epoch: Epoch) {
+        self.link.send_modify(|link| link.ready = Some(epoch));
+    }
+
+    pub(super) async fn until_open_to_exports(&self) {
+        self.until(|link| link.epoch.is_some() && link.epoch == link.ready).await;
+    }
+
+    /// Waits until the server has dealt with all that was sent before. Gives `None` if the connection is lost first.
+    pub(super) async fn round_trip(&self, epoch: Epoch) -> Option<Link> {
+        let mut first = None;
+        loop {
+            let link = self.link();
+            if link.epoch != Some(epoch) {
+                return None;
             }
+            if first.is_some_and(|first| link.answers >= first) {
+                return Some(link);
+            }
+            self.send_probe().await?;
+            first.get_or_insert(self.probes.get());
+            let news = self.until(|now| now.epoch != link.epoch || now.answers > link.answers);
+            timeout(PROBE_RETRY, news).await.ok();
         }
     }
 
-    pub(super) fn is_online(&self) -> bool {
-        *self.is_online.borrow()
+    async fn send_probe(&self) -> Option<Subscriber> {
+        let probe = self.client.subscribe(self.probe.clone()).await.ok()?;
+        self.probes.set(self.probes.get() + 1);
+        Some(probe)
     }
 
-    pub(super) async fn until_online(&self) {
-        self.is_online.subscribe().wait_for(|&is_online| is_online).await.ok();
-    }
-}
-
-/// A user with narrow permissions may not probe. The server's refusal is as good an answer, and is no fault.
-async fn pass_on(event: Event, events: mpsc::Sender<Event>, probe_denied: Arc<Notify>) {
-    match &event {
-        Event::ServerError(ServerError::Other(text)) if text.contains(PROBE) => probe_denied.notify_waiters(),
-        Event::ServerError(ServerError::Other(text)) if text.contains(INBOX) => {}
-        _ => _ = events.send(event).await,
-    }
-}
-
-/// Says why connecting failed, unless that was the reason last time too.
-fn report_failure(importer: &Arc<Importer>, last: &mut String, reason: String) {
-    if *last != reason {
-        importer.receive(|intake| intake.complain(format!("it cannot connect, and will keep trying: {reason}")));
-        *last = reason;
+    /// Puts a ping among the exports. The client's only call that sends one is `drain`, which may be repeated, so a
+    /// spent probe is kept in `pinger` for that.
+    pub(super) async fn ping(&self, pinger: &mut Option<Subscriber>) {
+        if pinger.is_none() {
+            *pinger = self.send_probe().await;
+        }
+        if let Some(pinger) = pinger {
+            pinger.drain().await.ok();
+        }
     }
 }
 
-/// Nothing before the first attempt, and then twice as long each time.
-fn retry_delay(attempt: usize) -> Duration {
-    match attempt {
-        0 | 1 => Duration::ZERO,
-        _ => LONGEST_RETRY.min(Duration::from_millis(2 << attempt.min(16))),
+impl Link {
+    fn note_error(&mut self, text: &str) -> Option<Trouble> {
+        self.errors += 1;
+        let lowercase = text.to_ascii_lowercase();
+        let is_at_limit = lowercase.starts_with("maximum subscriptions exceeded");
+        if is_at_limit || lowercase.starts_with("invalid subject") || text.contains(PROBE_ENDING) {
+            (self.answers, self.is_at_limit) = (self.answers + 1, is_at_limit);
+            None
+        } else if lowercase.starts_with("permissions violation for subscription") {
+            (self.denials, self.denial) = (self.denials + 1, text.to_owned());
+            None
+        } else if lowercase.starts_with("permissions violation for publish") {
+            Some(Trouble::DeniedExport(text.to_owned()))
+        } else {
+            Some(Trouble::Complaint(format!("server error: {text}")))
+        }
     }
 }

@@ -74,17 +74,29 @@ impl fmt::Display for BridgeError {
 
 impl Error for BridgeError {}
 
-/// A bridge closed before the server had confirmed all that was exported.
+/// A bridge has closed, and the server did not confirm or did not get all that was exported.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct CloseError {
     /// How many messages had not left the bridge. Others may have been lost on the way.
     pub unsent: u64,
+    /// How many exports were refused, by the bridge or by the server. A fault gives the cause of each.
+    pub refused: u64,
+    /// Whether the server confirmed all the others, so that the refusals are the only trouble.
+    pub is_confirmed: bool,
 }
 
 impl fmt::Display for CloseError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "the server did not answer before the bridge closed; messages left unsent: {}", self.unsent)
+        let Self { unsent, refused, is_confirmed } = self;
+        if *is_confirmed {
+            write!(f, "the bridge closed, but not every export got through; messages refused: {refused}")
+        } else {
+            write!(
+                f,
+                "the server did not answer before the bridge closed; messages left unsent: {unsent}, refused: {refused}"
+            )
+        }
     }
 }
 

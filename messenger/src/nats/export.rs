@@ -30,7 +30,8 @@ impl Exporter {
         self.scratch.shrink_to(KEPT_SCRATCH);
         let sent = (topic.calls.encode)(message, &mut self.scratch).and_then(|()| self.outbox.push(id, &self.scratch));
         if let Err(reason) = sent {
-            self.reporter.refuse(state, 1, Some(&topic.subject), reason);
+            self.outbox.count_unaccepted();
+            self.reporter.refuse(state, Some(&topic.subject), reason);
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Bringing what has arrived into the queue, as a `process` begins.
 
 use std::mem;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 
@@ -48,27 +49,35 @@ impl Importer {
         }
     }
 
+    /// If the fault hook panics, the first panic goes on to the caller once everything has been dealt with.
     fn unload(&self, state: &mut State) {
-        let mut intake = lock(&self.intake).take();
+        let (mut intake, mut first_panic) = (lock(&self.intake).take(), None);
+        let mut step = |action: &dyn Fn(&mut State)| {
+            if let Err(panic) = catch_unwind(AssertUnwindSafe(|| action(state))) {
+                first_panic.get_or_insert(panic);
+            }
+        };
         while let Some(batch) = intake.buffer.pop() {
             for (arrival, bytes) in batch.entries {
-                self.admit(state, arrival, &batch.bytes[bytes]);
+                step(&|state| self.admit(state, arrival, &batch.bytes[bytes.clone()]));
             }
         }
-        if intake.overflowed > 0 {
+        for _ in 0..intake.overflowed {
             let limit = intake.buffer.limit();
-            let reason = format!("the import buffer of {limit} bytes was full, and a message was refused");
-            self.reporter.refuse(state, intake.overflowed, None, reason);
+            let reason = || format!("the import buffer of {limit} bytes was full, and a message was refused");
+            step(&|state| self.reporter.refuse(state, None, reason()));
         }
         if let Some(text) = intake.late_complaint {
-            self.reporter.complain(state, text);
+            step(&|state| self.reporter.complain(state, text.clone()));
         }
         if let Some(status) = intake.late_status {
-            self.announce(state, status);
+            step(&|state| self.announce(state, status));
         }
-        if intake.abandoned > 0 {
-            let reason = "it closed before an exported message could be sent".to_owned();
-            self.reporter.refuse(state, intake.abandoned, None, reason);
+        for _ in 0..intake.abandoned {
+            step(&|state| self.reporter.refuse(state, None, ABANDONED.to_owned()));
+        }
+        if let Some(panic) = first_panic {
+            resume_unwind(panic);
         }
     }
 
@@ -76,8 +85,8 @@ impl Importer {
         let text = || String::from_utf8_lossy(bytes).into_owned();
         match arrival {
             Arrival::Payload(id) => self.import(state, self.subjects.topic(id), bytes),
-            Arrival::Refusal(id) => self.reporter.refuse(state, 1, Some(&self.subjects.topic(id).subject), text()),
-            Arrival::Unknown => self.reporter.refuse(state, 1, Some(&text()), UNKNOWN.to_owned()),
+            Arrival::Refusal(id) => self.reporter.refuse(state, Some(&self.subjects.topic(id).subject), text()),
+            Arrival::Unknown => self.reporter.refuse(state, Some(&text()), UNKNOWN.to_owned()),
             Arrival::Complaint => self.reporter.complain(state, text()),
             Arrival::Status(status) => self.announce(state, status),
         }
@@ -98,7 +107,7 @@ impl Importer {
         };
         match queued {
             Ok(()) => _ = self.reporter.counts.imported.fetch_add(1, Relaxed),
-            Err(reason) => self.reporter.refuse(state, 1, Some(&topic.subject), reason),
+            Err(reason) => self.reporter.refuse(state, Some(&topic.subject), reason),
         }
     }
 
@@ -114,3 +123,4 @@ impl Importer {
 
 pub(super) const IMPORTED: Address = Address { sender: None, target: None, marks: Marks::IMPORTED };
 const UNKNOWN: &str = "the subject is unknown: no imported `save` message has that name";
+const ABANDONED: &str = "it closed before an exported message could be sent";

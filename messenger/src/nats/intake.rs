@@ -40,16 +40,19 @@ pub(super) struct Intake {
     pub(super) abandoned: u64,
     /// Whether the messenger has been told that there is something here.
     pub(super) is_announced: bool,
+    /// The latest status of all, which outlasts `take`.
+    status: Option<Status>,
 }
 
 impl Intake {
     pub(super) fn new(limit: usize) -> Self {
         let buffer = Buffer::new(limit);
-        Self { buffer, overflowed: 0, late_complaint: None, late_status: None, abandoned: 0, is_announced: false }
+        let (late_complaint, late_status, status) = (None, None, None);
+        Self { buffer, overflowed: 0, late_complaint, late_status, abandoned: 0, is_announced: false, status }
     }
 
     pub(super) fn take(&mut self) -> Self {
-        mem::replace(self, Self::new(self.buffer.limit()))
+        mem::replace(self, Self { status: self.status, ..Self::new(self.buffer.limit()) })
     }
 
     /// Adds a message, or the report of one.
@@ -63,8 +66,20 @@ impl Intake {
         }
     }
 
+    pub(super) fn announce_connection(&mut self) {
+        self.announce(if self.status.is_some() { Status::Reconnected } else { Status::Connected });
+    }
+
+    /// Does nothing unless the bridge was last announced as connected.
+    pub(super) fn announce_loss(&mut self) {
+        if matches!(self.status, Some(Status::Connected | Status::Reconnected)) {
+            self.announce(Status::Disconnected);
+        }
+    }
+
     /// A status is the smallest of entries, so once one has found no room, no later one can get ahead of it.
-    pub(super) fn announce(&mut self, status: Status) {
+    fn announce(&mut self, status: Status) {
+        self.status = Some(status);
         if !self.buffer.push(Arrival::Status(status), &[]) {
             self.late_status = Some(status);
         }

@@ -5,7 +5,7 @@ use std::panic;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::lossless;
+use super::{lossless, unit};
 
 /// As deep as serde_json reads. It skips unknown fields at any depth, so the limit is checked here too.
 const DEEPEST: usize = 127;
@@ -27,7 +27,8 @@ pub(super) fn write<M: Serialize>(message: &M, payload: &mut Vec<u8>) -> Result<
 /// Reads a payload from a peer. No bytes make it panic, whatever the type's own `Deserialize` does with them.
 pub(super) fn read<M: DeserializeOwned>(payload: &[u8]) -> Result<M, String> {
     check_depth(payload)?;
-    match panic::catch_unwind(|| serde_json::from_slice(payload)) {
+    let read = || serde_json::from_slice(payload).or_else(|error| unit::read_reshaped(payload).ok_or(error));
+    match panic::catch_unwind(read) {
         Ok(Ok(message)) => Ok(message),
         Ok(Err(error)) => Err(format!("its payload is malformed: {}", one_short_line(&error.to_string()))),
         Err(_) => Err("its payload made the message's `Deserialize` panic".to_owned()),

@@ -8,11 +8,13 @@
 //!     queue <- import <- intake <- worker <- server
 //! ```
 
+mod address;
 mod attached;
 mod bridge;
 mod buffer;
 pub(crate) mod calls;
 mod connection;
+mod dialling;
 mod error;
 mod export;
 #[cfg(fuzzing)]
@@ -25,6 +27,9 @@ mod outbox;
 mod reporter;
 mod status;
 mod subjects;
+mod subscription;
+mod tls;
+mod unit;
 mod worker;
 
 pub use attached::{AttachedBridge, BridgeStats};

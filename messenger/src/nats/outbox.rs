@@ -18,21 +18,38 @@ pub(super) struct Outbox {
     /// Once the worker has ended, whether it flushed.
     outcome: Mutex<Option<bool>>,
     has_ended: Condvar,
-    pub(super) published: AtomicU64,
-    /// Payloads that were accepted here, and that the client would not take.
-    pub(super) rejected: AtomicU64,
+    /// Payloads that the client took, and those that it would not.
+    published: AtomicU64,
+    rejected: AtomicU64,
 }
 
 struct Waiting {
     buffer: Buffer<TopicId>,
     accepted: u64,
+    /// Exports that were refused before they got here.
+    unaccepted: u64,
+    /// Published payloads that the server refused.
+    denied: u64,
     is_closed: bool,
+}
+
+/// What has become of the exports. Each is counted once.
+pub(super) struct ExportCounts {
+    pub(super) exported: u64,
+    pub(super) unsent: u64,
+    pub(super) refused: u64,
 }
 
 impl Outbox {
     pub(super) fn new(limit: usize) -> Self {
         Self {
-            waiting: Mutex::new(Waiting { buffer: Buffer::new(limit), accepted: 0, is_closed: false }),
+            waiting: Mutex::new(Waiting {
+                buffer: Buffer::new(limit),
+                accepted: 0,
+                unaccepted: 0,
+                denied: 0,
+                is_closed: false,
+            }),
             has_news: Notify::new(),
             grace: watch::Sender::new(None),
             outcome: Mutex::new(None),
@@ -74,9 +91,32 @@ impl Outbox {
         }
     }
 
-    pub(super) fn unsent(&self) -> u64 {
+    /// What is sent after closing does not change the outcome of closing.
+    pub(super) fn count_unaccepted(&self) {
+        let mut waiting = lock(&self.waiting);
+        waiting.unaccepted += u64::from(!waiting.is_closed);
+    }
+
+    pub(super) fn count_published(&self) {
+        self.published.fetch_add(1, Relaxed);
+    }
+
+    pub(super) fn count_rejected(&self) {
+        self.rejected.fetch_add(1, Relaxed);
+    }
+
+    pub(super) fn count_denied(&self) {
+        lock(&self.waiting).denied += 1;
+    }
+
+    pub(super) fn counts(&self) -> ExportCounts {
         let waiting = lock(&self.waiting);
-        waiting.accepted - self.published.load(Relaxed) - self.rejected.load(Relaxed)
+        let (published, rejected) = (self.published.load(Relaxed), self.rejected.load(Relaxed));
+        ExportCounts {
+            exported: published.saturating_sub(waiting.denied),
+            unsent: waiting.accepted - published - rejected,
+            refused: waiting.unaccepted + rejected + waiting.denied,
+        }
     }
 
     /// Only the first call counts.

@@ -22,10 +22,9 @@ pub(super) struct Reporter {
 impl Reporter {
     /// Each refused message is a fault of its own, so that the faults and the messages that crossed add up.
     #[cold]
-    pub(super) fn refuse(&self, state: &mut State, messages: u64, subject: Option<&str>, text: String) {
-        self.counts.refused.fetch_add(messages, Relaxed);
-        let fault = Fault::Network { bridge: self.bridge, subject: subject.map(str::to_owned), text };
-        (0..messages).for_each(|_| state.data_fault(&fault));
+    pub(super) fn refuse(&self, state: &mut State, subject: Option<&str>, text: String) {
+        self.counts.refused.fetch_add(1, Relaxed);
+        state.data_fault(&Fault::Network { bridge: self.bridge, subject: subject.map(str::to_owned), text });
     }
 
     /// Reports trouble with the connection, rather than with a message.

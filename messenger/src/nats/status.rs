@@ -18,7 +18,8 @@ pub struct BridgeConnected {
     pub reconnected: bool,
 }
 
-/// A bridge has lost its server, and is trying to reach it again. Exports wait in its buffer meanwhile.
+/// A bridge has lost its server or its subscription, and is trying to get it back. While the server is away, exports
+/// wait in the bridge's buffer. This is also the last news from a bridge whose thread has panicked.
 #[derive(Message, Clone, Debug, PartialEq, Eq)]
 #[message(category = Network)]
 #[non_exhaustive]

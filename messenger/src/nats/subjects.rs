@@ -38,6 +38,8 @@ pub(super) struct Subjects {
     imports: FxHashMap<String, TopicId>,
     /// How the subjects of each imported category begin, up to and with the last dot.
     stems: Vec<String>,
+    /// How every imported subject begins, up to and with a dot. With no imports it is the prefix.
+    stem: String,
 }
 
 impl Subjects {
@@ -60,6 +62,7 @@ impl Subjects {
         }
         let stem = |category: &'static CategoryInfo| [vec![prefix], category.path(), vec![""]].concat().join(".");
         subjects.stems = each_category(imports).into_iter().map(stem).collect();
+        subjects.stem = subjects.common_stem().map_or_else(|| format!("{prefix}."), str::to_owned);
         Ok(subjects)
     }
 
@@ -87,13 +90,27 @@ impl Subjects {
     /// The narrowest wildcard that covers every import. There is only one, because the client keeps a line for each
     /// subscription, and the order between two of them would be lost.
     pub(super) fn wildcard(&self) -> Option<String> {
+        (!self.stems.is_empty()).then(|| format!("{}>", self.stem))
+    }
+
+    pub(super) fn stem(&self) -> &str {
+        &self.stem
+    }
+
+    /// The exported topic that an error from the server names.
+    pub(super) fn quoted_in(&self, text: &str) -> Option<TopicId> {
+        let subject = text.split('"').nth(1)?;
+        self.exports.values().copied().find(|&id| self.topic(id).subject.as_str() == subject)
+    }
+
+    fn common_stem(&self) -> Option<&str> {
         let mut stem = self.stems.first()?.as_str();
         for other in self.stems.iter().chain(self.imports.keys()) {
             while !other.starts_with(stem) {
                 stem = stem.trim_end_matches('.').trim_end_matches(|character| character != '.');
             }
         }
-        Some(format!("{stem}>"))
+        Some(stem)
     }
 }
 
