@@ -1,4 +1,4 @@
-//! Each mistake gives one error, which points at the user's own tokens and says what to write.
+//! Each mistake gives a first error that points at the user's own tokens and says what to write.
 //!
 //! After changing an error, run `TRYBUILD=overwrite cargo test --test ui` and read the difference.
 
@@ -7,6 +7,20 @@ use std::{env, fs};
 
 /// The compiler that worded the snapshots in `rustc/` and `with_serde/`. The others hold only our own words.
 const SNAPSHOT_COMPILER: &str = "rustc 1.95.";
+
+/// A handler's impl is kept as it was written, so for these the compiler goes on to compare it with its trait.
+const WITH_FURTHER_ERRORS: &[&str] = &[
+    "handler_for_category",
+    "handler_takes_other_message",
+    "handler_written_twice",
+    "method_misspelt",
+    "method_named_freely",
+    "method_option_ignored",
+    "method_option_misspelt",
+    "method_without_underscore",
+    "mut_without_mutable",
+    "mutable_without_mut",
+];
 
 fn is_snapshot_compiler() -> bool {
     let rustc = env::var_os("RUSTC").unwrap_or("rustc".into());
@@ -35,13 +49,14 @@ fn mistakes_give_the_errors_in_their_snapshots() {
 }
 
 #[test]
-fn every_snapshot_holds_one_error_in_the_users_own_file() {
+fn every_snapshot_begins_with_one_error_in_the_users_own_file() {
     let groups = fs::read_dir("tests/ui").unwrap().map(|group| group.unwrap().path());
     let files = groups.flat_map(|group| fs::read_dir(group).unwrap()).map(|file| file.unwrap().path());
     for case in files.filter(|file| file.extension().is_some_and(|extension| extension == "rs")) {
         let snapshot = fs::read_to_string(case.with_extension("stderr")).unwrap();
         let diagnostics = snapshot.lines().filter(|line| line.starts_with("error") || line.starts_with("warning"));
-        assert_eq!(diagnostics.count(), 1, "{}", case.display());
+        let has_further = WITH_FURTHER_ERRORS.iter().any(|name| case.file_stem().unwrap() == *name);
+        assert_eq!(diagnostics.count() == 1, !has_further, "{}", case.display());
         let place = snapshot.lines().find(|line| line.contains("-->")).unwrap();
         assert!(place.contains(case.file_name().unwrap().to_str().unwrap()), "{}: {place}", case.display());
     }

@@ -68,7 +68,7 @@ pub(crate) fn in_attributes(
     let mut options = Vec::new();
     for attribute in attributes.iter().filter(|attribute| attribute.path().is_ident(name)) {
         match &attribute.meta {
-            Meta::List(list) => read(list.tokens.clone(), name, valid, &mut options, errors),
+            Meta::List(list) => read(list.tokens.clone(), &format!("#[{name}(..)]"), valid, &mut options, errors),
             Meta::Path(_) => {}
             Meta::NameValue(_) => {
                 errors.at(attribute, format!("options go in a list: `#[{name}({})]`", valid[0].example))
@@ -78,12 +78,13 @@ pub(crate) fn in_attributes(
     options
 }
 
-pub(crate) fn read(list: TokenStream, name: &str, valid: &[Valid], options: &mut Vec<Written>, errors: &mut Errors) {
+/// Adds the options in `list`. `place` is how errors call that list.
+pub(crate) fn read(list: TokenStream, place: &str, valid: &[Valid], options: &mut Vec<Written>, errors: &mut Errors) {
     let choices = || valid.iter().map(|option| format!("`{}`", option.key)).collect::<Vec<_>>().join(", ");
     for entry in errors.keep(split.parse2(list)).unwrap_or_default() {
         let key_and_rest = |input: ParseStream<'_>| Ok((Ident::parse_any(input)?, input.parse::<TokenStream>()?));
         let Ok((key, rest)) = key_and_rest.parse2(entry.clone()) else {
-            errors.at(entry, format!("expected an option of `#[{name}(..)]`: {}", choices()));
+            errors.at(entry, format!("expected an option of `{place}`: {}", choices()));
             continue;
         };
         if let Some(&Valid { example, .. }) = valid.iter().find(|option| key == option.key) {
@@ -93,11 +94,19 @@ pub(crate) fn read(list: TokenStream, name: &str, valid: &[Valid], options: &mut
                 options.push(Written { key, example, rest });
             }
         } else {
-            let near = valid.iter().find(|option| strsim::osa_distance(&key.to_string(), option.key) <= 2);
-            let hint = near.map(|option| format!(": did you mean `{}`?", option.key)).unwrap_or(".".to_owned());
-            errors.at(&key, format!("`#[{name}(..)]` has no option `{key}`{hint} The options are {}", choices()));
+            let hint = meant(&key.to_string(), valid).map_or(".".to_owned(), |it| format!(": did you mean `{it}`?"));
+            errors.at(&key, format!("`{place}` has no option `{key}`{hint} The options are {}", choices()));
         }
     }
+}
+
+/// The option that an unknown key misspells, or the example that shows it within another option.
+fn meant(key: &str, valid: &[Valid]) -> Option<&'static str> {
+    let near = valid.iter().find(|option| strsim::osa_distance(key, option.key) <= 2).map(|option| option.key);
+    let nests = |example: &&str| {
+        example.split_once('(').is_some_and(|(_, list)| list.split(", ").any(|it| it.split(' ').next() == Some(key)))
+    };
+    valid.iter().map(|option| option.example).find(nests).or(near)
 }
 
 /// Cuts a list at its commas, so that a mistake in one option does not hide the others.

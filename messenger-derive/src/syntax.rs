@@ -30,6 +30,20 @@ pub(crate) fn is_unit(ty: &Type) -> bool {
     matches!(bare(ty), Type::Tuple(tuple) if tuple.elems.is_empty())
 }
 
+pub(crate) fn is_trait_object(ty: &Type) -> bool {
+    matches!(bare(ty), Type::TraitObject(_))
+}
+
+/// Whether the tokens hold a `&` or a `'_`.
+pub(crate) fn may_elide_lifetime(tokens: impl ToTokens) -> bool {
+    tokens.into_token_stream().into_iter().any(|token| match token {
+        TokenTree::Punct(punct) => punct.as_char() == '&',
+        TokenTree::Ident(ident) => ident == "_",
+        TokenTree::Group(group) => may_elide_lifetime(group.stream()),
+        TokenTree::Literal(_) => false,
+    })
+}
+
 /// Whether `ty` is a path that ends in `name`, or a reference to one.
 pub(crate) fn is_named(ty: &Type, name: &str) -> bool {
     match bare(ty) {

@@ -26,6 +26,18 @@ pub enum Fault {
         /// What the panic said.
         text: String,
     },
+    /// A handler returned an `Err`. It never panics: with no hook it is printed to stderr.
+    #[non_exhaustive]
+    Failed {
+        /// The listener whose handler failed.
+        listener: ListenerId,
+        /// That listener's type.
+        listener_type: &'static str,
+        /// The stable name of the message.
+        message: &'static str,
+        /// The error and then each of its sources, joined by `: `.
+        error: String,
+    },
     /// Follow-ups, task steps or timers kept causing one another, and were cut off at their [limit](crate::Limits).
     #[non_exhaustive]
     Runaway {
@@ -71,6 +83,9 @@ impl fmt::Display for Fault {
         match self {
             Self::Panicked { listener_type, message, text, .. } => {
                 write!(f, "`{}` panicked on `{message}`: {text}", short_type_name(listener_type))
+            }
+            Self::Failed { listener_type, message, error, .. } => {
+                write!(f, "`{}` failed on `{message}`: {error}", short_type_name(listener_type))
             }
             Self::Runaway { messages, sent_from, dropped } => {
                 write!(f, "a runaway loop of {} was cut off, and {dropped} dropped", listed(messages))?;

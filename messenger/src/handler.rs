@@ -1,19 +1,20 @@
 //! The link between a generated `On…` trait and the runtime.
 
 use std::any::TypeId;
+use std::error::Error;
+use std::iter;
 use std::marker::PhantomData;
 use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
+use crate::fault::Fault;
 use crate::message::{Message, MessageType};
 use crate::payload::Payload;
 use crate::raw::{Call, Caller};
 use crate::state::{Context, State};
 
 /// The hidden supertrait of every `On…` trait. Only `#[handler]` implements it, so leaving that off does not compile.
-///
-/// `#[handler]` moves the user's method here, and the derive implements the `On…` trait for whatever has this one.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` has no `#[handler]` for `{M}`",
     label = "it would never hear that message",
@@ -25,14 +26,6 @@ pub trait Handler<M> {
     fn __priority() -> i32
     where
         Self: Sized;
-
-    fn __on_message(&mut self, _: &M, _: &mut Context<'_>) {
-        unreachable!("`#[handler]` implements this for every message that is not `mutable`");
-    }
-
-    fn __on_mutable_message(&mut self, _: &mut M, _: &mut Context<'_>) {
-        unreachable!("`#[handler]` implements this for every `mutable` message");
-    }
 }
 
 /// A message that listeners of type `L` can handle: `L` implements its `On…` trait.
@@ -51,6 +44,23 @@ impl<L, M: Dispatch<L>> DeliverTo<L> for M {}
 pub trait Dispatch<L>: Message {
     fn __priority() -> i32;
     fn __deliver(listener: &mut L, message: Payload<'_, Self>, cx: &mut Context<'_>);
+}
+
+impl Context<'_> {
+    /// Reports the `Err` that the running handler has returned.
+    #[cold]
+    #[doc(hidden)]
+    pub fn __fail(&mut self, error: Box<dyn Error>) {
+        let causes: Vec<_> =
+            iter::successors(Some(&*error), |&error| error.source()).map(ToString::to_string).collect();
+        let fault = Fault::Failed {
+            listener: self.id(),
+            listener_type: self.state.acting().map_or("nobody", |slot| self.state.type_name(slot)),
+            message: self.state.envelope.route.map_or("task", |route| self.state.routes[route].name()),
+            error: causes.join(": "),
+        };
+        self.state.data_fault(&fault);
+    }
 }
 
 struct Handles<L, M>(PhantomData<(L, M)>);

@@ -45,8 +45,12 @@ pub use messenger_derive::Category;
 /// | `mutable` | handlers take `&mut`, and later listeners see the changes |
 /// | `sticky` | the latest broadcast is kept for listeners that come later; not with `mutable` |
 /// | `coalesce` | a queued one is replaced, in place, by a newer one with the same sender and target |
+/// | `coalesce(overtake)` | coalesces even when its sender has queued other messages since |
+/// | `coalesce(merge = f)` | calls `f`, a `fn(&mut Self, Self)`, with the queued and the newer one, in place of replacing; may be given with `overtake` |
+/// | `by_type` | among equal priorities, listeners hear it type by type, in the order of their types' names |
 /// | `max_age_ms = 250` | dropped once it is older than this and a `process` has already left it waiting |
 /// | `save` | can be saved, named in a wiring file and sent over a network; needs the feature `serde` and serde's two traits; not on a generic type |
+/// | `transient` | only shows the game, so a save leaves it out; not with `save` |
 /// | `name = "attack"` | the last part of its stable name; the default is the type's name in snake case |
 /// | `alias = "old.full.name"` | an earlier stable name, still accepted on load; may be given several times |
 /// | `crate = path` | where this crate is, if the dependency was renamed |
@@ -82,8 +86,36 @@ pub use messenger_derive::Message;
 /// | `crate = path` | where this crate is, if the dependency was renamed |
 ///
 /// The impl holds the method alone, written out: a macro may produce the whole impl, but not the method within it. It
-/// is for a named type, such as `Pool<T>`, never a bare `T`. Backtraces show the method as `__on_message` or
-/// `__on_mutable_message`, and rustdoc lists the trait among the listener's blanket implementations.
+/// is for a named type, such as `Pool<T>`, never a bare `T`.
+///
+/// # Handlers that can fail
+///
+/// The method may return `Result<(), E>`, where `E: Into<Box<dyn Error>>`. An `Err` becomes
+/// [`Fault::Failed`](crate::Fault::Failed), and later listeners still hear the message. The trait's method returns
+/// nothing, so code that calls it directly gets the fault too, and no `Result`.
+///
+/// ```
+/// # use messenger::prelude::*;
+/// #[derive(Message)]
+/// struct Typed(&'static str);
+///
+/// struct Volume(u8);
+///
+/// #[handler]
+/// impl OnTyped for Volume {
+///     fn _on_typed(&mut self, typed: &Typed, _: &mut Context) -> Result<(), std::num::ParseIntError> {
+///         self.0 = typed.0.parse()?;
+///         Ok(())
+///     }
+/// }
+///
+/// let mut messenger = Messenger::new();
+/// messenger.register(Volume(5), General);
+/// messenger.broadcast(Typed("loud"));
+/// assert_eq!(messenger.data_faults(), 1);
+/// ```
+///
+/// # Linking
 ///
 /// Handlers are found through the `inventory` crate, which does not see those in a crate that no code names, or in a
 /// plugin loaded with `dlopen`. `subscribe` works everywhere.

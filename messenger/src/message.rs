@@ -14,7 +14,7 @@ use crate::index::RouteId;
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a message",
     label = "not a message",
-    note = "add `#[derive(Message)]` to the definition of `{Self}`"
+    note = "a message has `#[derive(Message)]` on its struct or enum, and is passed by value, without `&`"
 )]
 pub trait Message: Sized + 'static {
     #[doc(hidden)]
@@ -23,13 +23,22 @@ pub trait Message: Sized + 'static {
     fn __info() -> &'static MessageInfo;
     #[doc(hidden)]
     fn __debug(&self) -> Option<&dyn fmt::Debug>;
+    /// Its `Clone`, if it has one. A generic message has one only where its own bounds ensure it.
+    #[doc(hidden)]
+    fn __cloner() -> Option<fn(&Self) -> Self>;
+    /// Folds a newer message into this queued one.
+    #[doc(hidden)]
+    #[inline]
+    fn __coalesce(&mut self, newer: Self) {
+        *self = newer;
+    }
 }
 
 /// A message declared with `#[message(mutable)]`, whose handlers may change it. Only the derive implements this.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a `mutable` message",
     label = "its handlers cannot change it",
-    note = "add `#[message(mutable)]` to the definition of `{Self}`"
+    note = "a `mutable` message has `#[message(mutable)]` on its struct or enum, and is passed by value, without `&mut`"
 )]
 pub trait MutableMessage: Message {}
 
@@ -91,7 +100,11 @@ pub struct Options {
     pub mutable: bool,
     pub sticky: bool,
     pub coalesce: bool,
+    /// It coalesces even past other messages from its sender.
+    pub overtake: bool,
+    pub by_type: bool,
     pub save: bool,
+    pub transient: bool,
     /// Every instance of a generic type shares one [`MessageInfo`].
     pub generic: bool,
     pub max_age: Option<Duration>,

@@ -1,6 +1,7 @@
 //! The one door for generated code. Nothing here is public API.
 
 use std::fmt::Debug;
+use std::marker::PhantomData;
 
 pub use inventory::submit;
 
@@ -11,7 +12,7 @@ pub use crate::message::{DeclaredMessage, FieldInfo, InfoCache, MessageInfo, Mut
 pub use crate::payload::Payload;
 #[cfg(feature = "serde")]
 use crate::save::types::{DeclaredSave, Saveable, SavedType};
-pub use crate::signature::{MessageOf, ReadOnlyMessage, handler_by_mut, handler_by_ref};
+pub use crate::signature::{ByMut, ByRef, CategoryKind, MessageOf, MutableKind, ReadOnlyKind, attempt};
 pub use crate::{All, Category, Context, General, Message};
 
 /// The entry for a `save` message, with what each feature needs of its type.
@@ -66,3 +67,25 @@ pub trait WithoutDebug<'a> {
 }
 
 impl<'a, T> WithoutDebug<'a> for &MaybeDebug<'a, T> {}
+
+/// Finds a type's `Clone` as [`MaybeDebug`] finds its `Debug`. For a generic type, only its own bounds can show it.
+#[derive(Debug)]
+pub struct MaybeClone<T>(pub PhantomData<T>);
+
+pub trait WithClone<T> {
+    fn __cloner(&self) -> Option<fn(&T) -> T>;
+}
+
+impl<T: Clone> WithClone<T> for MaybeClone<T> {
+    fn __cloner(&self) -> Option<fn(&T) -> T> {
+        Some(T::clone)
+    }
+}
+
+pub trait WithoutClone<T> {
+    fn __cloner(&self) -> Option<fn(&T) -> T> {
+        None
+    }
+}
+
+impl<T> WithoutClone<T> for &MaybeClone<T> {}

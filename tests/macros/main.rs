@@ -2,9 +2,11 @@
 
 #![deny(warnings)]
 
+mod failing;
 mod generics;
 mod imports;
 mod names;
 mod options;
 mod shapes;
 mod surroundings;
+mod visible;

@@ -124,3 +124,57 @@ fn a_manual_handler_hears_only_once_subscribed_and_keeps_its_priority() {
     assert!(messenger.subscribe::<RollCall, _>(manual));
     assert_eq!(messenger.ask(RollCall(String::new())).0, "mu");
 }
+
+#[test]
+fn coalescing_replaces_unless_a_function_merges() {
+    #[derive(Message)]
+    #[message(coalesce(overtake))]
+    struct Aim(i32);
+
+    #[derive(Message)]
+    #[message(coalesce(merge = Self::absorb), by_type)]
+    struct Moved(i32);
+
+    impl Moved {
+        fn absorb(&mut self, newer: Self) {
+            self.0 = self.0 * 10 + newer.0;
+        }
+    }
+
+    #[derive(Message)]
+    #[message(transient, coalesce(merge = |old, new| old.0.extend(new.0), overtake))]
+    struct Batch<T>(Vec<T>);
+
+    fn flags<M: Message>() -> [bool; 4] {
+        [M::__OPTIONS.coalesce, M::__OPTIONS.overtake, M::__OPTIONS.by_type, M::__OPTIONS.transient]
+    }
+
+    let (mut aim, mut moved, mut batch) = (Aim(1), Moved(1), Batch(vec![1]));
+    aim.__coalesce(Aim(2));
+    moved.__coalesce(Moved(2));
+    batch.__coalesce(Batch(vec![2]));
+    assert_eq!((aim.0, moved.0, batch.0), (2, 12, vec![1, 2]));
+    assert_eq!(flags::<Aim>(), [true, true, false, false]);
+    assert_eq!(flags::<Moved>(), [true, false, true, false]);
+    assert_eq!(flags::<Batch<u8>>(), [true, true, false, true]);
+}
+
+#[test]
+fn clone_is_found_where_the_messages_own_bounds_ensure_it() {
+    #[derive(Message, Clone)]
+    struct Plain(u8);
+
+    #[derive(Message)]
+    struct Unique;
+
+    #[derive(Message, Clone)]
+    struct Bounded<T: Clone>(T);
+
+    #[derive(Message, Clone)]
+    struct Unbounded<T>(T);
+
+    assert_eq!(Plain::__cloner().map(|clone| clone(&Plain(3)).0), Some(3));
+    assert_eq!(Bounded::__cloner().map(|clone| clone(&Bounded('a')).0), Some('a'));
+    assert!(Unique::__cloner().is_none());
+    assert!(Unbounded::<Unique>::__cloner().is_none());
+}

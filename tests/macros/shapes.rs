@@ -32,7 +32,10 @@ fn named_structs_and_enums_are_messages() {
     impl OnStep for Total {
         fn _on_step<'a>(&'a mut self, step: &'a Step, cx: &mut Context<'_>) {
             match step {
-                Step::Reset => self.0 = 0,
+                Step::Reset => {
+                    self.0 = 0;
+                    cx.stop();
+                }
                 Step::Up(by) => self.0 += by,
                 Step::Then { first } => self._on_step(first, cx),
             }

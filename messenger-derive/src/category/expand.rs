@@ -1,12 +1,13 @@
 //! Writes the `Category` impl, and the check for a loop of parents.
 
-use proc_macro2::TokenStream;
-use quote::{ToTokens, quote, quote_spanned};
+use proc_macro2::{Span, TokenStream};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
+use syn::Ident;
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 
 use super::parse::Category;
-use crate::names::snake_case;
+use crate::names::{default_method, handler_trait, snake_case};
 use crate::options::private_module;
 use crate::syntax::inherited_attributes;
 
@@ -41,5 +42,31 @@ pub(super) fn category(category: &Category<'_>) -> TokenStream {
         }
     };
     let inherited = inherited_attributes(&item.attrs);
-    quote!(#inherited const _: () = { #implementation #loop_check };)
+    let (mistaken_trait, declaration) = mistaken_trait(ident, &private);
+    quote!(#mistaken_trait #inherited const _: () = { #implementation #declaration #loop_check };)
+}
+
+/// Lets `impl OnCombat` get far enough for an error that points to `tap`, and gives the impl that leads to that error.
+///
+/// The trait comes in by a private glob, so it is not exported, and gives way to an item of the same name.
+fn mistaken_trait(category: &Ident, private: &TokenStream) -> (TokenStream, TokenStream) {
+    let (name, mut method) = (handler_trait(category), default_method(category));
+    method.set_span(Span::call_site());
+    let module = format_ident!("__category_{}", category.unraw(), span = Span::call_site());
+    let items = quote! {
+        #[doc(hidden)]
+        mod #module {
+            pub trait #name {
+                fn #method(&mut self);
+            }
+        }
+        use #module::*;
+    };
+    let declaration = quote! {
+        #[automatically_derived]
+        impl #private::MessageOf<dyn #module::#name> for #category {
+            type Kind = #private::CategoryKind;
+        }
+    };
+    (items, declaration)
 }

@@ -15,12 +15,22 @@ pub(super) struct Handler<'a> {
     pub(super) block: &'a ItemImpl,
     pub(super) options: &'a Options,
     pub(super) handler_trait: &'a Path,
-    /// The method, once for each `cfg` under which it is written. Empty if it would only repeat an error.
-    pub(super) methods: Vec<&'a ImplItemFn>,
+    pub(super) method: &'a ImplItemFn,
+    /// The method's name if the trait has its own name and the message has no `method` option.
+    pub(super) usual_method: Option<String>,
+    /// Whether the method can be kept. If not, it would only repeat an error.
+    pub(super) is_sound: bool,
     /// The method's reference to its message.
     pub(super) message: &'a TypeReference,
     /// The listener types to register it for.
     pub(super) listeners: Vec<&'a Type>,
+}
+
+impl Handler<'_> {
+    /// The method, once for each `cfg` under which it is written.
+    pub(super) fn methods(&self) -> impl Iterator<Item = &ImplItemFn> {
+        methods(self.block)
+    }
 }
 
 const PLACE: &str = "`#[handler]` goes on the impl of a message's trait, such as `impl OnItemSold for Score`";
@@ -55,11 +65,12 @@ pub(super) fn handler<'a>(
     options: &'a Options,
     errors: &mut Errors,
 ) -> Option<Handler<'a>> {
+    let usual_method = stem(handler_trait).map(|stem| format!("_on_{}", stem.to_snake_case()));
     let stem = stem(handler_trait).unwrap_or_else(|| "Name".to_owned());
     let likeliest =
         methods(block).min_by_key(|it| (!it.sig.ident.to_string().starts_with("_on_"), it.sig.inputs.len() != 3));
     let Some(method) = likeliest else {
-        let usual = signature::usual(&format!("_on_{}", stem.to_snake_case()), &stem);
+        let usual = signature::usual(usual_method.as_deref().unwrap_or("_on_name"), &stem);
         errors.at(handler_trait, format!("this handler has no method: write `{usual}` in the impl itself"));
         return None;
     };
@@ -74,9 +85,8 @@ pub(super) fn handler<'a>(
     }
     let message = signature::check(&method.sig, &stem, errors)?;
     let is_sound = errors.count() == mistakes;
-    let methods = methods(block).filter(|_| is_sound).collect();
     let listeners = listeners(block, &message.elem, options, errors);
-    Some(Handler { block, options, handler_trait, methods, message, listeners })
+    Some(Handler { block, options, handler_trait, method, usual_method, is_sound, message, listeners })
 }
 
 /// The `Name` of `OnName`.

@@ -1,91 +1,102 @@
-//! Moves a handler's method to the hidden supertrait, and registers it.
+//! Keeps a handler's impl under its own names, and writes what checks and registers it.
 //!
-//! An attribute cannot see the trait that it implements. Left in an impl of that trait, a misspelt method would make two
-//! errors, and a wrong `&mut` one that never mentions `mutable`. So the derive implements the trait for whatever has
-//! the supertrait, and the entry below checks the method's name and message, each once.
+//! The compiler reports on items in the order in which they stand. Ours come first, so that the first error about a
+//! wrong message or `&mut` is in our words.
 
 use proc_macro2::TokenStream;
-use quote::{quote, quote_spanned};
-use syn::{Attribute, Ident, ImplItemFn, PathArguments, parse_quote};
+use quote::{format_ident, quote, quote_spanned};
+use syn::ext::IdentExt;
+use syn::{Attribute, ImplItem, ItemImpl, PathArguments, parse_quote};
 
 use super::check::Handler;
+use super::method;
 use crate::options::private_module;
-use crate::syntax::located_at;
+use crate::syntax::{located_at, may_elide_lifetime};
 
 pub(super) fn handler(handler: &Handler<'_>) -> TokenStream {
     let private = private_module(handler.options.krate.as_ref());
-    let (import, implementation) = (import(handler), implementation(handler, &private));
-    let (registration, presence_check) = (registration(handler, &private), presence_check(handler));
-    let is_lenient = |attribute: &&Attribute| attribute.path().is_ident("allow") || attribute.path().is_ident("expect");
-    let (lenient, others): (Vec<_>, Vec<_>) = handler.block.attrs.iter().partition(is_lenient);
-    let (lenient, others) = (lenient.iter().map(|it| &it.meta), others.iter().map(|it| &it.meta));
+    let (supertrait, registration) = (supertrait(handler, &private), registration(handler, &private));
+    let allowed = handler.block.attrs.iter().filter_map(allowed_lints);
+    let mut block = handler.block.clone();
+    block.items = method::all(handler, &private).into_iter().map(ImplItem::Fn).collect();
+    let block = with_hint(handler, block);
     quote! {
-        #(#[#lenient])*
-        const _: () = { #import #(#[#others])* #implementation #registration #presence_check };
+        #(#[allow(#allowed)])*
+        const _: () = { #registration #supertrait };
+        #block
     }
 }
 
-/// A trait is in scope within its own impl, even one that is named by a path.
-fn import(handler: &Handler<'_>) -> Option<TokenStream> {
-    let mut path = handler.handler_trait.clone();
-    path.segments.last_mut()?.arguments = PathArguments::None;
-    (path.segments.len() > 1).then(|| quote!(#[allow(unused_imports)] use #path as _;))
+fn allowed_lints(attribute: &Attribute) -> Option<&TokenStream> {
+    let list = attribute.meta.require_list().ok()?;
+    (list.path.is_ident("allow") || list.path.is_ident("expect")).then_some(&list.tokens)
 }
 
-fn implementation(handler: &Handler<'_>, private: &TokenStream) -> TokenStream {
+/// An attribute cannot see its trait, so an unusual method name may be right. If it is wrong, the compiler suggests the
+/// right one only when the two are alike. Otherwise its error quotes nothing but the trait's name as written, so that
+/// name carries the hint.
+fn with_hint(handler: &Handler<'_>, mut block: ItemImpl) -> TokenStream {
+    let written = handler.method.sig.ident.unraw().to_string();
+    let unlike = handler.usual_method.as_ref().filter(|usual| strsim::levenshtein(usual, &written) > written.len() / 3);
+    let (Some(usual), Some((path, _))) = (unlike, &mut block.trait_) else { return quote!(#block) };
+    let mut import = path.clone();
+    let Some(last) = import.segments.last_mut() else { return quote!(#block) };
+    let arguments = std::mem::replace(&mut last.arguments, PathArguments::None);
+    let alias = format_ident!("{}_whose_usual_method_is_{usual}", last.ident, span = last.ident.span());
+    *path = parse_quote!(#alias #arguments);
+    quote!(const _: () = { use #import as #alias; #block };)
+}
+
+fn supertrait(handler: &Handler<'_>, private: &TokenStream) -> TokenStream {
     let Handler { block, options, message, .. } = handler;
     let (impl_generics, _, where_clause) = block.generics.split_for_impl();
     let (keyword, listener, ty) = (block.impl_token, &block.self_ty, &message.elem);
     let priority = options.priority.as_ref().map_or_else(|| quote!(0), |priority| quote!(const { #priority }));
-    let moved = if message.mutability.is_some() { "__on_mutable_message" } else { "__on_message" };
-    let methods = handler.methods.iter().map(|&method| {
-        let mut method: ImplItemFn = method.clone();
-        method.sig.ident = Ident::new(moved, method.sig.ident.span());
-        method
-    });
-    // The user's own `impl` and braces make errors and lints treat this as the block that they wrote.
-    let items = quote!(fn __priority() -> ::core::primitive::i32 { #priority } #(#methods)*);
-    let body = quote_spanned!(block.brace_token.span.join()=> { #items });
+    // The user's own `impl` and braces make errors point at the block that they wrote.
+    let item = quote!(fn __priority() -> ::core::primitive::i32 { #priority });
+    let body = quote_spanned!(block.brace_token.span.join()=> { #item });
     quote!(#keyword #impl_generics #private::Handler<#ty> for #listener #where_clause #body)
 }
 
 /// Only inside an impl can the message name `Self` or a parameter, so the entry is an associated constant.
 fn registration(handler: &Handler<'_>, private: &TokenStream) -> Option<TokenStream> {
-    let Handler { block, handler_trait, message, listeners, .. } = handler;
-    let (method, listener, ty) = (&handler.methods.first()?.sig.ident, &block.self_ty, &message.elem);
+    let Handler { block, message, listeners, .. } = handler;
+    handler.is_sound.then_some(())?;
+    let (listener, ty, check) = (&block.self_ty, &message.elem, message_check(handler, private));
     let mut generics = block.generics.clone();
     let types = block.generics.type_params().map(|it| &it.ident);
     let lifetimes = block.generics.lifetimes().map(|it| &it.lifetime);
     generics.make_where_clause().predicates.push(parse_quote!((Self, #(*const #types,)* #(&#lifetimes (),)*): 'static));
     let (impl_generics, _, where_clause) = generics.split_for_impl();
-    let declare = if message.mutability.is_some() { quote!(handler_by_mut) } else { quote!(handler_by_ref) };
-    let entry = quote_spanned!(located_at(ty)=> __declare::<dyn #handler_trait, Self, #ty>());
     let entries = listeners.iter().map(|it| quote_spanned!(located_at(it)=> <#it as __CoveredByThisImpl<_>>::ENTRY));
     Some(quote! {
+        #check
+
         trait __CoveredByThisImpl<M> {
             const ENTRY: #private::DeclaredHandler;
         }
 
         impl #impl_generics __CoveredByThisImpl<#ty> for #listener #where_clause {
-            const ENTRY: #private::DeclaredHandler = {
-                use #private::#declare as __declare;
-                let _ = <dyn #handler_trait as #handler_trait>::#method;
-                #entry
-            };
+            const ENTRY: #private::DeclaredHandler = #private::DeclaredHandler::of::<Self, #ty>();
         }
 
         #(#private::submit!(#entries);)*
     })
 }
 
-/// The supertrait's methods have bodies, so the compiler would not miss one that `cfg` removes.
-fn presence_check(handler: &Handler<'_>) -> Option<TokenStream> {
-    let conditions = handler.methods.iter().map(|method| {
-        let lists = method.attrs.iter().filter_map(|attribute| attribute.meta.require_list().ok());
-        let conditions = lists.filter(|list| list.path.is_ident("cfg")).map(|list| &list.tokens);
-        quote!(all(#(#conditions),*))
-    });
-    let text = "`cfg` leaves this handler without its method: put the `cfg` on the whole `impl`";
-    let error = syn::Error::new_spanned(&handler.methods.first()?.sig.ident, text).into_compile_error();
-    Some(quote!(#[cfg(not(any(#(#conditions),*)))] #error))
+/// An impl that is well formed only if the method takes its trait's message, and borrows it as declared.
+fn message_check(handler: &Handler<'_>, private: &TokenStream) -> Option<TokenStream> {
+    let Handler { block, handler_trait, message, .. } = handler;
+    let (listener, ty) = (&block.self_ty, &message.elem);
+    // Each lifetime that an impl's header leaves out is a new one, so the two would never match. The compiler still
+    // compares the method with the trait's.
+    if may_elide_lifetime(ty) || may_elide_lifetime(handler_trait) {
+        return None;
+    }
+    let (impl_generics, _, where_clause) = block.generics.split_for_impl();
+    let takes = if message.mutability.is_some() { quote!(ByMut) } else { quote!(ByRef) };
+    let check = quote_spanned! {located_at(ty)=>
+        impl #impl_generics __Checked<__Takes<dyn #handler_trait, #ty>> for #listener #where_clause {}
+    };
+    Some(quote!(use #private::#takes as __Takes; trait __Checked<T> {} #check))
 }

@@ -2,6 +2,7 @@
 
 mod check;
 mod expand;
+mod method;
 mod parse;
 mod signature;
 

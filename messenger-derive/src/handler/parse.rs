@@ -29,7 +29,7 @@ pub(super) struct Options {
 
 pub(super) fn options(list: TokenStream, errors: &mut Errors) -> Options {
     let (mut options, mut written) = (Options::default(), Vec::new());
-    options::read(list, "handler", OPTIONS, &mut written, errors);
+    options::read(list, "#[handler(..)]", OPTIONS, &mut written, errors);
     for option in written {
         match option.key.to_string().as_str() {
             "priority" => options.priority = option.value(errors),

@@ -2,10 +2,10 @@
 
 use quote::ToTokens;
 use syn::ext::IdentExt;
-use syn::{FnArg, ReceiverKind, ReturnType, Signature, Type, TypeReference};
+use syn::{FnArg, ReceiverKind, Signature, Type, TypeReference};
 
 use crate::errors::Errors;
-use crate::syntax::{is_named, is_unit, reference, type_text};
+use crate::syntax::{is_named, is_trait_object, reference, type_text};
 
 /// Tells a handler from the impl of another trait, even if its own trait was imported under another name.
 pub(super) fn looks_like_handler(method: &Signature) -> bool {
@@ -31,11 +31,6 @@ pub(super) fn check<'a>(method: &'a Signature, stem: &str, errors: &mut Errors) 
         Some(receiver) => errors.at(receiver, format!("a handler takes `&mut self`: write `{usual}`")),
         None => errors.at(&method.ident, format!("a handler takes `&mut self` first: write `{usual}`")),
     }
-    if let ReturnType::Type(_, ty) = &method.output
-        && !is_unit(ty)
-    {
-        errors.at(ty, "a handler returns nothing: to answer, declare the message `mutable` and write into it");
-    }
     let [message, context] = parameters(method)[..] else {
         let blamed: &dyn ToTokens = if method.inputs.is_empty() { &method.ident } else { &method.inputs };
         errors.at(blamed, format!("a handler takes the message and then a `Context`: write `{usual}`"));
@@ -43,6 +38,11 @@ pub(super) fn check<'a>(method: &'a Signature, stem: &str, errors: &mut Errors) 
     };
     if is_named(message, "Context") && !is_named(context, "Context") && stem != "Context" {
         errors.at(&method.inputs, format!("the message comes before the `Context`: write `{usual}`"));
+        return None;
+    }
+    if reference(message).is_some_and(|it| is_trait_object(&it.elem)) {
+        let fix = "to hear every message in a category, write `messenger.tap(Category, |message, cx| ..)`";
+        errors.at(message, format!("a handler takes one type of message: {fix}"));
         return None;
     }
     // Any other type may be an alias, which the compiler will judge.

@@ -27,6 +27,10 @@ pub(super) fn message(Message { item, options }: &mut Message<'_>, errors: &mut 
         let why = "late listeners would get a value that others had changed";
         errors.at(sticky, format!("a message cannot be both `sticky` and `mutable`, since {why}: remove one"));
     }
+    if let Some(transient) = options.transient.take_if(|_| options.save.is_some()) {
+        let fix = "keep `save` if it is part of the game, or `transient` if it only shows the game";
+        errors.at(transient, format!("a message cannot be both `save` and `transient`: {fix}"));
+    }
     if let Some(save) = options.save.take_if(|_| !item.generics.params.is_empty()) {
         let why = "its instances would share one stable name";
         errors

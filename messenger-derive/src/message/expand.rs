@@ -7,7 +7,7 @@ use syn::{Data, Generics, LitStr, parse_quote};
 
 use super::describe;
 use super::parse::Message;
-use crate::names::{handler_trait, snake_case};
+use crate::names::snake_case;
 use crate::options::private_module;
 use crate::syntax::{inherited_attributes, with_self_as};
 
@@ -26,13 +26,13 @@ pub(super) fn message(message: &Message<'_>) -> TokenStream {
     let ty = quote!(#ident #type_generics);
     let generics = with_self_as(&item.generics, &ty);
     let expansion = Expansion { message, private: private_module(options.krate.as_ref()), ty, generics };
-    let (handler_trait, forwarding, delivery) =
-        (expansion.handler_trait(), expansion.forwarding(), expansion.delivery());
+    let (handler_trait, declaration, delivery) =
+        (expansion.handler_trait(), expansion.declaration(), expansion.delivery());
     let (info, impls, save) = (expansion.info(), expansion.impls(), expansion.save());
     let inherited = inherited_attributes(&item.attrs);
     quote! {
         #inherited #handler_trait
-        #inherited const _: () = { #forwarding #delivery #info #impls #save };
+        #inherited const _: () = { #declaration #delivery #info #impls #save };
     }
 }
 
@@ -55,6 +55,8 @@ impl Expansion<'_> {
         let line = quote_spanned!(item.ident.span()=> ::core::line!());
         let [mutable, sticky, coalesce, save] =
             [&options.mutable, &options.sticky, &options.coalesce, &options.save].map(Option::is_some);
+        let [transient, by_type, overtake] =
+            [&options.transient, &options.by_type, &options.overtake].map(Option::is_some);
         let generic = !item.generics.params.is_empty();
         let max_age = match options.max_age_ms {
             Some(millis) => quote!(Some(::core::time::Duration::from_millis(#millis))),
@@ -65,7 +67,10 @@ impl Expansion<'_> {
                 mutable: #mutable,
                 sticky: #sticky,
                 coalesce: #coalesce,
+                overtake: #overtake,
+                by_type: #by_type,
                 save: #save,
+                transient: #transient,
                 generic: #generic,
                 max_age: ::core::option::Option::#max_age,
             };
@@ -87,11 +92,21 @@ impl Expansion<'_> {
     }
 
     fn impls(&self) -> TokenStream {
-        let Self { message: Message { item, options }, private, ty, .. } = self;
+        let Self { message: Message { options, .. }, private, ty, .. } = self;
         let generics = self.static_generics();
-        let (impl_generics, type_generics, where_clause) = generics.split_for_impl();
-        let handler_trait = handler_trait(&item.ident);
-        let access = if options.mutable.is_some() { quote!(MutableMessage) } else { quote!(ReadOnlyMessage) };
+        let (impl_generics, _, where_clause) = generics.split_for_impl();
+        let mutable = options.mutable.is_some().then(
+            || quote!(#[automatically_derived] impl #impl_generics #private::MutableMessage for #ty #where_clause {}),
+        );
+        let merge = options.merge.as_ref().map(|merge| {
+            quote! {
+                #[inline]
+                fn __coalesce(&mut self, __newer: Self) {
+                    let __merge: fn(&mut Self, Self) = #merge;
+                    __merge(self, __newer);
+                }
+            }
+        });
         quote! {
             #[automatically_derived]
             impl #impl_generics #private::Message for #ty #where_clause {
@@ -106,15 +121,17 @@ impl Expansion<'_> {
                     use #private::{WithDebug as _, WithoutDebug as _};
                     (&#private::MaybeDebug(self)).__as_debug()
                 }
+
+                #[inline]
+                fn __cloner() -> ::core::option::Option<fn(&Self) -> Self> {
+                    use #private::{WithClone as _, WithoutClone as _};
+                    (&#private::MaybeClone::<Self>(::core::marker::PhantomData)).__cloner()
+                }
+
+                #merge
             }
 
-            #[automatically_derived]
-            impl #impl_generics #private::#access for #ty #where_clause {}
-
-            #[automatically_derived]
-            impl #impl_generics #private::MessageOf<dyn #handler_trait #type_generics> for #ty #where_clause {
-                type Checked = Self;
-            }
+            #mutable
         }
     }
 

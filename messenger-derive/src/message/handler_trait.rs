@@ -36,24 +36,16 @@ impl Expansion<'_> {
         }
     }
 
-    /// The trait's one impl, which calls the method that `#[handler]` has moved to the hidden supertrait.
-    pub(super) fn forwarding(&self) -> TokenStream {
+    /// What `#[handler]` checks a method's message against.
+    pub(super) fn declaration(&self) -> TokenStream {
         let Self { message: Message { item, options }, private, ty, generics } = self;
-        let (name, method) = (handler_trait(&item.ident), self.method());
-        let (_, type_generics, where_clause) = generics.split_for_impl();
-        let mut with_listener = generics.clone();
-        with_listener.params.push(parse_quote!(__Listener: #private::Handler<#ty>));
-        let (impl_generics, ..) = with_listener.split_for_impl();
-        let (mutability, moved) = match options.mutable {
-            Some(_) => (quote!(mut), quote!(__on_mutable_message)),
-            None => (quote!(), quote!(__on_message)),
-        };
+        let (name, (impl_generics, type_generics, where_clause)) =
+            (handler_trait(&item.ident), generics.split_for_impl());
+        let kind = if options.mutable.is_some() { quote!(MutableKind) } else { quote!(ReadOnlyKind) };
         quote! {
-            impl #impl_generics #name #type_generics for __Listener #where_clause {
-                #[inline(always)]
-                fn #method(&mut self, __message: &#mutability #ty, __cx: &mut #private::Context<'_>) {
-                    <Self as #private::Handler<#ty>>::#moved(self, __message, __cx);
-                }
+            #[automatically_derived]
+            impl #impl_generics #private::MessageOf<dyn #name #type_generics> for #ty #where_clause {
+                type Kind = #private::#kind;
             }
         }
     }

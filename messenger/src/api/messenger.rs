@@ -89,7 +89,8 @@ impl Messenger {
         self.state.hooks.fault = Some(Box::new(hook));
     }
 
-    /// How many faults data has caused so far: failed expressions in wiring files, and refusals by network bridges.
+    /// How many faults data has caused so far: errors that handlers returned, failed expressions in wiring files, and
+    /// refusals by network bridges.
     #[must_use]
     pub fn data_faults(&self) -> u64 {
         self.state.hooks.data_faults

@@ -28,7 +28,6 @@ impl State {
     }
 
     /// Reports a fault that data has caused, which must never stop the game.
-    #[cfg(any(feature = "wiring", feature = "nats"))]
     #[cold]
     pub(crate) fn data_fault(&mut self, fault: &Fault) {
         /// After these, only each one that doubles the count is printed. That needs no clock, which the web lacks.

@@ -1,4 +1,4 @@
-//! Messages, in a crate that knows of no listener.
+//! Messages, in a crate that knows nothing of the game or its sound.
 
 use messenger::prelude::*;
 
@@ -47,3 +47,18 @@ pub struct Default;
 #[derive(Message)]
 #[doc(hidden)]
 pub struct Undocumented;
+
+/// A blow, which takes this much health.
+#[derive(Message)]
+pub struct Hit(pub u32);
+
+/// A listener that the docs of [`OnHit`] must list.
+pub struct Orc(pub u32);
+
+#[handler]
+impl OnHit for Orc {
+    fn _on_hit(&mut self, hit: &Hit, _: &mut Context<'_>) -> Result<(), &'static str> {
+        self.0 = self.0.checked_sub(hit.0).ok_or("already dead")?;
+        Ok(())
+    }
+}

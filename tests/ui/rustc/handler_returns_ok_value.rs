@@ -1,0 +1,15 @@
+use messenger::prelude::*;
+
+#[derive(Message)]
+struct Hit;
+
+struct Orc;
+
+#[handler]
+impl OnHit for Orc {
+    fn _on_hit(&mut self, _: &Hit, _: &mut Context) -> Result<u32, String> {
+        Ok(1)
+    }
+}
+
+fn main() {}
