@@ -62,6 +62,8 @@ extern crate self as messenger;
 mod budget;
 mod category;
 mod clock;
+#[cfg(feature = "serde")]
+mod codec;
 mod defer;
 mod error;
 mod fault;

@@ -58,8 +58,8 @@ fn one_error_lists_every_unknown_message_missing_path_and_unreadable_payload_onc
         ("timers/0/target", json!("wizard")),
         ("timers/1/message", json!("combat.bite")),
         ("timers/1/owner", json!("orc/axe")),
-        ("timers/2/payload", json!("(\"three\")")),
-        ("timers/6/payload", json!("(whom:\"ghost\",backer:Some(\"troll\"))")),
+        ("timers/2/payload", json!("'three'")),
+        ("timers/6/payload", json!("(whom:'ghost',backer:?'troll')")),
         ("queue/0/message", json!("general.spark")),
         ("queue/1/target", json!("wizard")),
         ("sticky/0/sender", json!("")),
@@ -77,7 +77,7 @@ fn one_error_lists_every_unknown_message_missing_path_and_unreadable_payload_onc
         "message combat.bite, path wizard, path orc/axe, timers[2] combat.stab, path ghost, path troll, \
          message general.spark, path , sticky[1] general.level"
     );
-    assert_mentions(error, &["combat.bite", "alias", "wizard", "orc/axe", "ghost", "timers[2]", "Expected integer"]);
+    assert_mentions(error, &["combat.bite", "alias", "wizard", "orc/axe", "ghost", "timers[2]", "expected u32"]);
 }
 
 #[test]
@@ -157,8 +157,8 @@ fn a_misspelt_or_missing_field() {
 
 #[test]
 fn a_payload_too_deep_for_the_stack() {
-    let payload = format!("(whom:\"orc\",backer:None,extra:{})", "[".repeat(1_000_000));
-    assert_refused("timers/6/payload", json!(payload), &["timers[6]", "recursion limit"]);
+    let payload = format!("(whom:'orc',backer:null,extra:{})", "[".repeat(1_000_000));
+    assert_refused("timers/6/payload", json!(payload), &["timers[6]", "nests too deeply"]);
 }
 
 #[test]
@@ -168,13 +168,13 @@ fn text_from_the_file_cannot_forge_a_line_of_the_error() {
 
 #[test]
 fn a_newer_format_is_refused_by_name_whatever_its_shape() {
-    let newer = json!({ "format_version": 2, "extras": [1], "left_out": 7, "state": { "worlds": [] } });
+    let newer = json!({ "format_version": 99, "extras": [1], "left_out": 7, "state": { "worlds": [] } });
     let json = json!({ "player": "Ada", "messenger": newer, "gold": 40 }).to_string();
-    let ron = r#"(player: "Ada", messenger: (format_version: 2, state: worlds(all: [Big(1)]), more: 1), gold: 40)"#;
+    let ron = r#"(player: "Ada", messenger: (format_version: 99, state: worlds(all: [Big(1)]), more: 1), gold: 40)"#;
     for save in [(JSON.read)(json.as_bytes()), (RON.read)(ron.as_bytes())] {
         let snapshot = save.unwrap().messenger;
-        assert_mentions(restore(&snapshot).unwrap_err(), &["format version 2", "newer"]);
-        assert_mentions(serde_json::to_string(&snapshot).unwrap_err(), &["format version 2"]);
+        assert_mentions(restore(&snapshot).unwrap_err(), &["format version 99", "newer"]);
+        assert_mentions(serde_json::to_string(&snapshot).unwrap_err(), &["format version 99"]);
     }
     assert_mentions(
         restore(&from_json(json!({ "format_version": 0 })).unwrap()).unwrap_err(),
@@ -184,9 +184,9 @@ fn a_newer_format_is_refused_by_name_whatever_its_shape() {
 
 #[test]
 fn without_field_names_a_newer_format_is_refused_as_it_is_read() {
-    assert_mentions(from_json(json!([2, "anything"])).unwrap_err(), &["format version 2", "newer"]);
+    assert_mentions(from_json(json!([99, "anything"])).unwrap_err(), &["format version 99", "newer"]);
     let mut bytes = postcard::to_allocvec(&edited(&[]).unwrap()).unwrap();
-    bytes[0] = 2;
+    bytes[0] = 99;
     assert_eq!(postcard::from_bytes::<Snapshot>(&bytes), Err(postcard::Error::SerdeDeCustom));
 }
 

@@ -69,11 +69,22 @@ fn an_object_loads() {
     }
 }
 
-/// The files come from another run, so this also shows that every run writes the same bytes.
 #[test]
-fn the_same_state_still_gives_the_same_bytes() {
-    assert!(serde_json::to_string_pretty(&made_today()).unwrap().lines().eq(JSON.lines()));
-    assert_eq!(postcard::to_allocvec(&made_today()).unwrap(), POSTCARD);
+fn an_old_snapshot_is_written_again_as_it_was() {
+    for fixture in fixtures() {
+        assert!(serde_json::to_string_pretty(&fixture).unwrap().lines().eq(JSON.lines()));
+        assert_eq!(postcard::to_allocvec(&fixture).unwrap(), POSTCARD);
+    }
+}
+
+#[test]
+fn an_old_snapshot_restores_all_of_the_state_that_made_it() {
+    for fixture in fixtures() {
+        assert_eq!(Arena::restored(&fixture.whole).messenger.save().unwrap(), made_today().whole);
+        let mut arena = Arena::new();
+        arena.messenger.restore_owned(arena.orc, &fixture.orc).unwrap();
+        assert_eq!(arena.messenger.save_owned(arena.orc).unwrap(), made_today().orc);
+    }
 }
 
 #[test]

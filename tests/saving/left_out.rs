@@ -106,6 +106,6 @@ fn a_payload_is_refused_as_too_deep_or_else_loads() {
         messenger.enqueue(chain(links));
         messenger.save().map(|snapshot| messenger.restore(&snapshot).unwrap()).is_ok()
     };
-    assert!((0..200).filter(saves).count() > 40);
-    assert_mentions(refusal(chain(200)), &["general.chain", "recursion limit"]);
+    assert_eq!((0..200).filter(saves).count(), 128);
+    assert_mentions(refusal(chain(200)), &["general.chain", "nests too deeply"]);
 }

@@ -4,6 +4,9 @@ use std::any::Any;
 use std::collections::VecDeque;
 use std::mem;
 
+use super::format::FIRST_VERSION;
+use super::ron_payloads;
+use crate::codec;
 use crate::message::AnyMessage;
 use crate::origin::Origin;
 use crate::raw::Capsule;
@@ -12,15 +15,14 @@ use crate::state::{Alarm, State};
 use crate::store::queue::Entry;
 use crate::timing::alarm_for;
 
-/// How deep RON goes into a payload, which keeps a file from overflowing the stack. Lowering it would break old saves.
-const NESTING: usize = 128;
-
 pub(super) type Value = Box<dyn AnyMessage>;
 pub(super) type Values<'a> = Box<dyn Iterator<Item = &'a dyn AnyMessage> + 'a>;
 
 pub(crate) struct Calls {
-    pub(super) write: fn(&dyn AnyMessage) -> Result<String, ron::Error>,
-    pub(super) read: fn(&str) -> Result<Value, String>,
+    pub(super) write: fn(&dyn AnyMessage, &mut String) -> Result<(), codec::Error>,
+    pub(super) verify: fn(&str, &mut String) -> Result<(), codec::Error>,
+    /// The number is the snapshot's format.
+    pub(super) read: fn(&str, u32) -> Result<Value, String>,
     pub(super) queued: fn(&State) -> Values<'_>,
     /// Takes the queued values for which the slice, which has an item for each, says true.
     pub(super) take_queued: fn(&mut State, &[bool]) -> Box<dyn Any>,
@@ -32,10 +34,11 @@ pub(crate) struct Calls {
 impl Calls {
     pub(crate) fn of<M: Saveable>() -> Self {
         Self {
-            write: |value| ron().to_string(value.downcast_ref::<M>().expect(OWN_TYPE)),
-            read: |text| match ron().from_str::<M>(text) {
-                Ok(message) => Ok(Box::new(message)),
-                Err(error) => Err(error.to_string()),
+            write: |value, text| codec::write(value.downcast_ref::<M>().expect(OWN_TYPE), text),
+            verify: codec::verify::<M>,
+            read: |text, version| match version {
+                FIRST_VERSION => Ok(Box::new(ron_payloads::read::<M>(text)?)),
+                _ => Ok(Box::new(codec::read::<M>(text).map_err(|error| error.to_string())?)),
             },
             queued: |state| Box::new(state.queued_values::<M>().map(|value| value as &dyn AnyMessage)),
             take_queued: take_queued::<M>,
@@ -46,10 +49,6 @@ impl Calls {
 }
 
 const OWN_TYPE: &str = "calls are given their own message type";
-
-fn ron() -> ron::Options {
-    ron::Options::default().with_recursion_limit(NESTING)
-}
 
 fn unbox<M: Saveable>(value: Value) -> M {
     *(value as Box<dyn Any>).downcast().expect(OWN_TYPE)

@@ -9,6 +9,7 @@ use super::calls::{Calls, Values};
 use super::error::{SaveError, declared_at};
 use super::format::{Fires, Remaining, Saved, SavedClock, SavedMissed, SavedQueued, SavedSticky, SavedTimer, Span};
 use super::left_out::LeftOut;
+use super::optional::Optional;
 use super::paths::Paths;
 use super::payloads::{Payloads, path_of};
 use super::snapshot::Snapshot;
@@ -88,7 +89,7 @@ impl<'a> Capture<'a> {
             sender: self.sender(record.terms.sender),
             target: self.required(record.terms.target, message, "its timer's target")?,
             owner: self.required(record.terms.owner, message, "its timer's owner")?,
-            key: self.state.timers.keys.key(slot).map(ToString::to_string),
+            key: self.state.timers.keys.key(slot).map(ToString::to_string).into(),
             clock: clock.name.clone(),
             remaining: match (record.phase, record.remaining(clock.now)) {
                 (Phase::Moment, Nanos::NEVER) => Remaining::Never,
@@ -152,16 +153,28 @@ impl<'a> Capture<'a> {
     }
 
     /// A message outlives its sender, so one that cannot be named is nobody.
-    fn sender(&self, sender: Option<Slot>) -> Option<String> {
-        self.paths.name(sender.filter(|&sender| !self.paths.is_gone(sender))?)
+    fn sender(&self, sender: Option<Slot>) -> Optional<String> {
+        sender.filter(|&sender| !self.paths.is_gone(sender)).and_then(|sender| self.paths.name(sender)).into()
     }
 
-    fn required(&self, slot: Option<Slot>, of: &'static str, role: &'static str) -> Result<Option<String>, SaveError> {
-        slot.map(|slot| path_of(&self.paths, slot, of, role)).transpose()
+    fn required(
+        &self,
+        slot: Option<Slot>,
+        of: &'static str,
+        role: &'static str,
+    ) -> Result<Optional<String>, SaveError> {
+        slot.map(|slot| path_of(&self.paths, slot, of, role)).transpose().map(Into::into)
     }
 }
 
 fn calls(message: &'static str) -> Result<&'static Calls, SaveError> {
+    if let Some([present, earlier]) = types::reused(message) {
+        return Err(SaveError::ReusedName {
+            name: message,
+            present: declared_at(present),
+            earlier: declared_at(earlier),
+        });
+    }
     let unlisted = || "`save` messages cannot register themselves on this platform, or from a plugin".to_owned();
     Ok(types::by_name(message).map_err(|_| SaveError::Payload { message, reason: unlisted() })?.calls())
 }
@@ -184,7 +197,7 @@ fn fires(terms: Terms) -> Fires {
     };
     match terms.repeat {
         Repeat::Never => Fires::Once { delay: span },
-        Repeat::Counted => Fires::Every { period: span, times_left: Some(terms.left), missed },
-        Repeat::Forever => Fires::Every { period: span, times_left: None, missed },
+        Repeat::Counted => Fires::Every { period: span, times_left: Some(terms.left).into(), missed },
+        Repeat::Forever => Fires::Every { period: span, times_left: None.into(), missed },
     }
 }

@@ -24,7 +24,12 @@ pub(super) fn plan<'s>(state: &State, object: Option<ListenerId>, of: &'s Snapsh
         Some(object) => Paths::within(state, object).ok_or(RestoreProblem::Gone)?,
         None => Paths::whole(state),
     };
-    let mut check = Check { paths, payloads: Payloads::default(), clocks: HashMap::new(), found: Problems::default() };
+    let mut check = Check {
+        paths,
+        payloads: Payloads::of_version(of.version()),
+        clocks: HashMap::new(),
+        found: Problems::default(),
+    };
     let wrong_call = |reason: &str| RestoreProblem::Invalid { entry: "state".to_owned(), reason: reason.to_owned() };
     let plan = match (saved, check.paths.object()) {
         (Saved::Messenger { clocks, timers, queue, sticky }, None) => {
@@ -170,7 +175,7 @@ impl<'s> Check<'_, 's> {
     }
 
     fn message(&mut self, entry: Entry, name: &str, payload: &str, sender: Option<&str>) -> Option<Loaded> {
-        let saved = types::by_name(name).map_err(|error| match error {
+        let saved = types::in_snapshot(name, self.payloads.version()).map_err(|error| match error {
             NameError::Unknown => self.found.add(RestoreProblem::UnknownMessage { name: name.to_owned() }),
             NameError::Ambiguous(types) => {
                 let types: Vec<_> = types.into_iter().map(declared_at).collect();

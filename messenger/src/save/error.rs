@@ -36,6 +36,16 @@ pub enum SaveError {
         /// Each type, and where it is declared.
         types: Vec<String>,
     },
+    /// A pending message's stable name is an alias of another, so a load could not tell which was meant.
+    #[non_exhaustive]
+    ReusedName {
+        /// That name.
+        name: &'static str,
+        /// The type that has the name, and where it is declared.
+        present: String,
+        /// The type that has the alias, and where it is declared.
+        earlier: String,
+    },
     /// The listener given to `save_owned` has been removed.
     Gone,
 }
@@ -53,6 +63,11 @@ impl fmt::Display for SaveError {
                 f,
                 "cannot save: {} share the stable name `{name}`; give one another with `#[message(name = \"..\")]`",
                 types.join(" and ")
+            ),
+            Self::ReusedName { name, present, earlier } => write!(
+                f,
+                "cannot save: `{name}` is the stable name of {present} and an alias of {earlier}; give the first \
+                 another with `#[message(name = \"..\")]`"
             ),
             Self::Gone => f.write_str("cannot save the timers of a listener that has been removed"),
         }

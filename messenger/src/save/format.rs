@@ -1,4 +1,4 @@
-//! Format 1, which must load for ever. `docs/saving.md` describes it.
+//! The records of formats 1 and 2, which must load for ever. `docs/saving.md` describes them.
 //!
 //! Some formats store neither names nor lengths of fields, so nothing here may be renamed, reordered, skipped or added:
 //! any change is a new format. For the same reason no type of the runtime appears here. Nothing is recursive, so a file
@@ -6,7 +6,12 @@
 
 use serde::{Deserialize, Serialize};
 
-pub(super) const VERSION: u32 = 1;
+use super::optional::{Optional, Spelling};
+
+/// The format that is written.
+pub(super) const VERSION: u32 = 2;
+/// The format whose payloads are RON.
+pub(super) const FIRST_VERSION: u32 = 1;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
@@ -22,6 +27,33 @@ pub(super) enum Saved {
         clocks: Vec<String>,
         timers: Vec<SavedTimer>,
     },
+}
+
+impl Saved {
+    /// Visits each optional field that has no value, with its list, its place there and its name.
+    pub(super) fn each_unset(&mut self, mut visit: impl FnMut(&'static str, usize, &'static str, &mut Spelling)) {
+        let (timers, queue, sticky): (_, &mut [_], &mut [_]) = match self {
+            Self::Messenger { timers, queue, sticky, .. } => (timers, queue, sticky),
+            Self::Object { timers, .. } => (timers, &mut [], &mut []),
+        };
+        let mut field = |list, at, name, unset: Option<&mut Spelling>| unset.map(|it| visit(list, at, name, it));
+        for (at, timer) in timers.iter_mut().enumerate() {
+            field("timers", at, "sender", timer.sender.spelling());
+            field("timers", at, "target", timer.target.spelling());
+            field("timers", at, "owner", timer.owner.spelling());
+            field("timers", at, "key", timer.key.spelling());
+            if let Fires::Every { times_left, .. } = &mut timer.fires {
+                field("timers", at, "times_left", times_left.spelling());
+            }
+        }
+        for (at, queued) in queue.iter_mut().enumerate() {
+            field("queue", at, "sender", queued.sender.spelling());
+            field("queue", at, "target", queued.target.spelling());
+        }
+        for (at, kept) in sticky.iter_mut().enumerate() {
+            field("sticky", at, "sender", kept.sender.spelling());
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -40,10 +72,14 @@ pub(super) struct SavedClock {
 pub(super) struct SavedTimer {
     pub(super) message: String,
     pub(super) payload: String,
-    pub(super) sender: Option<String>,
-    pub(super) target: Option<String>,
-    pub(super) owner: Option<String>,
-    pub(super) key: Option<String>,
+    #[serde(default)]
+    pub(super) sender: Optional<String>,
+    #[serde(default)]
+    pub(super) target: Optional<String>,
+    #[serde(default)]
+    pub(super) owner: Optional<String>,
+    #[serde(default)]
+    pub(super) key: Optional<String>,
     pub(super) clock: String,
     pub(super) remaining: Remaining,
     pub(super) fires: Fires,
@@ -69,8 +105,15 @@ pub(super) enum Span {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub(super) enum Fires {
-    Once { delay: Span },
-    Every { period: Span, times_left: Option<u32>, missed: SavedMissed },
+    Once {
+        delay: Span,
+    },
+    Every {
+        period: Span,
+        #[serde(default)]
+        times_left: Optional<u32>,
+        missed: SavedMissed,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -85,8 +128,10 @@ pub(super) enum SavedMissed {
 pub(super) struct SavedQueued {
     pub(super) message: String,
     pub(super) payload: String,
-    pub(super) sender: Option<String>,
-    pub(super) target: Option<String>,
+    #[serde(default)]
+    pub(super) sender: Optional<String>,
+    #[serde(default)]
+    pub(super) target: Optional<String>,
     pub(super) age_ns: u64,
     /// Whether a `process` has left it waiting, so that it can expire.
     pub(super) waited: bool,
@@ -99,6 +144,7 @@ pub(super) struct SavedQueued {
 pub(super) struct SavedSticky {
     pub(super) message: String,
     pub(super) payload: String,
-    pub(super) sender: Option<String>,
+    #[serde(default)]
+    pub(super) sender: Optional<String>,
     pub(super) age_ns: u64,
 }

@@ -11,9 +11,11 @@ mod error;
 mod format;
 pub(crate) mod ids;
 mod left_out;
+mod optional;
 mod paths;
 mod payloads;
 mod plan;
+mod ron_payloads;
 mod snapshot;
 pub(crate) mod types;
 
@@ -55,8 +57,8 @@ impl Messenger {
     ///
     /// # Errors
     ///
-    /// If an owner, a target or an id inside a message has no key, if a message cannot be written or read back, or if
-    /// two `save` types have one stable name.
+    /// If an owner, a target or an id inside a message has no key, if a message cannot be written or read back, if
+    /// two `save` types have one stable name, or if a pending message's name is another's alias.
     pub fn save(&self) -> Result<Snapshot, SaveError> {
         capture::messenger(&self.state)
     }

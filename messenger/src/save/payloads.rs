@@ -10,6 +10,7 @@ use std::rc::Rc;
 
 use super::calls::{Calls, Value};
 use super::error::SaveError;
+use super::format::VERSION;
 use super::ids::{IdCodec, with_codec};
 use super::paths::Paths;
 use crate::id::ListenerId;
@@ -45,7 +46,11 @@ impl Book {
     /// Gives `None` if the path names nobody.
     fn learn_path(&mut self, path: &str, paths: &Paths<'_>) -> Option<ListenerId> {
         *self.ids.entry(path.to_owned()).or_insert_with(|| match path.starts_with(STALE) {
-            true => Some(ListenerId { stamp: self.stale_stamps.draw(), ..ListenerId::NOBODY }),
+            true => {
+                let id = ListenerId { stamp: self.stale_stamps.draw(), ..ListenerId::NOBODY };
+                self.paths.insert(id, path.to_owned());
+                Some(id)
+            }
             false => paths.find(path).map(|slot| paths.state.arena.id(slot)),
         })
     }
@@ -70,19 +75,38 @@ impl IdCodec for RefCell<Book> {
     }
 }
 
-#[derive(Default)]
-pub(super) struct Payloads(Rc<RefCell<Book>>);
+pub(super) struct Payloads {
+    book: Rc<RefCell<Book>>,
+    /// The format of the snapshot that is read.
+    version: u32,
+}
+
+impl Default for Payloads {
+    fn default() -> Self {
+        Self::of_version(VERSION)
+    }
+}
 
 impl Payloads {
-    /// Gives only text that can be read back.
+    pub(super) fn of_version(version: u32) -> Self {
+        Self { book: Rc::default(), version }
+    }
+
+    pub(super) fn version(&self) -> u32 {
+        self.version
+    }
+
+    /// Gives only text that reads back as a value with the same text.
     pub(super) fn write(&self, paths: &Paths<'_>, calls: &Calls, value: &dyn AnyMessage) -> Result<String, SaveError> {
         let message = value.name();
         let failure = |reason| SaveError::Payload { message, reason };
         let text = loop {
-            let text = with_codec(self.0.clone(), || (calls.write)(value));
-            let book = &mut *self.0.borrow_mut();
+            let mut text = String::new();
+            let written = with_codec(self.book.clone(), || (calls.write)(value, &mut text));
+            let book = &mut *self.book.borrow_mut();
             if book.unknown_ids.is_empty() {
-                break text.map_err(|error| failure(format!("it cannot be written: {error}")))?;
+                written.map_err(|error| failure(format!("it cannot be written: {error}")))?;
+                break text;
             }
             for id in mem::take(&mut book.unknown_ids) {
                 let path = paths.living(id).map(|slot| path_of(paths, slot, message, "a listener whose id it holds"));
@@ -90,8 +114,9 @@ impl Payloads {
             }
         };
         let mut missing = None;
-        let read = self.read(paths, calls, &text, |path| missing = Some(format!("no listener has the path `{path}`")));
-        match read.err().or(missing) {
+        let note = |path: &str| missing = Some(format!("no listener has the path `{path}`"));
+        let verified = self.with_paths(paths, note, || (calls.verify)(&text, &mut String::new()));
+        match missing.or(verified.err().map(|error| error.to_string())) {
             Some(reason) => Err(failure(format!("it would not load again: {reason}"))),
             None => Ok(text),
         }
@@ -103,11 +128,18 @@ impl Payloads {
         paths: &Paths<'_>,
         calls: &Calls,
         text: &str,
-        mut missing: impl FnMut(&str),
+        missing: impl FnMut(&str),
     ) -> Result<Value, String> {
+        self.with_paths(paths, missing, || (calls.read)(text, self.version))
+    }
+
+    /// Repeats `read` until it meets no path that has not been looked up.
+    fn with_paths<R>(&self, paths: &Paths<'_>, mut missing: impl FnMut(&str), read: impl Fn() -> R) -> R {
         loop {
-            let value = with_codec(self.0.clone(), || (calls.read)(text));
-            let book = &mut *self.0.borrow_mut();
+            let value = with_codec(self.book.clone(), &read);
+            let book = &mut *self.book.borrow_mut();
+            // Verifying writes the stand-ins for paths that are not known yet.
+            book.unknown_ids.clear();
             if book.unknown_paths.is_empty() {
                 return value;
             }

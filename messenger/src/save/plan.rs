@@ -57,10 +57,10 @@ impl Timing {
     pub(super) fn check(timer: &SavedTimer, now: Option<Nanos>, mut refuse: impl FnMut(String)) -> Self {
         let (noun, span, repeat, left, missed) = match timer.fires {
             Fires::Once { delay } => ("delay", delay, Repeat::Never, 0, SavedMissed::CatchUp),
-            Fires::Every { period, times_left: None, missed } => ("period", period, Repeat::Forever, 0, missed),
-            Fires::Every { period, times_left: Some(left), missed } => {
-                ("period", period, Repeat::Counted, left, missed)
-            }
+            Fires::Every { period, times_left, missed } => match *times_left {
+                None => ("period", period, Repeat::Forever, 0, missed),
+                Some(left) => ("period", period, Repeat::Counted, left, missed),
+            },
         };
         let missed = match missed {
             SavedMissed::CatchUp => Missed::CatchUp,

@@ -7,7 +7,8 @@ use serde::ser::{self, SerializeStruct};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::error::RestoreProblem;
-use super::format::{Saved, VERSION};
+use super::format::{FIRST_VERSION, Saved, VERSION};
+use super::optional::Spelling;
 
 const FIELDS: [&str; 3] = ["format_version", "left_out", "state"];
 
@@ -16,18 +17,43 @@ const FIELDS: [&str; 3] = ["format_version", "left_out", "state"];
 /// Two snapshots are equal if they restore the same things, whatever each has [left out](Self::left_out).
 #[derive(Clone, Debug)]
 pub struct Snapshot {
-    /// Or else the number of a format that was skipped, for `restore` to refuse.
-    state: Result<Saved, u32>,
+    /// An old snapshot keeps its format, since only `restore` knows the types of its payloads.
+    version: u32,
+    /// There is none if the format is unknown, for `restore` to refuse.
+    state: Option<Saved>,
     left_out: Vec<String>,
 }
 
 impl Snapshot {
     pub(super) fn new(state: Saved, left_out: Vec<String>) -> Self {
-        Self { state: Ok(state), left_out }
+        Self { version: VERSION, state: Some(state), left_out }
+    }
+
+    /// Refuses records that have lost a key.
+    ///
+    /// Format 1 wrote nulls, which formats such as TOML leave out. So there a key is known to be lost only if the file
+    /// has a null elsewhere.
+    fn read<E: de::Error>(version: u32, mut state: Saved, left_out: Vec<String>) -> Result<Self, E> {
+        let (mut missing, mut has_nulls) = (None, false);
+        state.each_unset(|list, at, field, spelling| {
+            has_nulls |= *spelling == Spelling::Null;
+            if *spelling == Spelling::Missing {
+                missing.get_or_insert((list, at, field));
+            }
+            *spelling = if version == FIRST_VERSION { Spelling::Null } else { Spelling::False };
+        });
+        match missing.filter(|_| version != FIRST_VERSION || has_nulls) {
+            Some((list, at, field)) => Err(E::custom(format_args!("missing field `{field}` in `{list}[{at}]`"))),
+            None => Ok(Self { version, state: Some(state), left_out }),
+        }
+    }
+
+    pub(super) fn version(&self) -> u32 {
+        self.version
     }
 
     pub(super) fn state(&self) -> Result<&Saved, RestoreProblem> {
-        self.state.as_ref().map_err(|&version| RestoreProblem::Format { version })
+        self.state.as_ref().ok_or(RestoreProblem::Format { version: self.version })
     }
 
     /// What was pending and is not in the snapshot, for people to read: messages that are not `save` or whose target is
@@ -40,7 +66,7 @@ impl Snapshot {
 
 impl PartialEq for Snapshot {
     fn eq(&self, other: &Self) -> bool {
-        self.state == other.state
+        self.version == other.version && self.state == other.state
     }
 }
 
@@ -51,7 +77,7 @@ impl Serialize for Snapshot {
         // Writing a snapshot whose contents were skipped would destroy the player's newer save.
         let state = self.state().map_err(ser::Error::custom)?;
         let mut fields = serializer.serialize_struct("Snapshot", FIELDS.len())?;
-        fields.serialize_field("format_version", &VERSION)?;
+        fields.serialize_field("format_version", &self.version)?;
         fields.serialize_field("left_out", &self.left_out)?;
         fields.serialize_field("state", state)?;
         fields.end()
@@ -87,11 +113,11 @@ impl<'de> Visitor<'de> for VersionFirst {
     fn visit_seq<A: SeqAccess<'de>>(self, mut fields: A) -> Result<Snapshot, A::Error> {
         let short = |len| de::Error::invalid_length(len, &self);
         let version = fields.next_element()?.ok_or_else(|| short(0))?;
-        if version != VERSION {
+        if !is_known(version) {
             return Err(de::Error::custom(RestoreProblem::Format { version }));
         }
         let left_out = fields.next_element()?.ok_or_else(|| short(1))?;
-        Ok(Snapshot::new(fields.next_element()?.ok_or_else(|| short(2))?, left_out))
+        Snapshot::read(version, fields.next_element()?.ok_or_else(|| short(2))?, left_out)
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut fields: A) -> Result<Snapshot, A::Error> {
@@ -103,20 +129,24 @@ impl<'de> Visitor<'de> for VersionFirst {
                     fields.next_value::<IgnoredAny>()?;
                     unknown.get_or_insert(name);
                 }
-                _ if version.is_some_and(|version| version != VERSION) => drop(fields.next_value::<IgnoredAny>()?),
+                _ if version.is_some_and(|version| !is_known(version)) => drop(fields.next_value::<IgnoredAny>()?),
                 Field::LeftOut => fill(&mut left_out, fields.next_value()?, "left_out")?,
                 Field::State => fill(&mut state, fields.next_value()?, "state")?,
             }
         }
         match (version.ok_or_else(|| de::Error::missing_field("format_version"))?, unknown) {
-            (VERSION, Some(name)) => Err(de::Error::unknown_field(&name, &FIELDS)),
-            (VERSION, None) => {
+            (version, _) if !is_known(version) => Ok(Snapshot { version, state: None, left_out: Vec::new() }),
+            (_, Some(name)) => Err(de::Error::unknown_field(&name, &FIELDS)),
+            (version, None) => {
                 let state = state.ok_or_else(|| de::Error::missing_field("state"))?;
-                Ok(Snapshot::new(state, left_out.unwrap_or_default()))
+                Snapshot::read(version, state, left_out.unwrap_or_default())
             }
-            (other, _) => Ok(Snapshot { state: Err(other), left_out: Vec::new() }),
         }
     }
+}
+
+fn is_known(version: u32) -> bool {
+    (FIRST_VERSION..=VERSION).contains(&version)
 }
 
 fn fill<T, E: de::Error>(field: &mut Option<T>, value: T, name: &'static str) -> Result<(), E> {

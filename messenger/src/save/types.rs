@@ -7,6 +7,7 @@ use std::sync::OnceLock;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::format::FIRST_VERSION;
 use crate::message::{Message, MessageInfo, MessageType};
 
 /// What `#[message(save)]` needs of a type.
@@ -76,6 +77,31 @@ pub(crate) fn by_name(name: &str) -> Result<&'static SavedType, NameError> {
         Some(&[saved]) => Ok(saved),
         Some(several) => Err(NameError::Ambiguous(several.iter().map(|saved| saved.message.info).collect())),
         None => Err(NameError::Unknown),
+    }
+}
+
+/// The message that has this stable name and another that once had it, if there are both.
+pub(super) fn reused(name: &str) -> Option<[&'static MessageInfo; 2]> {
+    static REUSED: OnceLock<BTreeMap<String, [&'static MessageInfo; 2]>> = OnceLock::new();
+    let reused = REUSED.get_or_init(|| {
+        let mut reused = BTreeMap::new();
+        for earlier in all() {
+            for name in earlier_names(earlier.message.info).filter(|name| name != earlier.name()) {
+                if let Ok(at) = all().binary_search_by(|saved| saved.name().cmp(&name)) {
+                    reused.insert(name, [all()[at].message.info, earlier.message.info]);
+                }
+            }
+        }
+        reused
+    });
+    reused.get(name).copied()
+}
+
+/// The message that a snapshot of this format means by a name. Only in format 1 does a present name win over an alias.
+pub(super) fn in_snapshot(name: &str, version: u32) -> Result<&'static SavedType, NameError> {
+    match reused(name) {
+        Some(both) if version != FIRST_VERSION => Err(NameError::Ambiguous(both.into())),
+        _ => by_name(name),
     }
 }
 

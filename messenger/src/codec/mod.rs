@@ -1,0 +1,46 @@
+//! Users' values as text, as a checksum and as a list of differences. Nothing here knows the rest of the crate.
+//!
+//! The text has JSON's shapes, so that a type which suits JSON suits it, and adds what JSON loses. `docs/saving.md`
+//! lists its forms. Saves hold it, so whatever has been written must stay readable.
+
+mod access;
+mod compare;
+mod depth;
+mod digest;
+mod error;
+mod hashed;
+mod read;
+mod scan;
+#[cfg(test)]
+mod tests;
+mod tree;
+mod write;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+#[cfg_attr(not(test), allow(unused_imports, reason = "for whole games"))]
+pub(crate) use self::{compare::FieldDifference, compare::differences, digest::Digest};
+pub(crate) use error::Error;
+use read::{Manner, Reader};
+
+/// Appends the text of `value`. After an error, `text` is as it was.
+pub(crate) fn write<T: Serialize + ?Sized>(value: &T, text: &mut String) -> Result<(), Error> {
+    let start = text.len();
+    value.serialize(&mut write::Writer::new(text)).inspect_err(|_| text.truncate(start))
+}
+
+/// Reads a value that is the whole of `text`.
+pub(crate) fn read<T: DeserializeOwned>(text: &str) -> Result<T, Error> {
+    // A hand-written visitor may know only the calls that `serde_json` makes.
+    Reader::whole(text, Manner::Exact).or_else(|error| Reader::whole(text, Manner::Json).map_err(|_| error))
+}
+
+/// Reads `text` and writes it again into `scratch`, and fails if that changes anything but the order of entries.
+///
+/// Lists may change their order too, since serde presents a set as a list.
+pub(crate) fn verify<T: Serialize + DeserializeOwned>(text: &str, scratch: &mut String) -> Result<(), Error> {
+    scratch.clear();
+    write(&read::<T>(text)?, scratch)?;
+    if text == scratch { Ok(()) } else { compare::same_but_for_order(text, scratch) }
+}

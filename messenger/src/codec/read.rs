@@ -1,0 +1,261 @@
+//! Tokens to values.
+
+use std::borrow::Cow;
+use std::str::FromStr;
+
+use serde::de::value::{MapDeserializer, SeqDeserializer};
+use serde::de::{Deserialize, Deserializer, IgnoredAny, Visitor};
+
+use super::access::{Entries, Source, Variant};
+use super::depth::Depth;
+use super::error::{Error, Short};
+use super::scan::{Scanner, Token};
+
+/// `serde_json::value::RawValue` asks for a newtype of this name, and accepts only the struct that it wrote.
+const RAW_JSON: &str = "$serde_json::private::RawValue";
+
+/// What a visitor is told when it does not say what it expects.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Manner {
+    /// All that the text knows.
+    Exact,
+    /// What JSON would know: no options, characters or bytes, and only text as keys.
+    Json,
+}
+
+pub(super) struct Reader<'t> {
+    scanner: Scanner<'t>,
+    depth: Depth,
+    manner: Manner,
+}
+
+impl<'t> Source<'t> for Reader<'t> {
+    #[inline]
+    fn scanner(&mut self) -> &mut Scanner<'t> {
+        &mut self.scanner
+    }
+}
+
+impl<'t> Reader<'t> {
+    pub(super) fn whole<T: Deserialize<'t>>(text: &'t str, manner: Manner) -> Result<T, Error> {
+        let mut reader = Self { scanner: Scanner::new(text), depth: Depth::default(), manner };
+        let value = T::deserialize(&mut reader)?;
+        reader.scanner.finish().map(|()| value)
+    }
+
+    /// The next token but for `?`, which means nothing to a type that is not an option.
+    #[inline]
+    fn bare_token(&mut self) -> Result<Token<'t>, Error> {
+        while self.scanner.take(b'?') {}
+        self.scanner.token()
+    }
+
+    /// Whether the token just read is a map's key. JSON makes text of those, so types may treat them as either.
+    fn was_key(&mut self) -> bool {
+        self.scanner.peek() == Some(b':')
+    }
+
+    #[inline]
+    fn wrapped<R>(&mut self, read: impl FnOnce(&mut Self) -> Result<R, Error>) -> Result<R, Error> {
+        self.depth.enter_wrapper()?;
+        let value = read(self);
+        self.depth.leave_wrapper();
+        value
+    }
+
+    #[inline]
+    fn until<R>(&mut self, close: u8, read: impl FnOnce(&mut Self) -> Result<R, Error>) -> Result<R, Error> {
+        self.depth.open()?;
+        let value = read(self)?;
+        self.depth.close();
+        self.scanner.expect(close).map(|()| value)
+    }
+
+    fn visit<V: Visitor<'t>>(&mut self, token: Token<'t>, visitor: V) -> Result<V::Value, Error> {
+        match token {
+            Token::None => visitor.visit_none(),
+            Token::Some => self.wrapped(|reader| visitor.visit_some(reader)),
+            Token::Unit => visitor.visit_unit(),
+            Token::Bool(value) => visitor.visit_bool(value),
+            Token::Number(digits) => visit_number(digits, visitor),
+            Token::Text(text) => visit_text(text, visitor),
+            Token::Char(text) => visitor.visit_char(text.parse().map_err(Error::new)?),
+            Token::Bytes(bytes) => visitor.visit_byte_buf(bytes),
+            Token::List => self.until(b']', |reader| visitor.visit_seq(Entries::new(reader, b']'))),
+            Token::Map(close) => self.until(close, |reader| visitor.visit_map(Entries::new(reader, close))),
+        }
+    }
+
+    #[inline]
+    fn visit_as_json<V: Visitor<'t>>(&mut self, token: Token<'t>, visitor: V) -> Result<V::Value, Error> {
+        match token {
+            Token::Text(text) | Token::Char(text) => visit_text(text, visitor),
+            Token::Number(digits) if self.was_key() => visitor.visit_borrowed_str(digits),
+            Token::Bool(value) if self.was_key() => visitor.visit_borrowed_str(if value { "true" } else { "false" }),
+            Token::Bytes(bytes) => SeqDeserializer::new(bytes.into_iter()).deserialize_any(visitor),
+            Token::None => visitor.visit_unit(),
+            token => self.visit(token, visitor),
+        }
+    }
+
+    /// Reads a number with `visit`, and leaves anything else to the visitor.
+    #[inline]
+    fn number<V: Visitor<'t>>(
+        &mut self,
+        visitor: V,
+        visit: impl FnOnce(&str, V) -> Result<V::Value, Error>,
+    ) -> Result<V::Value, Error> {
+        if let Some(digits) = self.scanner.take_digits() {
+            return visit(digits, visitor);
+        }
+        match self.bare_token()? {
+            Token::Number(digits) => visit(digits, visitor),
+            Token::Text(digits) if self.was_key() => visit(&digits, visitor),
+            token => self.visit(token, visitor),
+        }
+    }
+}
+
+#[inline]
+fn visit_text<'t, V: Visitor<'t>>(text: Cow<'t, str>, visitor: V) -> Result<V::Value, Error> {
+    match text {
+        Cow::Borrowed(text) => visitor.visit_borrowed_str(text),
+        Cow::Owned(text) => visitor.visit_string(text),
+    }
+}
+
+#[inline]
+fn visit_number<'t, V: Visitor<'t>>(digits: &str, visitor: V) -> Result<V::Value, Error> {
+    if let Ok(value) = digits.parse() {
+        visitor.visit_u64(value)
+    } else if let Ok(value) = digits.parse() {
+        visitor.visit_i64(value)
+    } else if let Ok(value) = digits.parse() {
+        visitor.visit_u128(value)
+    } else if let Ok(value) = digits.parse() {
+        visitor.visit_i128(value)
+    } else {
+        visitor.visit_f64(float(digits)?)
+    }
+}
+
+/// Refuses digits that would round to an infinity.
+#[inline]
+fn float<F: FromStr + Into<f64> + Copy>(digits: &str) -> Result<F, Error> {
+    let value = digits.parse().ok().filter(|&value: &F| !value.into().is_infinite() || digits.ends_with("inf"));
+    value.ok_or_else(|| Error::new(format_args!("`{}` is not a number that fits", Short(digits))))
+}
+
+macro_rules! methods {
+    ($($($method:ident($($unused:ty),*))+ => |$reader:ident, $visitor:ident| $body:expr;)*) => {$(
+        methods!(@each [$($method($($unused),*))+] $reader $visitor $body);
+    )*};
+    (@each [$($method:ident($($unused:ty),*))+] $reader:ident $visitor:ident $body:expr) => {$(
+        #[inline]
+        fn $method<V: Visitor<'t>>(self, $(_: $unused,)* $visitor: V) -> Result<V::Value, Error> {
+            let $reader = self;
+            $body
+        }
+    )+};
+}
+
+impl<'t> Deserializer<'t> for &mut Reader<'t> {
+    type Error = Error;
+
+    methods! {
+        deserialize_any() deserialize_identifier() => |reader, visitor| match reader.manner {
+            Manner::Exact => match reader.scanner.token()? {
+                Token::Text(text) => visit_text(text, visitor),
+                token => reader.visit(token, visitor),
+            },
+            Manner::Json => reader.bare_token().and_then(|token| reader.visit_as_json(token, visitor)),
+        };
+
+        deserialize_u8() deserialize_u16() deserialize_u32() deserialize_u64()
+        deserialize_i8() deserialize_i16() deserialize_i32() deserialize_i64()
+            => |reader, visitor| reader.number(visitor, visit_number);
+
+        deserialize_u128() => |reader, visitor| reader.number(visitor, |digits, visitor| match digits.parse() {
+            Ok(value) => visitor.visit_u128(value),
+            Err(_) => visit_number(digits, visitor),
+        });
+
+        deserialize_i128() => |reader, visitor| reader.number(visitor, |digits, visitor| match digits.parse() {
+            Ok(value) => visitor.visit_i128(value),
+            Err(_) => visit_number(digits, visitor),
+        });
+
+        deserialize_f32() => |reader, visitor| reader.number(visitor, |digits, it| it.visit_f32(float(digits)?));
+
+        deserialize_f64() => |reader, visitor| reader.number(visitor, |digits, it| it.visit_f64(float(digits)?));
+
+        deserialize_bool() => |reader, visitor| match reader.bare_token()? {
+            Token::Bool(value) => visitor.visit_bool(value),
+            Token::Text(text) if reader.was_key() => visitor.visit_bool(text.parse().map_err(Error::new)?),
+            token => reader.visit(token, visitor),
+        };
+
+        deserialize_str() deserialize_string() deserialize_char() deserialize_seq() deserialize_tuple(usize)
+        deserialize_unit() => |reader, visitor| {
+            let token = reader.bare_token()?;
+            reader.visit_as_json(token, visitor)
+        };
+
+        deserialize_bytes() deserialize_byte_buf() => |reader, visitor| match reader.bare_token()? {
+            Token::Text(Cow::Borrowed(text)) => visitor.visit_borrowed_bytes(text.as_bytes()),
+            Token::Text(Cow::Owned(text)) => visitor.visit_byte_buf(text.into_bytes()),
+            token => reader.visit(token, visitor),
+        };
+
+        deserialize_option() => |reader, visitor| if reader.scanner.take(b'?') || !reader.scanner.take_nothing() {
+            reader.wrapped(|reader| visitor.visit_some(reader))
+        } else {
+            visitor.visit_none()
+        };
+
+        // It may have had fields when it was written.
+        deserialize_unit_struct(&'static str) => |reader, visitor| {
+            IgnoredAny::deserialize(reader)?;
+            visitor.visit_unit()
+        };
+
+        // These two may have been unit structs when they were written.
+        deserialize_tuple_struct(&'static str, usize) => |reader, visitor| match reader.bare_token()? {
+            Token::Unit => visitor.visit_seq(SeqDeserializer::new([(); 0].into_iter())),
+            token => reader.visit_as_json(token, visitor),
+        };
+
+        deserialize_map() deserialize_struct(&'static str, &'static [&'static str])
+            => |reader, visitor| match reader.bare_token()? {
+                Token::Unit => visitor.visit_map(MapDeserializer::new([((), ()); 0].into_iter())),
+                token => reader.visit(token, visitor),
+            };
+
+        deserialize_enum(&'static str, &'static [&'static str]) => |reader, visitor| {
+            while reader.scanner.take(b'?') {}
+            match [(b'(', b')'), (b'{', b'}')].into_iter().find(|&(open, _)| reader.scanner.take(open)) {
+                Some((_, close)) => reader.until(close, |reader| visitor.visit_enum(Variant::new(reader, true))),
+                None if matches!(reader.scanner.peek(), Some(b'0'..=b'9')) => Err(reader.scanner.expected("a variant")),
+                None => visitor.visit_enum(Variant::new(reader, false)),
+            }
+        };
+
+        deserialize_ignored_any() => |reader, visitor| {
+            let token = reader.bare_token()?;
+            reader.visit(token, IgnoredAny)?;
+            visitor.visit_unit()
+        };
+    }
+
+    #[inline]
+    fn deserialize_newtype_struct<V: Visitor<'t>>(self, name: &'static str, visitor: V) -> Result<V::Value, Error> {
+        if name == RAW_JSON {
+            self.deserialize_map(visitor)
+        } else if self.manner == Manner::Json && self.scanner.position() == 0 && self.scanner.take_nothing() {
+            // The first reading failed, so this was a unit struct. Serde gives its field a default only in a list.
+            visitor.visit_seq(SeqDeserializer::new([(); 0].into_iter()))
+        } else {
+            self.wrapped(|reader| visitor.visit_newtype_struct(reader))
+        }
+    }
+}

@@ -1,0 +1,193 @@
+//! Text to tokens.
+
+use std::borrow::Cow;
+
+use super::error::{Error, Short};
+
+/// A whole value, or the start of one that holds others.
+pub(super) enum Token<'t> {
+    None,
+    Some,
+    Unit,
+    Bool(bool),
+    /// Its digits, which only the type that wants them can round rightly.
+    Number(&'t str),
+    Text(Cow<'t, str>),
+    Char(Cow<'t, str>),
+    Bytes(Vec<u8>),
+    List,
+    /// A struct or a map, with the bracket that will close it.
+    Map(u8),
+}
+
+/// The bytes of names and numbers.
+const IN_WORD: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0_u8);
+    while byte < 128 {
+        table[byte as usize] = byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'+' | b'-');
+        byte += 1;
+    }
+    table
+};
+
+/// Whether `text` reads as itself without quotes.
+#[inline]
+pub(super) fn is_name(text: &str) -> bool {
+    matches!(text.as_bytes(), [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..])
+        && text.bytes().all(|byte| IN_WORD[usize::from(byte)])
+        && !matches!(text, "null" | "true" | "false" | "NaN" | "inf")
+}
+
+pub(super) struct Scanner<'t> {
+    text: &'t str,
+    /// Always at the start of a character.
+    at: usize,
+}
+
+impl<'t> Scanner<'t> {
+    pub(super) fn new(text: &'t str) -> Self {
+        Self { text, at: 0 }
+    }
+
+    #[inline]
+    pub(super) fn position(&self) -> usize {
+        self.at
+    }
+
+    #[inline]
+    pub(super) fn between(&self, start: usize, end: usize) -> &'t str {
+        self.text[start..end].trim_ascii()
+    }
+
+    /// Passes white space, and gives the byte after it.
+    #[inline]
+    pub(super) fn peek(&mut self) -> Option<u8> {
+        loop {
+            let byte = *self.text.as_bytes().get(self.at)?;
+            if byte > b' ' || !byte.is_ascii_whitespace() {
+                return Some(byte);
+            }
+            self.at += 1;
+        }
+    }
+
+    #[inline]
+    pub(super) fn take(&mut self, mark: u8) -> bool {
+        let is_next = self.peek() == Some(mark);
+        self.at += usize::from(is_next);
+        is_next
+    }
+
+    #[inline]
+    pub(super) fn expect(&mut self, mark: u8) -> Result<(), Error> {
+        if self.take(mark) { Ok(()) } else { Err(self.expected(&format!("`{}`", char::from(mark)))) }
+    }
+
+    /// Passes the comma before an entry, or gives false at the closing bracket, which it leaves.
+    #[inline]
+    pub(super) fn has_entry(&mut self, is_first: bool, close: u8) -> Result<bool, Error> {
+        if self.peek() == Some(close) {
+            Ok(false)
+        } else if is_first || self.take(b',') {
+            Ok(true)
+        } else {
+            Err(self.expected(&format!("`,` or `{}`", char::from(close))))
+        }
+    }
+
+    /// Passes `null` or `()`, if either is next.
+    #[inline]
+    pub(super) fn take_nothing(&mut self) -> bool {
+        let first = self.peek();
+        let start = self.at;
+        let is_next = match first {
+            Some(b'n') => self.word() == "null",
+            Some(b'(') => self.take(b'(') && self.take(b')'),
+            _ => false,
+        };
+        if !is_next {
+            self.at = start;
+        }
+        is_next
+    }
+
+    /// Passes digits, if they are next. It is the short way to a `Token::Number`.
+    #[inline]
+    pub(super) fn take_digits(&mut self) -> Option<&'t str> {
+        matches!(self.peek(), Some(b'0'..=b'9' | b'-')).then(|| self.word())
+    }
+
+    pub(super) fn finish(&mut self) -> Result<(), Error> {
+        self.peek().map_or(Ok(()), |_| Err(self.expected("the end")))
+    }
+
+    #[inline]
+    pub(super) fn token(&mut self) -> Result<Token<'t>, Error> {
+        let token = match self.peek() {
+            Some(b'0'..=b'9' | b'-') => return Ok(Token::Number(self.word())),
+            Some(b'a'..=b'z' | b'A'..=b'Z' | b'_') => return self.named(),
+            Some(quote @ (b'\'' | b'"')) => return self.quoted(quote).map(Token::Text),
+            Some(b'(') if self.take_nothing() => return Ok(Token::Unit),
+            Some(b'(') => Token::Map(b')'),
+            Some(b'{') => Token::Map(b'}'),
+            Some(b'[') => Token::List,
+            Some(b'?') => Token::Some,
+            _ => return Err(self.expected("a value")),
+        };
+        self.at += 1;
+        Ok(token)
+    }
+
+    #[inline]
+    fn word(&mut self) -> &'t str {
+        let rest = &self.text[self.at..];
+        let len = rest.bytes().position(|byte| !IN_WORD[usize::from(byte)]).unwrap_or(rest.len());
+        self.at += len;
+        &rest[..len]
+    }
+
+    #[inline]
+    fn named(&mut self) -> Result<Token<'t>, Error> {
+        Ok(match (self.word(), self.text.as_bytes().get(self.at)) {
+            ("c", Some(&quote @ (b'\'' | b'"'))) => Token::Char(self.quoted(quote)?),
+            ("x", Some(b'\'')) => Token::Bytes(from_hex(&self.quoted(b'\'')?)?),
+            ("null", _) => Token::None,
+            ("true", _) => Token::Bool(true),
+            ("false", _) => Token::Bool(false),
+            (word @ ("NaN" | "inf"), _) => Token::Number(word),
+            (word, _) => Token::Text(Cow::Borrowed(word)),
+        })
+    }
+
+    /// Inside, a doubled quote stands for one, and nothing else is special.
+    fn quoted(&mut self, quote: u8) -> Result<Cow<'t, str>, Error> {
+        let (bytes, start) = (self.text.as_bytes(), self.at + 1);
+        let (mut end, mut has_quotes) = (start, false);
+        loop {
+            let len = bytes[end..].iter().position(|&byte| byte == quote);
+            end += len.ok_or_else(|| Error::new(format_args!("the quote at byte {} is not closed", self.at)))?;
+            if bytes.get(end + 1) != Some(&quote) {
+                break;
+            }
+            (end, has_quotes) = (end + 2, true);
+        }
+        self.at = end + 1;
+        let (text, quote) = (&self.text[start..end], &self.text[end..=end]);
+        Ok(if has_quotes { Cow::Owned(text.replace(&quote.repeat(2), quote)) } else { Cow::Borrowed(text) })
+    }
+
+    #[cold]
+    pub(super) fn expected(&self, what: &str) -> Error {
+        match self.text[self.at..].chars().next() {
+            Some(found) => Error::new(format_args!("expected {what} at byte {}, found {found:?}", self.at)),
+            None => Error::new(format_args!("expected {what}, but the text ends")),
+        }
+    }
+}
+
+fn from_hex(digits: &str) -> Result<Vec<u8>, Error> {
+    let half = |digit: &u8| char::from(*digit).to_digit(16);
+    let byte = |pair: &[u8]| u8::try_from(half(pair.first()?)? << 4 | half(pair.get(1)?)?).ok();
+    let bytes: Option<_> = digits.as_bytes().chunks(2).map(byte).collect();
+    bytes.ok_or_else(|| Error::new(format_args!("`{}` is not pairs of hexadecimal digits", Short(digits))))
+}
