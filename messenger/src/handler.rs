@@ -71,7 +71,7 @@ impl<L: 'static, M: DeliverTo<L>> Call<State> for Handles<L, M> {
 
     #[inline(always)]
     fn call(listener: &mut L, message: Payload<'_, M>, state: &mut State) -> bool {
-        M::__deliver(listener, message, &mut Context { state });
+        M::__deliver(listener, message, &mut Context::new(state));
         true
     }
 }
@@ -126,14 +126,4 @@ pub(crate) fn declared_handlers() -> &'static FxHashMap<TypeId, Vec<HandlerSpec>
         }
         handlers
     })
-}
-
-/// `inventory` is silently empty on a platform that it does not know. Finding our own entry shows that it works.
-struct Canary;
-
-inventory::collect!(Canary);
-inventory::submit!(Canary);
-
-pub(crate) fn registration_works() -> bool {
-    inventory::iter::<Canary>().next().is_some()
 }

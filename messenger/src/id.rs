@@ -8,6 +8,7 @@ use std::marker::PhantomData;
 use std::num::{NonZeroU16, NonZeroU32};
 
 use crate::index::{ClockSlot, Kind, Slot, TimerSlot};
+use crate::linking::check_has_ids;
 use crate::names::short_type_name;
 use crate::stamp::Stamp;
 
@@ -37,6 +38,9 @@ impl ListenerId {
     /// ```
     #[must_use]
     pub fn typed<L: 'static>(self) -> Option<Id<L>> {
+        if self.stamp != Stamp::NOBODY {
+            check_has_ids();
+        }
         (self.kind == Kind::of(TypeId::of::<L>())).then_some(Id::new(self))
     }
 }

@@ -70,6 +70,7 @@ mod fault;
 mod id;
 mod index;
 mod limits;
+mod linking;
 mod message;
 mod names;
 mod origin;

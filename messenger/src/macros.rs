@@ -117,6 +117,12 @@ pub use messenger_derive::Message;
 ///
 /// # Linking
 ///
-/// Handlers are found through the `inventory` crate, which does not see those in a crate that no code names, or in a
-/// plugin loaded with `dlopen`. `subscribe` works everywhere.
+/// Handlers are found through the `inventory` crate, which does not see those in a crate that no code names: write
+/// `use that_crate as _;`.
+///
+/// A `staticlib` must be linked whole, with `--whole-archive`, `-force_load` or `/WHOLEARCHIVE`. If it is not, the first
+/// `register` panics and names the flag.
+///
+/// A plugin loaded with `dlopen` has its own copy of this crate. It can run a messenger of its own, but using its host's
+/// panics before anything is changed.
 pub use messenger_derive::handler;

@@ -10,6 +10,7 @@ use std::sync::{Arc, Mutex};
 use crate::error::{ClaimError, SendError};
 use crate::id::ListenerId;
 use crate::limits::Limits;
+use crate::linking::Mark;
 use crate::message::{Message, route_of};
 use crate::origin::{Line, Origin};
 use crate::state::{Parcel, State};
@@ -25,7 +26,7 @@ pub(crate) type Door = Arc<Slit<Box<dyn Parcel>>>;
 #[derive(Clone)]
 pub struct Remote {
     /// The global remote has none of its own.
-    door: Option<Door>,
+    door: Option<(Door, Mark)>,
 }
 
 /// A [`Remote`] that always exists. Its messages wait, up to the default [`Limits::backlog`], until a messenger calls
@@ -71,7 +72,8 @@ impl Remote {
     }
 
     pub(crate) fn post(&self, parcel: Box<dyn Parcel>) -> Result<(), SendError<Box<dyn Parcel>>> {
-        if let Some(door) = &self.door {
+        if let Some((door, mark)) = &self.door {
+            mark.check();
             return door.post(parcel).map(|()| door.doorbell.ring());
         }
         let mut global = lock(&GLOBAL);
@@ -123,7 +125,7 @@ impl State {
     }
 
     pub(crate) fn remote(&mut self) -> Remote {
-        Remote { door: Some(self.door()) }
+        Remote { door: Some((self.door(), Mark::here())) }
     }
 
     pub(crate) fn claim_global(&mut self) -> Result<(), ClaimError> {

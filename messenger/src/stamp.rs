@@ -7,6 +7,8 @@ use std::fmt;
 use std::num::NonZeroU64;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use crate::linking::note_ids;
+
 /// Stamps are drawn from the process a block at a time, which keeps the atomic off the common path.
 const BLOCK: u64 = 1 << 28;
 
@@ -57,6 +59,7 @@ impl Stamps {
     #[cold]
     fn claim_block(&mut self) {
         static NEXT_BLOCK: AtomicU64 = AtomicU64::new(1);
+        note_ids();
         let block = NEXT_BLOCK.fetch_add(1, Ordering::Relaxed);
         self.next = block.checked_mul(BLOCK).expect("the process has run out of ids");
         self.blocks.push(block);

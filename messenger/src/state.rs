@@ -13,6 +13,7 @@ use crate::fault::Fault;
 use crate::id::{ClockId, ListenerId};
 use crate::index::{BindingId, ClockSlot, Index, Kind, RouteId, Slot};
 use crate::limits::Limits;
+use crate::linking::Local;
 use crate::message::AnyMessage;
 use crate::origin::{Line, Origin, Serial, Via};
 use crate::raw::{AnyBox, Arena, Capsule, Erase, Flags, Host, Loans};
@@ -31,7 +32,14 @@ use crate::time::Nanos;
 /// knows who is running and who sent the message. What it broadcasts or sends is a *follow-up*: delivered once the
 /// current message has reached everyone, so no handler is ever re-entered.
 pub struct Context<'a> {
-    pub(crate) state: &'a mut State,
+    pub(crate) state: Local<&'a mut State>,
+}
+
+impl<'a> Context<'a> {
+    #[inline(always)]
+    pub(crate) fn new(state: &'a mut State) -> Self {
+        Self { state: Local::new(state) }
+    }
 }
 
 #[derive(Default)]

@@ -182,7 +182,7 @@ impl Context<'_> {
     /// If none is lent, or an enclosing `with_state` has it.
     #[track_caller]
     pub fn with_state<T: Any, R>(&mut self, work: impl FnOnce(&mut T, &mut Context<'_>) -> R) -> R {
-        let Some(result) = without_loan(self.state, |lent, state| work(lent, &mut Context { state })) else {
+        let Some(result) = without_loan(&mut *self.state, |lent, state| work(lent, &mut Context::new(state))) else {
             not_lent::<T>()
         };
         result

@@ -197,6 +197,6 @@ on_messenger_and_lend! {
     /// ```
     #[track_caller]
     pub fn run<R>(&mut self, work: impl FnOnce(&mut Context<'_>) -> R) -> R {
-        self.outer_call(|state| state.act_outside(|state| work(&mut Context { state })))
+        self.outer_call(|state| state.act_outside(|state| work(&mut Context::new(state))))
     }
 }

@@ -28,7 +28,7 @@ impl<T: Any> Lent for &mut T {}
 impl<T: Any> sealed::Loans for &mut T {
     #[inline]
     fn during<R>(&mut self, cx: Context<'_>, work: impl FnOnce(Context<'_>) -> R) -> R {
-        with_loan(cx.state, *self, |state| work(Context { state }))
+        with_loan(cx.state.into_inner(), *self, |state| work(Context::new(state)))
     }
 }
 
@@ -66,7 +66,7 @@ impl<'m, S: Lent> Lend<'m, S> {
     #[inline]
     #[track_caller]
     pub(super) fn outer_call<R>(&mut self, work: impl FnOnce(&mut State) -> R) -> R {
-        self.messenger.outer_call(|state| self.lent.during(Context { state }, |cx| work(cx.state)))
+        self.messenger.outer_call(|state| self.lent.during(Context::new(state), |cx| work(cx.state.into_inner())))
     }
 
     pub(super) fn state(&self) -> &State {

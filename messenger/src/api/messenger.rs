@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use crate::fault::Fault;
 use crate::id::{Id, ListenerId};
+use crate::linking::Local;
 use crate::message::AnyMessage;
 use crate::names::short_type_name;
 use crate::raw::Flags;
@@ -19,7 +20,7 @@ use crate::store::queue::Address;
 /// a [`Remote`](crate::Remote). The [crate's page](crate) has a whole program.
 #[derive(Default)]
 pub struct Messenger {
-    pub(crate) state: Box<State>,
+    pub(crate) state: Local<Box<State>>,
 }
 
 impl Messenger {

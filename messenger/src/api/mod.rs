@@ -23,7 +23,6 @@ macro_rules! on_messenger_and_context {
             $($methods)*
         }
 
-        #[allow(clippy::needless_borrow, reason = "the same text must also borrow from the messenger's `Box`")]
         impl $crate::state::Context<'_> {
             $($methods)*
         }

@@ -52,7 +52,8 @@ on_messenger_and_context! {
     #[inline]
     #[track_caller]
     pub fn try_enqueue<M: Message>(&mut self, message: M) -> Result<(), SendError<M>> {
-        self.state.enqueue(self.address(None), message)
+        let address = self.address(None);
+        self.state.enqueue(address, message)
     }
 
     /// As [`enqueue_to`](Self::enqueue_to), but with an error in place of the fault.
@@ -63,7 +64,8 @@ on_messenger_and_context! {
     #[inline]
     #[track_caller]
     pub fn try_enqueue_to<M: Message>(&mut self, target: impl Into<ListenerId>, message: M) -> Result<(), SendError<M>> {
-        self.state.enqueue(self.address(Some(target.into())), message)
+        let address = self.address(Some(target.into()));
+        self.state.enqueue(address, message)
     }
 
     /// How many messages are queued. Those from a [`Remote`] count once a `process` has begun.

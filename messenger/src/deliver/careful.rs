@@ -171,7 +171,7 @@ impl State {
         let taps = self.routes[route].taps.as_ref().filter(|taps| !taps.is_empty()).map(Rc::clone);
         for tap in taps.iter().flat_map(|taps| taps.iter()) {
             self.take_turn(tap.slot, |state| {
-                raw::lend(state, tap.slot, |Tap(see), state| see(message.get(), &mut Context { state }));
+                raw::lend(state, tap.slot, |Tap(see), state| see(message.get(), &mut Context::new(state)));
                 false
             });
         }

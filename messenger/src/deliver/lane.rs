@@ -128,6 +128,6 @@ impl State {
     pub(crate) fn act_for<R>(&mut self, actor: Option<Slot>, work: impl FnOnce(&mut Context<'_>) -> R) -> R {
         let ghost = actor.filter(|&slot| self.is_dead(slot));
         self.actor = ghost.map_or(Actor::Proxy(actor), Actor::Ghost);
-        work(&mut Context { state: &mut finally(self, |state| state.actor = Actor::Running) })
+        work(&mut Context::new(&mut finally(self, |state| state.actor = Actor::Running)))
     }
 }

@@ -146,7 +146,7 @@ impl State {
         slot: Slot,
         work: impl FnOnce(&mut L, &mut Context<'_>) -> R,
     ) -> Option<R> {
-        raw::lend(self, slot, |listener, state| work(listener, &mut Context { state }))
+        raw::lend(self, slot, |listener, state| work(listener, &mut Context::new(state)))
     }
 
     #[cold]

@@ -2,9 +2,10 @@
 
 use crate::category::{CategoryInfo, CategorySet};
 use crate::error::ListenError;
-use crate::handler::{HandlerSpec, registration_works};
+use crate::handler::HandlerSpec;
 use crate::id::ListenerId;
 use crate::index::{BindingId, Index, Kind, RouteId, Slot};
+use crate::linking::registration_works;
 use crate::raw::Flags;
 use crate::state::{State, Tap};
 use crate::store::routes::{Interest, Role, Route, TapRules};

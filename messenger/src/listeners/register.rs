@@ -8,6 +8,7 @@ use crate::error::ListenError;
 use crate::handler::{HandlerSpec, declared_handlers};
 use crate::id::{Id, ListenerId};
 use crate::index::{BindingId, Index, Kind, RouteId, Slot};
+use crate::linking::check_nothing_dropped;
 use crate::message::{MessageType, route_of};
 use crate::raw::{Call, Flags};
 use crate::state::State;
@@ -57,6 +58,7 @@ impl State {
     pub(crate) fn kind<L: 'static>(&mut self) -> Kind {
         let kind = Kind::of(TypeId::of::<L>());
         if self.kinds.find(kind).is_none() {
+            check_nothing_dropped();
             self.arena.add_kind::<L>(kind);
             self.add_kind(kind, TypeId::of::<L>(), type_name::<L>());
         }

@@ -166,7 +166,7 @@ impl Bridge {
         let dialling = self.dialling()?;
         let (outbox, counts) = (Arc::new(Outbox::new(self.buffer)), Arc::<Counts>::default());
         let bridge = messenger.register(AttachedBridge { outbox: outbox.clone(), counts: counts.clone() }, ());
-        let (state, reporter) = (&mut messenger.state, Reporter { bridge: bridge.into(), counts });
+        let (state, reporter) = (&mut *messenger.state, Reporter { bridge: bridge.into(), counts });
 
         let importer = Arc::new(Importer {
             intake: Mutex::new(Intake::new(self.buffer)),
@@ -176,7 +176,7 @@ impl Bridge {
             attached_at: Location::caller(),
         });
         let mut exporter = Exporter { subjects: subjects.clone(), outbox: outbox.clone(), reporter, scratch: vec![] };
-        let see = Tap(Box::new(move |message, cx| exporter.see(message, cx.state)));
+        let see = Tap(Box::new(move |message, cx| exporter.see(message, &mut cx.state)));
         let tap = state.add_tap(state.alive(bridge.into()), see, CategorySet::of(()));
         for &categories in &self.exports {
             state.listen(tap, categories).expect("a tap can listen to any category");

@@ -13,6 +13,7 @@ use super::sources::{self, Until};
 use super::wait::Wait;
 use crate::id::{Id, ListenerId, TaskId};
 use crate::index::Slot;
+use crate::linking::Mark;
 use crate::message::Message;
 use crate::state::{Context, State};
 
@@ -24,6 +25,7 @@ use crate::state::{Context, State};
 pub struct Task {
     pub(super) id: ListenerId,
     pub(super) hub: Weak<Hub>,
+    pub(super) mark: Mark,
 }
 
 impl Task {
@@ -130,6 +132,7 @@ impl Task {
 
     fn wait<T>(&self, arm: impl FnOnce(&mut State, Slot, Rc<Signal<T>>) + 'static) -> Wait<T> {
         let id = self.id;
+        self.mark.check();
         Wait::new(&self.hub, move |state, signal| {
             if let Some(task) = state.alive(id) {
                 arm(state, task, signal);
@@ -139,6 +142,7 @@ impl Task {
 
     /// Never finishes if the task has ended, before `work` or through it: an ended task is not resumed.
     async fn step<R>(&self, work: impl FnOnce(&mut State, Slot) -> R) -> R {
+        self.mark.check();
         let outcome = self.hub.upgrade().and_then(|hub| {
             let step = |state: &mut State| {
                 let task = state.alive(self.id)?;

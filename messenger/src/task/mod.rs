@@ -39,7 +39,7 @@ impl Context<'_> {
     /// ```
     #[track_caller]
     pub fn spawn(&mut self, body: impl AsyncFnOnce(Task) + 'static) -> TaskId {
-        runner::spawn(self.state, None, body)
+        runner::spawn(&mut self.state, None, body)
     }
 
     /// Starts a task under a name. `overlap` says what happens while this listener's task of that name still runs.
@@ -50,7 +50,7 @@ impl Context<'_> {
         overlap: Overlap,
         body: impl AsyncFnOnce(Task) + 'static,
     ) -> TaskId {
-        runner::spawn_as(self.state, name.into(), overlap, body)
+        runner::spawn_as(&mut self.state, name.into(), overlap, body)
     }
 }
 

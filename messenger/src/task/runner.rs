@@ -9,6 +9,7 @@ use super::bell::Bell;
 use super::handle::Task;
 use super::hub::{Hub, Name};
 use crate::id::TaskId;
+use crate::linking::Mark;
 use crate::state::{FollowUp, Job, State, Steps};
 
 /// What [`spawn_as`](crate::Context::spawn_as) does while the listener's task of that name still runs.
@@ -47,7 +48,7 @@ pub(super) fn spawn(state: &mut State, name: Option<Name>, body: impl AsyncFnOnc
     }
     let (hub, slot) = (state.extension::<Hub>(), state.admit_hidden(listener, Job(None)));
     let id = state.arena.id(slot);
-    let task = Task { id, hub: Rc::downgrade(&hub) };
+    let task = Task { id, hub: Rc::downgrade(&hub), mark: Mark::here() };
     hub.named.borrow_mut().extend(name.clone().map(|name| (name, id)));
     let future = Box::pin(async move { body(task).await });
     let runner = Runner { future, bell: Rc::new(Bell::new(id, state)), hub, name };

@@ -6,6 +6,7 @@ use std::marker::PhantomData;
 use crate::deliver::spans;
 use crate::id::{Id, ListenerId};
 use crate::index::Slot;
+use crate::linking::Local;
 use crate::message::{Message, route_of};
 use crate::origin::Line;
 use crate::payload::Payload;
@@ -41,7 +42,7 @@ use crate::store::routes::Role;
 #[must_use = "a wire does nothing until it is given to `connect`"]
 pub struct Wire {
     settings: Settings,
-    install: Box<Install>,
+    install: Local<Box<Install>>,
 }
 
 type Install = dyn FnOnce(Settings, &mut State) -> ListenerId;
@@ -66,11 +67,11 @@ impl Wire {
         settings: Settings,
         flow: impl FnMut(Payload<'_, M>, &mut Turn<'_>) -> Result<(), Line> + 'static,
     ) -> Self {
-        Self { settings, install: Box::new(|settings, state| install(state, settings, Box::new(flow))) }
+        Self { settings, install: Local::new(Box::new(|settings, state| install(state, settings, Box::new(flow)))) }
     }
 
     pub(crate) fn connect(self, state: &mut State) -> ListenerId {
-        (self.install)(self.settings, state)
+        self.install.into_inner()(self.settings, state)
     }
 }
 
