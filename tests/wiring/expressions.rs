@@ -3,7 +3,7 @@
 use crate::cast::*;
 
 #[track_caller]
-fn assert_values<const N: usize>(cases: [(&str, Json); N]) {
+pub fn assert_values<const N: usize>(cases: [(&str, Json); N]) {
     for (expression, value) in cases {
         assert_eq!(value_of(expression), Ok(value), "{expression}");
     }
@@ -52,7 +52,7 @@ fn a_character_is_text_and_an_f32_equals_its_digits() {
 }
 
 #[test]
-fn unlike_values_fail_to_compare_where_rhai_would_say_false() {
+fn unlike_values_fail_to_compare() {
     for expression in [r#"message.damage == "7""#, "message.key != 1", "message.note > 1", "true == 1", r#"1 in ["1"]"#]
     {
         assert_mentions(&value_of(expression).unwrap_err(), ["cannot"]);
@@ -64,10 +64,10 @@ fn what_has_no_value_fails_in_words() {
     let cases = [
         ("1 / (message.damage - 7)", "zero"),
         ("1 % 0", "zero"),
-        ("9223372036854775807 + message.damage", "overflow"),
-        ("2 ** 64", "overflow"),
-        ("-(-9223372036854775807 - 1)", "does not fit"),
-        ("abs(-9223372036854775807 - 1)", "does not fit"),
+        ("170141183460469231731687303715884105727 + message.damage", "overflow"),
+        ("2 ** 127", "overflow"),
+        ("-(-170141183460469231731687303715884105727 - 1)", "does not fit"),
+        ("abs(-170141183460469231731687303715884105727 - 1)", "does not fit"),
         ("to_int(1e30)", "does not fit"),
         ("clamp(1, 5, 0)", "its lowest, then its highest"),
         ("[1][3]", "out of bounds"),

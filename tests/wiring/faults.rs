@@ -81,7 +81,7 @@ fn with_no_hook_a_few_are_printed() {
 
 #[test]
 fn a_wire_that_feeds_itself_is_a_runaway() {
-    let mut messenger = wired(&wire("on = 'general.tick'; send = 'general.tick'")).messenger;
+    let mut messenger = wired(&wire("on = 'general.tick'; send = 'general.tick'; filter = 'message == ()'")).messenger;
     messenger.set_limits(Limits::default().with_cascade(100));
     let faults = collect_faults(&mut messenger);
     messenger.broadcast(Tick);

@@ -82,7 +82,9 @@ fn a_number_that_does_not_fit_is_never_cut_to_size() {
     assert_mentions(&stashed("spare = '256'").unwrap_err(), ["`spare`", "256"]);
     assert_mentions(&stashed("ratio = '1e300'").unwrap_err(), ["`ratio`", "too large"]);
     assert_mentions(&stashed("seed = 'message.ratio'").unwrap_err(), ["`seed`", "NaN"]);
-    assert!(stashed("seed = 'message.seed - 1'").is_err());
+    assert_eq!(stashed("seed = 'message.seed - 1'").unwrap().seed, u64::MAX - 1);
+    assert_mentions(&stashed("seed = 'message.seed + 1'").unwrap_err(), ["`seed`", "u64"]);
+    assert_mentions(&stashed("gold = 'message.gold - 1'").unwrap_err(), ["past `i128`"]);
 }
 
 #[test]

@@ -90,7 +90,9 @@ fn a_wire_that_feeds_itself_cannot_grow_its_message_for_ever() {
         ("['message.value', 'message.value', 'message.value', 'message.value']", "size limit"),
     ];
     for (growth, phrase) in growths {
-        let file = wire(&format!("on = 'general.tree'; send = 'general.tree'; map.value = {growth}"));
+        let file = wire(&format!(
+            "on = 'general.tree'; send = 'general.tree'; filter = 'message.value != ()'; map.value = {growth}"
+        ));
         let mut messenger = wired(&file).messenger;
         let faults = collect_faults(&mut messenger);
         messenger.broadcast(Tree { value: json!(1) });

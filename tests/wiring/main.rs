@@ -7,6 +7,7 @@ mod common;
 
 mod as_in_rust;
 mod as_typed;
+mod attributes;
 mod cast;
 mod components;
 mod expressions;
@@ -16,7 +17,10 @@ mod fixture;
 mod ids;
 mod keys;
 mod limits;
+mod loops;
 mod mistakes;
+mod numbers;
 mod objects;
 mod reloading;
 mod sandbox;
+mod syntax;

@@ -3,7 +3,7 @@
 use crate::cast::*;
 
 #[test]
-fn whatever_else_rhai_offers_is_refused_on_loading() {
+fn whatever_else_a_script_could_do_is_refused_on_loading() {
     let expressions = [
         r#"eval("1")"#,
         r#""1".eval()"#,

@@ -2,7 +2,7 @@
 
 use std::any::Any;
 
-use super::shape::{Shape, missing_fields, shape_at};
+use super::shape::{Shape, missing_fields, same_field, shape_at};
 use super::value::{Misfit, Spelling, Value, from_value, to_value};
 use crate::message::AnyMessage;
 use crate::origin::Line;
@@ -19,6 +19,7 @@ type Build = fn(&Value, Option<&dyn Spelling>) -> Result<Box<dyn AnyMessage>, Mi
 pub(crate) struct Calls {
     pub(super) shape_at: fn(&[&str]) -> Shape,
     pub(super) missing_fields: fn(&[&str]) -> Vec<&'static str>,
+    pub(super) same_field: fn(&str, &str) -> bool,
     pub(super) take_apart: fn(&dyn AnyMessage) -> Result<Value, Misfit>,
     pub(super) build: Build,
     pub(super) broadcast: fn(Box<dyn Any>, &mut Context<'_>),
@@ -32,6 +33,7 @@ impl Calls {
         Self {
             shape_at: shape_at::<M>,
             missing_fields: missing_fields::<M>,
+            same_field: same_field::<M>,
             take_apart: |message| to_value(message.downcast_ref::<M>().expect(OWN_TYPE)),
             build: |value, spelt| Ok(Box::new(from_value::<M>(value, spelt)?)),
             broadcast: |message, cx| cx.broadcast(*message.downcast::<M>().expect(OWN_TYPE)),
@@ -54,6 +56,15 @@ impl Named {
 
     pub(super) fn name(self) -> &'static str {
         self.saved.name()
+    }
+
+    /// What `value` looks like once it has been a message.
+    pub(super) fn round_trip(self, value: &Value) -> Result<Value, Misfit> {
+        (self.calls.take_apart)(&*(self.calls.build)(value, None)?)
+    }
+
+    pub(super) fn is(self, other: Self) -> bool {
+        std::ptr::eq(self.saved, other.saved)
     }
 
     pub(super) fn shape_at(self, path: &[&str]) -> Shape {

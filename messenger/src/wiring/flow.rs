@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::calls::Named;
 use super::mistakes::excerpt;
 use super::plan::Plan;
-use super::script::{Inputs, Sandbox, Variable};
+use super::script::{Inputs, Variable};
 use super::value::Value;
 use crate::fault::Fault;
 use crate::id::ListenerId;
@@ -29,7 +29,6 @@ pub(super) struct Target {
 
 pub(super) struct FileWire {
     pub(super) plan: Rc<Plan>,
-    pub(super) sandbox: Rc<Sandbox>,
     /// With none, it broadcasts.
     pub(super) target: Option<Target>,
     /// The sender of its broadcasts: the object that it wires, or else its group.
@@ -50,19 +49,19 @@ impl FileWire {
 
     /// Says whether the filter passed.
     fn take_steps(&self, original: AnyPayload<'_>, wire: Slot, turn: &mut Turn<'_>) -> Result<bool, String> {
-        let Plan { on, mapping, filter, post, .. } = &*self.plan;
+        let Plan { mapping, filter, post, .. } = &*self.plan;
         let is_read = mapping.is_some() || filter.is_some() || post.is_some();
-        let message = &if is_read { take_apart(*on, original.get())? } else { Value::Nothing };
+        let message =
+            &if is_read { self.plan.read(Variable::Message, self.plan.on, original.get())? } else { Value::Nothing };
         let mut inputs = Inputs { message, mapped: message, acted: false };
 
-        let made =
-            mapping.as_ref().map(|it| it.build(&self.sandbox, inputs).map(|made| (it.send, made))).transpose()?;
+        let made = mapping.as_ref().map(|it| it.build(inputs).map(|made| (it.send, made))).transpose()?;
         // `mapped` is read back from the message, so that it shows defaults and rounding as the target will see them.
-        let shown = made.as_ref().filter(|_| self.plan.reads_after_mapping(Variable::Mapped));
-        let mapped = shown.map(|(send, made)| take_apart(*send, &**made)).transpose()?;
+        let shown = made.as_ref().filter(|_| self.plan.chains(Variable::Mapped).next().is_some());
+        let mapped = shown.map(|(send, made)| self.plan.read(Variable::Mapped, *send, &**made)).transpose()?;
         inputs.mapped = mapped.as_ref().unwrap_or(message);
 
-        let passed = match filter.as_ref().map(|it| it.fill(Value::Nothing, &self.sandbox, inputs)).transpose()? {
+        let passed = match filter.as_ref().map(|it| it.fill(Value::Nothing, inputs)).transpose()? {
             None => true,
             Some(Value::Bool(passed)) => passed,
             Some(other) => return Err(format!("`filter` gave {}, not `true` or `false`", other.kind())),
@@ -76,7 +75,7 @@ impl FileWire {
             (None, None) => unreachable!("a wire with neither `send` nor `to` is refused"),
         }
         if let Some(post) = post {
-            self.broadcast(post.send, post.build(&self.sandbox, inputs)?, wire, turn);
+            self.broadcast(post.send, post.build(inputs)?, wire, turn);
         }
         Ok(passed)
     }
@@ -88,10 +87,6 @@ impl FileWire {
         let sender = sender.or_else(|| state.alive(self.sender));
         state.act_for(sender, |cx| (send.calls.broadcast)(message, cx));
     }
-}
-
-fn take_apart(named: Named, message: &dyn AnyMessage) -> Result<Value, String> {
-    (named.calls.take_apart)(message).map_err(|misfit| format!("cannot read the `{}`: {misfit}", named.name()))
 }
 
 fn deliver(target: Target, message: AnyPayload<'_>, turn: &mut Turn<'_>) {

@@ -10,7 +10,6 @@ use super::file::File;
 use super::flow::{FileWire, Target};
 use super::paths::Finder;
 use super::plan::Plan;
-use super::script::Sandbox;
 use crate::api::Group;
 use crate::id::ListenerId;
 use crate::index::Slot;
@@ -30,10 +29,10 @@ struct RecentFiles(RefCell<VecDeque<Rc<File>>>);
 impl RecentFiles {
     const KEPT: usize = 16;
 
-    fn read(&self, text: &str, sandbox: &Sandbox) -> Rc<File> {
+    fn read(&self, text: &str) -> Rc<File> {
         let mut files = self.0.borrow_mut();
         let known = files.iter().position(|file| file.text == text).and_then(|position| files.remove(position));
-        let file = known.unwrap_or_else(|| Rc::new(File::read(text, sandbox)));
+        let file = known.unwrap_or_else(|| Rc::new(File::read(text)));
         files.push_front(Rc::clone(&file));
         files.truncate(Self::KEPT);
         file
@@ -80,7 +79,7 @@ impl State {
         }
         // An editor shows no byte-order mark, so it must not count as a column.
         let text = text.strip_prefix('\u{feff}').unwrap_or(text);
-        let file = self.extension::<RecentFiles>().read(text, &self.extension::<Sandbox>());
+        let file = self.extension::<RecentFiles>().read(text);
         let mut mistakes = file.mistakes.clone();
         let mut finder = Finder::new(self, object, &mut mistakes);
         let checked = file.wires.iter().filter_map(|draft| {
@@ -98,7 +97,6 @@ impl State {
         group: ListenerId,
         object: Option<ListenerId>,
     ) -> Vec<ListenerId> {
-        let sandbox = self.extension::<Sandbox>();
         let install = |Checked { plan, source, target }| {
             let settings = Settings {
                 source,
@@ -109,7 +107,7 @@ impl State {
                 ..Settings::default()
             };
             let make_wire = plan.on.calls.wire;
-            let wire = FileWire { plan, sandbox: Rc::clone(&sandbox), target, sender: object.unwrap_or(group) };
+            let wire = FileWire { plan, target, sender: object.unwrap_or(group) };
             make_wire(settings, Box::new(move |message, turn| wire.conduct(message, turn))).connect(self)
         };
         wires.into_iter().map(install).collect()

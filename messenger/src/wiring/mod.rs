@@ -1,12 +1,15 @@
-//! Wiring files: wires written in TOML, with expressions in Rhai, that a designer changes without compiling.
+//! Wiring files: wires written in TOML, with small expressions, that a designer changes without compiling.
 //!
 //! A file is read into plans (`file`, `plan`), its paths are looked up (`paths`), and each plan becomes an ordinary
-//! wire (`load`) that runs it (`flow`). Messages are taken apart and built through serde (`value`, `shape`, `calls`).
+//! wire (`load`) that runs it (`flow`). Messages are taken apart and built through serde (`value`, `shape`, `calls`),
+//! and `hidden` and `build` see to it that serde's attributes change no value on the way.
 
+mod build;
 pub(crate) mod calls;
 mod error;
 mod file;
 mod flow;
+mod hidden;
 mod load;
 mod mistakes;
 mod paths;

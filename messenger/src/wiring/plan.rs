@@ -1,7 +1,9 @@
 //! What a file says that a wire does, checked and ready to run. It names no listener, so many objects can share it.
 
+use super::build::Builder;
 use super::calls::Named;
-use super::script::{Allowance, Expression, Inputs, Sandbox, Variable};
+use super::hidden::Hidden;
+use super::script::{Allowance, Chain, Expression, Inputs, Variable};
 use super::shape::Shape;
 use super::value::{Spelling, Value};
 use crate::message::AnyMessage;
@@ -19,34 +21,50 @@ pub(super) struct Plan {
 }
 
 impl Plan {
-    /// Whether the filter or the post reads `variable`.
-    pub(super) fn reads_after_mapping(&self, variable: Variable) -> bool {
-        let post = self.post.iter().flat_map(|post| &post.template);
-        self.filter.iter().chain(post).any(|template| template.reads(variable))
+    /// What the expressions read from `variable`.
+    pub(super) fn chains(&self, variable: Variable) -> impl Iterator<Item = &Chain> {
+        let mut chains = Vec::new();
+        let maps = self.mapping.iter().chain(&self.post).flat_map(|mapping| &mapping.template);
+        self.filter.iter().chain(maps).for_each(|template| template.gather_chains(&mut chains));
+        chains.into_iter().filter(move |chain| chain.variable.text == variable.name())
+    }
+
+    /// Takes apart the message that `variable` holds, with those hidden fields that the expressions read.
+    pub(super) fn read(&self, variable: Variable, named: Named, message: &dyn AnyMessage) -> Result<Value, String> {
+        let value = (named.calls.take_apart)(message);
+        let value = value.map_err(|misfit| format!("cannot read the `{}`: {misfit}", named.name()))?;
+        // With no map, `mapped` is the message heard.
+        let chains = self.chains(variable).chain(self.chains(Variable::Mapped).filter(|_| self.mapping.is_none()));
+        let revealed = Hidden::new(named, &value).reveal(chains.map(Chain::path));
+        Ok(revealed.unwrap_or(value))
     }
 }
 
 /// A `send` with its `map`.
 pub(super) struct Mapping {
+    pub(super) on: Named,
     pub(super) send: Named,
     pub(super) shape: Shape,
     pub(super) template: Option<Template>,
 }
 
 impl Mapping {
-    pub(super) fn build(&self, sandbox: &Sandbox, inputs: Inputs<'_>) -> Result<Box<dyn AnyMessage>, String> {
+    pub(super) fn build(&self, inputs: Inputs<'_>) -> Result<Box<dyn AnyMessage>, String> {
         let mut value = self.carried_over(inputs.message);
         if let Some(template) = &self.template {
-            value = template.fill(value, sandbox, inputs)?;
+            value = template.fill(value, inputs)?;
         }
+        let builder = Builder {
+            send: self.send,
+            spelt: self.template.as_ref().map(|it| it as &dyn Spelling),
+            source: Some(Hidden::new(self.on, inputs.message)).filter(|_| !self.on.is(self.send)),
+        };
         let misfit = |misfit| format!("cannot make a `{}`: {misfit}", self.send.name());
-        let message =
-            (self.send.calls.build)(&value, self.template.as_ref().map(|it| it as &dyn Spelling)).map_err(misfit)?;
+        let message = builder.build(&mut value).map_err(misfit)?;
         // A type that does not list its fields could not be checked on loading, and ignores those that it lacks.
         if let (Shape::Unknown, Some(Template::Table { fields, .. })) = (self.shape, &self.template) {
             let built = (self.send.calls.take_apart)(&*message).map_err(misfit)?;
-            let is_kept = |name: &str| built.entries().iter().any(|(key, _)| key.as_text() == Some(name));
-            if let Some((name, _)) = fields.iter().find(|(name, _)| !is_kept(name)) {
+            if let Some((name, _)) = fields.iter().find(|(name, _)| !Hidden::new(self.send, &built).has_field(name)) {
                 return Err(format!("`{}` has no field `{name}`", self.send.name()));
             }
         }
@@ -54,9 +72,20 @@ impl Mapping {
     }
 
     fn carried_over(&self, message: &Value) -> Value {
-        let Shape::Fields(names) = self.shape else { return message.clone() };
+        let wanted: Vec<_> = match (self.shape, self.on.shape_at(&[])) {
+            // What a type leaves out comes back by itself in the same type.
+            _ if self.on.is(self.send) => Vec::new(),
+            (Shape::Fields(names), Shape::Fields(offered)) => {
+                names.iter().filter(|name| offered.contains(name)).map(|&name| vec![name]).collect()
+            }
+            (Shape::Fields(names), _) => names.iter().map(|&name| vec![name]).collect(),
+            _ => vec![Vec::new()],
+        };
+        let revealed = Hidden::new(self.on, message).reveal(wanted);
+        let Shape::Fields(names) = self.shape else { return revealed.unwrap_or_else(|| message.clone()) };
         let is_shared = |key: &Value| key.as_text().is_some_and(|name| names.contains(&name));
-        Value::Map(message.entries().iter().filter(|(key, _)| is_shared(key)).cloned().collect())
+        let entries = revealed.as_ref().unwrap_or(message).entries().iter();
+        Value::Map(entries.filter(|(key, _)| is_shared(key)).cloned().collect())
     }
 }
 
@@ -78,9 +107,9 @@ pub(super) enum Template {
 
 impl Template {
     /// Works out the value that takes the place of `carried`.
-    pub(super) fn fill(&self, carried: Value, sandbox: &Sandbox, inputs: Inputs<'_>) -> Result<Value, String> {
+    pub(super) fn fill(&self, carried: Value, inputs: Inputs<'_>) -> Result<Value, String> {
         let mut allowance = Allowance::default();
-        self.fill_with(carried, &mut |expression| allowance.spend(expression.run(sandbox, inputs)?))
+        self.fill_with(carried, &mut |expression| allowance.spend(expression.run(inputs)?))
     }
 
     fn fill_with(
@@ -109,12 +138,20 @@ impl Template {
         }
     }
 
-    fn reads(&self, variable: Variable) -> bool {
+    /// The value, if it is the same for every message.
+    pub(super) fn constant(&self) -> Option<Value> {
+        let mut chains = Vec::new();
+        self.gather_chains(&mut chains);
+        let inputs = Inputs { message: &Value::Nothing, mapped: &Value::Nothing, acted: false };
+        chains.is_empty().then(|| self.fill(Value::Nothing, inputs).ok())?
+    }
+
+    fn gather_chains<'a>(&'a self, chains: &mut Vec<&'a Chain>) {
         match self {
-            Self::Literal(_) => false,
-            Self::Expression { expression, .. } => expression.reads(variable),
-            Self::List(items) => items.iter().any(|item| item.reads(variable)),
-            Self::Table { fields, .. } => fields.iter().any(|(_, field)| field.reads(variable)),
+            Self::Literal(_) => {}
+            Self::Expression { expression, .. } => chains.extend(&expression.chains),
+            Self::List(items) => items.iter().for_each(|item| item.gather_chains(chains)),
+            Self::Table { fields, .. } => fields.iter().for_each(|(_, field)| field.gather_chains(chains)),
         }
     }
 }

@@ -16,6 +16,18 @@ pub(super) struct Visible {
     pub(super) mapped: Option<Named>,
 }
 
+impl Visible {
+    fn is_flag(self, chain: &Chain) -> bool {
+        let is_in = |message: Option<Named>| message.is_some_and(|it| it.shape_at(&chain.path()) == Shape::Bool);
+        match self.variables.iter().find(|variable| variable.name() == chain.variable.text) {
+            Some(Variable::Message) => is_in(self.message),
+            Some(Variable::Mapped) => is_in(self.mapped),
+            Some(Variable::Acted) => true,
+            None => false,
+        }
+    }
+}
+
 impl Reader<'_> {
     /// Reads the expression `source`, which is the text of `item`.
     pub(super) fn expression(
@@ -29,7 +41,7 @@ impl Reader<'_> {
         let may_be_text =
             key != "filter" && !Variable::ALL.iter().any(|it| source.contains(&format!("{}.", it.name())));
         let as_text = || format!("strings here are expressions, so for text write `'\"{}\"'`", shown(source));
-        let (expression, mut mistakes) = match Expression::compile(self.sandbox, source) {
+        let (expression, mut mistakes) = match Expression::compile(source, &|chain| visible.is_flag(chain)) {
             Ok(compiled) => compiled,
             Err(Word { text, at }) => {
                 let advice = if may_be_text { format!("; {}", as_text()) } else { String::new() };

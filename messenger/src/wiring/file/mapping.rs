@@ -49,7 +49,7 @@ impl Reader<'_> {
             }
             _ => {}
         }
-        Some(Mapping { send, shape, template })
+        Some(Mapping { on: site.visible.message.unwrap_or(send), send, shape, template })
     }
 
     /// Checks the fields that the map does not name: each must carry over, or have a default.
@@ -68,7 +68,7 @@ impl Reader<'_> {
         };
         let (from, into, key) = (on.name(), send.name(), site.key);
         for &field in fields.iter().filter(|field| offered.contains(field)) {
-            if given.contains(&field) {
+            if given.iter().any(|given| (send.calls.same_field)(given, field)) {
                 continue;
             }
             given.push(field);
@@ -90,7 +90,10 @@ impl Reader<'_> {
         let literal = match item.get_ref() {
             DeValue::String(source) => return self.expression(&key, item, source, site.visible),
             DeValue::Boolean(value) => Value::Bool(*value),
-            DeValue::Integer(_) => Value::Whole(self.whole(&key, item)?),
+            DeValue::Integer(digits) => match u128::from_str_radix(digits.as_str(), digits.radix()) {
+                Ok(number) if number > i128::MAX.unsigned_abs() => Value::Huge(number),
+                _ => Value::Whole(self.whole(&key, item)?),
+            },
             DeValue::Float(digits) => match digits.as_str().parse::<f64>() {
                 Ok(number) if !number.is_infinite() || digits.as_str().ends_with("inf") => Value::Float(number),
                 _ => {

@@ -2,6 +2,7 @@
 
 mod document;
 mod expressions;
+mod loops;
 mod mapping;
 mod messages;
 mod table;
@@ -10,7 +11,6 @@ mod wire;
 pub(super) use wire::Draft;
 
 use super::mistakes::Mistakes;
-use super::script::Sandbox;
 
 pub(super) struct File {
     pub(super) text: String,
@@ -19,9 +19,10 @@ pub(super) struct File {
 }
 
 impl File {
-    pub(super) fn read(text: &str, sandbox: &Sandbox) -> Self {
-        let mut reader = table::Reader { text, sandbox, mistakes: Mistakes::default() };
+    pub(super) fn read(text: &str) -> Self {
+        let mut reader = table::Reader { text, mistakes: Mistakes::default() };
         let wires = reader.document();
+        loops::refuse_certain(&wires, &mut reader.mistakes);
         Self { text: text.to_owned(), wires, mistakes: reader.mistakes }
     }
 }

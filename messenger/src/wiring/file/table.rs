@@ -4,14 +4,12 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use crate::wiring::mistakes::{Mistakes, nearest, shown};
-use crate::wiring::script::Sandbox;
 
 pub(super) type Item<'a> = Spanned<DeValue<'a>>;
 
 /// Whatever gives `None` has noted why, so reading goes on and one mistake is reported once.
 pub(super) struct Reader<'a> {
     pub(super) text: &'a str,
-    pub(super) sandbox: &'a Sandbox,
     pub(super) mistakes: Mistakes,
 }
 

@@ -15,6 +15,8 @@ use crate::wiring::value::Value;
 
 /// As much of a wire as could be read. It is whole only if its file has no mistakes.
 pub(in crate::wiring) struct Draft {
+    /// The offset of its `[[wire]]`.
+    pub(super) start: usize,
     pub(in crate::wiring) from: Option<Spanned<String>>,
     pub(in crate::wiring) to: Option<Spanned<String>>,
     /// The message that the target is given.
@@ -50,6 +52,7 @@ impl Reader<'_> {
         let once = once.and_then(|once| self.boolean("once", once)).unwrap_or(false);
         let priority = priority.and_then(|priority| self.whole("priority", priority)).unwrap_or(0);
         Draft {
+            start,
             from: from.and_then(|from| self.path("from", from)),
             to: to.and_then(|to| self.path("to", to)),
             delivers,

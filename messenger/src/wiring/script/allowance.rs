@@ -1,7 +1,9 @@
-//! What the expressions of one `map` may give between them, so that a wire that feeds itself cannot fill memory.
+//! How large one value, or all that one `map` gives, may be, so that a wire that feeds itself cannot fill memory.
 
-use super::sandbox::{MAX_ITEMS, MAX_TEXT_BYTES};
 use crate::wiring::value::Value;
+
+const MAX_TEXT_BYTES: usize = 1 << 20;
+const MAX_ITEMS: usize = 1 << 16;
 
 #[derive(Default)]
 pub(in crate::wiring) struct Allowance {

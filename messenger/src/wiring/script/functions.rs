@@ -1,158 +1,153 @@
 //! The functions that an expression may call. All are pure, and the list is part of the file format.
 
-use std::cell::Cell;
 use std::cmp::Ordering;
-use std::ops::{Bound, Range, RangeBounds, RangeInclusive};
-use std::rc::Rc;
 
-use rhai::{Array, Dynamic, Engine, Map};
-
+use super::arithmetic::{float, undefined};
 use super::compare::{equal, order};
-use super::convert::{Opaque, Outcome, from_dynamic};
-use crate::wiring::value::Value;
+use super::{Allowance, Outcome};
+use crate::wiring::mistakes::{nearest, shown};
+use crate::wiring::value::{Fraction, Quotient, Value};
 
-pub(super) const FUNCTIONS: [&str; 18] = [
-    "abs",
-    "ceil",
-    "clamp",
-    "contains",
-    "ends_with",
-    "floor",
-    "is_empty",
-    "len",
-    "max",
-    "min",
-    "round",
-    "sqrt",
-    "starts_with",
-    "to_float",
-    "to_int",
-    "to_lower",
-    "to_string",
-    "to_upper",
+/// Each with the number of values that it takes.
+const FUNCTIONS: [(&str, usize); 18] = [
+    ("abs", 1),
+    ("ceil", 1),
+    ("clamp", 3),
+    ("contains", 2),
+    ("ends_with", 2),
+    ("floor", 1),
+    ("is_empty", 1),
+    ("len", 1),
+    ("max", 2),
+    ("min", 2),
+    ("round", 1),
+    ("sqrt", 1),
+    ("starts_with", 2),
+    ("to_float", 1),
+    ("to_int", 1),
+    ("to_lower", 1),
+    ("to_string", 1),
+    ("to_upper", 1),
 ];
 
-/// Rhai swallows an error from `to_string` inside `${..}`, so that function leaves its failure here too.
-pub(super) type Unprintable = Rc<Cell<Option<String>>>;
+const TOO_LARGE: &str = "the result does not fit a whole number";
 
-pub(super) fn register(engine: &mut Engine, unprintable: Unprintable) {
-    engine.register_type_with_name::<Opaque>("listener id or other opaque value");
-    register_unary_operators(engine);
-    register_numbers(engine);
-    register_text(engine, unprintable);
-    register_collections(engine);
-}
-
-/// An empty engine has the binary operators, but not these.
-fn register_unary_operators(engine: &mut Engine) {
-    engine
-        .register_fn("!", |value: bool| !value)
-        .register_fn("+", |number: i64| number)
-        .register_fn("+", |number: f64| number)
-        .register_fn("-", |number: i64| in_range(number.checked_neg()))
-        .register_fn("-", |number: f64| -number);
-}
-
-fn register_numbers(engine: &mut Engine) {
-    for (name, rounding) in ["floor", "ceil", "round"].into_iter().zip([f64::floor, f64::ceil, f64::round]) {
-        engine.register_fn(name, rounding).register_fn(name, |number: i64| number);
+pub(super) fn check_call(name: &str, given: usize) -> Outcome<()> {
+    match FUNCTIONS.iter().find(|(known, _)| *known == name) {
+        Some(&(_, taken)) if taken == given => Ok(()),
+        Some((_, 1)) => Err(format!("`{name}` takes 1 value, not {given}")),
+        Some((_, taken)) => Err(format!("`{name}` takes {taken} values, not {given}")),
+        None => Err(format!("unknown function `{}`; {}", shown(name), nearest(name, FUNCTIONS.map(|it| it.0)))),
     }
-    engine
-        .register_fn("abs", |number: i64| in_range(number.checked_abs()))
-        .register_fn("abs", f64::abs)
-        .register_fn("sqrt", |number: i64| (number as f64).sqrt())
-        .register_fn("sqrt", f64::sqrt)
-        .register_fn("to_float", |number: Dynamic| -> Outcome<f64> {
-            let number = from_dynamic(number)?;
-            number.as_float().ok_or_else(|| format!("`to_float` needs a number, not {}", number.kind()).into())
-        })
-        .register_fn("to_int", |number: i64| number)
-        .register_fn("to_int", |number: f64| {
-            in_range((i64::MIN as f64..i64::MAX as f64).contains(&number).then_some(number as i64))
-        })
-        .register_fn("min", |left: Dynamic, right: Dynamic| pick(left, right, Ordering::Less))
-        .register_fn("max", |left: Dynamic, right: Dynamic| pick(left, right, Ordering::Greater))
-        .register_fn("clamp", |value: Dynamic, low: Dynamic, high: Dynamic| -> Outcome<Dynamic> {
-            if order(&from_dynamic(low.clone())?, &from_dynamic(high.clone())?)?.is_none_or(Ordering::is_gt) {
+}
+
+pub(super) fn call(name: &str, values: &[Value]) -> Outcome<Value> {
+    let undefined = || undefined(name, values);
+    Ok(match (name, values) {
+        ("min", [left, right]) => pick(left, right, Ordering::Less)?,
+        ("max", [left, right]) => pick(left, right, Ordering::Greater)?,
+        ("clamp", [value, low, high]) => {
+            if order(low, high)?.is_none_or(Ordering::is_gt) {
                 return Err("`clamp` takes a value, then its lowest, then its highest".into());
             }
-            pick(pick(value, low, Ordering::Greater)?, high, Ordering::Less)
-        });
+            pick(&pick(value, low, Ordering::Greater)?, high, Ordering::Less)?
+        }
+        ("to_string", [value]) => Value::Text(print(value)?),
+        ("to_lower", [Value::Text(text)]) => Allowance::default().spend(Value::Text(text.to_lowercase()))?,
+        ("to_upper", [Value::Text(text)]) => Allowance::default().spend(Value::Text(text.to_uppercase()))?,
+        ("starts_with", [Value::Text(text), Value::Text(start)]) => Value::Bool(text.starts_with(start)),
+        ("ends_with", [Value::Text(text), Value::Text(end)]) => Value::Bool(text.ends_with(end)),
+        ("contains", [whole, part]) => Value::Bool(contains(whole, part)?),
+        ("len", [value]) => Value::Whole(length(value).ok_or_else(undefined)? as i128),
+        ("is_empty", [value]) => Value::Bool(length(value).ok_or_else(undefined)? == 0),
+        (_, [number]) => on_number(name, number)?.ok_or_else(undefined)?,
+        _ => return Err(undefined()),
+    })
 }
 
-fn register_text(engine: &mut Engine, unprintable: Unprintable) {
-    engine
-        .register_fn("starts_with", |whole, start| -> Outcome<bool> { Ok(text(whole)?.starts_with(&text(start)?)) })
-        .register_fn("ends_with", |whole, end| -> Outcome<bool> { Ok(text(whole)?.ends_with(&text(end)?)) })
-        .register_fn("to_lower", |value| text(value).map(|text| text.to_lowercase()))
-        .register_fn("to_upper", |value| text(value).map(|text| text.to_uppercase()))
-        .register_fn("to_string", move |value: Dynamic| -> Outcome<String> {
-            Ok(print(value).inspect_err(|failure| unprintable.set(Some(failure.clone())))?)
-        });
-}
-
-/// A character is text too.
-fn text(value: Dynamic) -> Outcome<String> {
-    match from_dynamic(value)? {
-        Value::Text(text) => Ok(text),
-        other => Err(format!("the function needs text, not {}", other.kind()).into()),
+fn on_number(name: &str, number: &Value) -> Outcome<Option<Value>> {
+    if let ("abs", Some(Quotient { whole, fraction })) = (name, number.as_quotient()) {
+        let exact = match fraction {
+            Fraction::Ratio(above, below) => Fraction::Ratio(above.checked_abs().ok_or(TOO_LARGE)?, below),
+            Fraction::Near(number) => Fraction::Near(number.abs()),
+        };
+        let whole = whole.and_then(|whole| whole.checked_abs().ok_or(TOO_LARGE));
+        return Ok(Some(Value::quotient(Quotient { whole, fraction: exact })));
     }
+    // The way to ask for the whole result, whatever it meets afterwards.
+    if let ("to_int", Some(quotient)) = (name, number.as_quotient()) {
+        return Ok(Some(Value::Whole(quotient.whole?)));
+    }
+    let Some(near) = float(number)? else { return Ok(None) };
+    let rounded = match name {
+        "sqrt" if near < 0.0 => return Err(format!("{near:?} is negative, and has no square root")),
+        "sqrt" => return Ok(Some(Value::Float(near.sqrt()))),
+        "to_float" => return Ok(Some(Value::Float(near))),
+        "abs" => near.abs(),
+        "floor" => near.floor(),
+        "ceil" => near.ceil(),
+        "round" => near.round(),
+        "to_int" => near.trunc(),
+        _ => return Ok(None),
+    };
+    Ok(Some(match (number, number.as_quotient().map(|it| it.fraction)) {
+        (Value::Huge(_), _) => number.clone(),
+        (_, Some(Fraction::Ratio(above, below))) => {
+            let (floor, rest) = (above.div_euclid(below), above.rem_euclid(below));
+            let is_nearer_above = rest > below - rest || (rest == below - rest && above > 0);
+            Value::Whole(floor + i128::from((name == "ceil" && rest > 0) || (name == "round" && is_nearer_above)))
+        }
+        (Value::Float(_), _) if name != "to_int" => Value::Float(rounded),
+        // Past this range, a float's last digits mean nothing.
+        _ if (i64::MIN as f64..u64::MAX as f64).contains(&rounded) => Value::Whole(rounded as i128),
+        _ => return Err(TOO_LARGE.into()),
+    }))
 }
 
-fn print(value: Dynamic) -> Result<String, String> {
-    match from_dynamic(value).map_err(|_| "a range cannot become text")? {
-        Value::Text(text) => Ok(text),
+/// Gives `right` if it lies on that `side` of `left`. Beside a float a whole number becomes one, so that a division
+/// of the result does not depend on which was picked.
+fn pick(left: &Value, right: &Value, side: Ordering) -> Outcome<Value> {
+    if let (Some(a), Some(b)) = (left.as_quotient(), right.as_quotient()) {
+        let whole = a.whole.and_then(|a| b.whole.map(|b| if b.cmp(&a) == side { b } else { a }));
+        let exact = match (a.fraction, b.fraction) {
+            (Fraction::Ratio(a, b), Fraction::Ratio(c, d)) => c.checked_mul(b).zip(a.checked_mul(d)),
+            _ => None,
+        };
+        let near = || b.fraction.to_float().total_cmp(&a.fraction.to_float());
+        let is_right = exact.map_or_else(near, |(right, left)| right.cmp(&left)) == side;
+        return Ok(Value::quotient(Quotient { whole, fraction: if is_right { b.fraction } else { a.fraction } }));
+    }
+    let picked = if order(right, left)? == Some(side) { right } else { left };
+    let has_float = matches!((left, right), (Value::Float(_), _) | (_, Value::Float(_)));
+    Ok(float(picked)?.filter(|_| has_float).map_or_else(|| picked.clone(), Value::Float))
+}
+
+pub(super) fn print(value: &Value) -> Outcome<String> {
+    match value {
+        Value::Text(text) => Ok(text.clone()),
         Value::Bool(value) => Ok(value.to_string()),
         Value::Whole(number) => Ok(number.to_string()),
+        Value::Quotient(number) => Ok(number.whole?.to_string()),
         Value::Huge(number) => Ok(number.to_string()),
         Value::Float(number) => Ok(number.to_string()),
         other => Err(format!("{} cannot become text", other.kind())),
     }
 }
 
-/// `item in collection` calls `contains` too.
-fn register_collections(engine: &mut Engine) {
-    engine
-        .register_fn("len", |text: &str| text.chars().count() as i64)
-        .register_fn("len", |list: Array| list.len() as i64)
-        .register_fn("len", |map: Map| map.len() as i64)
-        .register_fn("is_empty", |text: &str| text.is_empty())
-        .register_fn("is_empty", |list: Array| list.is_empty())
-        .register_fn("is_empty", |map: Map| map.is_empty())
-        .register_fn("contains", |text: &str, part: &str| text.contains(part))
-        .register_fn("contains", |text: &str, part: char| text.contains(part))
-        .register_fn("contains", |map: Map, key: &str| map.contains_key(key))
-        .register_fn("contains", |map: Map, key: char| map.contains_key(&*key.to_string()))
-        .register_fn("contains", within::<Range<i64>>)
-        .register_fn("contains", within::<RangeInclusive<i64>>)
-        .register_fn("contains", |list: Array, wanted: Dynamic| -> Outcome<bool> {
-            let wanted = from_dynamic(wanted)?;
-            list.into_iter().try_fold(false, |found, item| Ok(found || equal(&wanted, &from_dynamic(item)?)?))
-        });
+fn length(value: &Value) -> Option<usize> {
+    match value {
+        Value::Text(text) => Some(text.chars().count()),
+        Value::List(items) => Some(items.len()),
+        Value::Map(entries) => Some(entries.len()),
+        _ => None,
+    }
 }
 
-fn in_range(number: Option<i64>) -> Outcome<i64> {
-    number.ok_or_else(|| "the result does not fit a whole number".into())
-}
-
-/// Gives `right` if it lies on that `side` of `left`. Beside a float a whole number becomes one, so that a division
-/// of the result does not depend on which was picked.
-fn pick(left: Dynamic, right: Dynamic, side: Ordering) -> Outcome<Dynamic> {
-    let has_float = left.is_float() || right.is_float();
-    let is_right = order(&from_dynamic(right.clone())?, &from_dynamic(left.clone())?)? == Some(side);
-    let picked = if is_right { right } else { left };
-    Ok(picked.as_int().ok().filter(|_| has_float).map_or(picked, |number| Dynamic::from_float(number as f64)))
-}
-
-fn within<R: RangeBounds<i64>>(range: R, number: Dynamic) -> Outcome<bool> {
-    let number = from_dynamic(number)?;
-    let is_inside = |bound, side| -> Outcome<bool> {
-        let against = |&end: &i64| order(&number, &Value::Whole(end.into()));
-        Ok(match bound {
-            Bound::Included(end) => against(end)?.is_some_and(|order| order == side || order.is_eq()),
-            Bound::Excluded(end) => against(end)? == Some(side),
-            Bound::Unbounded => true,
-        })
-    };
-    Ok(is_inside(range.start_bound(), Ordering::Greater)? && is_inside(range.end_bound(), Ordering::Less)?)
+pub(super) fn contains(whole: &Value, part: &Value) -> Outcome<bool> {
+    match (whole, part) {
+        (Value::Text(text), Value::Text(part)) => Ok(text.contains(part)),
+        (Value::List(items), _) => items.iter().try_fold(false, |found, item| Ok(found || equal(part, item)?)),
+        (Value::Map(entries), _) => entries.iter().try_fold(false, |found, (key, _)| Ok(found || equal(part, key)?)),
+        _ => Err(undefined("contains", [whole, part])),
+    }
 }

@@ -1,8 +1,6 @@
 //! The variables, fields and functions that an expression names, so that they can be checked before it runs.
 
-use std::ptr;
-
-use rhai::{AST, ASTFlags, ASTNode, Expr, FnCallExpr, Position, Stmt};
+use super::tree::{Access, Node, Word};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::wiring) enum Variable {
@@ -23,96 +21,55 @@ impl Variable {
     }
 }
 
-/// Some text, and the offset in an expression to which it belongs.
-pub(in crate::wiring) struct Word {
-    pub(in crate::wiring) text: String,
-    pub(in crate::wiring) at: usize,
-}
-
-impl Word {
-    pub(super) fn new(text: impl Into<String>, position: Position, source: &str) -> Self {
-        let earlier_lines = source.split_inclusive('\n').take(position.line().unwrap_or(1) - 1);
-        let start: usize = earlier_lines.map(str::len).sum();
-        let column = source[start..].char_indices().nth(position.position().unwrap_or(1) - 1);
-        Self { text: text.into(), at: column.map_or(source.len(), |(offset, _)| start + offset) }
-    }
-}
-
 /// A variable, and the fields that are read from it for as long as they are known: `message.at.x`.
 pub(in crate::wiring) struct Chain {
     pub(in crate::wiring) variable: Word,
     pub(in crate::wiring) fields: Vec<Word>,
 }
 
+impl Chain {
+    /// The chain with which `node` starts.
+    pub(super) fn of(node: &Node) -> Option<Self> {
+        let (start, steps) =
+            if let Node::Steps(start, steps) = node { (&**start, &steps[..]) } else { (node, &[][..]) };
+        let Node::Variable(variable) = start else { return None };
+        let fields = steps.iter().map_while(|step| match &step.access {
+            Access::Field(field) => Some(field.clone()),
+            _ => None,
+        });
+        Some(Self { variable: variable.clone(), fields: fields.collect() })
+    }
+
+    pub(in crate::wiring) fn path(&self) -> Vec<&str> {
+        self.fields.iter().map(|field| &*field.text).collect()
+    }
+}
+
 #[derive(Default)]
-pub(super) struct Names {
+pub(super) struct Names<'a> {
     pub(super) chains: Vec<Chain>,
-    pub(super) functions: Vec<Word>,
-    /// Where it does more than compute a value.
-    pub(super) statements: Vec<Position>,
+    /// Each with the number of values that it is given.
+    pub(super) calls: Vec<(&'a Word, usize)>,
     pub(super) spells_fields: bool,
 }
 
-impl Names {
-    pub(super) fn of(ast: &AST, source: &str) -> Self {
+impl<'a> Names<'a> {
+    pub(super) fn of(tree: &'a Node) -> Self {
         let mut names = Self::default();
-        ast.walk(&mut |path| {
-            match *path {
-                [.., parent, ASTNode::Expr(expr @ Expr::Variable(variable, _, position))] => {
-                    let name = if variable.2.is_empty() { "".into() } else { format!("{}::", variable.2) }
-                        + variable.1.as_str();
-                    let fields = fields_after(expr, parent, source);
-                    names.chains.push(Chain { variable: Word::new(name, *position, source), fields });
-                }
-                [.., ASTNode::Expr(Expr::ThisPtr(position))] => {
-                    names.chains.push(Chain { variable: Word::new("this", *position, source), fields: Vec::new() });
-                }
-                [.., ASTNode::Expr(Expr::FnCall(call, position) | Expr::MethodCall(call, position))]
-                | [.., ASTNode::Stmt(Stmt::FnCall(call, position))] => {
-                    names.functions.extend(function_name(call).map(|name| Word::new(name, *position, source)));
-                }
-                [.., ASTNode::Expr(Expr::Map(..))] => names.spells_fields = true,
-                [.., ASTNode::Stmt(Stmt::Expr(_) | Stmt::If(..) | Stmt::Block(_) | Stmt::Noop(_))] => {}
-                [.., ASTNode::Stmt(statement)] => names.statements.push(statement.position()),
+        tree.walk(&mut |node| {
+            // A chain is met before the variable with which it starts.
+            let is_new = |chain: &Chain| names.chains.last().is_none_or(|last| last.variable.at != chain.variable.at);
+            names.chains.extend(Chain::of(node).filter(is_new));
+            match node {
+                Node::Map(_) => names.spells_fields = true,
+                Node::Call(function, arguments) => names.calls.push((function, arguments.len())),
+                Node::Steps(_, steps) => names.calls.extend(steps.iter().filter_map(|step| match &step.access {
+                    Access::Method(function, arguments) => Some((function, arguments.len() + 1)),
+                    _ => None,
+                })),
                 _ => {}
             }
-            true
         });
         names
     }
-}
-
-/// Gives `None` for an operator.
-fn function_name(call: &FnCallExpr) -> Option<String> {
-    if !call.namespace.is_empty() {
-        return Some(format!("{}::{}", call.namespace, call.name));
-    }
-    if call.capture_parent_scope {
-        return Some(format!("{}!", call.name));
-    }
-    call.name.contains(char::is_alphabetic).then(|| call.name.to_string())
-}
-
-/// Rhai nests `a.b["c"].d` to the right, with each link marked by the kind of step that follows it.
-fn fields_after(variable: &Expr, parent: ASTNode<'_>, source: &str) -> Vec<Word> {
-    let mut link = match parent {
-        ASTNode::Expr(link @ (Expr::Dot(sides, ..) | Expr::Index(sides, ..))) if ptr::eq(&sides.lhs, variable) => link,
-        _ => return Vec::new(),
-    };
-    let mut fields = Vec::new();
-    while let Expr::Dot(sides, flags, _) | Expr::Index(sides, flags, _) = link {
-        let is_last = matches!(link, Expr::Index(..)) && flags.contains(ASTFlags::BREAK);
-        let (step, rest) = match &sides.rhs {
-            rest @ (Expr::Dot(next, ..) | Expr::Index(next, ..)) if !is_last => (&next.lhs, Some(rest)),
-            step => (step, None),
-        };
-        match step {
-            Expr::Property(property, position) => fields.push(Word::new(&*property.2, *position, source)),
-            Expr::StringConstant(name, position) => fields.push(Word::new(&**name, *position, source)),
-            _ => break,
-        }
-        let Some(rest) = rest else { break };
-        link = rest;
-    }
-    fields
 }

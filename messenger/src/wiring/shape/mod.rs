@@ -4,4 +4,4 @@ mod probe;
 mod required;
 
 pub(super) use probe::{Shape, shape_at};
-pub(super) use required::missing_fields;
+pub(super) use required::{missing_fields, same_field};

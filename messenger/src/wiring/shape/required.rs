@@ -26,6 +26,13 @@ pub(in crate::wiring) fn missing_fields<M: DeserializeOwned>(given: &[&str]) -> 
     }
 }
 
+/// Whether two names are one field of `M`, as they are if one is an alias.
+pub(in crate::wiring) fn same_field<M: DeserializeOwned>(one: &str, other: &str) -> bool {
+    let fields = [one, other].into_iter().map(|field| (field, StandIn { depth: 0 }));
+    let outcome = with_codec(Rc::new(StaleIds), || M::deserialize(MapDeserializer::new(fields)));
+    one == other || outcome.is_err_and(|misfit| misfit.repeated.is_some())
+}
+
 struct StaleIds;
 
 impl IdCodec for StaleIds {

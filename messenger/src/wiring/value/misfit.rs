@@ -15,14 +15,23 @@ pub(in crate::wiring) struct Misfit {
     text: String,
     /// The field that has no value, if that is the trouble.
     pub(in crate::wiring) missing: Option<&'static str>,
+    /// The field that has two, one of them under an alias.
+    pub(in crate::wiring) repeated: Option<&'static str>,
+    /// The variants of the enum that was given some other.
+    pub(in crate::wiring) variants: &'static [&'static str],
 }
 
 impl Misfit {
     pub(in crate::wiring) fn new(text: impl fmt::Display) -> Self {
-        Self { within: Vec::new(), text: text.to_string(), missing: None }
+        Self { within: Vec::new(), text: text.to_string(), missing: None, repeated: None, variants: &[] }
     }
 
-    pub(super) fn within(mut self, field: Option<&str>) -> Self {
+    /// The fields that lead to the trouble, outermost first.
+    pub(in crate::wiring) fn path(&self) -> Vec<&str> {
+        self.within.iter().rev().map(String::as_str).collect()
+    }
+
+    pub(in crate::wiring) fn within(mut self, field: Option<&str>) -> Self {
         self.within.extend(field.map(str::to_owned));
         self
     }
@@ -49,6 +58,14 @@ impl ser::Error for Misfit {
 impl de::Error for Misfit {
     fn custom<T: fmt::Display>(text: T) -> Self {
         Self::new(text)
+    }
+
+    fn duplicate_field(field: &'static str) -> Self {
+        Self { repeated: Some(field), ..Self::new(format_args!("`{field}` is given twice, by way of an alias")) }
+    }
+
+    fn unknown_variant(variant: &str, variants: &'static [&'static str]) -> Self {
+        Self { variants, ..Self::new(<de::value::Error as de::Error>::unknown_variant(variant, variants)) }
     }
 
     fn missing_field(field: &'static str) -> Self {

@@ -1,18 +1,24 @@
 //! A message with its type taken away and nothing else lost.
 //!
-//! Fields that only carry over travel in this form and never meet Rhai, whose numbers are too narrow for some of them.
 //! The layout is JSON's: a struct is a map, a unit variant is its name, and any other variant is a map of one entry.
 
 mod ids;
 mod misfit;
+mod place;
+mod quotient;
 mod read;
 mod write;
 
 pub(super) use misfit::Misfit;
+pub(super) use place::Place;
+pub(super) use quotient::{Fraction, Quotient};
 pub(super) use read::{Spelling, from_value};
 pub(super) use write::to_value;
 
 use crate::id::ListenerId;
+
+/// The end of a sentence about a [`Value::Skipped`].
+pub(super) const UNREADABLE: &str = "is left out by `skip_serializing_if`, and its value cannot be worked out";
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Value {
@@ -20,11 +26,15 @@ pub(super) enum Value {
     Nothing,
     /// A field that `skip_serializing_if` left out.
     Skipped,
+    /// A field that carried over, and has given way to the same field under another name.
+    Dropped,
     Some(Box<Value>),
     Bool(bool),
     Whole(i128),
     /// A whole number past `i128::MAX`.
     Huge(u128),
+    /// Only an expression gives one.
+    Quotient(Box<Quotient>),
     Single(f32),
     Float(f64),
     Text(String),
@@ -40,6 +50,44 @@ impl Value {
 
     pub(super) fn as_text(&self) -> Option<&str> {
         if let Self::Text(text) = self { Some(text) } else { None }
+    }
+
+    /// A plain whole number, if both ways of dividing agree.
+    pub(super) fn quotient(quotient: Quotient) -> Self {
+        match quotient.whole {
+            Ok(whole) if quotient.fraction == Fraction::Ratio(whole, 1) => Self::Whole(whole),
+            _ => Self::Quotient(Box::new(quotient)),
+        }
+    }
+
+    pub(super) fn as_quotient(&self) -> Option<Quotient> {
+        match *self {
+            Self::Whole(number) => Some(Quotient { whole: Ok(number), fraction: Fraction::Ratio(number, 1) }),
+            Self::Quotient(ref quotient) => Some(**quotient),
+            _ => None,
+        }
+    }
+
+    /// What is inside `Some`.
+    pub(super) fn plain(&self) -> &Self {
+        if let Self::Some(inner) = self { inner.plain() } else { self }
+    }
+
+    pub(super) fn plain_mut(&mut self) -> &mut Self {
+        if let Self::Some(inner) = self { inner.plain_mut() } else { self }
+    }
+
+    pub(super) fn field(&self, name: &str) -> Option<&Self> {
+        self.entries().iter().find(|(key, _)| key.as_text() == Some(name)).map(|(_, value)| value)
+    }
+
+    /// Gives a map the field, in place of any that it had.
+    pub(super) fn set_field(&mut self, name: &str, value: Self) {
+        let Self::Map(entries) = self.plain_mut() else { return };
+        match entries.iter_mut().find(|(key, _)| key.as_text() == Some(name)) {
+            Some((_, place)) => *place = value,
+            None => entries.push((Self::text(name), value)),
+        }
     }
 
     /// A map with one entry.
@@ -69,19 +117,28 @@ impl Value {
         match *self {
             Self::Whole(number) => Some(number as f64),
             Self::Huge(number) => Some(number as f64),
+            Self::Quotient(ref number) => Some(number.fraction.to_float()),
             Self::Single(number) => Some(number.into()),
             Self::Float(number) => Some(number),
             _ => None,
         }
     }
 
+    /// As `as_float`, but fails for a calculation that has a result only with its remainders dropped.
+    pub(super) fn checked_float(&self) -> Result<Option<f64>, &'static str> {
+        match (self, self.as_float()) {
+            (Self::Quotient(_), Some(number)) if !number.is_finite() => Err("the result is no finite number"),
+            (_, number) => Ok(number),
+        }
+    }
+
     /// What a designer would call it.
     pub(super) fn kind(&self) -> &'static str {
         match self {
-            Self::Nothing | Self::Skipped => "`()`",
+            Self::Nothing | Self::Skipped | Self::Dropped => "`()`",
             Self::Some(inner) => inner.kind(),
             Self::Bool(_) => "a boolean",
-            Self::Whole(_) | Self::Huge(_) | Self::Single(_) | Self::Float(_) => "a number",
+            Self::Whole(_) | Self::Huge(_) | Self::Quotient(_) | Self::Single(_) | Self::Float(_) => "a number",
             Self::Text(_) => "text",
             Self::Id(_) => "a listener id",
             Self::List(_) => "a list",

@@ -40,7 +40,7 @@ impl<'a> Reader<'a> {
 
     /// What is inside `Some`, for a type that is not optional.
     fn plain(self) -> &'a Value {
-        if let Value::Some(inner) = self.value { self.at(inner).plain() } else { self.value }
+        self.value.plain()
     }
 
     fn entries(self, entries: &'a [(Value, Value)]) -> Entries<'a> {
@@ -51,6 +51,9 @@ impl<'a> Reader<'a> {
         let number = match *self.plain() {
             Value::Single(number) => number.into(),
             Value::Float(number) => number,
+            Value::Quotient(ref number) => {
+                return self.at(&Value::Whole(number.whole.map_err(Misfit::new)?)).deserialize_any(visitor);
+            }
             _ => return self.deserialize_any(visitor),
         };
         if number.fract() != 0.0 || number.abs() >= i128::MAX as f64 {
@@ -74,16 +77,21 @@ impl<'de> Deserializer<'de> for Reader<'_> {
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Misfit> {
         match *self.value {
-            Value::Nothing | Value::Skipped => visitor.visit_unit(),
+            Value::Nothing | Value::Skipped | Value::Dropped => visitor.visit_unit(),
             Value::Some(ref inner) => self.at(inner).deserialize_any(visitor),
             Value::Bool(value) => visitor.visit_bool(value),
             // Most visitors know nothing of 128 bits.
             Value::Whole(number) => match (number.try_into(), number.try_into()) {
                 (Ok(unsigned), _) => visitor.visit_u64(unsigned),
                 (_, Ok(signed)) => visitor.visit_i64(signed),
+                _ if number > 0 => visitor.visit_u128(number.unsigned_abs()),
                 _ => visitor.visit_i128(number),
             },
             Value::Huge(number) => visitor.visit_u128(number),
+            Value::Quotient(ref number) => match number.whole {
+                Ok(whole) => self.at(&Value::Whole(whole)).deserialize_any(visitor),
+                Err(_) => self.deserialize_f64(visitor),
+            },
             Value::Single(number) => visitor.visit_f32(number),
             Value::Float(number) => visitor.visit_f64(number),
             Value::Text(ref text) => visitor.visit_str(text),
@@ -101,7 +109,7 @@ impl<'de> Deserializer<'de> for Reader<'_> {
     }
 
     fn deserialize_f32<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Misfit> {
-        match self.plain().as_float() {
+        match self.plain().checked_float().map_err(Misfit::new)? {
             Some(number) if number.is_finite() && (number as f32).is_infinite() => {
                 Err(Misfit::new(format_args!("{number:e} is too large for an `f32`")))
             }
@@ -111,7 +119,7 @@ impl<'de> Deserializer<'de> for Reader<'_> {
     }
 
     fn deserialize_f64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Misfit> {
-        match self.plain().as_float() {
+        match self.plain().checked_float().map_err(Misfit::new)? {
             Some(number) => visitor.visit_f64(number),
             None => self.deserialize_any(visitor),
         }
@@ -185,7 +193,9 @@ impl<'de> MapAccess<'de> for Entries<'_> {
     type Error = Misfit;
 
     fn next_key_seed<K: DeserializeSeed<'de>>(&mut self, seed: K) -> Result<Option<K::Value>, Misfit> {
-        let Some((key, value)) = self.rest.find(|(_, value)| *value != Value::Skipped) else { return Ok(None) };
+        let Some((key, value)) = self.rest.find(|(_, value)| !matches!(value, Value::Skipped | Value::Dropped)) else {
+            return Ok(None);
+        };
         (self.key, self.reader.value) = (key.as_text(), value);
         seed.deserialize(self.reader.at(key)).map(Some)
     }
