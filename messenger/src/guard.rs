@@ -3,10 +3,10 @@
 use std::fmt;
 use std::rc::Weak;
 
-use crate::id::ListenerId;
-use crate::store::signals::Signals;
+use crate::kernel::Signals;
+use crate::model::id::ListenerId;
 
-/// Removes its listener when dropped, before the next message or timer is delivered. Made by
+/// Removes its listener when dropped, before the next message, and before any call that can change the messenger. Made by
 /// [`Messenger::guard`](crate::Messenger::guard).
 #[must_use = "the listener is removed as soon as its guard is dropped"]
 pub struct Guard {

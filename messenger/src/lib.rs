@@ -58,54 +58,32 @@ extern crate self as messenger;
 
 // The layers, each of which imports only earlier ones.
 
-// 1. Vocabulary.
-mod budget;
-mod category;
-mod clock;
+// 1. Plain values and containers.
 #[cfg(feature = "serde")]
 mod codec;
-mod defer;
-mod error;
-mod fault;
-mod id;
-mod index;
-mod limits;
-mod linking;
-mod message;
-mod names;
-mod origin;
-mod outcome;
-mod payload;
-mod stamp;
-mod time;
-mod timer;
-
-// 2. Storage.
 mod collections;
-mod raw;
-mod store;
+mod defer;
+mod linking;
+mod model;
 
-// 3. The knot between the state, `Context` and handlers.
-mod state;
+// 2. The kernel. It has no `cfg` of its own, so what it offers the layers of a feature is unused without that.
+#[cfg_attr(not(all(feature = "wiring", feature = "nats")), allow(dead_code, unused_imports))]
+mod kernel;
 
-// 4. Operations, and their public faces.
+// 3. Its public faces.
 mod api;
-mod deliver;
 mod guard;
-mod handler;
-mod listeners;
 mod remote;
 mod signature;
-mod timing;
+mod task;
+mod wire;
 
-// 5. What is built on top.
+// 4. What is built on top.
 mod inspect;
 #[cfg(feature = "nats")]
 mod nats;
 #[cfg(feature = "serde")]
 mod save;
-mod task;
-mod wire;
 #[cfg(feature = "wiring")]
 mod wiring;
 
@@ -115,21 +93,27 @@ pub mod __private;
 mod macros;
 
 pub use api::{Group, Lend, Lent, Messenger};
-pub use budget::{Budget, IntoBudget};
-pub use category::{All, Categories, Category, General};
-pub use clock::Clock;
-pub use error::{ClaimError, KeyError, ListenError, OwnerError, SendError, SpeedError};
-pub use fault::Fault;
 pub use guard::Guard;
-pub use handler::DeliverTo;
-pub use id::{ClockId, Id, ListenerId, TaskId, TimerId};
 pub use inspect::{
     Absence, AbsenceReason, Catalog, CatalogEntry, CatalogProblem, Explanation, Graph, GraphEdge, GraphEdgeKind,
     GraphNode, GraphNodeKind, Hearer, History, HistoryEntry, ListenerName, Probe, Refusal, SentVia, catalog,
 };
-pub use limits::Limits;
+pub use kernel::handler::DeliverTo;
+pub use kernel::{Clock, Context};
 pub use macros::{Category, Message, handler};
-pub use message::{AnyMessage, Message, MutableMessage};
+pub use model::budget::{Budget, IntoBudget};
+pub use model::category::{All, Categories, Category, General};
+pub use model::error::{ClaimError, KeyError, ListenError, OwnerError, SendError, SpeedError};
+pub use model::fault::Fault;
+pub use model::id::{ClockId, Id, ListenerId, TaskId, TimerId};
+pub use model::lifecycle::{
+    Added, Lifecycle, OnAdded, OnRemoved, OnRestored, OnRetracted, Removed, Restored, Retracted,
+};
+pub use model::limits::Limits;
+pub use model::message::{AnyMessage, Message, MutableMessage};
+pub use model::outcome::{Delivery, Report};
+pub use model::target::Target;
+pub use model::timer::{Missed, Timer, TimerInfo, Timers};
 #[cfg(all(feature = "nats", fuzzing))]
 pub use nats::__receive;
 #[cfg(feature = "nats")]
@@ -137,14 +121,11 @@ pub use nats::{
     AttachedBridge, Bridge, BridgeConnected, BridgeDisconnected, BridgeError, BridgeStats, CloseError, Network,
     OnBridgeConnected, OnBridgeDisconnected,
 };
-pub use outcome::{Delivery, Report};
 pub use remote::{Remote, global};
 #[cfg(feature = "serde")]
 pub use save::{RestoreError, RestoreProblem, SaveError, Snapshot};
-pub use state::Context;
 pub use task::{Overlap, Task, Wait};
-pub use timer::{Missed, Timer, TimerInfo, Timers};
-pub use wire::{Wire, WireBuilder};
+pub use wire::{IntoWire, Wire, WireBuilder};
 #[cfg(feature = "wiring")]
 pub use wiring::{WiringError, WiringMistake};
 
@@ -155,6 +136,7 @@ pub mod prelude {
     pub use crate::macros::handler;
     pub use crate::{
         All, AnyMessage, Budget, Category, ClockId, Context, Delivery, Fault, General, Group, Guard, Id, Limits,
-        ListenerId, Message, Messenger, Missed, Overlap, Remote, Report, Task, TaskId, Timer, TimerId, Timers, Wire,
+        ListenerId, Message, Messenger, Missed, Overlap, Remote, Report, Target, Task, TaskId, Timer, TimerId, Timers,
+        Wire,
     };
 }

@@ -6,10 +6,10 @@ use std::marker::PhantomData;
 pub use inventory::submit;
 
 pub use crate::__if_serde as if_serde;
-pub use crate::category::{CategoryInfo, is_own_ancestor, parent_of};
-pub use crate::handler::{DeclaredHandler, Dispatch, Handler};
-pub use crate::message::{DeclaredMessage, FieldInfo, InfoCache, MessageInfo, MutableMessage, Options};
-pub use crate::payload::Payload;
+pub use crate::kernel::handler::{DeclaredHandler, DeclaredListener, Dispatch, Handler};
+pub use crate::model::category::{CategoryInfo, is_own_ancestor, parent_of};
+pub use crate::model::message::{DeclaredMessage, FieldInfo, InfoCache, MessageInfo, MutableMessage, Options};
+pub use crate::model::payload::Payload;
 #[cfg(feature = "serde")]
 use crate::save::types::{DeclaredSave, Saveable, SavedType};
 pub use crate::signature::{ByMut, ByRef, CategoryKind, MessageOf, MutableKind, ReadOnlyKind, attempt};
@@ -20,7 +20,7 @@ pub use crate::{All, Category, Context, General, Message};
 #[must_use]
 pub const fn declare_save<M: Saveable>() -> DeclaredSave {
     DeclaredSave(|| SavedType {
-        message: crate::message::MessageType::of::<M>(),
+        message: crate::model::message::MessageType::of::<M>(),
         calls: vec![
             Box::new(crate::save::calls::Calls::of::<M>()),
             #[cfg(feature = "wiring")]

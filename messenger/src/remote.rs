@@ -2,22 +2,97 @@
 
 use std::any::Any;
 use std::collections::VecDeque;
-use std::fmt;
-use std::iter;
 use std::panic::Location;
+use std::rc::Rc;
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex};
+use std::{fmt, mem};
 
-use crate::error::{ClaimError, SendError};
-use crate::id::ListenerId;
-use crate::limits::Limits;
+use crate::kernel::{Backlog, Inbox, Kernel, Wakeups, lock};
 use crate::linking::Mark;
-use crate::message::{Message, route_of};
-use crate::origin::{Line, Origin};
-use crate::state::{Parcel, State};
-use crate::store::inbox::{Inbox, Slit, lock};
-use crate::store::queue::Entry;
+use crate::model::error::{ClaimError, SendError};
+use crate::model::limits::Limits;
+use crate::model::message::{AnyMessage, Message};
+use crate::model::origin::CallSite;
+use crate::model::target::Target;
 
-pub(crate) type Door = Arc<Slit<Box<dyn Parcel>>>;
+/// A message from another thread.
+struct Mail {
+    message: Box<dyn AnyMessage + Send>,
+    target: Option<Target>,
+    line: CallSite,
+    /// Whether it was sent through the global remote.
+    is_global: bool,
+}
+
+/// The end of a messenger's channel that remotes share.
+struct Outlet {
+    sender: Sender<Mail>,
+    backlog: Arc<Backlog>,
+    wakeups: Arc<Wakeups>,
+}
+
+impl Outlet {
+    /// Leaves it to the caller to wake the loop, which must be done under no lock.
+    fn post(&self, mail: Mail) -> Result<(), SendError<Mail>> {
+        if !self.backlog.admit() {
+            return Err(SendError::Full(mail));
+        }
+        self.sender.send(mail).map_err(|refused| SendError::Gone(refused.0))
+    }
+}
+
+/// The messenger's end.
+struct Mailbox {
+    receiver: Receiver<Mail>,
+    outlet: Arc<Outlet>,
+}
+
+impl Mailbox {
+    fn outlet(kernel: &mut Kernel) -> Arc<Outlet> {
+        let mailbox = kernel.find_extension::<Self>().unwrap_or_else(|| {
+            let ((sender, receiver), backlog) = (mpsc::channel(), kernel.share_backlog());
+            let outlet = Arc::new(Outlet { sender, backlog, wakeups: Arc::clone(kernel.wakeups()) });
+            let mailbox = kernel.extension_or(|| Self { receiver, outlet });
+            kernel.add_inbox(Rc::<Self>::clone(&mailbox));
+            mailbox
+        });
+        Arc::clone(&mailbox.outlet)
+    }
+
+    fn take(&self) -> impl Iterator<Item = Mail> {
+        let backlog = &self.outlet.backlog;
+        self.receiver.try_iter().take(backlog.incoming()).inspect(|_| backlog.arrive())
+    }
+}
+
+impl Inbox for Mailbox {
+    fn has_mail(&self) -> bool {
+        self.outlet.backlog.incoming() > 0
+    }
+
+    fn unload(&self, kernel: &mut Kernel) {
+        for Mail { message, target, line, .. } in self.take() {
+            let address = kernel.address(message.message_type().route, target);
+            kernel.enqueue_boxed(address, message, line);
+        }
+    }
+}
+
+/// Frees the claim, if it is ours. Global messages that never joined the queue wait for the next claimant.
+impl Drop for Mailbox {
+    fn drop(&mut self) {
+        let mut global = lock(&GLOBAL);
+        let mut ours = VecDeque::new();
+        if global.claimant.take_if(|claimant| Arc::ptr_eq(claimant, &self.outlet)).is_some() {
+            (global.unclaimed, ours) = self.take().partition(|mail| mail.is_global);
+        }
+        // Every later message gets past the count, so that it is told `Gone` and not `Full`.
+        self.outlet.backlog.set_limit(usize::MAX);
+        // Dropping our own messages runs users' code, which may send to the global remote.
+        drop((global, ours));
+    }
+}
 
 /// Queues messages from any thread. Made by [`Messenger::remote`](crate::Messenger::remote) or [`global`].
 ///
@@ -26,24 +101,28 @@ pub(crate) type Door = Arc<Slit<Box<dyn Parcel>>>;
 #[derive(Clone)]
 pub struct Remote {
     /// The global remote has none of its own.
-    door: Option<(Door, Mark)>,
+    outlet: Option<(Arc<Outlet>, Mark)>,
 }
 
 /// A [`Remote`] that always exists. Its messages wait, up to the default [`Limits::backlog`], until a messenger calls
 /// [`claim_global`](crate::Messenger::claim_global).
 #[must_use]
 pub const fn global() -> Remote {
-    Remote { door: None }
+    Remote { outlet: None }
 }
 
 struct Global {
-    claimant: Option<Door>,
-    unclaimed: VecDeque<Box<dyn Parcel>>,
+    claimant: Option<Arc<Outlet>>,
+    unclaimed: VecDeque<Mail>,
 }
 
 static GLOBAL: Mutex<Global> = Mutex::new(Global { claimant: None, unclaimed: VecDeque::new() });
 
 impl Remote {
+    pub(crate) fn to(kernel: &mut Kernel) -> Self {
+        Self { outlet: Some((Mailbox::outlet(kernel), Mark::here())) }
+    }
+
     /// Queues a broadcast.
     ///
     /// # Errors
@@ -60,31 +139,32 @@ impl Remote {
     ///
     /// Hands the message back if the messenger is full or gone.
     #[track_caller]
-    pub fn enqueue_to<M: Message + Send>(&self, target: impl Into<ListenerId>, message: M) -> Result<(), SendError<M>> {
+    pub fn enqueue_to<M: Message + Send>(&self, target: impl Into<Target>, message: M) -> Result<(), SendError<M>> {
         self.send(Some(target.into()), message)
     }
 
     #[track_caller]
-    fn send<M: Message + Send>(&self, target: Option<ListenerId>, message: M) -> Result<(), SendError<M>> {
-        let mail = Mail { message, target, line: Location::caller(), is_global: self.door.is_none() };
-        let unwrap = |parcel: Box<dyn Parcel>| (parcel as Box<dyn Any>).downcast::<Mail<M>>().ok();
-        self.post(Box::new(mail)).map_err(|error| error.map(|it| unwrap(it).expect("it is the same parcel").message))
+    fn send<M: Message + Send>(&self, target: Option<Target>, message: M) -> Result<(), SendError<M>> {
+        let mail =
+            Mail { message: Box::new(message), target, line: Location::caller(), is_global: self.outlet.is_none() };
+        let unwrap = |mail: Mail| *(mail.message as Box<dyn Any>).downcast().expect("it is the same message");
+        self.post(mail).map_err(|error| error.map(unwrap))
     }
 
-    pub(crate) fn post(&self, parcel: Box<dyn Parcel>) -> Result<(), SendError<Box<dyn Parcel>>> {
-        if let Some((door, mark)) = &self.door {
+    fn post(&self, mail: Mail) -> Result<(), SendError<Mail>> {
+        if let Some((outlet, mark)) = &self.outlet {
             mark.check();
-            return door.post(parcel).map(|()| door.doorbell.ring());
+            return outlet.post(mail).map(|()| outlet.wakeups.wake_loop());
         }
         let mut global = lock(&GLOBAL);
         match global.claimant.clone() {
-            Some(door) => {
-                door.post(parcel)?;
+            Some(outlet) => {
+                outlet.post(mail)?;
                 drop(global);
-                door.doorbell.ring();
+                outlet.wakeups.wake_loop();
             }
-            None if global.unclaimed.len() < Limits::DEFAULT.backlog => global.unclaimed.push_back(parcel),
-            None => return Err(SendError::Full(parcel)),
+            None if global.unclaimed.len() < Limits::DEFAULT.backlog => global.unclaimed.push_back(mail),
+            None => return Err(SendError::Full(mail)),
         }
         Ok(())
     }
@@ -92,61 +172,18 @@ impl Remote {
 
 impl fmt::Debug for Remote {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Remote").field("global", &self.door.is_none()).finish()
+        f.debug_struct("Remote").field("global", &self.outlet.is_none()).finish()
     }
 }
 
-struct Mail<M> {
-    message: M,
-    target: Option<ListenerId>,
-    line: Line,
-    is_global: bool,
-}
-
-impl<M: Message + Send> Parcel for Mail<M> {
-    fn enqueue(self: Box<Self>, state: &mut State) {
-        let entry =
-            Entry { sent_at: state.main_time(), route: route_of::<M>(), address: state.address_to(self.target) };
-        let origin = state.watch.records.then_some(Origin::outside(self.line));
-        state.put_admitted(entry, self.message, origin);
+pub(crate) fn claim_global(kernel: &mut Kernel) -> Result<(), ClaimError> {
+    let (outlet, mut global) = (Mailbox::outlet(kernel), lock(&GLOBAL));
+    if !Arc::ptr_eq(global.claimant.get_or_insert_with(|| Arc::clone(&outlet)), &outlet) {
+        return Err(ClaimError);
     }
-
-    fn is_global(&self) -> bool {
-        self.is_global
+    for mail in mem::take(&mut global.unclaimed) {
+        outlet.backlog.force();
+        outlet.sender.send(mail).ok();
     }
-}
-
-impl State {
-    pub(crate) fn door(&mut self) -> Door {
-        let door = self.inbox.get_or_insert_with(|| Inbox::new(Arc::clone(&self.doorbell))).slit.clone();
-        self.queue.set_express_limit(0);
-        self.publish_room();
-        door
-    }
-
-    pub(crate) fn remote(&mut self) -> Remote {
-        Remote { door: Some((self.door(), Mark::here())) }
-    }
-
-    pub(crate) fn claim_global(&mut self) -> Result<(), ClaimError> {
-        let (door, mut global) = (self.door(), lock(&GLOBAL));
-        if !Arc::ptr_eq(global.claimant.get_or_insert_with(|| door.clone()), &door) {
-            return Err(ClaimError);
-        }
-        std::mem::take(&mut global.unclaimed).into_iter().for_each(|parcel| door.forward(parcel));
-        Ok(())
-    }
-
-    /// Frees the claim, if it is ours. Global messages that never joined the queue wait for the next claimant.
-    pub(crate) fn release_global(&mut self) {
-        let Some(inbox) = &self.inbox else { return };
-        let mut global = lock(&GLOBAL);
-        if global.claimant.take_if(|claimant| Arc::ptr_eq(claimant, &inbox.slit)).is_some() {
-            let parcels = iter::from_fn(|| inbox.take()).take(inbox.waiting());
-            let (theirs, _ours): (VecDeque<_>, _) = parcels.partition(|parcel| parcel.is_global());
-            global.unclaimed = theirs;
-            // Dropping our own parcels runs users' code, which may send to the global remote.
-            drop(global);
-        }
-    }
+    Ok(())
 }

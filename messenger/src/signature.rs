@@ -3,7 +3,7 @@
 use std::error::Error;
 use std::marker::PhantomData;
 
-use crate::state::Context;
+use crate::kernel::Context;
 
 /// Ties a message to its own trait, `T`, which is `dyn OnName`.
 #[diagnostic::on_unimplemented(

@@ -1,26 +1,36 @@
 //! What only a handler can do.
 
-use std::any::{Any, type_name};
+use std::any::{Any, TypeId, type_name};
 use std::fmt;
 use std::ops::{Index, IndexMut};
+use std::panic::Location;
 use std::time::Duration;
 
 use super::messenger::out_of_reach;
-use crate::id::{Id, ListenerId};
-use crate::message::{Message, MutableMessage};
-use crate::names::short_type_name;
-use crate::outcome::Report;
-use crate::raw::{Flags, without_loan};
-use crate::state::Context;
-use crate::store::queue::Address;
+use crate::kernel::{Context, Flags, Kernel};
+use crate::model::address::Address;
+use crate::model::id::{Id, ListenerId};
+use crate::model::index::RouteId;
+use crate::model::message::{AnyMessage, Message, MutableMessage};
+use crate::model::names::short_type_name;
+use crate::model::outcome::Report;
+use crate::model::target::Target;
 
 impl Context<'_> {
     /// What keeps a listener out of reach: a removed one stays readable until the follow-ups are done.
-    pub(crate) const GONE: Flags = Flags::BURIED;
+    pub(crate) const GONE: Flags = Flags::DROPPED;
+
+    /// Begins a call that can change the game.
+    #[inline(always)]
+    pub(crate) fn edit(&mut self) -> &mut Kernel {
+        let kernel = &mut *self.kernel;
+        kernel.see_to_guards();
+        kernel
+    }
 
     #[inline(always)]
-    pub(super) fn address(&self, target: Option<ListenerId>) -> Address {
-        self.state.address(target)
+    pub(super) fn address(kernel: &Kernel, route: RouteId, target: Option<Target>) -> Address {
+        kernel.signed(kernel.address(route, target))
     }
 
     /// The outer call tidies up, so there is nothing to do.
@@ -33,7 +43,7 @@ impl Context<'_> {
     #[inline]
     #[must_use]
     pub fn id(&self) -> ListenerId {
-        self.state.acting().map_or(ListenerId::NOBODY, |slot| self.state.arena.id(slot))
+        self.kernel.acting().map_or(ListenerId::NOBODY, |slot| self.kernel.nodes().id(slot))
     }
 
     /// The running listener with its type, as in `cx.me::<Self>()`; a stale id when acting as nobody.
@@ -45,52 +55,53 @@ impl Context<'_> {
     #[must_use]
     #[track_caller]
     pub fn me<L: 'static>(&self) -> Id<L> {
-        let Some(slot) = self.state.acting() else { return Id::nobody() };
+        let Some(slot) = self.kernel.acting() else { return Id::nobody() };
         assert!(
-            self.state.arena.holds::<L>(slot),
+            self.kernel.registry().listener_type(self.kernel.nodes().kind(slot)).type_id == TypeId::of::<L>(),
             "the running listener is a `{}`, not a `{}`",
-            short_type_name(self.state.type_name(slot)),
+            short_type_name(self.kernel.type_name(slot)),
             short_type_name(type_name::<L>()),
         );
-        Id::new(self.state.arena.id(slot))
+        Id::new(self.kernel.nodes().id(slot))
     }
 
     /// The listener that sent the current message, which may since have been removed; `None` for the game loop.
     #[inline]
     #[must_use]
     pub fn sender(&self) -> Option<ListenerId> {
-        self.state.envelope.address.sender.map(|slot| self.state.arena.id(slot))
+        self.kernel.frame().address().sender.map(|slot| self.kernel.nodes().id(slot))
     }
 
     /// The listener to which the current message was sent; `None` for a broadcast.
     #[inline]
     #[must_use]
     pub fn target(&self) -> Option<ListenerId> {
-        self.state.envelope.address.target.map(|slot| self.state.arena.id(slot))
+        self.kernel.frame().address().target.map(|slot| self.kernel.nodes().id(slot))
     }
 
     /// When the current message was sent, on the main clock.
     #[must_use]
     pub fn sent_at(&self) -> Duration {
-        self.state.envelope.sent_at.min(self.state.main_time()).into()
+        self.kernel.frame().sent_at(self.kernel.time().main_now()).into()
     }
 
     /// How long ago the current message was sent, on the main clock.
     #[must_use]
     pub fn age(&self) -> Duration {
-        (self.state.main_time() - self.state.envelope.sent_at).into()
+        Duration::from(self.kernel.time().main_now()) - self.sent_at()
     }
 
     /// The time on the running listener's clock.
     #[must_use]
     pub fn now(&self) -> Duration {
-        self.state.clocks[self.state.clock_of(self.state.acting())].now()
+        let clock = self.kernel.acting().map(|slot| self.kernel.nodes().clock(slot)).unwrap_or_default();
+        self.kernel.clocks().now(clock).into()
     }
 
     /// How many periods this firing of a [`Missed::Once`](crate::Missed::Once) timer stands for; otherwise 1.
     #[must_use]
     pub fn periods(&self) -> u64 {
-        self.state.missed_periods.saturating_add(1)
+        self.kernel.frame().periods()
     }
 
     /// Keeps the current message from the listeners after this one.
@@ -117,27 +128,27 @@ impl Context<'_> {
     /// ```
     #[inline]
     pub fn stop(&mut self) {
-        self.state.envelope.stopped = true;
+        self.kernel.stop();
     }
 
     /// Broadcasts a message as a follow-up: after the current one has reached everyone, first in first out.
     #[inline]
     #[track_caller]
     pub fn broadcast<M: Message>(&mut self, message: M) {
-        self.state.follow_up(None, message, None);
+        self.edit().follow_up(None, message, Location::caller());
     }
 
-    /// Sends a message to one listener and all that it owns, as a follow-up.
+    /// Sends a message to one listener and all that it owns, or to another [`Target`], as a follow-up.
     #[inline]
     #[track_caller]
-    pub fn send_to<M: Message>(&mut self, target: impl Into<ListenerId>, message: M) {
-        self.state.follow_up(Some(target.into()), message, None);
+    pub fn send_to<M: Message>(&mut self, target: impl Into<Target>, message: M) {
+        self.edit().follow_up(Some(target.into()), message, Location::caller());
     }
 
     /// Broadcasts a `mutable` message as a follow-up, and goes on with it once it has reached everyone.
     ///
-    /// `then` acts for the running listener, which [`get_mut`](Self::get_mut) reaches there. It is skipped if that
-    /// listener has been removed.
+    /// `then` acts for the running listener, which [`get_mut`](Self::get_mut) reaches there. It is skipped if another
+    /// call has removed that listener. To have the answer at once, use [`ask`](Self::ask).
     ///
     /// ```
     /// # use messenger::prelude::*;
@@ -154,7 +165,10 @@ impl Context<'_> {
     /// ```
     #[track_caller]
     pub fn ask_then<M: MutableMessage>(&mut self, message: M, then: impl FnOnce(M, &mut Context<'_>) + 'static) {
-        self.state.follow_up(None, message, Some(Box::new(then)));
+        let then = |answer: Box<dyn AnyMessage>, cx: &mut Context<'_>| {
+            then(*(answer as Box<dyn Any>).downcast().expect("the question comes back"), cx);
+        };
+        self.edit().ask_then(Box::new(message), Box::new(then), Location::caller());
     }
 
     /// The `T` that the caller has [lent](crate::Messenger::lend).
@@ -172,7 +186,7 @@ impl Context<'_> {
     /// The `T` that the caller has [lent](crate::Messenger::lend), if any.
     #[inline]
     pub fn try_state<T: Any>(&mut self) -> Option<&mut T> {
-        self.state.loans.get()
+        self.kernel.lent()
     }
 
     /// Uses the lent `T` and the context side by side.
@@ -182,7 +196,7 @@ impl Context<'_> {
     /// If none is lent, or an enclosing `with_state` has it.
     #[track_caller]
     pub fn with_state<T: Any, R>(&mut self, work: impl FnOnce(&mut T, &mut Context<'_>) -> R) -> R {
-        let Some(result) = without_loan(&mut *self.state, |lent, state| work(lent, &mut Context::new(state))) else {
+        let Some(result) = self.kernel.with_lent(|lent, kernel| work(lent, &mut Context::new(kernel))) else {
             not_lent::<T>()
         };
         result
@@ -202,7 +216,7 @@ fn not_lent<T>() -> ! {
 #[diagnostic::on_unimplemented(
     message = "only the game loop may call this: it would run handlers inside a handler",
     label = "not available on a `Context`",
-    note = "`cx.broadcast` and `cx.send_to` are delivered as soon as the current message is done, `cx.enqueue` in the next `process`, and `cx.ask_then` gives the answer to a question"
+    note = "`cx.broadcast` and `cx.send_to` are delivered as soon as the current message is done, `cx.enqueue` in the next `process`, and `cx.resolve(self, ..)` and `cx.ask(self, ..)` at once"
 )]
 pub trait GameLoopOnly {}
 
@@ -227,13 +241,6 @@ impl Context<'_> {
     where
         Self: GameLoopOnly,
     {
-    }
-
-    pub fn ask<M>(&mut self, message: M) -> M
-    where
-        Self: GameLoopOnly,
-    {
-        message
     }
 }
 
@@ -263,7 +270,7 @@ impl fmt::Debug for Context<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Context")
             .field("id", &self.id())
-            .field("message", &self.state.envelope.route.map(|route| self.state.routes[route].name()))
+            .field("message", &self.kernel.frame().route().map(|route| self.kernel.registry().name(route)))
             .field("sender", &self.sender())
             .field("target", &self.target())
             .finish_non_exhaustive()

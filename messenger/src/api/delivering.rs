@@ -4,23 +4,25 @@ use std::panic::Location;
 use std::time::Duration;
 
 use super::{Lend, Lent, Messenger};
-use crate::budget::IntoBudget;
-use crate::id::{ClockId, Id, ListenerId};
-use crate::message::{Message, MutableMessage};
-use crate::outcome::{Delivery, Report};
-use crate::state::{Context, State};
+use crate::kernel::{Context, Kernel};
+use crate::model::budget::IntoBudget;
+use crate::model::id::{ClockId, Id};
+use crate::model::message::{Message, MutableMessage};
+use crate::model::outcome::{Delivery, Report};
+use crate::model::target::Target;
 
 impl Messenger {
     #[inline(always)]
     #[track_caller]
-    pub(super) fn outer_call<R>(&mut self, work: impl FnOnce(&mut State) -> R) -> R {
-        let result = work(&mut self.state);
-        self.state.raise_unhandled_fault();
+    pub(super) fn outer_call<R>(&mut self, work: impl FnOnce(&mut Kernel) -> R) -> R {
+        let kernel = &mut *self.kernel;
+        let result = work(kernel);
+        kernel.end_outer_call();
         result
     }
 
-    fn state(&self) -> &State {
-        &self.state
+    fn kernel(&self) -> &Kernel {
+        &self.kernel
     }
 }
 
@@ -52,8 +54,7 @@ on_messenger_and_lend! {
     #[inline]
     #[track_caller]
     pub fn broadcast<M: Message>(&mut self, message: M) -> Delivery {
-        let line = Location::caller();
-        self.outer_call(#[inline(always)] |state| state.send_now(None, message, line))
+        self.send(None, message)
     }
 
     /// Delivers a message now to one listener and all that it owns, whatever they listen to.
@@ -70,9 +71,8 @@ on_messenger_and_lend! {
     /// ```
     #[inline]
     #[track_caller]
-    pub fn send_to<M: Message>(&mut self, target: impl Into<ListenerId>, message: M) -> Delivery {
-        let (target, line) = (target.into(), Location::caller());
-        self.outer_call(#[inline(always)] |state| state.send_now(Some(target), message, line))
+    pub fn send_to<M: Message>(&mut self, target: impl Into<Target>, message: M) -> Delivery {
+        self.send(Some(target.into()), message)
     }
 
     /// Broadcasts a `mutable` message and returns it as its handlers left it: a vote, a veto or a list of answers.
@@ -99,8 +99,28 @@ on_messenger_and_lend! {
     #[must_use = "use `broadcast` if the answer does not matter"]
     #[track_caller]
     pub fn ask<M: MutableMessage>(&mut self, message: M) -> M {
+        self.ask_of(None, message)
+    }
+
+    /// As [`ask`](Self::ask), for one listener and all that it owns, or for another [`Target`].
+    #[must_use = "use `send_to` if the answer does not matter"]
+    #[track_caller]
+    pub fn ask_to<M: MutableMessage>(&mut self, target: impl Into<Target>, message: M) -> M {
+        self.ask_of(Some(target.into()), message)
+    }
+
+    #[inline(always)]
+    #[track_caller]
+    fn send<M: Message>(&mut self, target: Option<Target>, message: M) -> Delivery {
         let line = Location::caller();
-        self.outer_call(|state| state.ask(message, line))
+        self.outer_call(#[inline(always)] |kernel| kernel.send_now(target, message, line))
+    }
+
+    #[inline]
+    #[track_caller]
+    fn ask_of<M: MutableMessage>(&mut self, target: Option<Target>, message: M) -> M {
+        let line = Location::caller();
+        self.outer_call(|kernel| kernel.ask(target, message, line))
     }
 
     /// Delivers every message that is queued as it begins. Those queued meanwhile wait for the next, so it always ends.
@@ -114,7 +134,7 @@ on_messenger_and_lend! {
     /// ```
     #[track_caller]
     pub fn process(&mut self) -> Report {
-        self.outer_call(State::process_all)
+        self.outer_call(Kernel::process_all)
     }
 
     /// Delivers the queue until the budget is spent: a `Duration` of real time, or a [`Budget`](crate::Budget).
@@ -136,8 +156,8 @@ on_messenger_and_lend! {
     /// With a `Duration` on `wasm32-unknown-unknown`, unless the feature `web` is on.
     #[track_caller]
     pub fn process_within(&mut self, budget: impl IntoBudget) -> Report {
-        let is_spent = budget.start();
-        self.outer_call(|state| state.process(is_spent))
+        let mut is_spent = budget.start();
+        self.outer_call(|kernel| kernel.process(&mut is_spent))
     }
 
     /// Moves each running clock by `frame` times its speed, firing the timers and waking the tasks that fall due.
@@ -156,18 +176,18 @@ on_messenger_and_lend! {
     /// ```
     #[track_caller]
     pub fn advance(&mut self, frame: Duration) {
-        self.outer_call(|state| state.advance(frame));
+        self.outer_call(|kernel| kernel.advance(frame));
     }
 
-    /// Moves one clock alone by exactly `step`, whatever its speed and even if it is paused: for turn-based time.
+    /// Moves one clock, and those nested in it, by exactly `step`, whatever its speed and even if it is paused: for turn-based time.
     ///
     /// # Panics
     ///
     /// If the clock belongs to another messenger.
     #[track_caller]
     pub fn advance_clock(&mut self, clock: ClockId, step: Duration) {
-        let clock = self.state().clock_slot(clock);
-        self.outer_call(|state| state.advance_clock(clock, step));
+        self.kernel().clocks().find(clock);
+        self.outer_call(|kernel| kernel.advance_clock(clock, step));
     }
 
     /// Acts as a listener, by a handler's rules: what `work` sends is delivered after it returns.
@@ -184,7 +204,7 @@ on_messenger_and_lend! {
     /// ```
     #[track_caller]
     pub fn with<L: 'static, R>(&mut self, id: Id<L>, work: impl FnOnce(&mut L, &mut Context<'_>) -> R) -> Option<R> {
-        self.outer_call(|state| state.act_outside(|state| state.act_as(state.alive(id.into())?, work)))
+        self.outer_call(|kernel| kernel.act_outside(|kernel| kernel.act_as(kernel.nodes().live(id.into())?, work)))
     }
 
     /// Acts as nobody, by a handler's rules: what `work` sends is delivered after it returns.
@@ -197,6 +217,6 @@ on_messenger_and_lend! {
     /// ```
     #[track_caller]
     pub fn run<R>(&mut self, work: impl FnOnce(&mut Context<'_>) -> R) -> R {
-        self.outer_call(|state| state.act_outside(|state| work(&mut Context::new(state))))
+        self.outer_call(|kernel| kernel.act_outside(|kernel| work(&mut Context::new(kernel))))
     }
 }

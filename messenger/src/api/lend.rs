@@ -4,8 +4,7 @@ use std::any::Any;
 use std::fmt;
 
 use super::Messenger;
-use crate::raw::with_loan;
-use crate::state::{Context, State};
+use crate::kernel::{Context, Kernel};
 
 /// A messenger together with state that its handlers may borrow. Made by [`Messenger::lend`].
 #[must_use = "state is lent only for the calls made on this value"]
@@ -28,7 +27,7 @@ impl<T: Any> Lent for &mut T {}
 impl<T: Any> sealed::Loans for &mut T {
     #[inline]
     fn during<R>(&mut self, cx: Context<'_>, work: impl FnOnce(Context<'_>) -> R) -> R {
-        with_loan(cx.state.into_inner(), *self, |state| work(Context::new(state)))
+        cx.kernel.into_inner().lending(*self, |kernel| work(Context::new(kernel)))
     }
 }
 
@@ -65,12 +64,19 @@ impl<'m, S: Lent> Lend<'m, S> {
 
     #[inline]
     #[track_caller]
-    pub(super) fn outer_call<R>(&mut self, work: impl FnOnce(&mut State) -> R) -> R {
-        self.messenger.outer_call(|state| self.lent.during(Context::new(state), |cx| work(cx.state.into_inner())))
+    pub(super) fn outer_call<R>(&mut self, work: impl FnOnce(&mut Kernel) -> R) -> R {
+        self.messenger.outer_call(|kernel| {
+            self.lent.during(Context::new(kernel), |cx| {
+                let kernel = cx.kernel.into_inner();
+                let result = work(kernel);
+                kernel.settle();
+                result
+            })
+        })
     }
 
-    pub(super) fn state(&self) -> &State {
-        &self.messenger.state
+    pub(super) fn kernel(&self) -> &Kernel {
+        &self.messenger.kernel
     }
 }
 

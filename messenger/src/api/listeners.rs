@@ -4,14 +4,13 @@ use std::any::TypeId;
 use std::rc::Rc;
 
 use super::on_messenger_and_context;
-use crate::category::{Categories, CategorySet};
-use crate::error::ListenError;
 use crate::guard::Guard;
-use crate::handler::{DeliverTo, HandlerSpec};
-use crate::id::{Id, ListenerId};
-use crate::index::Kind;
-use crate::message::{Message, route_of};
-use crate::state::Chore;
+use crate::kernel::handler::{DeliverTo, HandlerSpec};
+use crate::model::category::{Categories, CategorySet};
+use crate::model::error::ListenError;
+use crate::model::id::{Id, ListenerId};
+use crate::model::index::Kind;
+use crate::model::message::{Message, route_of};
 
 /// Turns a mistake in the program into a panic at the caller's line.
 #[inline]
@@ -53,7 +52,7 @@ on_messenger_and_context! {
     ///
     /// If the listener has no handler in one of the categories.
     pub fn try_register<L: 'static>(&mut self, listener: L, categories: impl Categories) -> Result<Id<L>, ListenError> {
-        self.state.register(None, listener, CategorySet::of(categories))
+        self.edit().register(None, listener, CategorySet::of(categories), false)
     }
 
     /// Adds categories to what a listener hears, and says whether anything changed. Overlaps deliver once.
@@ -84,13 +83,13 @@ on_messenger_and_context! {
     ///
     /// If the listener has no handler in one of the categories. Nothing is changed.
     pub fn try_listen(&mut self, id: impl Into<ListenerId>, categories: impl Categories) -> Result<bool, ListenError> {
-        self.state.listen(id.into(), CategorySet::of(categories))
+        self.edit().listen(id.into(), CategorySet::of(categories))
     }
 
     /// Takes categories from what a listener hears, and says whether anything changed. A child is carved out of its
     /// parent. The listener keeps its place in the order.
     pub fn unlisten(&mut self, id: impl Into<ListenerId>, categories: impl Categories) -> bool {
-        let changed = self.state.unlisten(id.into(), CategorySet::of(categories));
+        let changed = self.edit().unlisten(id.into(), CategorySet::of(categories));
         self.done(changed)
     }
 
@@ -116,19 +115,19 @@ on_messenger_and_context! {
     /// assert_eq!(messenger.broadcast(Hit(3)).heard, 1);
     /// ```
     pub fn subscribe<M: DeliverTo<L>, L: 'static>(&mut self, id: Id<L>) -> bool {
-        self.state.subscribe(id.into(), &HandlerSpec::of::<L, M>())
+        self.edit().subscribe(id.into(), &HandlerSpec::of::<L, M>())
     }
 
     /// Stops a listener hearing the broadcasts of one message, and says whether anything changed.
     pub fn unsubscribe<M: Message>(&mut self, id: impl Into<ListenerId>) -> bool {
-        let changed = self.state.unsubscribe(id.into(), route_of::<M>());
+        let changed = self.edit().unsubscribe(id.into(), route_of::<M>());
         self.done(changed)
     }
 
     /// Overrides the priority of all of a listener's handlers. Higher runs first. Set during a delivery, it counts from
     /// the next message.
     pub fn set_priority(&mut self, id: impl Into<ListenerId>, priority: i32) {
-        self.state.add_chore(Chore::Prioritise(id.into(), priority));
+        self.edit().set_priority(id.into(), priority);
         self.done(());
     }
 
@@ -136,7 +135,7 @@ on_messenger_and_context! {
     #[inline]
     #[must_use]
     pub fn contains(&self, id: impl Into<ListenerId>) -> bool {
-        self.state.alive(id.into()).is_some()
+        self.kernel.nodes().live(id.into()).is_some()
     }
 
     /// A listener.
@@ -145,15 +144,15 @@ on_messenger_and_context! {
     #[inline]
     #[must_use]
     pub fn get<L: 'static>(&self, id: Id<L>) -> Option<&L> {
-        self.state.arena.get(self.state.arena.find(id.into(), Self::GONE)?)
+        self.kernel.value(self.kernel.nodes().find(id.into(), Self::GONE)?)
     }
 
     /// A listener, to change. A handler reaches any but the running one.
     #[inline]
     #[must_use]
     pub fn get_mut<L: 'static>(&mut self, id: Id<L>) -> Option<&mut L> {
-        let slot = self.state.alive(id.into())?;
-        self.state.arena.get_mut(slot)
+        let kernel = self.edit();
+        kernel.value_mut(kernel.nodes().live(id.into())?)
     }
 
     /// The first registered listener of a type, leaving out the running one. It suits a type that has only one.
@@ -174,33 +173,33 @@ on_messenger_and_context! {
     /// As [`first`](Self::first), to change.
     #[must_use]
     pub fn first_mut<L: 'static>(&mut self) -> Option<&mut L> {
+        self.edit();
         let (id, _) = self.iter::<L>().next()?;
         self.get_mut(id)
     }
 
     /// Every listener of a type but the running one, in the order of registration.
     pub fn iter<L: 'static>(&self) -> impl Iterator<Item = (Id<L>, &L)> {
-        let (arena, slots) = (&self.state.arena, self.state.by_kind.iter(Kind::of(TypeId::of::<L>())));
-        slots.filter_map(|slot| Some((Id::new(arena.id(slot)), arena.get(slot)?)))
+        let (kernel, kind) = (&*self.kernel, Kind::of(TypeId::of::<L>()));
+        kernel.nodes().of_kind(kind).filter_map(|slot| Some((Id::new(kernel.nodes().id(slot)), kernel.value(slot)?)))
     }
 
     /// Every listener of a type but the running one, to change, in the order of registration.
     pub fn iter_mut<L: 'static>(&mut self) -> impl Iterator<Item = (Id<L>, &mut L)> {
-        let state = &mut *self.state;
-        let listeners = state.arena.each_mut(state.by_kind.iter(Kind::of(TypeId::of::<L>())));
-        listeners.map(|(id, listener)| (Id::new(id), listener))
+        self.edit().values_mut(Kind::of(TypeId::of::<L>())).map(|(id, listener)| (Id::new(id), listener))
     }
 
     /// The ids of every listener of a type, the running one included, in the order of registration.
     #[must_use]
     pub fn ids<L: 'static>(&self) -> Vec<Id<L>> {
-        let slots = self.state.by_kind.iter(Kind::of(TypeId::of::<L>()));
-        slots.map(|slot| Id::new(self.state.arena.id(slot))).collect()
+        let slots = self.kernel.nodes().of_kind(Kind::of(TypeId::of::<L>()));
+        slots.map(|slot| Id::new(self.kernel.nodes().id(slot))).collect()
     }
 
     /// Ends a listener with all that it owns: listeners, wires, timers and tasks. Says whether it existed.
     ///
-    /// One removed during a delivery hears nothing more, not even the current message.
+    /// One that a handler removes misses the rest of the current message. It still hears that handler's *last words*:
+    /// whatever the same call broadcasts or sends, before the removal or after it.
     ///
     /// ```
     /// # use messenger::prelude::*;
@@ -214,7 +213,7 @@ on_messenger_and_context! {
     /// ```
     #[track_caller]
     pub fn remove(&mut self, id: impl Into<ListenerId>) -> bool {
-        let existed = self.state.remove(id.into());
+        let existed = self.edit().remove(id.into());
         self.done(existed)
     }
 
@@ -232,6 +231,6 @@ on_messenger_and_context! {
     /// assert_eq!(messenger.broadcast(Hit(3)).heard, 0);
     /// ```
     pub fn guard(&self, id: impl Into<ListenerId>) -> Guard {
-        Guard { id: id.into(), signals: Rc::downgrade(&self.state.signals) }
+        Guard { id: id.into(), signals: Rc::downgrade(self.kernel.signals()) }
     }
 }

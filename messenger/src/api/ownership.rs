@@ -1,14 +1,17 @@
 //! Game objects and scenes: owners, parts and paths.
 
+use std::any::TypeId;
+
 use super::listeners::or_panic;
 use super::on_messenger_and_context;
-use crate::category::{Categories, CategorySet};
-use crate::error::{KeyError, OwnerError};
-use crate::id::{Id, ListenerId};
-use crate::raw::Flags;
+use crate::kernel::Flags;
+use crate::model::category::{Categories, CategorySet};
+use crate::model::error::{KeyError, OwnerError};
+use crate::model::id::{Id, ListenerId};
+use crate::model::index::Kind;
 
 /// A listener with no handlers, which only owns others: a game object or a scene.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Group;
 
@@ -28,11 +31,17 @@ on_messenger_and_context! {
         self.register(Group, ())
     }
 
+    /// Makes an empty owner for things that only show the game, such as a HUD. It is never saved, nor is anything that
+    /// it owns, and it stays as it is through a load or a rewind.
+    pub fn transient_group(&mut self) -> Id<Group> {
+        or_panic(self.edit().register(None, Group, CategorySet::of(()), true))
+    }
+
     /// Registers a listener as a part of `owner`. If that has been removed, the part has already ended.
     ///
     /// # Panics
     ///
-    /// If it has no handler in one of the categories.
+    /// If it has no handler in one of the categories, or if it is saved and `owner` is transient.
     #[track_caller]
     pub fn register_in<L: 'static>(
         &mut self,
@@ -40,38 +49,51 @@ on_messenger_and_context! {
         listener: L,
         categories: impl Categories,
     ) -> Id<L> {
-        or_panic(self.state.register(Some(owner.into()), listener, CategorySet::of(categories)))
+        or_panic(self.edit().register(Some(owner.into()), listener, CategorySet::of(categories), false))
     }
 
     /// Makes a listener a part of `owner`. Its path, its default clock and whether it is enabled follow.
     ///
     /// # Errors
     ///
-    /// If either has been removed, the listener would own itself, or two paths would clash.
+    /// If either has been removed, the listener would own itself, two paths would clash, or something saved would
+    /// come under something transient.
     pub fn set_owner(&mut self, id: impl Into<ListenerId>, owner: impl Into<ListenerId>) -> Result<(), OwnerError> {
-        let result = self.state.set_owner(id.into(), owner.into());
+        let result = self.edit().set_owner(id.into(), owner.into());
         self.done(result)
     }
 
     /// A listener's owner. A handler can ask this of a removed one until the follow-ups are done.
     #[must_use]
     pub fn owner(&self, id: impl Into<ListenerId>) -> Option<ListenerId> {
-        let arena = &self.state.arena;
-        let owner = self.state.owners.head(arena.find(id.into(), Self::GONE)?)?;
-        Some(arena.id(owner))
+        let nodes = self.kernel.nodes();
+        Some(nodes.id(nodes.owner(nodes.find(id.into(), Self::GONE)?)?))
+    }
+
+    /// The nearest of a listener's owners that is of type `L`.
+    #[must_use]
+    pub fn owner_as<L: 'static>(&self, id: impl Into<ListenerId>) -> Option<Id<L>> {
+        let (nodes, kind) = (self.kernel.nodes(), Kind::of(TypeId::of::<L>()));
+        let mut owners = nodes.lineage(nodes.find(id.into(), Self::GONE)?).skip(1);
+        owners.find(|&owner| nodes.kind(owner) == kind).map(|owner| Id::new(nodes.id(owner)))
+    }
+
+    /// A listener's direct parts, oldest first. Wires, taps and tasks are not among them.
+    pub fn parts<I: Into<ListenerId>>(&self, owner: I) -> impl Iterator<Item = ListenerId> + use<I> {
+        self.kernel.nodes().live(owner.into()).map(|owner| self.kernel.parts(owner)).unwrap_or_default().into_iter()
     }
 
     /// The first registered among the direct parts of `owner` that are of type `L`.
     #[must_use]
     pub fn part<L: 'static>(&self, owner: impl Into<ListenerId>) -> Option<Id<L>> {
-        let (arena, parts) = (&self.state.arena, self.state.owners.members.iter(self.state.alive(owner.into())?));
-        parts.filter(|&part| arena.holds::<L>(part)).map(|part| Id::new(arena.id(part))).min()
+        self.kernel.part_of_kind(self.kernel.nodes().live(owner.into())?, Kind::of(TypeId::of::<L>())).map(Id::new)
     }
 
     /// Switches a listener on or off. Off, it and all that it owns hear nothing; their timers and sleeps go on.
     pub fn set_enabled(&mut self, id: impl Into<ListenerId>, enabled: bool) {
-        if let Some(slot) = self.state.alive(id.into()) {
-            self.state.set_enabled(slot, enabled);
+        let kernel = self.edit();
+        if let Some(slot) = kernel.nodes().live(id.into()) {
+            kernel.set_enabled(slot, enabled);
         }
         self.done(());
     }
@@ -79,7 +101,7 @@ on_messenger_and_context! {
     /// Whether the listener exists, and neither it nor any owner of it is switched off.
     #[must_use]
     pub fn is_enabled(&self, id: impl Into<ListenerId>) -> bool {
-        self.state.arena.find(id.into(), Flags::DEAD | Flags::ASLEEP).is_some()
+        self.kernel.nodes().find(id.into(), Flags::ENDED | Flags::DISABLED).is_some()
     }
 
     /// Gives a listener a permanent name, by which saves and wiring files know it. A second call renames it.
@@ -100,18 +122,18 @@ on_messenger_and_context! {
     ///
     /// If the listener has been removed, the key is empty, `.` or `..` or holds a `/`, or its path is in use.
     pub fn set_key(&mut self, id: impl Into<ListenerId>, key: impl AsRef<str>) -> Result<(), KeyError> {
-        self.state.set_key(id.into(), key.as_ref())
+        self.edit().set_key(id.into(), key.as_ref())
     }
 
     /// The keys of a listener's keyed owners and its own, joined by `/`. Without its own key it has no path.
     #[must_use]
     pub fn path(&self, id: impl Into<ListenerId>) -> Option<String> {
-        self.state.path(self.state.alive(id.into())?)
+        self.kernel.path(self.kernel.nodes().live(id.into())?)
     }
 
     /// The listener with this path.
     #[must_use]
     pub fn find(&self, path: &str) -> Option<ListenerId> {
-        self.state.find_path(None, path).map(|slot| self.state.arena.id(slot))
+        self.kernel.paths().find(None, path).map(|slot| self.kernel.nodes().id(slot))
     }
 }

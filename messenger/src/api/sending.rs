@@ -1,12 +1,14 @@
 //! The queue, sticky messages, other threads and limits.
 
+use std::panic::Location;
+
 use super::on_messenger_and_context;
-use crate::category::{Categories, CategorySet};
-use crate::error::{ClaimError, SendError};
-use crate::id::ListenerId;
-use crate::limits::Limits;
-use crate::message::{Message, route_of};
-use crate::remote::Remote;
+use crate::model::category::{Categories, CategorySet};
+use crate::model::error::{ClaimError, SendError};
+use crate::model::limits::Limits;
+use crate::model::message::{Message, route_of};
+use crate::model::target::Target;
+use crate::remote::{self, Remote};
 
 on_messenger_and_context! {
     /// Queues a broadcast for the first `process` that begins after this call.
@@ -29,7 +31,7 @@ on_messenger_and_context! {
     #[track_caller]
     pub fn enqueue<M: Message>(&mut self, message: M) {
         if let Err(full) = self.try_enqueue(message) {
-            self.state.refuse(full.into_inner());
+            self.kernel.refuse(full.into_inner());
             self.done(());
         }
     }
@@ -37,9 +39,9 @@ on_messenger_and_context! {
     /// Queues a message for one listener and all that it owns. If that is gone by then, the message is unheard.
     #[inline]
     #[track_caller]
-    pub fn enqueue_to<M: Message>(&mut self, target: impl Into<ListenerId>, message: M) {
+    pub fn enqueue_to<M: Message>(&mut self, target: impl Into<Target>, message: M) {
         if let Err(full) = self.try_enqueue_to(target, message) {
-            self.state.refuse(full.into_inner());
+            self.kernel.refuse(full.into_inner());
             self.done(());
         }
     }
@@ -52,8 +54,8 @@ on_messenger_and_context! {
     #[inline]
     #[track_caller]
     pub fn try_enqueue<M: Message>(&mut self, message: M) -> Result<(), SendError<M>> {
-        let address = self.address(None);
-        self.state.enqueue(address, message)
+        let kernel = self.edit();
+        kernel.enqueue(Self::address(kernel, route_of::<M>(), None), message, Location::caller())
     }
 
     /// As [`enqueue_to`](Self::enqueue_to), but with an error in place of the fault.
@@ -63,21 +65,23 @@ on_messenger_and_context! {
     /// Hands the message back if the queue is full.
     #[inline]
     #[track_caller]
-    pub fn try_enqueue_to<M: Message>(&mut self, target: impl Into<ListenerId>, message: M) -> Result<(), SendError<M>> {
-        let address = self.address(Some(target.into()));
-        self.state.enqueue(address, message)
+    pub fn try_enqueue_to<M: Message>(&mut self, target: impl Into<Target>, message: M) -> Result<(), SendError<M>> {
+        let kernel = self.edit();
+        kernel.enqueue(Self::address(kernel, route_of::<M>(), Some(target.into())), message, Location::caller())
     }
 
     /// How many messages are queued. Those from a [`Remote`] count once a `process` has begun.
     #[must_use]
     pub fn queued(&self) -> usize {
-        self.state.queue.len()
+        self.kernel.queue().len()
     }
 
     /// Drops the queued messages in `categories`, those of the running batch too, and says how many.
     pub fn clear_queue(&mut self, categories: impl Categories) -> usize {
         let categories = CategorySet::of(categories);
-        let dropped = self.state.unqueue(|route| categories.covers(route.category));
+        let dropped = self.edit().retain_queued(|kernel, address, _| {
+            !address.route.is_some_and(|route| categories.covers(kernel.registry().category(route)))
+        });
         self.done(dropped)
     }
 
@@ -95,12 +99,12 @@ on_messenger_and_context! {
     /// ```
     #[must_use]
     pub fn latest<M: Message>(&self) -> Option<&M> {
-        self.state.latest()
+        self.kernel.sticky().get(route_of::<M>())?.value.downcast_ref()
     }
 
     /// Drops the kept broadcast of a `sticky` message, so that late listeners get none.
     pub fn forget<M: Message>(&mut self) {
-        self.state.forget(route_of::<M>());
+        self.edit().forget(route_of::<M>());
         self.done(());
     }
 
@@ -116,7 +120,7 @@ on_messenger_and_context! {
     /// ```
     #[must_use]
     pub fn remote(&mut self) -> Remote {
-        self.state.remote()
+        Remote::to(self.edit())
     }
 
     /// Receives the messages of [`global`](crate::global), those that already wait included, until this messenger is
@@ -126,26 +130,24 @@ on_messenger_and_context! {
     ///
     /// If another messenger has the claim.
     pub fn claim_global(&mut self) -> Result<(), ClaimError> {
-        self.state.claim_global()
+        remote::claim_global(self.edit())
     }
 
     /// The present limits.
     #[must_use]
     pub fn limits(&self) -> Limits {
-        self.state.limits
+        self.kernel.limits()
     }
 
     /// Changes the limits. Messages that are already queued stay.
     pub fn set_limits(&mut self, limits: Limits) {
-        self.state.limits = limits;
-        self.state.queue.set_express_limit(0);
-        self.state.publish_room();
+        self.edit().set_limits(limits);
     }
 
-    /// Turns a panic in a handler, wire or task into [`Fault::Panicked`](crate::Fault::Panicked), after which the next
-    /// listener runs. Off, which is the default, the panic unwinds to the caller.
+    /// Turns a panic in a handler, wire, task or the `on_unheard` hook into [`Fault::Panicked`](crate::Fault::Panicked),
+    /// after which the next listener runs. Off, which is the default, the panic unwinds to the caller. Set during a
+    /// delivery, it counts from the next message.
     pub fn catch_panics(&mut self, catch: bool) {
-        self.state.watch.catches_panics = catch;
-        self.state.watch_changed();
+        self.edit().catch_panics(catch);
     }
 }

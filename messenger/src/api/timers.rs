@@ -1,66 +1,13 @@
-//! Clocks and timers.
+//! Timers.
 
 use std::time::Duration;
 
 use super::on_messenger_and_context;
-use crate::clock::Clock;
-use crate::id::{ClockId, ListenerId, TimerId};
-use crate::message::Message;
-use crate::timer::{Timer, TimerInfo, Timers};
+use crate::model::id::TimerId;
+use crate::model::message::Message;
+use crate::model::timer::{Timer, TimerInfo, Timers};
 
 on_messenger_and_context! {
-    /// Makes a clock, or finds the one with this name. Clocks advance in the order they were made.
-    ///
-    /// ```
-    /// # use messenger::prelude::*;
-    /// # use std::time::Duration;
-    /// # let mut messenger = Messenger::new();
-    /// let ui = messenger.add_clock("ui");
-    /// messenger.clock_mut(ClockId::MAIN).pause();
-    /// messenger.advance(Duration::from_secs(1));
-    /// assert_eq!(messenger.clock(ClockId::MAIN).now(), Duration::ZERO);
-    /// assert_eq!(messenger.clock(ui).now(), Duration::from_secs(1));
-    /// ```
-    pub fn add_clock(&mut self, name: impl AsRef<str>) -> ClockId {
-        self.state.add_clock(name.as_ref())
-    }
-
-    /// A clock.
-    ///
-    /// # Panics
-    ///
-    /// If it belongs to another messenger.
-    #[must_use]
-    #[track_caller]
-    pub fn clock(&self, id: ClockId) -> &Clock {
-        &self.state.clocks[self.state.clock_slot(id)]
-    }
-
-    /// A clock, to pause or to give another speed.
-    ///
-    /// # Panics
-    ///
-    /// If it belongs to another messenger.
-    #[must_use]
-    #[track_caller]
-    pub fn clock_mut(&mut self, id: ClockId) -> &mut Clock {
-        let slot = self.state.clock_slot(id);
-        &mut self.state.clocks[slot]
-    }
-
-    /// Makes `clock` the default for a listener and all that it owns. Timers that are already set keep theirs.
-    ///
-    /// # Panics
-    ///
-    /// If the clock belongs to another messenger.
-    #[track_caller]
-    pub fn set_clock(&mut self, id: impl Into<ListenerId>, clock: ClockId) {
-        let clock = self.state.clock_slot(clock);
-        if let Some(slot) = self.state.alive(id.into()) {
-            self.state.set_default_clock(slot, clock);
-        }
-    }
-
     /// Sends a message when a timer fires.
     ///
     /// ```
@@ -77,11 +24,11 @@ on_messenger_and_context! {
     ///
     /// # Panics
     ///
-    /// If the timer names a clock of another messenger.
+    /// If the timer names a clock of another messenger, or repeats a `mutable` message that is not `Clone`.
     #[inline]
     #[track_caller]
     pub fn schedule<M: Message>(&mut self, message: M, timer: Timer) -> TimerId {
-        self.state.schedule(message, timer)
+        self.edit().schedule(message, timer)
     }
 
     /// Ends a timer or a selection of them, drops their messages, and says how many there were.
@@ -97,7 +44,7 @@ on_messenger_and_context! {
     /// ```
     #[inline]
     pub fn cancel(&mut self, timers: impl Into<Timers>) -> usize {
-        let cancelled = self.state.cancel(&timers.into());
+        let cancelled = self.edit().cancel(&timers.into());
         self.done(cancelled)
     }
 
@@ -117,12 +64,12 @@ on_messenger_and_context! {
     /// assert_eq!(messenger.next_due(), Some(Duration::from_secs(2)));
     /// ```
     pub fn pause(&mut self, timers: impl Into<Timers>) -> usize {
-        self.state.set_paused(&timers.into(), true)
+        self.edit().set_paused(&timers.into(), true)
     }
 
     /// Resumes a timer or a selection of them, and says how many were paused.
     pub fn resume(&mut self, timers: impl Into<Timers>) -> usize {
-        self.state.set_paused(&timers.into(), false)
+        self.edit().set_paused(&timers.into(), false)
     }
 
     /// Restarts a timer with a new delay, or period if it repeats, and says whether it exists. It keeps its pause and
@@ -133,24 +80,35 @@ on_messenger_and_context! {
     /// If the timer repeats and `span` is zero.
     #[track_caller]
     pub fn reset(&mut self, id: TimerId, span: Duration) -> bool {
-        self.state.reset(id, span)
+        self.edit().set_span(id, span, false)
+    }
+
+    /// Gives a timer a new delay or period that keeps the time already elapsed, and says whether it exists. If that much
+    /// has elapsed, it is due now.
+    ///
+    /// # Panics
+    ///
+    /// If the timer repeats and `span` is zero.
+    #[track_caller]
+    pub fn retime(&mut self, id: TimerId, span: Duration) -> bool {
+        self.edit().set_span(id, span, true)
     }
 
     /// A timer, unless it has ended.
     #[must_use]
     pub fn timer(&self, id: TimerId) -> Option<TimerInfo> {
-        self.state.timer_info(self.state.timers.find(id)?)
+        self.kernel.timer_info(self.kernel.timers().find(id)?)
     }
 
     /// The timers of a selection, in the order they were scheduled.
     pub fn timers<S: Into<Timers>>(&self, timers: S) -> impl Iterator<Item = TimerInfo> + use<S> {
-        let slots = self.state.select_messages(&timers.into());
-        slots.into_iter().filter_map(|slot| self.state.timer_info(slot)).collect::<Vec<_>>().into_iter()
+        let slots = self.kernel.select_messages(&timers.into());
+        slots.into_iter().filter_map(|slot| self.kernel.timer_info(slot)).collect::<Vec<_>>().into_iter()
     }
 
     /// How long an idle loop may sleep: zero while any work waits, and `None` if nothing will ever fall due.
     #[must_use]
     pub fn next_due(&self) -> Option<Duration> {
-        self.state.next_due()
+        self.kernel.next_due()
     }
 }

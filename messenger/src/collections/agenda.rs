@@ -14,8 +14,7 @@ use std::cmp::Ordering;
 use std::collections::{BinaryHeap, VecDeque};
 use std::mem;
 
-use crate::index::TimerSlot;
-use crate::stamp::Stamp;
+use crate::model::stamp::Stamp;
 
 const LEAF: usize = 512;
 /// Emptied leaves that are kept for reuse, so that repeating timers allocate nothing.
@@ -33,15 +32,15 @@ impl Position {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Due {
+pub(crate) struct Due<I> {
     pub(crate) deadline: u64,
     pub(crate) stamp: Stamp,
-    pub(crate) timer: TimerSlot,
-    /// Tells this entry from those that the timer has withdrawn.
+    pub(crate) item: I,
+    /// Tells this entry from those that the item has withdrawn.
     pub(crate) ticket: u32,
 }
 
-impl Due {
+impl<I> Due<I> {
     #[inline(always)]
     fn position(&self) -> Position {
         Position::new(self.deadline, self.stamp)
@@ -49,43 +48,48 @@ impl Due {
 }
 
 /// The soonest is the greatest, which is what a `BinaryHeap` gives first.
-impl Ord for Due {
+impl<I> Ord for Due<I> {
     #[inline(always)]
     fn cmp(&self, other: &Self) -> Ordering {
         other.position().cmp(&self.position())
     }
 }
 
-impl PartialOrd for Due {
+impl<I> PartialOrd for Due<I> {
     #[inline(always)]
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
     }
 }
 
-impl PartialEq for Due {
+impl<I> PartialEq for Due<I> {
     fn eq(&self, other: &Self) -> bool {
         self.position() == other.position()
     }
 }
 
-impl Eq for Due {}
+impl<I> Eq for Due<I> {}
 
-#[derive(Default)]
-struct Leaf {
-    entries: Vec<Due>,
+struct Leaf<I> {
+    entries: Vec<Due<I>>,
     withdrawn: usize,
 }
 
-impl Leaf {
-    fn purge(&mut self, is_live: &impl Fn(&Due) -> bool) {
+impl<I> Default for Leaf<I> {
+    fn default() -> Self {
+        Self { entries: Vec::new(), withdrawn: 0 }
+    }
+}
+
+impl<I: Copy> Leaf<I> {
+    fn purge(&mut self, is_live: &impl Fn(&Due<I>) -> bool) {
         if mem::take(&mut self.withdrawn) > 0 {
             self.entries.retain(is_live);
         }
     }
 
     #[inline(never)]
-    fn make_room(&mut self, is_live: &impl Fn(&Due) -> bool) {
+    fn make_room(&mut self, is_live: &impl Fn(&Due<I>) -> bool) {
         if self.withdrawn * 4 > self.entries.len() {
             self.purge(is_live);
         } else {
@@ -94,18 +98,24 @@ impl Leaf {
     }
 }
 
-#[derive(Default)]
-pub(crate) struct Agenda {
-    front: BinaryHeap<Due>,
+pub(crate) struct Agenda<I> {
+    front: BinaryHeap<Due<I>>,
     withdrawn_from_front: usize,
     bounds: VecDeque<Position>,
-    leaves: VecDeque<Leaf>,
-    spares: Vec<Vec<Due>>,
+    leaves: VecDeque<Leaf<I>>,
+    spares: Vec<Vec<Due<I>>>,
 }
 
-impl Agenda {
+impl<I> Default for Agenda<I> {
+    fn default() -> Self {
+        let (bounds, leaves) = (VecDeque::new(), VecDeque::new());
+        Self { front: BinaryHeap::new(), withdrawn_from_front: 0, bounds, leaves, spares: Vec::new() }
+    }
+}
+
+impl<I: Copy> Agenda<I> {
     #[inline]
-    pub(crate) fn first(&self) -> Option<Due> {
+    pub(crate) fn first(&self) -> Option<Due<I>> {
         self.front.peek().copied()
     }
 
@@ -116,7 +126,7 @@ impl Agenda {
     }
 
     #[inline]
-    pub(crate) fn push(&mut self, due: Due, is_live: impl Fn(&Due) -> bool) {
+    pub(crate) fn push(&mut self, due: Due<I>, is_live: impl Fn(&Due<I>) -> bool) {
         let Some(at) = self.leaf_of(due.position()) else {
             self.front.push(due);
             if self.front.len() == LEAF {
@@ -137,14 +147,14 @@ impl Agenda {
 
     /// Removes the first entry.
     #[inline]
-    pub(crate) fn pop(&mut self, is_live: impl Fn(&Due) -> bool) {
+    pub(crate) fn pop(&mut self, is_live: impl Fn(&Due<I>) -> bool) {
         self.front.pop();
         self.uncover_first(&is_live);
     }
 
     /// Notes that the entry at `position` is no longer live.
     #[inline]
-    pub(crate) fn withdraw(&mut self, position: Position, is_live: impl Fn(&Due) -> bool) {
+    pub(crate) fn withdraw(&mut self, position: Position, is_live: impl Fn(&Due<I>) -> bool) {
         let Some(at) = self.leaf_of(position) else {
             self.withdrawn_from_front += 1;
             return self.uncover_first(&is_live);
@@ -161,7 +171,7 @@ impl Agenda {
     }
 
     #[inline]
-    fn uncover_first(&mut self, is_live: &impl Fn(&Due) -> bool) {
+    fn uncover_first(&mut self, is_live: &impl Fn(&Due<I>) -> bool) {
         if self.withdrawn_from_front == self.front.len() {
             return self.refill_front(is_live);
         }
@@ -173,7 +183,7 @@ impl Agenda {
 
     /// Replaces a front that has nothing live with the first leaf.
     #[inline(never)]
-    fn refill_front(&mut self, is_live: &impl Fn(&Due) -> bool) {
+    fn refill_front(&mut self, is_live: &impl Fn(&Due<I>) -> bool) {
         self.front.clear();
         self.withdrawn_from_front = 0;
         if !self.leaves.is_empty() {
@@ -186,14 +196,20 @@ impl Agenda {
     }
 
     #[inline(never)]
-    fn split_front(&mut self, newest: Due, is_live: &impl Fn(&Due) -> bool) {
+    fn split_front(&mut self, newest: Due<I>, is_live: &impl Fn(&Due<I>) -> bool) {
         let (entries, withdrawn) = (mem::take(&mut self.front).into_vec(), mem::take(&mut self.withdrawn_from_front));
         self.front = self.split(Leaf { entries, withdrawn }, 0, newest, is_live).into();
     }
 
     /// Makes room in a full leaf, if need be by moving its later entries to a new one at `at`. Gives those that stay.
     #[inline(never)]
-    fn split(&mut self, mut leaf: Leaf, at: usize, newest: Due, is_live: &impl Fn(&Due) -> bool) -> Vec<Due> {
+    fn split(
+        &mut self,
+        mut leaf: Leaf<I>,
+        at: usize,
+        newest: Due<I>,
+        is_live: &impl Fn(&Due<I>) -> bool,
+    ) -> Vec<Due<I>> {
         leaf.purge(is_live);
         let mut entries = leaf.entries;
         if entries.len() <= LEAF * 3 / 4 {
@@ -230,12 +246,12 @@ impl Agenda {
         }
     }
 
-    fn remove_leaf(&mut self, at: usize) -> Leaf {
+    fn remove_leaf(&mut self, at: usize) -> Leaf<I> {
         self.bounds.remove(at);
         self.leaves.remove(at).expect("every bound has a leaf")
     }
 
-    fn spare(&mut self, mut entries: Vec<Due>) {
+    fn spare(&mut self, mut entries: Vec<Due<I>>) {
         if self.spares.len() < SPARES {
             entries.clear();
             self.spares.push(entries);
@@ -248,20 +264,19 @@ mod tests {
     use std::collections::BTreeMap;
 
     use super::*;
-    use crate::index::Index;
-    use crate::stamp::Stamps;
+    use crate::model::stamp::Stamps;
 
     /// An agenda, beside a sorted map of what is live in it.
     #[derive(Default)]
     struct Pair {
-        agenda: Agenda,
-        live: BTreeMap<Position, Due>,
+        agenda: Agenda<()>,
+        live: BTreeMap<Position, Due<()>>,
         stamps: Stamps,
     }
 
     impl Pair {
         fn push(&mut self, deadline: u64) -> Position {
-            let due = Due { deadline, stamp: self.stamps.draw(), timer: TimerSlot::at(0), ticket: 0 };
+            let due = Due { deadline, stamp: self.stamps.draw(), item: (), ticket: 0 };
             self.live.insert(due.position(), due);
             self.agenda.push(due, |it| self.live.contains_key(&it.position()));
             due.position()

@@ -3,7 +3,7 @@
 use std::iter;
 
 use super::Table;
-use crate::index::Index;
+use crate::model::index::Index;
 
 #[derive(Clone, Copy, PartialEq)]
 struct Link<I> {
@@ -18,15 +18,63 @@ impl<I> Default for Link<I> {
     }
 }
 
+/// Lists whose first items the caller keeps. An item is in one list at most.
+pub(crate) struct Links<I>(Table<I, Link<I>>);
+
+impl<I> Default for Links<I> {
+    fn default() -> Self {
+        Self(Table::default())
+    }
+}
+
+impl<I: Index> Links<I> {
+    #[inline]
+    pub(crate) fn next(&self, item: I) -> Option<I> {
+        self.0.get(item).next
+    }
+
+    #[inline]
+    pub(crate) fn iter(&self, first: Option<I>) -> impl Iterator<Item = I> {
+        iter::successors(first, |&item| self.next(item))
+    }
+
+    #[inline]
+    pub(crate) fn push(&mut self, first: &mut Option<I>, item: I) {
+        let last = first.and_then(|first| self.0.entry(first).previous.replace(item));
+        match last {
+            Some(last) => self.0.entry(last).next = Some(item),
+            None => *first = Some(item),
+        }
+        *self.0.entry(item) = Link { previous: last.or(Some(item)), next: None };
+    }
+
+    /// Removes an item from the list that it is in.
+    #[inline]
+    pub(crate) fn remove(&mut self, first: &mut Option<I>, item: I) {
+        let Link { previous, next } = self.0.get(item);
+        match previous {
+            Some(previous) if *first != Some(item) => self.0.entry(previous).next = next,
+            _ => *first = next,
+        }
+        if let Some(after) = next.or(*first) {
+            self.0.entry(after).previous = previous;
+        }
+    }
+
+    pub(crate) fn truncate(&mut self, end: I) {
+        self.0.truncate(end);
+    }
+}
+
 /// A list of `I` for each `K`, in the order added. An item is in one list at most.
 pub(crate) struct Chains<K, I> {
     firsts: Table<K, Option<I>>,
-    links: Table<I, Link<I>>,
+    links: Links<I>,
 }
 
 impl<K, I> Default for Chains<K, I> {
     fn default() -> Self {
-        Self { firsts: Table::default(), links: Table::default() }
+        Self { firsts: Table::default(), links: Links::default() }
     }
 }
 
@@ -37,96 +85,43 @@ impl<K: Index, I: Index> Chains<K, I> {
     }
 
     #[inline]
+    pub(crate) fn last(&self, key: K) -> Option<I> {
+        self.links.0.get(self.first(key)?).previous
+    }
+
+    #[inline]
     pub(crate) fn next(&self, item: I) -> Option<I> {
-        self.links.get(item).next
+        self.links.next(item)
     }
 
     #[inline]
     pub(crate) fn iter(&self, key: K) -> impl Iterator<Item = I> {
-        iter::successors(self.first(key), |&item| self.next(item))
+        self.links.iter(self.first(key))
     }
 
     #[inline]
     pub(crate) fn push(&mut self, key: K, item: I) {
-        let last = self.first(key).and_then(|first| self.links.entry(first).previous.replace(item));
-        match last {
-            Some(last) => self.links.entry(last).next = Some(item),
-            None => self.firsts.set(key, Some(item)),
-        }
-        *self.links.entry(item) = Link { previous: last.or(Some(item)), next: None };
+        self.links.push(self.firsts.entry(key), item);
     }
 
     /// Removes an item that is in the list of `key`.
     #[inline]
     pub(crate) fn remove(&mut self, key: K, item: I) {
-        let Link { previous, next } = self.links.get(item);
-        let first = self.first(key);
-        match previous {
-            Some(previous) if first != Some(item) => self.links.entry(previous).next = next,
-            _ => self.firsts.set(key, next),
+        self.links.remove(self.firsts.entry(key), item);
+    }
+
+    pub(crate) fn sort_by_key<O: Ord>(&mut self, key: K, order: impl Fn(I) -> O) {
+        if !self.iter(key).is_sorted_by_key(&order) {
+            let mut items: Vec<_> = self.iter(key).collect();
+            items.sort_by_key(|&item| order(item));
+            self.firsts.set(key, None);
+            items.into_iter().for_each(|item| self.push(key, item));
         }
-        if let Some(after) = next.or(first) {
-            self.links.entry(after).previous = previous;
-        }
-    }
-}
-
-/// Chains whose items know which list they are in, as parts know their owner.
-pub(crate) struct Relation<I> {
-    pub(crate) members: Chains<I, I>,
-    heads: Table<I, Option<I>>,
-}
-
-impl<I> Default for Relation<I> {
-    fn default() -> Self {
-        Self { members: Chains::default(), heads: Table::default() }
-    }
-}
-
-impl<I: Index> Relation<I> {
-    #[inline]
-    pub(crate) fn head(&self, item: I) -> Option<I> {
-        self.heads.get(item)
     }
 
-    pub(crate) fn link(&mut self, item: I, head: I) {
-        self.heads.set(item, Some(head));
-        self.members.push(head, item);
-    }
-
-    /// Takes `item` out of its head's list, but remembers the head.
-    #[inline]
-    pub(crate) fn detach(&mut self, item: I) -> Option<I> {
-        self.head(item).inspect(|&head| self.members.remove(head, item))
-    }
-
-    /// Forgets the head of an item that is detached.
-    #[inline]
-    pub(crate) fn forget(&mut self, item: I) -> Option<I> {
-        self.head(item).inspect(|_| self.heads.set(item, None))
-    }
-
-    #[inline]
-    pub(crate) fn unlink(&mut self, item: I) -> Option<I> {
-        self.detach(item)?;
-        self.forget(item)
-    }
-
-    /// `item`, its head, that one's head, and so on.
-    pub(crate) fn lineage(&self, item: I) -> impl Iterator<Item = I> {
-        iter::successors(Some(item), |&item| self.head(item))
-    }
-
-    /// The item after `item` in a depth-first walk of the tree under `root`. With `descend` off, it skips those under
-    /// `item`. The walk needs no stack, so any depth will do.
-    #[inline]
-    pub(crate) fn after(&self, item: I, root: I, descend: bool) -> Option<I> {
-        let below = self.members.first(item).filter(|_| descend);
-        below.or_else(|| self.lineage(item).take_while(|&item| item != root).find_map(|item| self.members.next(item)))
-    }
-
-    /// `root` and everything under it.
-    pub(crate) fn tree(&self, root: I) -> impl Iterator<Item = I> {
-        iter::successors(Some(root), move |&item| self.after(item, root, true))
+    /// No item from `end` on may be in a list.
+    pub(crate) fn shrink_to(&mut self, end: I) {
+        self.firsts.shrink_to_fit();
+        self.links.truncate(end);
     }
 }

@@ -1,7 +1,7 @@
 //! Counts of what still refers to each slot, so that waiting messages can name a listener in four bytes.
 
 use super::Table;
-use crate::index::Slot;
+use crate::model::index::Slot;
 
 #[derive(Default)]
 pub(crate) struct Counts(Table<Slot, u32>);
@@ -10,6 +10,10 @@ impl Counts {
     #[inline]
     pub(crate) fn is_zero(&self, slot: Slot) -> bool {
         self.0.get(slot) == 0
+    }
+
+    pub(crate) fn truncate(&mut self, end: Slot) {
+        self.0.truncate(end);
     }
 
     /// Says whether this is the first.

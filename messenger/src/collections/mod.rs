@@ -3,15 +3,13 @@
 mod agenda;
 mod chains;
 mod counts;
-mod fifo;
 mod keys;
+mod slab;
 mod table;
 
 pub(crate) use agenda::{Agenda, Due, Position};
-pub(crate) use chains::{Chains, Relation};
+pub(crate) use chains::{Chains, Links};
 pub(crate) use counts::Counts;
-pub(crate) use fifo::Fifo;
 pub(crate) use keys::Keys;
-#[cfg(feature = "tracing")]
-pub(crate) use table::cold;
-pub(crate) use table::{PushGently, Table};
+pub(crate) use slab::Slab;
+pub(crate) use table::{PushGently, Table, cold, growth};

@@ -3,10 +3,10 @@
 use std::collections::VecDeque;
 use std::marker::PhantomData;
 
-use crate::index::Index;
+use crate::model::index::Index;
 
 /// Growing by an eighth is still amortised constant, and bounds the slack that doubling would leave per item.
-pub(super) fn growth(len: usize) -> usize {
+pub(crate) fn growth(len: usize) -> usize {
     len / 8 + 4
 }
 
@@ -82,6 +82,12 @@ impl<I: Index, T: Default> Table<I, T> {
         I::at(self.items.len())
     }
 
+    /// Gives back the room of every index from `end` on, whose values no longer matter.
+    pub(crate) fn truncate(&mut self, end: I) {
+        self.items.truncate(end.position());
+        self.items.shrink_to_fit();
+    }
+
     pub(crate) fn items_mut(&mut self) -> impl Iterator<Item = &mut T> {
         self.items.iter_mut()
     }
@@ -127,6 +133,16 @@ impl<I: Index, T> Table<I, Option<T>> {
 
     pub(crate) fn values_mut(&mut self) -> impl Iterator<Item = &mut T> {
         self.items.iter_mut().flatten()
+    }
+
+    #[inline]
+    pub(crate) fn take(&mut self, index: I) -> Option<T> {
+        self.items.get_mut(index.position())?.take()
+    }
+
+    pub(crate) fn shrink_to_fit(&mut self) {
+        let used = self.items.iter().rposition(Option::is_some).map_or(0, |last| last + 1);
+        self.truncate(I::at(used));
     }
 }
 

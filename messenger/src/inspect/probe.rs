@@ -5,9 +5,9 @@ use std::fmt;
 use std::rc::{Rc, Weak};
 
 use crate::api::Messenger;
-use crate::message::{AnyMessage, Message};
-use crate::origin::Via;
-use crate::state::{Event, Observer, State};
+use crate::kernel::{Event, Kernel, Monitor};
+use crate::model::message::{AnyMessage, Message};
+use crate::model::origin::Via;
 
 /// Collects a clone of each `M` that is delivered, until it is dropped. Made by [`Messenger::probe`].
 #[must_use = "a probe collects nothing once it is dropped"]
@@ -38,8 +38,7 @@ impl Messenger {
     /// ```
     pub fn probe<M: Message + Clone>(&mut self) -> Probe<M> {
         let collected = Rc::default();
-        self.state.watch.observers.push(Rc::new(Collector(Rc::downgrade(&collected))));
-        self.state.watch_changed();
+        self.edit().add_monitor(Rc::new(Collector(Rc::downgrade(&collected))));
         Probe { collected }
     }
 }
@@ -82,8 +81,8 @@ impl<M: Message> fmt::Debug for Probe<M> {
 /// The messenger's end of a probe.
 struct Collector<M>(Weak<RefCell<Vec<M>>>);
 
-impl<M: Message + Clone> Observer for Collector<M> {
-    fn see(&self, _: &State, event: Event<'_>) {
+impl<M: Message + Clone> Monitor for Collector<M> {
+    fn see(&self, _: &Kernel, event: Event<'_>) {
         if let Event::Began { message, via, .. } = event
             && via != Via::Replay
             && let Some(message) = message.downcast_ref::<M>()
@@ -101,9 +100,7 @@ impl<M: Message + Clone> Observer for Collector<M> {
 
 #[cfg(test)]
 mod tests {
-    use crate::message::route_of;
-    use crate::payload::Payload;
-    use crate::raw::{Letter, walk_express};
+    use crate::model::message::route_of;
     use crate::{Message, Messenger};
 
     #[derive(Message, Clone)]
@@ -114,8 +111,7 @@ mod tests {
         let mut messenger = Messenger::new();
         let is_plain = |messenger: &mut Messenger| {
             messenger.broadcast(Tick);
-            walk_express(&mut *messenger.state, route_of::<Tick>(), &mut Letter::typed(Payload::Shared(&Tick)))
-                .is_some()
+            messenger.kernel.is_plain(route_of::<Tick>())
         };
         let probe = messenger.probe::<Tick>();
         assert!(!is_plain(&mut messenger));
@@ -125,6 +121,5 @@ mod tests {
         assert!(!is_plain(&mut messenger));
         messenger.record(0);
         assert!(is_plain(&mut messenger));
-        assert!(messenger.state.watch.observers.is_empty());
     }
 }

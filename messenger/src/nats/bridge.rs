@@ -20,8 +20,8 @@ use super::subjects::Subjects;
 use super::tls::TlsFiles;
 use super::worker::Worker;
 use crate::api::Messenger;
-use crate::category::{Categories, CategorySet};
-use crate::id::Id;
+use crate::model::category::{Categories, CategorySet};
+use crate::model::id::Id;
 use crate::state::Tap;
 use crate::store::inbox::Inbox;
 

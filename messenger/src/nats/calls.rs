@@ -1,8 +1,8 @@
 //! The calls that need a `save` message's type.
 
 use super::json;
-use crate::message::{AnyMessage, Message, route_of};
-use crate::origin::{Line, Origin};
+use crate::model::message::{AnyMessage, Message, route_of};
+use crate::model::origin::{Line, Origin};
 use crate::save::types::Saveable;
 use crate::state::State;
 use crate::store::queue::{Address, Entry};

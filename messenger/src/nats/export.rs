@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::outbox::Outbox;
 use super::reporter::Reporter;
 use super::subjects::Subjects;
-use crate::message::AnyMessage;
+use crate::model::message::AnyMessage;
 use crate::state::State;
 use crate::store::queue::Marks;
 

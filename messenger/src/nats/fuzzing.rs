@@ -6,7 +6,7 @@ use super::calls::Source;
 use super::import::IMPORTED;
 use super::subjects::{Incoming, Subjects};
 use crate::api::Messenger;
-use crate::category::{Categories, CategorySet};
+use crate::model::category::{Categories, CategorySet};
 
 /// Queues what a bridge with this `prefix` and these `imports` would, or says why not.
 #[doc(hidden)]

@@ -10,7 +10,7 @@ use super::intake::{Arrival, Intake, Status};
 use super::reporter::Reporter;
 use super::status::{BridgeConnected, BridgeDisconnected};
 use super::subjects::{Subjects, Topic};
-use crate::origin::Line;
+use crate::model::origin::Line;
 use crate::remote::Door;
 use crate::state::{Parcel, State};
 use crate::store::inbox::lock;

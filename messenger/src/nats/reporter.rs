@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use crate::fault::Fault;
-use crate::id::ListenerId;
+use crate::model::fault::Fault;
+use crate::model::id::ListenerId;
 use crate::state::State;
 
 #[derive(Default)]

@@ -1,7 +1,7 @@
 //! What a bridge says about its connection.
 
-use crate::id::ListenerId;
 use crate::macros::{Category, Message};
+use crate::model::id::ListenerId;
 
 /// The category of [`BridgeConnected`] and [`BridgeDisconnected`].
 #[derive(Category, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

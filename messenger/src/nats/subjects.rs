@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 
 use super::calls::Calls;
 use super::error::{BridgeError, LONGEST_PREFIX};
-use crate::category::{CategoryInfo, CategorySet};
-use crate::index::RouteId;
+use crate::model::category::{CategoryInfo, CategorySet};
+use crate::model::index::RouteId;
 use crate::save::types::{self, SavedType};
 
 /// A subject on which a message crosses.

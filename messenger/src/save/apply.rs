@@ -9,14 +9,14 @@ use super::format::SavedClock;
 use super::plan::{Loaded, Plan, Queued, Sticky, Timed, Timing};
 use super::types;
 use crate::clock::Clock;
-use crate::index::{RouteId, TimerSlot};
-use crate::origin::{Line, Origin};
+use crate::model::index::{RouteId, TimerSlot};
+use crate::model::origin::{Line, Origin};
+use crate::model::time::Nanos;
+use crate::model::timer::Timers;
 use crate::raw::Flags;
 use crate::state::{Chore, State};
 use crate::store::queue::{Address, Entry, Marks};
 use crate::store::timers::{Phase, Terms};
-use crate::time::Nanos;
-use crate::timer::Timers;
 
 impl State {
     pub(super) fn apply(&mut self, plan: Plan<'_>, line: Line) {

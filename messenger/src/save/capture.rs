@@ -15,14 +15,14 @@ use super::payloads::{Payloads, path_of};
 use super::snapshot::Snapshot;
 use super::types;
 use crate::clock::Clock;
-use crate::id::ListenerId;
-use crate::index::{RouteId, Slot, TimerSlot};
-use crate::message::AnyMessage;
+use crate::model::id::ListenerId;
+use crate::model::index::{RouteId, Slot, TimerSlot};
+use crate::model::message::AnyMessage;
+use crate::model::time::Nanos;
+use crate::model::timer::{Missed, Timers};
 use crate::state::State;
 use crate::store::queue::Marks;
 use crate::store::timers::{Phase, Repeat, Terms};
-use crate::time::Nanos;
-use crate::timer::{Missed, Timers};
 
 pub(super) fn messenger(state: &State) -> Result<Snapshot, SaveError> {
     let mut capture = Capture::new(Paths::whole(state))?;

@@ -12,11 +12,11 @@ use super::payloads::Payloads;
 use super::plan::{Loaded, Plan, Queued, Sticky, Timed, Timing, check_clock};
 use super::snapshot::Snapshot;
 use super::types::{self, NameError};
-use crate::id::ListenerId;
-use crate::index::{ClockSlot, Slot};
+use crate::model::id::ListenerId;
+use crate::model::index::{ClockSlot, Slot};
+use crate::model::time::Nanos;
 use crate::state::State;
 use crate::store::queue::Marks;
-use crate::time::Nanos;
 
 pub(super) fn plan<'s>(state: &State, object: Option<ListenerId>, of: &'s Snapshot) -> Result<Plan<'s>, RestoreError> {
     let saved = of.state()?;

@@ -4,7 +4,7 @@ use std::error::Error;
 use std::fmt;
 
 use super::format::VERSION;
-use crate::message::MessageInfo;
+use crate::model::message::MessageInfo;
 
 /// Why a snapshot could not be made.
 #[derive(Clone, Debug, PartialEq, Eq)]

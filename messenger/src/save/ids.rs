@@ -8,8 +8,8 @@ use std::rc::Rc;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
 use crate::defer::finally;
-use crate::id::{Id, ListenerId};
-use crate::names::short_type_name;
+use crate::model::id::{Id, ListenerId};
+use crate::model::names::short_type_name;
 
 /// Turns ids into text and back. Empty text is a stale id, and reads as `None`.
 pub(crate) trait IdCodec {
@@ -63,7 +63,7 @@ impl<L> Serialize for Id<L> {
 impl<'de, L: 'static> Deserialize<'de> for Id<L> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let (Some(id), text) = read(deserializer)? else { return Ok(Self::nobody()) };
-        if id.slot == ListenerId::NOBODY.slot {
+        if id.home == ListenerId::NOBODY.home {
             // A stale id has no type to check.
             return Ok(Self::new(ListenerId { stamp: id.stamp, ..Self::nobody().untyped }));
         }

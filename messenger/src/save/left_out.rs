@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::paths::Paths;
-use crate::index::Slot;
+use crate::model::index::Slot;
 use crate::state::{Job, State};
 
 /// Sorted by what people read, so that the same state gives the same list.

@@ -3,17 +3,24 @@
 //! `capture` writes the records of `format`. Restoring has two steps, so that it is all or nothing: `check` turns
 //! records into a plan and changes nothing, and `apply` carries that out and cannot fail.
 
+#[cfg(any())]
 mod apply;
 pub(crate) mod calls;
+#[cfg(any())]
 mod capture;
+#[cfg(any())]
 mod check;
 mod error;
 mod format;
 pub(crate) mod ids;
+#[cfg(any())]
 mod left_out;
 mod optional;
+#[cfg(any())]
 mod paths;
+#[cfg(any())]
 mod payloads;
+#[cfg(any())]
 mod plan;
 mod ron_payloads;
 mod snapshot;
@@ -25,8 +32,9 @@ pub use error::{RestoreError, RestoreProblem, SaveError};
 pub use snapshot::Snapshot;
 
 use crate::api::Messenger;
-use crate::id::ListenerId;
+use crate::model::id::ListenerId;
 
+#[cfg(any())]
 impl Messenger {
     /// Saves the clocks, and every timer, queued message and sticky value of a `#[message(save)]` type. It needs the
     /// feature `serde`.

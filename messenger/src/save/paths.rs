@@ -7,8 +7,8 @@ use std::iter;
 
 use rustc_hash::FxHashSet;
 
-use crate::id::ListenerId;
-use crate::index::Slot;
+use crate::model::id::ListenerId;
+use crate::model::index::Slot;
 use crate::state::State;
 use crate::store::queue::{Address, Marks};
 

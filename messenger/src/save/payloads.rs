@@ -13,11 +13,11 @@ use super::error::SaveError;
 use super::format::VERSION;
 use super::ids::{IdCodec, with_codec};
 use super::paths::Paths;
-use crate::id::ListenerId;
-use crate::index::Slot;
-use crate::message::AnyMessage;
-use crate::names::short_type_name;
-use crate::stamp::Stamps;
+use crate::model::id::ListenerId;
+use crate::model::index::Slot;
+use crate::model::message::AnyMessage;
+use crate::model::names::short_type_name;
+use crate::model::stamp::Stamps;
 
 /// Starts a stale id, as no path can. Each has a number, so that two stay unequal and both keep their place in a map.
 const STALE: &str = "//gone-";

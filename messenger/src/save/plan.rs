@@ -3,11 +3,11 @@
 use super::calls::{Calls, Value};
 use super::format::{Fires, Remaining, SavedClock, SavedMissed, SavedTimer, Span};
 use crate::clock::{FASTEST, NORMAL_SPEED};
-use crate::index::{RouteId, Slot};
+use crate::model::index::{RouteId, Slot};
+use crate::model::time::Nanos;
+use crate::model::timer::Missed;
 use crate::store::queue::Marks;
 use crate::store::timers::{Phase, Repeat};
-use crate::time::Nanos;
-use crate::timer::Missed;
 
 pub(super) enum Plan<'s> {
     Messenger { clocks: &'s [SavedClock], timers: Vec<Timed<'s>>, queue: Vec<Queued>, sticky: Vec<Sticky> },

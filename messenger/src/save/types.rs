@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::format::FIRST_VERSION;
-use crate::message::{Message, MessageInfo, MessageType};
+use crate::model::message::{Message, MessageInfo, MessageType};
 
 /// What `#[message(save)]` needs of a type.
 #[diagnostic::on_unimplemented(

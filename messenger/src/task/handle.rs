@@ -8,14 +8,16 @@ use std::rc::{Rc, Weak};
 use std::task::Poll;
 use std::time::Duration;
 
-use super::hub::{Hub, Signal};
-use super::sources::{self, Until};
+use super::runner::{Runner, WaitKind};
+use super::slot::{Elapses, Given, Hears, Joins, Source};
+use super::start::Start;
 use super::wait::Wait;
-use crate::id::{Id, ListenerId, TaskId};
-use crate::index::Slot;
+use crate::kernel::{Context, Kernel, Until};
 use crate::linking::Mark;
-use crate::message::Message;
-use crate::state::{Context, State};
+use crate::model::id::{Id, ListenerId, TaskId};
+use crate::model::index::{Slot, WaitNumber};
+use crate::model::message::{Message, MessageType, route_of};
+use crate::model::origin::CallSite;
 
 /// A task's way to wait and to act. [`Context::spawn`] gives one to the task's body.
 ///
@@ -23,12 +25,21 @@ use crate::state::{Context, State};
 /// too; when that is woken, from whatever thread, the task runs in the next `advance` or `process`.
 #[derive(Clone)]
 pub struct Task {
-    pub(super) id: ListenerId,
-    pub(super) hub: Weak<Hub>,
-    pub(super) mark: Mark,
+    id: ListenerId,
+    runner: Weak<Runner>,
+    mark: Mark,
 }
 
 impl Task {
+    pub(crate) fn new(runner: &Rc<Runner>) -> Self {
+        Self { id: runner.id(), runner: Rc::downgrade(runner), mark: Mark::here() }
+    }
+
+    pub(crate) fn runner(&self) -> Option<Rc<Runner>> {
+        self.mark.check();
+        self.runner.upgrade()
+    }
+
     /// The id of this task.
     #[must_use]
     pub fn id(&self) -> TaskId {
@@ -38,24 +49,19 @@ impl Task {
     /// Waits for `delay` on the listener's clock, counted from this call. A loop of sleeps does not drift.
     #[track_caller]
     pub fn sleep(&self, delay: Duration) -> Wait<()> {
-        let line = Location::caller();
-        self.wait(move |state, task, signal| sources::sleep(state, task, Until::After(delay.into()), line, signal))
+        self.wait_for_time(None, WaitKind::Sleep, Until::After(delay.into()), Location::caller())
     }
 
     /// Waits until the listener's clock reads `moment`. If that has passed, it waits for the next `advance` to start.
-    ///
-    /// A task that is spawned again after a load can so keep the deadline that it saved.
     #[track_caller]
     pub fn sleep_until(&self, moment: Duration) -> Wait<()> {
-        let line = Location::caller();
-        self.wait(move |state, task, signal| sources::sleep(state, task, Until::At(moment.into()), line, signal))
+        self.wait_for_time(None, WaitKind::Sleep, Until::At(moment.into()), Location::caller())
     }
 
     /// Waits until after the timers of the next `advance` in which the listener's clock runs.
     #[track_caller]
     pub fn next_frame(&self) -> Wait<()> {
-        let line = Location::caller();
-        self.wait(move |state, task, signal| sources::sleep(state, task, Until::NextFrame, line, signal))
+        self.wait_for_time(None, WaitKind::Frame, Until::NextFrame, Location::caller())
     }
 
     /// Waits for a clone of the next `M` that is broadcast, or sent to the task's listener. It listens from this call,
@@ -66,13 +72,113 @@ impl Task {
 
     /// As [`next`](Self::next), for the first message that is `wanted`.
     pub fn next_where<M: Message + Clone>(&self, wanted: impl FnMut(&M) -> bool + 'static) -> Wait<M> {
-        self.wait(|state, task, signal| sources::next(state, task, Box::new(wanted), signal))
+        let begin = |kernel: &mut Kernel, task, number| kernel.await_message(task, number, MessageType::of::<M>());
+        self.wait(None, WaitKind::Message(route_of::<M>()), Hears(wanted), begin)
     }
 
-    /// Waits for another task to end, and gives `false` if that is cut short. For one that had already ended, however
-    /// it ended, it gives `true` at once.
+    /// Waits for another task to end, and gives whether it ran to its end: `false` if it is or was cut short.
+    ///
+    /// The messenger remembers how the last 4,096 tasks ended. Joining one from before those gives `false`, with a
+    /// [`Fault::Lost`](crate::Fault::Lost).
+    #[track_caller]
     pub fn join(&self, other: TaskId) -> Wait<bool> {
-        self.wait(move |state, _, signal| sources::join(state, other.0, &signal))
+        let (line, runner) = (Location::caller(), self.runner.clone());
+        self.wait(None, WaitKind::Join, Joins, move |kernel, task, number| {
+            if let Some((has_finished, runner)) = kernel.await_task(task, number, other.0, line).zip(runner.upgrade()) {
+                runner.fulfil_at_once(kernel, number, Box::new(has_finished));
+            }
+        })
+    }
+
+    /// Starts a child task, which acts for the same listener and ends with this one. It first runs as a follow-up.
+    ///
+    /// ```
+    /// # use messenger::prelude::*;
+    /// # use std::time::Duration;
+    /// # let mut messenger = Messenger::new();
+    /// let cast = messenger.run(|cx| {
+    ///     cx.spawn(async |task| {
+    ///         let glow = task.spawn(async |task| task.sleep(Duration::from_secs(1)).await).await;
+    ///         assert!(task.join(glow).await);
+    ///     })
+    /// });
+    /// messenger.advance(Duration::from_secs(1));
+    /// assert!(!messenger.is_running(cast));
+    /// ```
+    #[track_caller]
+    pub fn spawn(&self, body: impl AsyncFnOnce(Task) + 'static) -> Wait<TaskId> {
+        self.start_child(Location::caller(), |start, kernel| start.run_closure(kernel, body))
+    }
+
+    pub(crate) fn start_child(
+        &self,
+        line: CallSite,
+        run: impl FnOnce(Start, &mut Kernel) -> TaskId + 'static,
+    ) -> Wait<TaskId> {
+        let runner = self.runner.clone();
+        self.wait(None, WaitKind::Spawn, Given, move |kernel, task, number| {
+            let child = run(Start { parent: Some(task), ..Start::at(line) }, kernel);
+            runner.upgrade().inspect(|runner| runner.fulfil_at_once(kernel, number, Box::new(child)));
+        })
+    }
+
+    /// Calls `change` with a listener at the end of each frame for `duration` on this task's clock. It is given how much
+    /// of that time has passed, which is exactly 1 in the last call.
+    ///
+    /// ```
+    /// # use messenger::prelude::*;
+    /// # use std::time::Duration;
+    /// struct Door { angle: f32 }
+    ///
+    /// let mut messenger = Messenger::new();
+    /// let door = messenger.register(Door { angle: 0.0 }, ());
+    /// messenger.with(door, |_, cx| {
+    ///     cx.spawn(async move |task| task.tween(door, Duration::from_secs(2), |door, t| door.angle = 90.0 * t).await)
+    /// });
+    /// messenger.advance(Duration::from_secs(1));
+    /// assert_eq!(messenger[door].angle, 45.0);
+    /// ```
+    #[track_caller]
+    pub fn tween<L: 'static>(
+        &self,
+        id: Id<L>,
+        duration: Duration,
+        mut change: impl FnMut(&mut L, f32),
+    ) -> impl Future<Output = ()> {
+        let line = Location::caller();
+        async move {
+            self.tween_until_end(id, duration, &mut change, line).await;
+            self.with(id, |listener, _| change(listener, 1.0)).await;
+        }
+    }
+
+    /// All of a tween but its last call.
+    pub(crate) async fn tween_until_end<L: 'static>(
+        &self,
+        id: Id<L>,
+        duration: Duration,
+        mut change: impl FnMut(&mut L, f32),
+        line: CallSite,
+    ) {
+        let mut deadline = self.wait_for_time(None, WaitKind::Sleep, Until::After(duration.into()), line);
+        // Every frame's wait has one number, so that a tween is no longer to record than a sleep.
+        let (sleep, tick) = (deadline.number(), self.runner().map(|runner| runner.draw_number()));
+        loop {
+            let mut frame = self.wait_for_time(tick, WaitKind::Tick, Until::NextFrame, line);
+            let is_over = future::poll_fn(|cx| match Pin::new(&mut deadline).poll(cx) {
+                Poll::Ready(()) => Poll::Ready(true),
+                Poll::Pending => Pin::new(&mut frame).poll(cx).map(|()| false),
+            });
+            if is_over.await {
+                return;
+            }
+            self.step(|kernel, task| {
+                let timer = kernel.sleep_timer(task, sleep)?;
+                let progress = kernel.progress_of(timer);
+                kernel.act_as(kernel.nodes().live(id.into())?, |listener, _| change(listener, progress))
+            })
+            .await;
+        }
     }
 
     /// Gives the value of `future`, or `None` if `limit` passes first, counted from this call.
@@ -114,11 +220,7 @@ impl Task {
     ///
     /// If it is awaited outside a task of its messenger.
     pub async fn with<L: 'static, R>(&self, id: Id<L>, work: impl FnOnce(&mut L, &mut Context<'_>) -> R) -> Option<R> {
-        self.step(|state, _| {
-            let slot = state.alive(id.into())?;
-            state.act_as(slot, work)
-        })
-        .await
+        self.step(|kernel, _| kernel.act_as(kernel.nodes().live(id.into())?, work)).await
     }
 
     /// Acts for the task's listener, which [`Context::get_mut`] reaches, with no message let in first.
@@ -127,34 +229,48 @@ impl Task {
     ///
     /// If it is awaited outside a task of its messenger.
     pub async fn run<R>(&self, work: impl FnOnce(&mut Context<'_>) -> R) -> R {
-        self.step(|state, task| state.act_for(state.owners.head(task), work)).await
+        self.step(|kernel, task| kernel.act_for(kernel.tasks().listener(task), work)).await
     }
 
-    fn wait<T>(&self, arm: impl FnOnce(&mut State, Slot, Rc<Signal<T>>) + 'static) -> Wait<T> {
-        let id = self.id;
-        self.mark.check();
-        Wait::new(&self.hub, move |state, signal| {
-            if let Some(task) = state.alive(id) {
-                arm(state, task, signal);
-            }
-        })
+    fn wait_for_time(&self, number: Option<WaitNumber>, kind: WaitKind, until: Until, line: CallSite) -> Wait<()> {
+        self.wait(number, kind, Elapses, move |kernel, task, number| kernel.sleep(task, number, until, line))
+    }
+
+    /// `begin` must have the kernel end the wait.
+    #[inline]
+    fn wait<T: 'static>(
+        &self,
+        number: Option<WaitNumber>,
+        kind: WaitKind,
+        source: impl Source<T>,
+        begin: impl FnOnce(&mut Kernel, Slot, WaitNumber) + 'static,
+    ) -> Wait<T> {
+        let Some(runner) = self.runner() else { return Wait::never() };
+        let (id, number) = (self.id, number.unwrap_or_else(|| runner.draw_number()));
+        let (slot, is_attached) = runner.begin(number, kind, source);
+        if is_attached {
+            runner.hub().act(move |kernel| {
+                if let Some(task) = kernel.nodes().live(id) {
+                    begin(kernel, task, number);
+                }
+            });
+        }
+        Wait::new(slot, self.runner.clone(), number)
     }
 
     /// Never finishes if the task has ended, before `work` or through it: an ended task is not resumed.
-    async fn step<R>(&self, work: impl FnOnce(&mut State, Slot) -> R) -> R {
-        self.mark.check();
-        let outcome = self.hub.upgrade().and_then(|hub| {
-            let step = |state: &mut State| {
-                let task = state.alive(self.id)?;
-                if !state.count_step(None, None) {
-                    state.end(task);
+    async fn step<R>(&self, work: impl FnOnce(&mut Kernel, Slot) -> R) -> R {
+        let outcome = self.runner().map_or(Some(None), |runner| {
+            runner.hub().enter(|kernel| {
+                let task = kernel.nodes().live(self.id)?;
+                if !kernel.count_step(None, None) {
+                    kernel.end(task, None);
                     return None;
                 }
-                let result = work(state, task);
-                hub.run_errands(state);
-                state.alive(self.id).map(|_| result)
-            };
-            hub.portal.enter(step).ok()
+                let result = work(kernel, task);
+                runner.hub().run_errands(kernel);
+                kernel.nodes().live(self.id).map(|_| result)
+            })
         });
         match outcome.expect("`with` and `run` must be awaited by a task of the messenger that they come from") {
             Some(result) => result,

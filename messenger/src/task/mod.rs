@@ -1,22 +1,25 @@
 //! Actions that take time, as plain `async` closures.
 //!
-//! A task is a hidden listener that its own listener owns; a sleep is a timer that the task owns; a `next` is a hidden
-//! listener that the task owns. So whatever ends a listener ends all of these, by the one path of removal.
+//! The kernel owns each task and its waits, and ends them as it ends everything else. The future is polled here.
 
-mod bell;
 mod handle;
 mod hub;
-mod runner;
-mod sources;
+pub(crate) mod runner;
+mod slot;
+pub(crate) mod start;
 mod wait;
+mod waker;
+
+use std::panic::Location;
 
 pub use handle::Task;
-pub use runner::Overlap;
+pub use start::Overlap;
+use start::Start;
 pub use wait::Wait;
 
 use crate::api::on_messenger_and_context;
-use crate::id::TaskId;
-use crate::state::Context;
+use crate::kernel::Context;
+use crate::model::id::{ListenerId, TaskId};
 
 impl Context<'_> {
     /// Starts a task that belongs to the running listener, and is dropped with it. It first runs as a follow-up.
@@ -39,7 +42,13 @@ impl Context<'_> {
     /// ```
     #[track_caller]
     pub fn spawn(&mut self, body: impl AsyncFnOnce(Task) + 'static) -> TaskId {
-        runner::spawn(&mut self.state, None, body)
+        Start::at(Location::caller()).run_closure(self.edit(), body)
+    }
+
+    /// Starts a task that only shows the game, such as a fade. It is never saved, and goes on through a load or a rewind.
+    #[track_caller]
+    pub fn spawn_transient(&mut self, body: impl AsyncFnOnce(Task) + 'static) -> TaskId {
+        Start { is_transient: true, ..Start::at(Location::caller()) }.run_closure(self.edit(), body)
     }
 
     /// Starts a task under a name. `overlap` says what happens while this listener's task of that name still runs.
@@ -50,7 +59,7 @@ impl Context<'_> {
         overlap: Overlap,
         body: impl AsyncFnOnce(Task) + 'static,
     ) -> TaskId {
-        runner::spawn_as(&mut self.state, name.into(), overlap, body)
+        Start { name: Some((name.into(), overlap)), ..Start::at(Location::caller()) }.run_closure(self.edit(), body)
     }
 }
 
@@ -58,6 +67,12 @@ on_messenger_and_context! {
     /// Ends a task, which is dropped and never resumed. Says whether it was still running.
     pub fn abort(&mut self, task: TaskId) -> bool {
         self.remove(task.0)
+    }
+
+    /// Ends the tasks of a listener and of its parts, and says how many there were.
+    pub fn abort_tasks(&mut self, id: impl Into<ListenerId>) -> usize {
+        let aborted = self.edit().abort_tasks(id.into());
+        self.done(aborted)
     }
 
     /// Whether a task has yet to end.

@@ -1,112 +1,315 @@
-//! Starting, polling and ending a task.
+//! One task's future, and the waits that it has begun.
+//!
+//! The kernel knows a wait only by its task and its number. So a task can be built again beside the kernel's waits, by
+//! running its future *detached*: it then begins and calls off waits here alone.
 
-use std::panic::Location;
+use std::any::{Any, TypeId};
+use std::cell::{Cell, RefCell};
+use std::collections::VecDeque;
 use std::pin::Pin;
-use std::rc::{Rc, Weak};
-use std::task;
+use std::rc::Rc;
+use std::task::{self, Waker};
 
-use super::bell::Bell;
-use super::handle::Task;
-use super::hub::{Hub, Name};
-use crate::id::TaskId;
-use crate::linking::Mark;
-use crate::state::{FollowUp, Job, State, Steps};
+use super::hub::Hub;
+use super::slot::{AnySlot, Poller, Source, WaitSlot};
+use super::waker::TaskWaker;
+use crate::defer::finally;
+use crate::kernel::{Kernel, Outcome, TaskBody};
+use crate::model::id::ListenerId;
+use crate::model::index::{RouteId, WaitNumber};
+use crate::model::message::AnyMessage;
+use crate::model::origin::{CallSite, Serial};
 
-/// What [`spawn_as`](crate::Context::spawn_as) does while the listener's task of that name still runs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Overlap {
-    /// Aborts the old task, and starts the new one.
-    Restart,
-    /// Lets the old task go on, and gives its id.
-    Skip,
+/// Enough for a loop around a wait with a timeout to allocate nothing.
+const SPARE_SLOTS: usize = 4;
+
+pub(crate) type BoxedFuture = Pin<Box<dyn Future<Output = ()>>>;
+
+/// What a wait is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum WaitKind {
+    Sleep,
+    Frame,
+    /// One frame of a tween, which leaves no mark on the task.
+    Tick,
+    Message(RouteId),
+    Join,
+    Spawn,
 }
 
-#[track_caller]
-pub(super) fn spawn_as(
-    state: &mut State,
-    name: String,
-    overlap: Overlap,
-    body: impl AsyncFnOnce(Task) + 'static,
-) -> TaskId {
-    let name = (state.acting().map(|slot| state.arena.id(slot)), name);
-    let namesake = state.extension::<Hub>().named.borrow().get(&name).copied();
-    match (namesake.filter(|&task| state.alive(task).is_some()), overlap) {
-        (Some(task), Overlap::Skip) => return TaskId(task),
-        (Some(task), Overlap::Restart) => drop(state.remove(task)),
-        (None, _) => {}
-    }
-    spawn(state, Some(name), body)
+/// Keeps a record of a task, from which it can be built again.
+pub(crate) trait Journal: Any {
+    /// A wait has its value: at once as it began, or later.
+    fn fulfilled(&self, wait: WaitNumber, value: &dyn Any, is_immediate: bool);
+    /// A wait has begun while detached. Gives the value that it had at once, if it did.
+    fn immediate(&self, wait: WaitNumber, value_type: TypeId) -> Option<Box<dyn Any>>;
+    fn polling(&self);
+    /// The task waits again: with `is_outside`, for something that the messenger does not know.
+    fn polled(&self, kernel: &mut Kernel, is_outside: bool);
 }
 
-#[track_caller]
-pub(super) fn spawn(state: &mut State, name: Option<Name>, body: impl AsyncFnOnce(Task) + 'static) -> TaskId {
-    let (listener, line) = (state.acting(), Location::caller());
-    if listener.is_some_and(|slot| state.is_dead(slot)) || !state.count_step(None, Some(line)) {
-        let kind = state.kind::<Job>();
-        return TaskId(state.arena.stillborn(kind));
-    }
-    let (hub, slot) = (state.extension::<Hub>(), state.admit_hidden(listener, Job(None)));
-    let id = state.arena.id(slot);
-    let task = Task { id, hub: Rc::downgrade(&hub), mark: Mark::here() };
-    hub.named.borrow_mut().extend(name.clone().map(|name| (name, id)));
-    let future = Box::pin(async move { body(task).await });
-    let runner = Runner { future, bell: Rc::new(Bell::new(id, state)), hub, name };
-    *state.arena.get_mut(slot).expect("the job has just been added") = Job(Some(Box::new(runner)));
-    state.follow_ups.push(FollowUp::FirstStep(id), state.origin(line));
-    TaskId(id)
+struct Begun {
+    number: WaitNumber,
+    kind: WaitKind,
+    slot: Rc<dyn AnySlot>,
 }
 
-struct Runner {
-    future: Pin<Box<dyn Future<Output = ()>>>,
-    bell: Rc<Bell>,
+/// Which task is being polled, on this messenger.
+#[derive(Default)]
+pub(super) struct Polling(RefCell<Option<Rc<TaskWaker>>>);
+
+pub(crate) struct Runner {
     hub: Rc<Hub>,
-    name: Option<Name>,
+    polling: Rc<Polling>,
+    waker: Rc<TaskWaker>,
+    future: RefCell<Option<BoxedFuture>>,
+    /// Oldest first.
+    begun: RefCell<VecDeque<Begun>>,
+    spares: RefCell<Vec<Rc<dyn AnySlot>>>,
+    next_number: Cell<WaitNumber>,
+    is_detached: Cell<bool>,
+    /// A message that it delivered itself has woken it, so it runs again once its present step is over.
+    runs_again: Cell<bool>,
+    /// Where it was started.
+    line: CallSite,
+    journal: Option<Rc<dyn Journal>>,
 }
 
-/// Ends the task after a step, unless that has left it waiting. So a task that panics ends.
-struct Step<'a> {
-    state: &'a mut State,
-    hub: &'a Hub,
-    is_waiting: bool,
-}
+impl Runner {
+    pub(crate) fn new(kernel: &Kernel, id: ListenerId, line: CallSite, journal: Option<Rc<dyn Journal>>) -> Rc<Self> {
+        Rc::new(Self {
+            hub: kernel.extension(),
+            polling: kernel.extension(),
+            waker: Rc::new(TaskWaker::new(id, kernel)),
+            future: RefCell::new(None),
+            begun: RefCell::default(),
+            spares: RefCell::default(),
+            next_number: Cell::default(),
+            is_detached: Cell::new(false),
+            runs_again: Cell::new(false),
+            line,
+            journal,
+        })
+    }
 
-impl Drop for Step<'_> {
-    fn drop(&mut self) {
-        if let Some(bell) = self.hub.polling.take().filter(|_| !self.is_waiting) {
-            self.state.remove(bell.task());
+    pub(crate) fn set_future(&self, future: BoxedFuture) {
+        self.future.replace(Some(future));
+    }
+
+    pub(crate) fn id(&self) -> ListenerId {
+        self.waker.task()
+    }
+
+    pub(crate) fn line(&self) -> CallSite {
+        self.line
+    }
+
+    pub(super) fn hub(&self) -> &Hub {
+        &self.hub
+    }
+
+    pub(crate) fn next_number(&self) -> &Cell<WaitNumber> {
+        &self.next_number
+    }
+
+    pub(super) fn draw_number(&self) -> WaitNumber {
+        self.next_number.replace(WaitNumber(self.next_number.get().0.wrapping_add(1)))
+    }
+
+    /// Notes a wait that begins. Says whether the kernel must be told.
+    #[inline]
+    pub(super) fn begin<T: 'static, S: Source<T>>(
+        &self,
+        number: WaitNumber,
+        kind: WaitKind,
+        source: S,
+    ) -> (Rc<WaitSlot<T, S>>, bool) {
+        let spare = {
+            let mut spares = self.spares.borrow_mut();
+            let position = spares.iter().position(|spare| (&**spare as &dyn Any).is::<WaitSlot<T, S>>());
+            position.and_then(|position| (spares.swap_remove(position) as Rc<dyn Any>).downcast().ok())
+        };
+        let slot = spare.unwrap_or_else(|| Rc::new(WaitSlot::new()));
+        slot.set_source(source);
+        let journal = self.journal.as_ref().filter(|_| self.is_detached.get());
+        match journal.and_then(|journal| journal.immediate(number, TypeId::of::<T>())) {
+            Some(value) => slot.put(value),
+            None => self.begun.borrow_mut().push_back(Begun { number, kind, slot: slot.clone() }),
         }
+        (slot, !self.is_detached.get())
+    }
+
+    #[inline]
+    fn remove(&self, number: WaitNumber) -> Option<Begun> {
+        let mut begun = self.begun.borrow_mut();
+        let position = begun.iter().position(|it| it.number == number)?;
+        begun.remove(position)
+    }
+
+    /// Calls off a wait that has been dropped, and keeps its slot for another.
+    #[inline]
+    pub(super) fn end_wait(&self, number: WaitNumber, slot: Rc<dyn AnySlot>) {
+        let is_begun = self.begun.borrow().iter().any(|it| Rc::ptr_eq(&it.slot, &slot));
+        if is_begun && self.remove(number).is_some() && !self.is_detached.get() {
+            let id = self.id();
+            self.hub
+                .act(move |kernel| kernel.nodes().live(id).into_iter().for_each(|it| kernel.cancel_wait(it, number)));
+        }
+        slot.empty();
+        let mut spares = self.spares.borrow_mut();
+        if spares.len() < SPARE_SLOTS {
+            spares.push(slot);
+        }
+    }
+
+    /// Gives a wait its value as it begins.
+    pub(super) fn fulfil_at_once(&self, kernel: &mut Kernel, number: WaitNumber, value: Box<dyn Any>) {
+        if let Some(begun) = self.remove(number) {
+            begun.slot.put(value);
+            self.note_value(&begun, true);
+            wake(begun.slot.poller().take(), Some(kernel), None);
+        }
+    }
+
+    #[inline]
+    fn note_value(&self, begun: &Begun, is_immediate: bool) {
+        if let Some(journal) = self.journal.as_ref().filter(|_| begun.kind != WaitKind::Tick) {
+            begun.slot.show_value(&mut |value| journal.fulfilled(begun.number, value, is_immediate));
+        }
+    }
+
+    /// Who is to be woken for a wait that is being polled with `waker`.
+    #[inline]
+    pub(super) fn poller(&self, waker: &Waker) -> Poller {
+        let task = self.polling.0.borrow().clone();
+        let is_polled_directly = task.as_ref().is_some_and(|task| task.waker().will_wake(waker));
+        (task, (!is_polled_directly).then(|| waker.clone()))
+    }
+
+    /// Says whether the future is done.
+    #[inline]
+    fn poll(&self, future: &mut BoxedFuture) -> bool {
+        let mut outer = self.polling.0.replace(Some(Rc::clone(&self.waker)));
+        let _restore = finally(&mut outer, |outer| drop(self.polling.0.replace(outer.take())));
+        let mut poll = || future.as_mut().poll(&mut task::Context::from_waker(self.waker.waker())).is_ready();
+        if self.journal.is_some() { self.waker.poll_until_idle(poll) } else { poll() }
+    }
+
+    fn is_polled_by_a_wait(&self) -> bool {
+        self.begun.borrow().iter().any(|begun| {
+            let poller = begun.slot.poller().take();
+            let is_polled = poller.0.is_some();
+            begun.slot.poller().set(poller);
+            is_polled
+        })
     }
 }
 
-impl Steps for Runner {
-    fn step(&mut self, state: &mut State) {
-        let Self { future, bell, hub, .. } = self;
-        bell.rearm();
-        hub.polling.replace(Some(Rc::clone(bell)));
-        let mut step = Step { state, hub, is_waiting: false };
-        hub.run_errands(step.state);
-        let poll = || future.as_mut().poll(&mut task::Context::from_waker(&bell.waker));
-        step.is_waiting = hub.portal.open(step.state, poll).is_pending();
-        if !step.is_waiting {
-            tell_joiners(hub, bell, true, step.state);
-        }
+/// Building a task again.
+#[cfg(feature = "serde")]
+impl Runner {
+    pub(crate) fn journal(&self) -> Option<&Rc<dyn Journal>> {
+        self.journal.as_ref()
     }
 
-    fn end(self: Box<Self>, state: &mut State) {
-        let Self { future, bell, hub, name } = *self;
-        tell_joiners(&hub, &bell, false, state);
-        if let Some(name) = name.filter(|name| hub.named.borrow().get(name) == Some(&bell.task())) {
-            hub.named.borrow_mut().remove(&name);
+    pub(crate) fn is_detached(&self) -> bool {
+        self.is_detached.get()
+    }
+
+    pub(crate) fn set_detached(&self, is_detached: bool) {
+        self.is_detached.set(is_detached);
+        self.waker.rearm();
+    }
+
+    /// Says whether the future is done.
+    pub(crate) fn poll_detached(&self) -> bool {
+        self.waker.rearm();
+        self.future.borrow_mut().as_mut().is_none_or(|future| self.poll(future))
+    }
+
+    /// Gives a wait the value that `value` makes for its type. Says whether there is such a wait.
+    pub(crate) fn fulfil_detached(
+        &self,
+        number: WaitNumber,
+        value: impl FnOnce(TypeId) -> Option<Box<dyn Any>>,
+    ) -> bool {
+        let Some(begun) = self.remove(number) else { return false };
+        value(begun.slot.value_type()).into_iter().for_each(|value| begun.slot.put(value));
+        wake(begun.slot.poller().take(), None, None);
+        true
+    }
+
+    /// The waits that have begun and have no value yet.
+    pub(crate) fn begun(&self) -> Vec<(WaitNumber, WaitKind)> {
+        self.begun.borrow().iter().map(|it| (it.number, it.kind)).collect()
+    }
+}
+
+#[inline]
+fn wake((task, combinator): Poller, kernel: Option<&mut Kernel>, cause: Option<Serial>) {
+    match (task, combinator) {
+        (Some(task), combinator) => {
+            kernel.into_iter().for_each(|kernel| task.make_ready(kernel, cause));
+            combinator.into_iter().for_each(|combinator| task.relay(combinator));
         }
+        (None, Some(outside)) => outside.wake(),
+        (None, None) => {}
+    }
+}
+
+impl TaskBody for Runner {
+    fn step(self: Rc<Self>, kernel: &mut Kernel) {
+        let Ok(mut future) = self.future.try_borrow_mut() else { return self.runs_again.set(true) };
+        let Some(body) = future.as_mut() else { return };
+        let is_woken_from_outside = self.waker.rearm();
+        self.journal.iter().for_each(|journal| journal.polling());
+        // A task that panics ends.
+        let mut step = (&mut *kernel, true);
+        let mut guard = finally(&mut step, |(kernel, has_panicked)| {
+            if let Some(slot) = kernel.nodes().live(self.id()).filter(|_| *has_panicked) {
+                kernel.end(slot, None);
+            }
+        });
+        let is_done = self.hub.open(guard.0, || self.poll(body));
+        guard.1 = false;
+        drop(guard);
         drop(future);
-        hub.run_errands(state);
+        if is_done {
+            return kernel.complete_task(self.id());
+        }
+        if kernel.nodes().live(self.id()).is_none() {
+            // A nested call may have tried to finish it while it ran.
+            return kernel.discard(self.future.take());
+        }
+        let runs_again = self.runs_again.take();
+        if runs_again {
+            kernel.make_ready(self.id(), None);
+        }
+        if let Some(journal) = &self.journal {
+            journal.polled(
+                kernel,
+                is_woken_from_outside || !(runs_again || self.waker.is_ready() || self.is_polled_by_a_wait()),
+            );
+        }
     }
-}
 
-fn tell_joiners(hub: &Hub, ended: &Bell, completed: bool, state: &mut State) {
-    let joiners = hub.joiners.borrow_mut().remove(&ended.task());
-    for joiner in joiners.iter().flatten().filter_map(Weak::upgrade) {
-        joiner.fire(completed, state, state.watch.cause);
+    fn offer(&self, wait: WaitNumber, message: &dyn AnyMessage) -> bool {
+        let slot = self.begun.borrow().iter().find(|it| it.number == wait).map(|it| Rc::clone(&it.slot));
+        slot.is_some_and(|slot| slot.offer(message))
+    }
+
+    fn fulfil(&self, kernel: &mut Kernel, wait: WaitNumber, outcome: Outcome, cause: Option<Serial>) {
+        if let Some(begun) = self.remove(wait) {
+            begun.slot.conclude(outcome);
+            self.note_value(&begun, false);
+            wake(begun.slot.poller().take(), Some(kernel), cause);
+        }
+    }
+
+    fn finish(&self, kernel: &mut Kernel) {
+        self.is_detached.set(true);
+        let future = self.future.try_borrow_mut().ok().and_then(|mut future| future.take());
+        drop((self.begun.take(), future));
+        self.hub.run_errands(kernel);
     }
 }

@@ -1,35 +1,34 @@
 //! Describing a wire, step by step.
 
 use std::any::type_name;
+use std::cell::RefCell;
 use std::fmt;
 use std::panic::Location;
 
-use super::connection::{Settings, Turn, Wire};
-use crate::handler::DeliverTo;
-use crate::id::{Id, ListenerId};
-use crate::message::Message;
-use crate::origin::Line;
-use crate::payload::Payload;
-use crate::state::Context;
-
-/// Passes what a message has become to the next step, or gives the line of the filter that refused it.
-type Chain<M, T> = Box<dyn FnMut(Payload<'_, M>, &mut dyn FnMut(Payload<'_, T>)) -> Result<(), Line>>;
+use super::chain::{Chain, Step};
+use super::connection::{Settings, Wire, reentered};
+use crate::kernel::handler::DeliverTo;
+use crate::kernel::{Context, Turn};
+use crate::model::id::{Id, ListenerId};
+use crate::model::message::{Message, MessageType, MutableMessage};
+use crate::model::payload::Payload;
 
 /// A [`Wire`] that hears `M` and has so far turned it into a `T`.
 #[must_use = "end the wire with `.to`, `.call` or `.run`, and give it to `connect`"]
 pub struct WireBuilder<M, T = M> {
     settings: Settings,
-    chain: Chain<M, T>,
+    chain: Chain<T>,
+    hears: std::marker::PhantomData<fn(M)>,
 }
 
 impl Wire {
     /// Starts a wire that hears `M`.
     pub fn on<M: Message>() -> WireBuilder<M> {
-        let chain: Chain<M, M> = Box::new(|message, next| {
-            next(message);
-            Ok(())
-        });
-        WireBuilder { settings: Settings::default(), chain }
+        WireBuilder {
+            settings: Settings::on(MessageType::of::<M>()),
+            chain: Chain::start(),
+            hears: std::marker::PhantomData,
+        }
     }
 }
 
@@ -37,55 +36,75 @@ impl<M: Message, T: 'static> WireBuilder<M, T> {
     /// Hears only what `source`, or anything that it owns, broadcasts. Without this, a wire hears every broadcast, and
     /// direct messages to its owners. A wire has one source: a second call replaces the first.
     pub fn from(mut self, source: impl Into<ListenerId>) -> Self {
-        self.settings.source = Some(source.into());
+        self.settings.wire.source = Some(source.into());
         self
     }
 
     /// Turns the value into another.
-    pub fn map<U: 'static>(self, mut map: impl FnMut(&T) -> U + 'static) -> WireBuilder<M, U> {
-        let Self { settings, mut chain } = self;
-        let chain: Chain<M, U> =
-            Box::new(move |message, next| chain(message, &mut |value| next(Payload::Unique(&mut map(value.get())))));
-        WireBuilder { settings: Settings { output: Some(type_name::<U>()), ..settings }, chain }
+    pub fn map<U: 'static>(self, map: impl FnMut(&T) -> U + 'static) -> WireBuilder<M, U> {
+        let map = RefCell::new(map);
+        let chain = self.chain.then(move |value: Payload<'_, T>, turn: &mut Turn<'_>, next: &dyn Step<U>| {
+            let mut mapped = map.borrow_mut()(value.get());
+            next.take(Payload::Unique(&mut mapped), turn);
+        });
+        WireBuilder { settings: Settings { output: Some(type_name::<U>()), ..self.settings }, chain, hears: self.hears }
     }
 
     /// Goes on only with the values that `keep` accepts.
     #[track_caller]
-    pub fn filter(self, mut keep: impl FnMut(&T) -> bool + 'static) -> Self {
-        let (Self { settings, mut chain }, line) = (self, Location::caller());
-        let chain: Chain<M, T> = Box::new(move |message, next| {
-            let mut verdict = Ok(());
-            chain(message, &mut |value| if keep(value.get()) { next(value) } else { verdict = Err(line) })?;
-            verdict
+    pub fn filter(self, keep: impl FnMut(&T) -> bool + 'static) -> Self {
+        let (keep, line) = (RefCell::new(keep), Location::caller());
+        let chain = self.chain.then(move |value: Payload<'_, T>, turn: &mut Turn<'_>, next: &dyn Step<T>| {
+            let is_kept = keep.borrow_mut()(value.get());
+            if is_kept { next.take(value, turn) } else { turn.refuse(true, Some(line)) }
         });
-        Self { settings, chain }
+        Self { chain, ..self }
     }
 
     /// Runs `post` last, for the wire's owner, and tells it whether the wire acted or was refused.
-    pub fn post(mut self, post: impl FnMut(bool, &mut Context<'_>) + 'static) -> Self {
+    #[track_caller]
+    pub fn post(self, post: impl FnMut(bool, &mut Context<'_>) + 'static) -> Self {
+        let (post, line) = (RefCell::new(post), Location::caller());
+        self.post_with(move |turn| match post.try_borrow_mut() {
+            Ok(mut post) => {
+                let acted = turn.has_acted();
+                turn.act_for_owner(|cx| post(acted, cx));
+            }
+            Err(_) => reentered(turn, line),
+        })
+    }
+
+    pub(crate) fn post_with(mut self, post: impl Fn(&mut Turn<'_>) + 'static) -> Self {
         self.settings.posts.push(Box::new(post));
+        self
+    }
+
+    /// Marks the wire as one that only shows the game. It is never saved, and stays through a load or a rewind.
+    pub fn transient(mut self) -> Self {
+        self.settings.wire.is_transient = true;
         self
     }
 
     /// Ends the wire with its first action.
     pub fn once(mut self) -> Self {
-        self.settings.once = true;
+        self.settings.wire.once = true;
         self
     }
 
     /// Orders the wire among the listeners of `M`. Higher runs first; the default is 0.
     pub fn priority(mut self, priority: i32) -> Self {
-        self.settings.priority = priority;
+        self.settings.wire.priority = priority;
         self
     }
 
     /// Ties the wire to `owner`, in place of the running listener or else its source.
     pub fn owner(mut self, owner: impl Into<ListenerId>) -> Self {
-        self.settings.owner = Some(owner.into());
+        self.settings.wire.owner = Some(owner.into());
         self
     }
 
     /// Gives the value to the handler that `target` has for it: at once, as that listener, keeping the sender.
+    #[track_caller]
     pub fn to<L: 'static>(self, target: Id<L>) -> Wire
     where
         T: DeliverTo<L>,
@@ -96,30 +115,74 @@ impl<M: Message, T: 'static> WireBuilder<M, T> {
     }
 
     /// Calls `action` with `target` and the value: at once, as that listener, keeping the sender.
-    pub fn call<L: 'static>(
-        self,
-        target: Id<L>,
-        mut action: impl FnMut(&mut L, &T, &mut Context<'_>) + 'static,
-    ) -> Wire {
-        self.end(Some(target.into()), move |value, turn| {
-            turn.act_as(target, |listener, cx| action(listener, value.get(), cx));
+    #[track_caller]
+    pub fn call<L: 'static>(self, target: Id<L>, action: impl FnMut(&mut L, &T, &mut Context<'_>) + 'static) -> Wire {
+        let (action, line) = (RefCell::new(action), Location::caller());
+        self.end(Some(target.into()), move |value, turn| match action.try_borrow_mut() {
+            Ok(mut action) => turn.act_as(target, |listener, cx| action(listener, value.get(), cx)),
+            Err(_) => reentered(turn, line),
         })
     }
 
     /// Calls `action` with the value, for the wire's owner.
+    #[track_caller]
     pub fn run(self, mut action: impl FnMut(&T, &mut Context<'_>) + 'static) -> Wire {
-        self.end(None, move |value, turn| turn.act_for_owner(|cx| action(value.get(), cx)))
+        self.end_for_owner(move |value, cx| action(value.get(), cx))
     }
 
-    fn end(self, target: Option<ListenerId>, mut action: impl FnMut(Payload<'_, T>, &mut Turn<'_>) + 'static) -> Wire {
-        let Self { settings, mut chain } = self;
-        Wire::new(Settings { target, ..settings }, move |message, turn| {
-            chain(message, &mut |value| {
-                if turn.begin_action() {
-                    action(value, turn);
-                }
-            })
+    #[track_caller]
+    fn end_for_owner(self, action: impl FnMut(Payload<'_, T>, &mut Context<'_>) + 'static) -> Wire {
+        let (action, line) = (RefCell::new(action), Location::caller());
+        self.end(None, move |value, turn| match action.try_borrow_mut() {
+            Ok(mut action) if turn.begin_action(None) => turn.act_for_owner(|cx| action(value, cx)),
+            Ok(_) => {}
+            Err(_) => reentered(turn, line),
         })
+    }
+
+    #[track_caller]
+    pub(crate) fn end(
+        mut self,
+        target: Option<ListenerId>,
+        action: impl Fn(Payload<'_, T>, &mut Turn<'_>) + 'static,
+    ) -> Wire {
+        self.settings.wire.target = target;
+        Wire::new(self.settings, self.chain.end(action), Location::caller())
+    }
+}
+
+impl<M: Message> WireBuilder<M> {
+    /// Changes the message itself, for the wire's owner. Later listeners see the change.
+    ///
+    /// ```
+    /// # use messenger::prelude::*;
+    /// # let mut messenger = Messenger::new();
+    /// #[derive(Message)]
+    /// #[message(mutable)]
+    /// struct Damage(u32);
+    ///
+    /// messenger.connect(Wire::on::<Damage>().modify(|damage, _| damage.0 *= 2));
+    /// assert_eq!(messenger.ask(Damage(3)).0, 6);
+    /// ```
+    ///
+    /// # Panics
+    ///
+    /// If the wire has a `map`, after which it would change only its own copy.
+    #[track_caller]
+    pub fn modify(self, mut change: impl FnMut(&mut M, &mut Context<'_>) + 'static) -> Wire
+    where
+        M: MutableMessage,
+    {
+        self.check_unmapped();
+        self.end_for_owner(move |mut message, cx| change(message.get_mut(), cx))
+    }
+
+    #[track_caller]
+    pub(crate) fn check_unmapped(&self) {
+        assert!(
+            self.settings.output.is_none(),
+            "`.modify` changes the message that the wire hears, so it cannot follow `.map`"
+        );
     }
 }
 

@@ -1,18 +1,17 @@
-//! A finished wire, and the listener that it becomes.
+//! A finished wire.
 
+use std::any::Any;
 use std::fmt;
-use std::marker::PhantomData;
+use std::rc::Rc;
 
-use crate::deliver::spans;
-use crate::id::{Id, ListenerId};
-use crate::index::Slot;
-use crate::linking::Local;
-use crate::message::{Message, route_of};
-use crate::origin::Line;
-use crate::payload::Payload;
-use crate::raw::{Call, Flags};
-use crate::state::{Context, Event, State};
-use crate::store::routes::Role;
+use super::chain::Steps;
+use crate::kernel::{Kernel, NewWire, Turn, WireBody};
+use crate::linking::Mark;
+use crate::model::fault::Loss;
+use crate::model::id::ListenerId;
+use crate::model::message::MessageType;
+use crate::model::origin::CallSite;
+use crate::model::payload::AnyPayload;
 
 /// Connects one component's messages to another's actions, with neither knowing the other.
 ///
@@ -41,150 +40,117 @@ use crate::store::routes::Role;
 /// ```
 #[must_use = "a wire does nothing until it is given to `connect`"]
 pub struct Wire {
-    settings: Settings,
-    install: Local<Box<Install>>,
+    wire: NewWire,
+    body: Body,
+    mark: Mark,
 }
 
-type Install = dyn FnOnce(Settings, &mut State) -> ListenerId;
-type Post = dyn FnMut(bool, &mut Context<'_>);
-/// Gives the line of the filter that refused, if one did.
-type Flow<M> = dyn FnMut(Payload<'_, M>, &mut Turn<'_>) -> Result<(), Line>;
+/// What [`connect`](crate::Messenger::connect) takes: a [`Wire`], or the call of a `#[wire(save)]` function.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a finished wire",
+    note = "end a wire with `.to`, `.call`, `.run` or `.modify`. A function that gives a `SavedWire` needs `#[wire(save)]`"
+)]
+pub trait IntoWire {
+    #[doc(hidden)]
+    fn into_wire(self) -> Wire;
+}
 
-#[derive(Default)]
-pub(crate) struct Settings {
-    pub(crate) source: Option<ListenerId>,
-    pub(crate) target: Option<ListenerId>,
-    pub(crate) owner: Option<ListenerId>,
+impl IntoWire for Wire {
+    fn into_wire(self) -> Wire {
+        self
+    }
+}
+
+type Post = dyn Fn(&mut Turn<'_>);
+
+pub(super) struct Settings {
+    pub(super) wire: NewWire,
     /// The name of the type that it maps its message to, for the graph.
-    pub(crate) output: Option<&'static str>,
-    pub(crate) priority: i32,
-    pub(crate) once: bool,
-    pub(crate) posts: Vec<Box<Post>>,
+    pub(super) output: Option<&'static str>,
+    pub(super) posts: Vec<Box<Post>>,
+}
+
+impl Settings {
+    pub(super) fn on(message: MessageType) -> Self {
+        Self { wire: NewWire::on(message), output: None, posts: Vec::new() }
+    }
+}
+
+/// The code of a wire that is written in Rust.
+pub(crate) struct Body {
+    steps: Steps,
+    posts: Vec<Box<Post>>,
+    output: Option<&'static str>,
+    line: CallSite,
+    /// How to make it again, if it is saved.
+    recipe: Option<Rc<dyn Any>>,
 }
 
 impl Wire {
-    pub(crate) fn new<M: Message>(
-        settings: Settings,
-        flow: impl FnMut(Payload<'_, M>, &mut Turn<'_>) -> Result<(), Line> + 'static,
-    ) -> Self {
-        Self { settings, install: Local::new(Box::new(|settings, state| install(state, settings, Box::new(flow)))) }
+    pub(super) fn new(Settings { wire, output, posts }: Settings, steps: Steps, line: CallSite) -> Self {
+        Self { wire, body: Body { steps, posts, output, line, recipe: None }, mark: Mark::here() }
     }
 
-    pub(crate) fn connect(self, state: &mut State) -> ListenerId {
-        self.install.into_inner()(self.settings, state)
+    pub(crate) fn with_recipe(self, recipe: Rc<dyn Any>) -> Self {
+        Self { body: Body { recipe: Some(recipe), ..self.body }, ..self }
     }
-}
 
-fn install<M: Message>(state: &mut State, settings: Settings, flow: Box<Flow<M>>) -> ListenerId {
-    let Settings { source, target, owner, output, priority, once, posts } = settings;
-    let kind = state.kind::<WireOn<M>>();
-    let owner = owner.or(state.acting().map(|slot| state.arena.id(slot))).or(source);
-    let [Ok(source), Ok(target), Ok(owner)] = [source, target, owner].map(|id| state.all_alive(id)) else {
-        return state.arena.stillborn(kind);
-    };
-    let wire = state.admit(kind, owner, WireOn { flow, posts, once });
-    state.arena.set(wire, Flags::WIRE, true);
-    state.arena.set(wire, Flags::SOURCED, source.is_some());
-    state.wire_outputs.set(wire, output);
-    if priority != 0 {
-        state.set_priority(wire, priority);
+    pub(crate) fn into_parts(self) -> (NewWire, Rc<dyn WireBody>) {
+        self.mark.check();
+        (self.wire, Rc::new(self.body))
     }
-    state.attach::<Conducts<M>>(wire, Role::Attached);
-    if let Some(source) = source {
-        state.wire_sources.link(wire, source);
-        state.routes[route_of::<M>()].sourced += 1;
-    }
-    if let Some(target) = target {
-        state.wire_targets.link(wire, target);
-    }
-    state.arena.id(wire)
-}
 
-/// The listener.
-struct WireOn<M> {
-    flow: Box<Flow<M>>,
-    posts: Vec<Box<Post>>,
-    once: bool,
-}
-
-struct Conducts<M>(PhantomData<M>);
-
-impl<M: Message> Call<State> for Conducts<M> {
-    type Listener = WireOn<M>;
-    type Message = M;
-
-    fn call(listener: &mut WireOn<M>, message: Payload<'_, M>, state: &mut State) -> bool {
-        let wire = state.arena.running().expect("a wire is lent out while it runs");
-        state.wire_acted = false;
-        let mut turn = Turn { state, wire, once: listener.once };
-        let filter = (listener.flow)(message, &mut turn).err();
-        turn.finish(filter, &mut listener.posts)
+    pub(crate) fn connect(self, kernel: &mut Kernel) -> ListenerId {
+        let (wire, body) = self.into_parts();
+        kernel.connect(wire, body)
     }
 }
 
-/// One wire's turn with one message.
-pub(crate) struct Turn<'a> {
-    pub(crate) state: &'a mut State,
-    wire: Slot,
-    once: bool,
+impl WireBody for Body {
+    fn conduct(&self, message: AnyPayload<'_>, turn: &mut Turn<'_>) {
+        (self.steps)(message, turn);
+        self.posts.iter().for_each(|post| post(turn));
+    }
+
+    fn output(&self) -> Option<&'static str> {
+        self.output
+    }
+
+    fn line(&self) -> Option<CallSite> {
+        Some(self.line)
+    }
+
+    fn recipe(&self) -> Option<&Rc<dyn Any>> {
+        self.recipe.as_ref()
+    }
 }
 
-impl Turn<'_> {
-    /// Says whether the action may go ahead: a disabled target refuses.
-    #[inline]
-    pub(crate) fn begin_action(&mut self) -> bool {
-        let target = self.state.wire_targets.head(self.wire);
-        if target.is_some_and(|target| self.state.arena.has(target, Flags::ASLEEP)) {
-            return false;
-        }
-        self.state.wire_acted = true;
-        self.state.observe(Event::Acting(self.wire));
-        // It ends first, so that even an action that panics happens once.
-        if self.once {
-            self.state.end(self.wire);
-        }
-        true
-    }
+/// Reports that a closure is passed over, because a nested call that it has made has come back to it.
+#[cold]
+pub(super) fn reentered(turn: &mut Turn<'_>, line: CallSite) {
+    let (wire, kernel) = (turn.wire(), turn.kernel());
+    let message = kernel.frame().route().map_or("", |route| kernel.registry().name(route));
+    kernel.report(kernel.lost(Some(wire), Loss::WireReentered, message, line));
+}
 
-    #[inline]
-    pub(crate) fn act_as<L: 'static>(&mut self, target: Id<L>, action: impl FnOnce(&mut L, &mut Context<'_>)) {
-        if let Some(slot) = self.state.alive(target.into()) {
-            let _span = spans::handler(self.state, slot);
-            self.state.blame = Some(slot);
-            self.state.act_as(slot, action);
-            self.state.blame = None;
-        }
-    }
-
-    pub(crate) fn act_for_owner(&mut self, action: impl FnOnce(&mut Context<'_>)) {
-        self.state.act_for(self.state.owners.head(self.wire), action);
-    }
-
-    /// Says whether the wire acted.
-    fn finish(mut self, filter: Option<Line>, posts: &mut [Box<Post>]) -> bool {
-        let acted = self.state.wire_acted;
-        if !acted {
-            self.state.observe(Event::Refused { wire: self.wire, filter });
-        }
-        for post in posts {
-            self.act_for_owner(|cx| post(acted, cx));
-        }
-        acted
-    }
+fn describe(wire: &NewWire, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    f.debug_map()
+        .entries([("from", wire.source), ("to", wire.target), ("owner", wire.owner)])
+        .entry(&"priority", &wire.priority)
+        .entry(&"once", &wire.once)
+        .finish()
 }
 
 impl fmt::Debug for Settings {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_map()
-            .entries([("from", self.source), ("to", self.target), ("owner", self.owner)])
-            .entry(&"priority", &self.priority)
-            .entry(&"once", &self.once)
-            .finish()
+        describe(&self.wire, f)
     }
 }
 
 impl fmt::Debug for Wire {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Wire").field(&self.settings).finish()
+        f.write_str("Wire(")?;
+        describe(&self.wire, f)?;
+        f.write_str(")")
     }
 }

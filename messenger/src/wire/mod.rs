@@ -1,19 +1,24 @@
-//! Wires and taps: listeners made of closures.
+//! Wires, taps and observers: closures that hear messages.
 
 mod builder;
+mod chain;
 pub(crate) mod connection;
 
+use std::cell::RefCell;
+use std::rc::Rc;
+
 pub use builder::WireBuilder;
-pub use connection::Wire;
+pub use connection::{IntoWire, Wire};
 
 use crate::api::on_messenger_and_context;
-use crate::category::{Categories, CategorySet};
-use crate::id::ListenerId;
-use crate::message::AnyMessage;
-use crate::state::{Context, Tap};
+use crate::kernel::{Context, Role};
+use crate::model::category::{Categories, CategorySet};
+use crate::model::id::ListenerId;
+use crate::model::message::AnyMessage;
+use crate::model::outcome::Delivery;
 
 on_messenger_and_context! {
-    /// Starts a [`Wire`]. It is a listener, so it can be removed, disabled or given to an owner by its id.
+    /// Starts a [`Wire`]. By its id it can be removed, disabled or given to an owner, as a listener can.
     ///
     /// It ends with any listener that it names; if one has been removed, it has already ended.
     ///
@@ -28,8 +33,8 @@ on_messenger_and_context! {
     /// messenger.broadcast(Hit(3));
     /// assert_eq!(messenger[orc].health, 4);
     /// ```
-    pub fn connect(&mut self, wire: Wire) -> ListenerId {
-        wire.connect(&mut self.state)
+    pub fn connect(&mut self, wire: impl IntoWire) -> ListenerId {
+        wire.into_wire().connect(self.edit())
     }
 
     /// Shows `see` every broadcast in `categories`, before the listeners. It never counts as heard.
@@ -46,9 +51,34 @@ on_messenger_and_context! {
     pub fn tap(
         &mut self,
         categories: impl Categories,
-        see: impl FnMut(&dyn AnyMessage, &mut Context<'_>) + 'static,
+        mut see: impl FnMut(&dyn AnyMessage, &mut Context<'_>) + 'static,
     ) -> ListenerId {
-        let owner = self.state.acting();
-        self.state.add_tap(owner, Tap(Box::new(see)), CategorySet::of(categories))
+        let body = RefCell::new(move |message: &dyn AnyMessage, _: Delivery, cx: &mut Context<'_>| see(message, cx));
+        let kernel = self.edit();
+        kernel.add_tap(Role::Tap, kernel.acting(), CategorySet::of(categories), Rc::new(body))
+    }
+
+    /// Shows `see` every message in `categories` after its listeners, with what became of it: direct and stopped ones
+    /// too, as their handlers left them. It never counts as heard.
+    ///
+    /// An observer that a handler makes belongs to that handler's listener.
+    ///
+    /// ```
+    /// # use messenger::prelude::*;
+    /// # #[derive(Message, Clone)] struct Hit(u32);
+    /// # let mut messenger = Messenger::new();
+    /// # let orc = messenger.group();
+    /// messenger.observe(All, |message, delivery, cx| {
+    ///     println!("{} to {:?}, heard by {}", message.name(), cx.target(), delivery.heard);
+    /// });
+    /// messenger.send_to(orc, Hit(3));
+    /// ```
+    pub fn observe(
+        &mut self,
+        categories: impl Categories,
+        see: impl FnMut(&dyn AnyMessage, Delivery, &mut Context<'_>) + 'static,
+    ) -> ListenerId {
+        let kernel = self.edit();
+        kernel.add_tap(Role::Observer, kernel.acting(), CategorySet::of(categories), Rc::new(RefCell::new(see)))
     }
 }

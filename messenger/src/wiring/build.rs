@@ -7,7 +7,7 @@ use super::calls::Named;
 use super::hidden::{Hidden, skipped};
 use super::shape::Shape;
 use super::value::{Misfit, Place, Spelling, UNREADABLE, Value};
-use crate::message::AnyMessage;
+use crate::model::message::AnyMessage;
 
 type Built = Result<Box<dyn AnyMessage>, Misfit>;
 

@@ -4,9 +4,9 @@ use std::any::Any;
 
 use super::shape::{Shape, missing_fields, same_field, shape_at};
 use super::value::{Misfit, Spelling, Value, from_value, to_value};
-use crate::message::AnyMessage;
-use crate::origin::Line;
-use crate::payload::AnyPayload;
+use crate::model::message::AnyMessage;
+use crate::model::origin::Line;
+use crate::model::payload::AnyPayload;
 use crate::save::types::{Saveable, SavedType};
 use crate::state::Context;
 use crate::wire::connection::{Settings, Turn, Wire};

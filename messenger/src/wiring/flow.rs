@@ -8,12 +8,12 @@ use super::mistakes::excerpt;
 use super::plan::Plan;
 use super::script::{Inputs, Variable};
 use super::value::Value;
-use crate::fault::Fault;
-use crate::id::ListenerId;
-use crate::index::{BindingId, Slot};
-use crate::message::AnyMessage;
-use crate::origin::Line;
-use crate::payload::{AnyPayload, Payload};
+use crate::model::fault::Fault;
+use crate::model::id::ListenerId;
+use crate::model::index::{BindingId, Slot};
+use crate::model::message::AnyMessage;
+use crate::model::origin::Line;
+use crate::model::payload::{AnyPayload, Payload};
 use crate::raw::{self, Letter};
 use crate::wire::connection::Turn;
 

@@ -11,8 +11,8 @@ use super::flow::{FileWire, Target};
 use super::paths::Finder;
 use super::plan::Plan;
 use crate::api::Group;
-use crate::id::ListenerId;
-use crate::index::Slot;
+use crate::model::id::ListenerId;
+use crate::model::index::Slot;
 use crate::state::State;
 use crate::wire::connection::Settings;
 

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::error::{WiringError, WiringMistake};
-use crate::names::listed;
+use crate::model::names::listed;
 
 /// Each mistake, with its offset in the file in bytes.
 #[derive(Clone, Default)]

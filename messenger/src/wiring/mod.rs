@@ -21,7 +21,7 @@ mod value;
 pub use error::{WiringError, WiringMistake};
 
 use crate::api::on_messenger_and_context;
-use crate::id::ListenerId;
+use crate::model::id::ListenerId;
 
 on_messenger_and_context! {
     /// Connects the wires of a wiring file, and gives a group that owns them and is the sender of what they broadcast.

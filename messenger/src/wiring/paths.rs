@@ -6,9 +6,9 @@ use unicode_normalization::UnicodeNormalization;
 use super::calls::Named;
 use super::flow::Target;
 use super::mistakes::{Mistakes, nearest, shown};
-use crate::id::ListenerId;
-use crate::index::{Index, Slot};
-use crate::names::{listed, short_type_name};
+use crate::model::id::ListenerId;
+use crate::model::index::{Index, Slot};
+use crate::model::names::{listed, short_type_name};
 use crate::state::State;
 
 /// Finding the nearest path reads every path, so only this many unknown ones in a file are given it.

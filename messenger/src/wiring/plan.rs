@@ -6,7 +6,7 @@ use super::hidden::Hidden;
 use super::script::{Allowance, Chain, Expression, Inputs, Variable};
 use super::shape::Shape;
 use super::value::{Spelling, Value};
-use crate::message::AnyMessage;
+use crate::model::message::AnyMessage;
 
 pub(super) struct Plan {
     /// The line of its `[[wire]]`.

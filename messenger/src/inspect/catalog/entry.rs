@@ -4,8 +4,8 @@ use std::fmt;
 use std::time::Duration;
 
 use crate::inspect::text::{joined, one_line, summary};
-use crate::message::{MessageInfo, Options};
-use crate::names::short_type_name;
+use crate::model::message::{MessageInfo, Options};
+use crate::model::names::short_type_name;
 
 /// One message type in a [`Catalog`](super::Catalog). A generic type is listed once.
 #[derive(Clone, Debug, PartialEq, Eq)]

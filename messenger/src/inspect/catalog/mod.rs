@@ -10,8 +10,8 @@ use std::{fmt, ptr};
 pub use entry::CatalogEntry;
 pub use problem::CatalogProblem;
 
-use crate::handler::declared_handlers;
-use crate::message::{DeclaredMessage, MessageInfo};
+use crate::kernel::handler::declared_handlers;
+use crate::model::message::{DeclaredMessage, MessageInfo};
 
 /// Lists every message that is linked into the program, with the listener types that handle it.
 ///

@@ -6,7 +6,7 @@ mod survey;
 pub use explanation::{Absence, AbsenceReason, Explanation, Hearer};
 
 use crate::api::on_messenger_and_context;
-use crate::message::{Message, MessageType};
+use crate::model::message::{Message, MessageType};
 
 on_messenger_and_context! {
     /// Says who would hear the next broadcast of `M`, in order, and why each other listener with a handler would not.
@@ -26,6 +26,6 @@ on_messenger_and_context! {
     /// ```
     #[must_use]
     pub fn explain<M: Message>(&self) -> Explanation {
-        survey::explain(&self.state, MessageType::of::<M>())
+        survey::explain(&self.kernel, MessageType::of::<M>())
     }
 }

@@ -7,12 +7,12 @@ use rustc_hash::FxHashMap;
 use super::folds::Folds;
 use super::layout::Layout;
 use super::model::{Graph, GraphEdge, GraphEdgeKind, GraphNode, GraphNodeKind};
-use crate::index::{Index, Kind, RouteId, Slot};
 use crate::inspect::catalog::listing_order;
 use crate::inspect::history::recorder::Recorder;
-use crate::names::short_type_name;
-use crate::raw::Flags;
-use crate::state::State;
+use crate::inspect::listener_name::wire_ends;
+use crate::kernel::{Awaited, Interest, Kernel};
+use crate::model::index::{Kind, RouteId, Slot};
+use crate::model::names::short_type_name;
 
 /// One end of an arrow, before the messages have been given their positions.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -27,10 +27,9 @@ enum End {
 /// An arrow's kind, ends and label.
 type Arrow<E> = (GraphEdgeKind, E, E, String);
 
-pub(super) fn draw(state: &State) -> Graph {
-    let mut listeners: Vec<_> = state.arena.living().collect();
-    listeners.sort_unstable_by_key(|&slot| state.arena.id(slot));
-    let mut draft = Draft { state, folds: Folds::of(state, &listeners), arrows: FxHashMap::default() };
+pub(super) fn draw(kernel: &Kernel) -> Graph {
+    let listeners = kernel.nodes().oldest_first();
+    let mut draft = Draft { kernel, folds: Folds::of(kernel, &listeners), arrows: FxHashMap::default() };
     listeners.iter().for_each(|&slot| draft.add_hearing(slot));
     draft.add_sendings();
     draft.add_taps();
@@ -38,7 +37,7 @@ pub(super) fn draw(state: &State) -> Graph {
 }
 
 struct Draft<'a> {
-    state: &'a State,
+    kernel: &'a Kernel,
     folds: Folds,
     /// How many times each has been found.
     arrows: FxHashMap<Arrow<End>, usize>,
@@ -52,46 +51,57 @@ impl Draft<'_> {
     /// The box of a listener. A wire or a task has none, and is drawn as its owner.
     fn end(&self, slot: Option<Slot>) -> End {
         let Some(slot) = slot else { return End::Outside };
-        // A wait belongs to a task, and that to a listener.
-        let place = self.state.owners.lineage(slot).take(3).find_map(|slot| self.folds.places.get(&slot));
+        let place = self.folds.places.get(&self.kernel.tasks().listener(slot).unwrap_or(slot));
         match place {
-            _ if self.state.is_dead(slot) => End::Removed(self.state.arena.id(slot).kind),
+            _ if self.kernel.nodes().has_ended(slot) => End::Removed(self.kernel.nodes().id(slot).kind),
             Some(&place) => End::Listeners(place),
             None => End::Outside,
         }
     }
 
     fn add_hearing(&mut self, slot: Slot) {
-        let state = self.state;
-        for &id in state.arena.bindings_of(state.arena.id(slot).kind) {
-            let binding = &state.bindings[id.position()];
-            let (message, listener) = (End::Message(binding.route), self.end(Some(slot)));
-            if state.arena.has(slot, Flags::WIRE) {
-                self.add_wire(slot, binding.route);
-            } else if state.is_listening(slot, id) {
-                let label = if state.arena.has(slot, Flags::HIDDEN) { "a task waits" } else { "" };
-                self.add(GraphEdgeKind::Listens, message, listener, label);
-            } else if binding.serves(state.arena.berth(slot)) {
-                self.add(GraphEdgeKind::Handles, message, listener, "");
+        let kernel = self.kernel;
+        let listener = self.end(Some(slot));
+        for &binding in kernel.registry().bindings_of(kernel.nodes().kind(slot)) {
+            let route = kernel.registry().route_of(binding);
+            if kernel.interest(slot, binding) == Interest::Listening {
+                self.add(GraphEdgeKind::Listens, End::Message(route), listener, "");
+            } else if kernel.handler_of(slot, route).is_some() {
+                self.add(GraphEdgeKind::Handles, End::Message(route), listener, "");
             }
+        }
+        for wait in kernel.tasks().waits_of(slot) {
+            if let Awaited::Message(route) = kernel.tasks().wait(wait).awaited {
+                self.add(GraphEdgeKind::Listens, End::Message(route), listener, "a task waits");
+            }
+        }
+        if let Some(ends) = kernel.wires().ends(slot) {
+            self.add_wire(slot, ends.route);
         }
     }
 
     fn add_wire(&mut self, wire: Slot, route: RouteId) {
-        let state = self.state;
-        let from = state.wire_sources.head(wire).map_or(End::Message(route), |source| self.end(Some(source)));
-        let to = self.end(state.wire_targets.head(wire).or(state.owners.head(wire)));
-        let mut label = state.routes[route].message.info.type_name.to_owned();
-        label.extend(state.wire_outputs.get(wire).map(|output| format!(" → {}", short_type_name(output))));
+        let kernel = self.kernel;
+        let [source, target] = wire_ends(kernel, wire);
+        let from = source.map_or(End::Message(route), |source| self.end(Some(source)));
+        let to = self.end(target.or(kernel.nodes().owner(wire)));
+        let mut label = kernel.registry().message(route).info.type_name.to_owned();
+        label.extend(
+            kernel
+                .wires()
+                .body(wire)
+                .and_then(|body| body.output())
+                .map(|output| format!(" → {}", short_type_name(output))),
+        );
         self.add(GraphEdgeKind::Wire, from, to, label);
     }
 
     fn add_sendings(&mut self) {
-        let state = self.state;
-        let sendings = state.find_extension::<Recorder>().map(|recorder| recorder.sendings()).unwrap_or_default();
+        let kernel = self.kernel;
+        let sendings = kernel.find_extension::<Recorder>().map(|recorder| recorder.sendings()).unwrap_or_default();
         for (sender, route) in sendings {
             let from = sender.map_or(End::Outside, |sender| {
-                state.alive(sender).map_or(End::Removed(sender.kind), |slot| self.end(Some(slot)))
+                kernel.nodes().live(sender).map_or(End::Removed(sender.kind), |slot| self.end(Some(slot)))
             });
             self.add(GraphEdgeKind::Sends, from, End::Message(route), "");
         }
@@ -99,10 +109,12 @@ impl Draft<'_> {
 
     /// A tap covers messages without end, so it is joined only to those that are drawn anyway.
     fn add_taps(&mut self) {
-        let state = self.state;
+        let kernel = self.kernel;
         for route in self.ends().filter_map(End::message).collect::<BTreeSet<_>>() {
-            for (tap, _) in state.taps.iter().filter(|(_, rules)| rules.covers(state.routes[route].category)) {
-                self.add(GraphEdgeKind::Listens, End::Message(route), self.end(Some(tap.slot)), "");
+            for tap in
+                kernel.taps().covering(kernel.registry().category(route)).filter(|&it| !kernel.nodes().has_ended(it))
+            {
+                self.add(GraphEdgeKind::Listens, End::Message(route), self.end(Some(tap)), "");
             }
         }
     }
@@ -113,15 +125,16 @@ impl Draft<'_> {
 
     /// Gives every end a box, in an order that owes nothing to hashes or to the numbers of types.
     fn finish(self) -> Graph {
-        let state = self.state;
-        let mut layout = Layout::beside(self.folds.nodes(state));
+        let kernel = self.kernel;
+        let mut layout = Layout::beside(self.folds.nodes(kernel));
         let mut routes: Vec<_> = self.ends().filter_map(End::message).collect::<BTreeSet<_>>().into_iter().collect();
-        routes.sort_by_cached_key(|&route| listing_order(state.routes[route].message.info));
+        routes.sort_by_cached_key(|&route| listing_order(kernel.registry().message(route).info));
         let mut places: FxHashMap<_, _> = routes
             .into_iter()
-            .map(|route| (End::Message(route), layout.message(state.routes[route].message.info)))
+            .map(|route| (End::Message(route), layout.message(kernel.registry().message(route).info)))
             .collect();
-        let removed = self.ends().filter_map(End::removed).map(|kind| (state.kinds[kind].type_name, kind));
+        let removed =
+            self.ends().filter_map(End::removed).map(|kind| (kernel.registry().listener_type(kind).name, kind));
         for (type_name, kind) in removed.collect::<BTreeSet<_>>() {
             let node = GraphNode::new(GraphNodeKind::Listeners, short_type_name(type_name), None);
             places.insert(End::Removed(kind), layout.push(GraphNode { count: 0, ..node }));

@@ -5,9 +5,9 @@ use std::ptr;
 use rustc_hash::FxHashMap;
 
 use super::model::{GraphNode, GraphNodeKind};
-use crate::category::CategoryInfo;
 use crate::inspect::text::{clipped, summary};
-use crate::message::MessageInfo;
+use crate::model::category::CategoryInfo;
+use crate::model::message::MessageInfo;
 
 /// How many bytes of a message's summary are shown, and about how many go on a line.
 const LONGEST_SUMMARY: usize = 120;

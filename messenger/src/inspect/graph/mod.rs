@@ -31,7 +31,7 @@ on_messenger_and_context! {
     /// ```
     #[must_use]
     pub fn graph(&self) -> Graph {
-        draft::draw(&self.state)
+        draft::draw(&self.kernel)
     }
 }
 

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use crate::inspect::listener_name::ListenerName;
 use crate::inspect::text::{joined, one_line};
-use crate::origin::Via;
+use crate::model::origin::Via;
 
 /// One delivery in a [`History`](super::History). Listeners are named as they were at the time.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -54,6 +54,8 @@ pub struct Refusal {
     pub wire: ListenerName,
     /// The filter that refused; none if the wire's target was disabled.
     pub filter: Option<&'static Location<'static>>,
+    /// The wire's line in its wiring file, if a filter or an expression there refused.
+    pub file_line: Option<usize>,
 }
 
 /// The way by which a message came to be delivered.
@@ -64,6 +66,8 @@ pub enum SentVia {
     Call,
     /// One of those through a [`Context`](crate::Context).
     FollowUp,
+    /// `resolve` or `ask` in a handler, which waited for it.
+    Nested,
     /// The queue.
     Queue,
     /// A timer.
@@ -77,6 +81,7 @@ impl SentVia {
         match via {
             Via::Call => Self::Call,
             Via::FollowUp => Self::FollowUp,
+            Via::Nested => Self::Nested,
             Via::Queue => Self::Queue,
             Via::Timer => Self::Timer,
             Via::Replay => Self::Replay,
@@ -86,6 +91,7 @@ impl SentVia {
     fn verb(self) -> &'static str {
         match self {
             Self::Call | Self::FollowUp => "sent",
+            Self::Nested => "resolved",
             Self::Queue => "queued",
             Self::Timer => "scheduled",
             Self::Replay => "replayed, as sent",
@@ -139,9 +145,10 @@ impl fmt::Display for HistoryEntry {
 
 impl fmt::Display for Refusal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.filter {
-            Some(filter) => write!(f, "refused by {}: the filter at {}", self.wire, file_and_line(filter)),
-            None => write!(f, "refused by {}: its target is disabled", self.wire),
+        match (self.filter, self.file_line) {
+            (Some(filter), _) => write!(f, "refused by {}: the filter at {}", self.wire, file_and_line(filter)),
+            (None, Some(line)) => write!(f, "refused by {}: the wire on line {line} of its file", self.wire),
+            (None, None) => write!(f, "refused by {}: its target is disabled or gone", self.wire),
         }
     }
 }

@@ -11,7 +11,7 @@ pub use entry::{HistoryEntry, Refusal, SentVia};
 
 use self::recorder::Recorder;
 use crate::api::{Messenger, on_messenger_and_context};
-use crate::message::Message;
+use crate::model::message::Message;
 
 impl Messenger {
     /// Keeps the latest `capacity` deliveries for [`history`](Self::history). With 0 it stops, and forgets them.
@@ -37,7 +37,7 @@ impl Messenger {
     /// println!("{causes}");
     /// ```
     pub fn record(&mut self, capacity: usize) {
-        Recorder::set_capacity(&mut self.state, capacity);
+        Recorder::set_capacity(self.edit(), capacity);
     }
 }
 
@@ -45,7 +45,7 @@ on_messenger_and_context! {
     /// A copy of the deliveries that have been [recorded](crate::Messenger::record), oldest first.
     #[must_use]
     pub fn history(&self) -> History {
-        History { entries: self.state.find_extension::<Recorder>().map(|it| it.entries()).unwrap_or_default() }
+        History { entries: self.kernel.find_extension::<Recorder>().map(|it| it.entries()).unwrap_or_default() }
     }
 }
 

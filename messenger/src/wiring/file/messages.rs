@@ -1,8 +1,8 @@
 //! Messages and their fields, by name.
 
 use super::table::{Item, Reader};
-use crate::message::DeclaredMessage;
-use crate::names::listed;
+use crate::model::message::DeclaredMessage;
+use crate::model::names::listed;
 use crate::save::types::{self, NameError};
 use crate::wiring::calls::Named;
 use crate::wiring::mistakes::{nearest, shown};

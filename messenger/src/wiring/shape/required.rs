@@ -7,7 +7,7 @@ use serde::de::value::{MapAccessDeserializer, MapDeserializer, SeqDeserializer};
 use serde::de::{DeserializeOwned, Deserializer, IntoDeserializer, Visitor};
 use serde::forward_to_deserialize_any;
 
-use crate::id::ListenerId;
+use crate::model::id::ListenerId;
 use crate::save::ids::{IdCodec, with_codec};
 use crate::wiring::value::Misfit;
 

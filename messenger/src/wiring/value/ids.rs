@@ -6,7 +6,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 
 use super::Misfit;
-use crate::id::ListenerId;
+use crate::model::id::ListenerId;
 use crate::save::ids::IdCodec;
 
 #[derive(Default)]

@@ -15,7 +15,7 @@ pub(super) use quotient::{Fraction, Quotient};
 pub(super) use read::{Spelling, from_value};
 pub(super) use write::to_value;
 
-use crate::id::ListenerId;
+use crate::model::id::ListenerId;
 
 /// The end of a sentence about a [`Value::Skipped`].
 pub(super) const UNREADABLE: &str = "is left out by `skip_serializing_if`, and its value cannot be worked out";

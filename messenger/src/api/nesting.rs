@@ -1,0 +1,91 @@
+//! Delivering a message in the middle of a handler.
+
+use crate::kernel::Context;
+use crate::model::message::{Message, MutableMessage};
+use crate::model::outcome::Delivery;
+use crate::model::target::Target;
+
+/// Rules that need an answer. In each call `me` is the running listener, `self`, which is handed back so that it can
+/// hear too. Where no listener is running, as in [`run`](crate::Messenger::run), it is `&mut ()`.
+impl Context<'_> {
+    /// Broadcasts a message now, delivers all the follow-ups that it causes, and then returns.
+    ///
+    /// Follow-ups that were already waiting go on waiting. The running listener may be removed meanwhile, which
+    /// `cx.contains(cx.id())` tells. Past [`Limits::depth`](crate::Limits::depth) nothing is delivered.
+    ///
+    /// # Panics
+    ///
+    /// If `me` is not the running listener.
+    #[inline]
+    #[track_caller]
+    pub fn resolve<L: 'static, M: Message>(&mut self, me: &mut L, message: M) -> Delivery {
+        self.edit().resolve(me, None, message)
+    }
+
+    /// As [`resolve`](Self::resolve), for one listener and all that it owns, or for another [`Target`].
+    ///
+    /// ```
+    /// # use messenger::prelude::*;
+    /// # #[derive(Message)] struct Hit(u32);
+    /// # struct Orc { health: u32 }
+    /// # #[handler] impl OnHit for Orc { fn _on_hit(&mut self, hit: &Hit, _: &mut Context) { self.health -= hit.0; } }
+    /// #[derive(Message)]
+    /// struct Flurry(Id<Orc>);
+    ///
+    /// struct Hero;
+    ///
+    /// #[handler]
+    /// impl OnFlurry for Hero {
+    ///     fn _on_flurry(&mut self, &Flurry(orc): &Flurry, cx: &mut Context) {
+    ///         while cx[orc].health > 5 {
+    ///             cx.resolve_to(self, orc, Hit(2));
+    ///         }
+    ///     }
+    /// }
+    ///
+    /// let mut messenger = Messenger::new();
+    /// let orc = messenger.register(Orc { health: 10 }, ());
+    /// messenger.register(Hero, All);
+    /// messenger.broadcast(Flurry(orc));
+    /// assert_eq!(messenger[orc].health, 4);
+    /// ```
+    ///
+    /// # Panics
+    ///
+    /// If `me` is not the running listener.
+    #[inline]
+    #[track_caller]
+    pub fn resolve_to<L: 'static, M: Message>(
+        &mut self,
+        me: &mut L,
+        target: impl Into<Target>,
+        message: M,
+    ) -> Delivery {
+        self.edit().resolve(me, Some(target.into()), message)
+    }
+
+    /// As [`resolve`](Self::resolve), for a `mutable` message, which comes back as its handlers left it. Call it as
+    /// `cx.ask(self, message)`.
+    ///
+    /// # Panics
+    ///
+    /// If `me` is not the running listener.
+    #[inline]
+    #[must_use = "use `resolve` if the answer does not matter"]
+    #[track_caller]
+    pub fn ask<L: 'static, M: MutableMessage>(&mut self, me: &mut L, message: M) -> M {
+        self.edit().ask_within(me, None, message)
+    }
+
+    /// As [`ask`](Self::ask), for one listener and all that it owns, or for another [`Target`].
+    ///
+    /// # Panics
+    ///
+    /// If `me` is not the running listener.
+    #[inline]
+    #[must_use = "use `resolve_to` if the answer does not matter"]
+    #[track_caller]
+    pub fn ask_to<L: 'static, M: MutableMessage>(&mut self, me: &mut L, target: impl Into<Target>, message: M) -> M {
+        self.edit().ask_within(me, Some(target.into()), message)
+    }
+}

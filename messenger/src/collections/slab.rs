@@ -1,0 +1,197 @@
+//! Entries that are found by handles, and can be put back under the handles that they once had.
+//!
+//! # Invariants
+//!
+//! 1. An entry is in its handle's home slot, or else in both `moved` and `homes`.
+//! 2. Every empty slot is in `vacant`, which may also list some that have been filled since.
+
+use rustc_hash::FxHashMap;
+
+use super::{PushGently, Table, cold};
+use crate::model::id::Handle;
+use crate::model::index::Index;
+use crate::model::stamp::{Stamp, Stamps};
+
+pub(crate) struct Slab<I, T> {
+    entries: Table<I, Option<(Stamp, T)>>,
+    vacant: Vec<I>,
+    len: usize,
+    stamps: Stamps,
+    moved: FxHashMap<Stamp, I>,
+    homes: FxHashMap<I, I>,
+}
+
+impl<I, T> Default for Slab<I, T> {
+    fn default() -> Self {
+        let (moved, homes) = (FxHashMap::default(), FxHashMap::default());
+        Self { entries: Table::default(), vacant: Vec::new(), len: 0, stamps: Stamps::default(), moved, homes }
+    }
+}
+
+impl<I: Index, T> Slab<I, T> {
+    pub(crate) fn len(&self) -> usize {
+        self.len
+    }
+
+    /// The first slot past all that are in use.
+    pub(crate) fn end(&self) -> I {
+        self.entries.end()
+    }
+
+    pub(crate) fn stamps(&self) -> &Stamps {
+        &self.stamps
+    }
+
+    pub(crate) fn stamps_mut(&mut self) -> &mut Stamps {
+        &mut self.stamps
+    }
+
+    #[inline]
+    pub(crate) fn insert(&mut self, value: T) -> I {
+        let (slot, stamp) = (self.next_vacant(), self.stamps.draw());
+        *self.entries.entry(slot) = Some((stamp, value));
+        self.len += 1;
+        slot
+    }
+
+    /// Adds an entry under a handle that names none at present.
+    pub(crate) fn insert_as(&mut self, Handle { stamp, home }: Handle<I>, value: T) -> I {
+        // Slots that a rewind frees and fills again would otherwise be listed once more each time.
+        if self.vacant.len() > self.end().position() * 2 {
+            self.list_vacant();
+        }
+        self.vacant.extend((self.end().position()..home.position()).map(I::at));
+        let slot = if self.get(home).is_some() { self.next_vacant() } else { home };
+        if slot != home {
+            self.moved.insert(stamp, slot);
+            self.homes.insert(slot, home);
+        }
+        *self.entries.entry(slot) = Some((stamp, value));
+        self.len += 1;
+        slot
+    }
+
+    /// A handle that has already gone stale.
+    pub(crate) fn stale_handle(&mut self) -> Handle<I> {
+        Handle { stamp: self.stamps.draw(), home: I::at(0) }
+    }
+
+    #[inline]
+    fn next_vacant(&mut self) -> I {
+        while let Some(slot) = self.vacant.pop() {
+            if self.get(slot).is_none() {
+                return slot;
+            }
+        }
+        self.end()
+    }
+
+    #[inline]
+    pub(crate) fn remove(&mut self, slot: I) -> T {
+        let (stamp, value) = self.entries.take(slot).expect("an entry is removed once");
+        if !self.homes.is_empty() && self.homes.remove(&slot).is_some() {
+            self.moved.remove(&stamp);
+        }
+        self.vacant.push_gently(slot);
+        self.len -= 1;
+        value
+    }
+
+    #[inline(always)]
+    pub(crate) fn find(&self, Handle { stamp, home }: Handle<I>) -> Option<(I, &T)> {
+        match self.entries.find(home) {
+            Some((found, value)) if *found == stamp => Some((home, value)),
+            _ if self.moved.is_empty() => None,
+            _ => cold(|| self.moved.get(&stamp).map(|&slot| (slot, &self[slot]))),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn get(&self, slot: I) -> Option<&T> {
+        self.entries.find(slot).map(|(_, value)| value)
+    }
+
+    #[inline(always)]
+    pub(crate) fn stamp(&self, slot: I) -> Stamp {
+        self.entries[slot].0
+    }
+
+    #[inline(always)]
+    pub(crate) fn handle(&self, slot: I) -> Handle<I> {
+        let home = if self.homes.is_empty() { slot } else { cold(|| self.homes.get(&slot).copied().unwrap_or(slot)) };
+        Handle { stamp: self.stamp(slot), home }
+    }
+
+    /// Every entry, in no useful order.
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (I, &T)> {
+        self.entries.iter().map(|(slot, (_, value))| (slot, value))
+    }
+
+    pub(crate) fn shrink_to_fit(&mut self) {
+        self.entries.shrink_to_fit();
+        self.list_vacant();
+        self.moved.shrink_to_fit();
+        self.homes.shrink_to_fit();
+    }
+
+    /// The lowest are used first, which lets the next `shrink_to_fit` free the most.
+    fn list_vacant(&mut self) {
+        self.vacant = (0..self.end().position()).rev().map(I::at).filter(|&slot| self.get(slot).is_none()).collect();
+    }
+}
+
+impl<I: Index, T> std::ops::Index<I> for Slab<I, T> {
+    type Output = T;
+
+    #[inline(always)]
+    fn index(&self, slot: I) -> &T {
+        &self.entries[slot].1
+    }
+}
+
+impl<I: Index, T> std::ops::IndexMut<I> for Slab<I, T> {
+    #[inline(always)]
+    fn index_mut(&mut self, slot: I) -> &mut T {
+        &mut self.entries[slot].1
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::index::Slot;
+
+    fn add(slab: &mut Slab<Slot, char>, value: char) -> Handle<Slot> {
+        let slot = slab.insert(value);
+        slab.handle(slot)
+    }
+
+    #[test]
+    fn an_entry_comes_back_under_its_handle_beside_one_that_took_its_slot() {
+        let mut slab = Slab::default();
+        let saved = add(&mut slab, 's');
+        slab.remove(saved.home);
+        let (stays, abandoned) = (add(&mut slab, 't'), add(&mut slab, 'a'));
+        assert_eq!(stays.home, saved.home);
+        slab.remove(abandoned.home);
+
+        let moved = slab.insert_as(saved, 's');
+        assert_eq!(moved, abandoned.home);
+        assert_eq!([saved, stays, abandoned].map(|it| slab.find(it).map(|it| *it.1)), [Some('s'), Some('t'), None]);
+        assert_eq!(slab.handle(moved).home, saved.home);
+        slab.remove(moved);
+        assert!(slab.find(saved).is_none() && slab.moved.is_empty());
+    }
+
+    #[test]
+    fn putting_back_again_and_again_takes_no_more_memory() {
+        let mut slab = Slab::default();
+        let handle = add(&mut slab, 's');
+        for _ in 0..1000 {
+            slab.remove(handle.home);
+            slab.insert_as(handle, 's');
+        }
+        assert!(slab.vacant.len() <= 3);
+        assert_ne!(add(&mut slab, 'n').home, handle.home);
+    }
+}

@@ -1,0 +1,123 @@
+//! Running users' code on someone's behalf, other than as a handler in a walk.
+
+use super::spans;
+use crate::defer::finally;
+use crate::kernel::pending::{Actor, Call, Trail};
+use crate::kernel::raw::{self, with_loan, without_loan};
+use crate::kernel::{Context, Kernel};
+use crate::model::address::Address;
+use crate::model::id::ListenerId;
+use crate::model::index::Slot;
+use crate::model::origin::{CallSite, Origin, Serial};
+use crate::model::time::Nanos;
+
+impl Kernel {
+    /// For whom code is running.
+    #[inline(always)]
+    pub(crate) fn acting(&self) -> Option<Slot> {
+        match self.frame.actor() {
+            Actor::Running => self.arena.running(),
+            Actor::Proxy(slot) => slot,
+            Actor::Ended(slot) => Some(slot),
+        }
+    }
+
+    /// The call of users' code that is running, if any is.
+    #[inline]
+    pub(in crate::kernel) fn current_call(&self) -> Option<Call> {
+        self.frame.is_open().then(|| Call { number: self.frame.cause().call, actor: self.acting() })
+    }
+
+    /// What to keep with a message that is sent from `line` and delivered later.
+    #[inline(always)]
+    pub(crate) fn origin(&self, line: Option<CallSite>) -> Option<Origin> {
+        self.host.watch.is_recording().then(|| Origin { line, cause: self.frame.serial() })
+    }
+
+    #[inline]
+    pub(super) fn actor_for(&self, slot: Slot, if_live: Actor) -> Actor {
+        if self.world.nodes.has_ended(slot) { Actor::Ended(slot) } else { if_live }
+    }
+
+    /// Runs `work` as a call of its own.
+    #[inline]
+    pub(super) fn calling<R>(&mut self, actor: Actor, work: impl FnOnce(&mut Self) -> R) -> R {
+        let outer = self.frame.begin_call(actor);
+        work(&mut finally(self, |kernel| kernel.frame.end_call(outer)))
+    }
+
+    /// Runs `work` as a listener, which it borrows.
+    #[inline]
+    pub(crate) fn act_as<L: 'static, R>(
+        &mut self,
+        slot: Slot,
+        work: impl FnOnce(&mut L, &mut Context<'_>) -> R,
+    ) -> Option<R> {
+        let actor = self.actor_for(slot, Actor::Running);
+        self.calling(actor, |kernel| {
+            raw::lend(kernel, slot, |listener, kernel| work(listener, &mut Context::new(kernel)))
+        })
+    }
+
+    /// Runs `work` on behalf of a listener, or of nobody, without borrowing it.
+    #[inline]
+    pub(crate) fn act_for<R>(&mut self, slot: Option<Slot>, work: impl FnOnce(&mut Context<'_>) -> R) -> R {
+        let actor = slot.map_or(Actor::Proxy(None), |slot| self.actor_for(slot, Actor::Proxy(Some(slot))));
+        self.calling(actor, |kernel| work(&mut Context::new(kernel)))
+    }
+
+    /// An outer call: runs `work` by a handler's rules.
+    #[inline]
+    pub(crate) fn act_outside<R>(&mut self, work: impl FnOnce(&mut Self) -> R) -> R {
+        self.settle();
+        self.with_no_message(None, work)
+    }
+
+    #[inline]
+    fn with_no_message<R>(&mut self, cause: Option<Serial>, work: impl FnOnce(&mut Self) -> R) -> R {
+        self.frame.open(Address::OPEN, Nanos::NEVER);
+        self.frame.set_serial(cause);
+        work(&mut finally(self, |kernel| kernel.frame.close()))
+    }
+
+    /// Runs a task until it has to wait.
+    #[inline]
+    pub(super) fn step_task(&mut self, task: ListenerId, cause: Option<Serial>) {
+        let Some(slot) = self.world.nodes.live(task) else { return };
+        let Some(body) = self.world.tasks.body(slot).cloned() else { return };
+        let _span = spans::task(self, slot);
+        self.frame.next_call(Trail::default());
+        self.with_no_message(cause, |kernel| {
+            if let Err(panic) = kernel.catching(kernel.host.watch.catches_panics(), |kernel| body.step(kernel)) {
+                kernel.report_panic(kernel.world.tasks.listener(slot), &*panic);
+            }
+        });
+    }
+
+    #[inline(always)]
+    pub(crate) fn stop(&mut self) {
+        self.frame.stop();
+    }
+
+    /// Sets the trail that the running call's follow-ups will carry.
+    pub(crate) fn set_trail(&mut self, trail: Trail) {
+        self.frame.set_trail(trail);
+    }
+
+    /// The `T` that the caller has lent.
+    #[inline]
+    pub(crate) fn lent<T: 'static>(&mut self) -> Option<&mut T> {
+        self.host.loans.get()
+    }
+
+    /// Runs `work` with `value` lent.
+    #[inline]
+    pub(crate) fn lending<T: 'static, R>(&mut self, value: &mut T, work: impl FnOnce(&mut Self) -> R) -> R {
+        with_loan(self, value, work)
+    }
+
+    /// Runs `work` with the lent `T` beside the kernel, if there is one.
+    pub(crate) fn with_lent<T: 'static, R>(&mut self, work: impl FnOnce(&mut T, &mut Self) -> R) -> Option<R> {
+        without_loan(self, work)
+    }
+}

@@ -1,0 +1,175 @@
+//! Moving time, and firing what falls due.
+
+use std::time::Duration;
+
+use rustc_hash::FxHashMap;
+
+use super::walk::Arrival;
+use crate::defer::finally;
+use crate::kernel::value::Fired;
+use crate::kernel::world::{Phase, Terms};
+use crate::kernel::{Kernel, Outcome};
+use crate::model::address::{Address, Marks};
+use crate::model::fault::{Fault, TASK};
+use crate::model::id::ClockId;
+use crate::model::index::{ClockSlot, RouteId, TimerSlot};
+use crate::model::payload::Payload;
+use crate::model::time::Nanos;
+use crate::model::timer::Missed;
+
+/// Counts a clock's repeats and chained firings in one `advance`.
+#[derive(Default)]
+struct Load {
+    firings: usize,
+    /// The last of them, by message type.
+    recent: FxHashMap<Option<RouteId>, usize>,
+}
+
+impl Load {
+    const SAMPLE: usize = 4096;
+    const NAMED: usize = 5;
+
+    #[inline]
+    fn admit(&mut self, limit: usize, route: Option<RouteId>) -> bool {
+        self.firings += 1;
+        if self.firings + Self::SAMPLE > limit {
+            *self.recent.entry(route).or_default() += 1;
+        }
+        self.firings <= limit
+    }
+}
+
+impl Kernel {
+    /// An outer call.
+    pub(crate) fn advance(&mut self, frame: Duration) {
+        self.world.time.begin_advance(Some(frame));
+        let mut kernel = finally(self, |kernel| kernel.world.time.end_advance());
+        kernel.catch_up();
+        while let Some(clock) = kernel.world.time.next_turn() {
+            kernel.run_clock(clock);
+        }
+        kernel.end_frame();
+    }
+
+    /// An outer call.
+    pub(crate) fn advance_clock(&mut self, id: ClockId, step: Duration) {
+        self.world.time.begin_advance(None);
+        let mut kernel = finally(self, |kernel| kernel.world.time.end_advance());
+        if let Some(clock) = kernel.clocks().find(id) {
+            kernel.world.time.owe(clock, step.into());
+        }
+        kernel.catch_up();
+        if let Some(clock) = kernel.clocks().find(id) {
+            kernel.run_clock(clock);
+        }
+        kernel.end_frame();
+    }
+
+    #[inline]
+    fn end_frame(&mut self) {
+        if self.world.time.has_frame_waiters() {
+            let mut due = self.world.time.take_due_at_end_of_frame();
+            for (_, id) in due.drain(..) {
+                // One that has been paused since is no longer due, even if it has been resumed.
+                if let Some(timer) = self.timers().find(id).filter(|&it| self.timers().frames_waited(it) > 0) {
+                    debug_assert_eq!(self.timers().phase(timer), Phase::NextFrame);
+                    self.fire(timer, Nanos::ZERO);
+                }
+            }
+            self.world.time.put_back(due);
+        }
+    }
+
+    /// Moves a clock through the time that it is owed, stopping at each deadline on it or on a clock nested in it.
+    #[inline]
+    fn run_clock(&mut self, clock: ClockSlot) {
+        let (id, mut load) = (self.clocks().id(clock), Load::default());
+        let horizon = self.clocks().now(clock) + self.clocks().arrears(clock).1;
+        loop {
+            let Some((moment, timer)) = self.world.time.first_due(clock).filter(|&(moment, _)| moment <= horizon)
+            else {
+                self.world.time.move_to(clock, horizon);
+                break;
+            };
+            let Terms { route, repeat, .. } = *self.timers().terms(timer);
+            if self.timers().is_chained(timer) && !load.admit(self.host.limits.backlog, route) {
+                return self.report_overload(clock, &load);
+            }
+            let was_paused = self.clocks().get(Some(clock)).is_paused();
+            self.world.time.move_to(clock, moment);
+            self.world.time.pop(clock, timer);
+            let ahead = if repeat == Some(Missed::Once) { self.world.time.ahead(clock, timer) } else { Nanos::ZERO };
+            self.fire(timer, ahead);
+            self.world.time.release();
+            if self.clocks().find(id) != Some(clock) {
+                return;
+            }
+            if !was_paused && self.clocks().get(Some(clock)).is_paused() {
+                break;
+            }
+        }
+        self.world.time.forfeit(clock);
+    }
+
+    #[cold]
+    fn report_overload(&mut self, clock: ClockSlot, load: &Load) {
+        let name = |route: Option<RouteId>| route.map_or(TASK, |route| self.registry.name(route));
+        let mut busiest: Vec<_> =
+            load.recent.iter().map(|(&route, &count)| (std::cmp::Reverse(count), name(route))).collect();
+        busiest.sort_unstable();
+        self.report(Fault::Overloaded {
+            clock: self.clocks().id(clock),
+            timers: busiest.into_iter().take(Load::NAMED).map(|(_, name)| name).collect(),
+            owed: self.clocks().arrears(clock).1.into(),
+        });
+    }
+
+    /// Ends a timer or sets it again, and then delivers it with all that it causes. Its clock has `ahead` yet to go.
+    fn fire(&mut self, slot: TimerSlot, ahead: Nanos) {
+        let timers = self.world.time.timers_mut();
+        let (id, origin, terms) = (timers.id(slot), timers.origin(slot), *timers.terms(slot));
+        let value = timers.value_mut(slot).take();
+        let missed = if terms.repeat == Some(Missed::Once) { ahead.0 / terms.span.0 } else { 0 };
+        let repeats = terms.repeat.is_some() && terms.count != 1;
+        if repeats {
+            timers.set_count(slot, terms.count.saturating_sub(1));
+            timers.set_first_delay(slot, None);
+            self.world.time.set(slot, Phase::Moment, Nanos(terms.span.0 * missed) + terms.span);
+        } else {
+            self.end_timer(slot);
+        }
+        if let Some((task, wait)) = terms.owner.zip(terms.wait()) {
+            self.fulfil(task, wait, Outcome::Elapsed, origin.cause);
+            return self.settle();
+        }
+        let mut address =
+            Address { sender: terms.sender, target: terms.target, route: terms.route, marks: terms.reach.into() };
+        address.marks.set(Marks::POSTHUMOUS, terms.sender.is_some_and(|sender| self.world.nodes.has_ended(sender)));
+        self.frame.set_missed_periods(missed);
+        self.frame.set_timer(Some(id));
+        // The value goes back to its timer if that still exists, even after a panic.
+        let mut firing = (&mut *self, value);
+        let mut guard = finally(&mut firing, |(kernel, value)| {
+            kernel.frame.set_missed_periods(0);
+            if let Some(slot) = kernel.timers().find(id) {
+                *kernel.world.time.timers_mut().value_mut(slot) = value.take();
+            }
+        });
+        if let (kernel, Some(value)) = &mut *guard {
+            let arrival = Arrival::Timer(origin);
+            value.fire(repeats, &mut |fired| {
+                _ = match fired {
+                    Fired::Lent(message) => {
+                        kernel.deliver_erased(address, Nanos::NEVER, Payload::Unique(message), arrival)
+                    }
+                    Fired::Shared(value) => {
+                        kernel.keep_and_deliver_shared(address, Nanos::NEVER, value.clone(), arrival)
+                    }
+                }
+            });
+        }
+        drop(guard);
+        drop(firing);
+        self.settle();
+    }
+}

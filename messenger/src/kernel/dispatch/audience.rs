@@ -1,0 +1,272 @@
+//! Listing who is to hear the current message, in order. The list is fixed before anyone hears.
+
+use super::walk::Walk;
+use crate::kernel::Kernel;
+use crate::kernel::pending::{Call, Recipient, Way};
+use crate::kernel::world::{Awaited, Flags, Interest, PartIndex, PartQuery, Role};
+use crate::model::address::Marks;
+use crate::model::id::ListenerId;
+use crate::model::index::{BindingId, RouteId, Slot, WaitSlot};
+use crate::model::rank::{Rank, Tier};
+use crate::model::target::Reach;
+
+fn sort(recipients: &mut [Recipient]) {
+    if recipients.len() > 1 {
+        recipients.sort_unstable_by_key(|recipient| recipient.rank);
+    }
+}
+
+impl Kernel {
+    /// The place of a wire, a tap or an observer.
+    #[inline]
+    pub(crate) fn rank_of_attached(&self, slot: Slot, route: RouteId) -> Rank {
+        let nodes = &self.world.nodes;
+        let (tier, type_order) = match nodes.role(slot) {
+            Role::Tap => (Tier::Taps, 0),
+            Role::Observer => (Tier::Observers, 0),
+            _ => (Tier::Listeners, if self.registry.message(route).info.options.by_type { u16::MAX } else { 0 }),
+        };
+        Rank::new(tier, nodes.priority(slot).unwrap_or(0), type_order, nodes.stamp(slot))
+    }
+
+    #[inline]
+    fn listener(&self, slot: Slot, binding: BindingId) -> Recipient {
+        Recipient { rank: self.rank(slot, binding), slot, way: Way::Handler(binding) }
+    }
+
+    #[inline]
+    fn attached(&self, slot: Slot, route: RouteId, way: Way) -> Recipient {
+        Recipient { rank: self.rank_of_attached(slot, route), slot, way }
+    }
+
+    #[inline]
+    fn waiter(&self, wait: WaitSlot) -> Recipient {
+        let tasks = &self.world.tasks;
+        let rank = Rank::new(Tier::Tasks, 0, 0, tasks.wait_handle(wait).stamp);
+        Recipient { rank, slot: tasks.wait(wait).task, way: Way::Wait(wait) }
+    }
+
+    fn tap(&self, slot: Slot, route: RouteId) -> Recipient {
+        self.attached(slot, route, if self.world.nodes.role(slot) == Role::Tap { Way::Tap } else { Way::Observer })
+    }
+
+    /// Lists those who hear a broadcast: with the members of its dispatch list, or without.
+    #[inline]
+    pub(super) fn list_hearers(&mut self, walk: &Walk, with_members: bool, list: &mut Vec<Recipient>) {
+        let (route, nodes) = (walk.route, &self.world.nodes);
+        let is_on = |&slot: &Slot| !nodes.has(slot, Flags::DISABLED | Flags::UNLISTENED);
+        for &tap in self.plans.taps(route).unwrap_or_default() {
+            list.extend(is_on(&tap).then(|| self.tap(tap, route)));
+        }
+        if with_members {
+            self.list_members(route, list);
+        }
+        if self.plans.has_unsourced_wires(route) {
+            list.extend(
+                self.world.wires.hearing(route, None).filter(is_on).map(|it| self.attached(it, route, Way::Wire)),
+            );
+        }
+        let mut next = self.frame.address().sender.filter(|_| self.plans.has_sourced_wires(route));
+        while let Some(source) = next {
+            if nodes.has(source, Flags::HAS_WIRES) && self.speaks_for(source) {
+                for wire in self.world.wires.hearing(route, Some(source)).filter(is_on) {
+                    list.push(self.attached(wire, route, Way::Wire));
+                }
+            }
+            next = nodes.owner(source);
+        }
+        for wait in self.world.tasks.waits_for(Awaited::Message(route)) {
+            list.extend(Some(self.waiter(wait)).filter(|it| is_on(&it.slot)));
+        }
+        if let Some(call) = walk.last_words_of {
+            self.list_removed_hearers(call, route, list);
+        }
+        sort(list);
+        if with_members {
+            list.dedup();
+        }
+    }
+
+    /// With those who have joined during an outer message, some of whom may be in the list already.
+    fn list_members(&self, route: RouteId, list: &mut Vec<Recipient>) {
+        list.extend(self.arena.members(route).map(|(slot, binding)| self.listener(slot, binding)));
+        let joining = self.plans.joining(route).iter();
+        list.extend(joining.filter_map(|&(id, it)| Some(self.listener(self.still_joining(id, it)?, it))));
+    }
+
+    /// Whether the current message counts as coming from `source`, which is its sender or an owner of that.
+    #[inline]
+    fn speaks_for(&self, source: Slot) -> bool {
+        !(self.frame.address().marks.contains(Marks::POSTHUMOUS) && self.world.nodes.has_ended(source))
+    }
+
+    /// Whether a wire's source, if it has one, sent the current message.
+    pub(super) fn hears_sender(&self, wire: Slot) -> bool {
+        let Some(source) = self.world.wires.ends(wire).and_then(|ends| ends.source) else { return true };
+        self.frame.address().sender.is_some_and(|it| self.world.nodes.is_within(it, source)) && self.speaks_for(source)
+    }
+
+    /// Lists those whom the sending call has removed, and who would otherwise hear its broadcast.
+    #[cold]
+    fn list_removed_hearers(&mut self, call: Call, route: RouteId, list: &mut Vec<Recipient>) {
+        let mut last_words = std::mem::take(&mut self.pending.last_words);
+        let routes = |slot, each: &mut dyn FnMut(Option<RouteId>)| match self.world.nodes.role(slot) {
+            Role::Tap | Role::Observer => each(None),
+            _ => self.heard_routes(slot).for_each(|route| each(Some(route))),
+        };
+        for slot in last_words.hearers(call, route, routes).filter(|&it| !self.world.nodes.has(it, Flags::DISABLED)) {
+            list.extend(match self.world.taps.rules(slot) {
+                Some(rules) => rules.covers(self.registry.category(route)).then(|| self.tap(slot, route)),
+                None => self.as_late_hearer(slot, route).filter(|_| self.hears_sender(slot)),
+            });
+        }
+        self.pending.last_words = last_words;
+    }
+
+    /// A listener or a wire, as the recipient of a message that it is known to listen to.
+    pub(super) fn as_late_hearer(&self, slot: Slot, route: RouteId) -> Option<Recipient> {
+        match self.world.nodes.role(slot) {
+            Role::Wire => Some(self.attached(slot, route, Way::Wire)),
+            _ => Some(self.listener(slot, self.registry.find_binding(self.world.nodes.kind(slot), route)?)),
+        }
+    }
+
+    /// The handler by which a direct message reaches a listener.
+    #[inline(always)]
+    pub(crate) fn handler_of(&self, slot: Slot, route: RouteId) -> Option<BindingId> {
+        let binding = self.registry.find_binding(self.world.nodes.kind(slot), route)?;
+        (self.registry.binding(binding).is_registered || self.interest(slot, binding) != Interest::None)
+            .then_some(binding)
+    }
+
+    /// Lists those who hear a direct message.
+    pub(super) fn list_addressees(&mut self, walk: &Walk, list: &mut Vec<Recipient>) {
+        let (address, route) = (self.frame.address(), walk.route);
+        match (address.target, address.reach()) {
+            (None, _) => {}
+            (Some(target), Reach::Parts) => {
+                self.each_part(target, PartQuery::Hearing(route), walk.last_words_of, |it| {
+                    self.list_node(it, walk, list)
+                });
+                sort(list);
+            }
+            (Some(target), Reach::Only) => self.list_step(target, walk, false, list),
+            (Some(target), Reach::Upward) if self.is_present(target, walk.last_words_of) => {
+                self.world.nodes.lineage(target).for_each(|step| self.list_step(step, walk, true, list));
+                // Tasks hear last, and the sort leaves the rest in the order of the steps.
+                list.sort_by_key(|it| matches!(it.way, Way::Wait(_)).then_some(it.rank));
+            }
+            (Some(_), Reach::Upward) => {}
+        }
+        if self.world.taps.has_observers() {
+            let (first, nodes) = (list.len(), &self.world.nodes);
+            let covering = self.world.taps.covering(self.registry.category(route));
+            let observers = covering.filter(|&it| nodes.role(it) == Role::Observer && !nodes.has(it, Flags::DISABLED));
+            list.extend(observers.map(|observer| self.tap(observer, route)));
+            sort(&mut list[first..]);
+        }
+    }
+
+    /// Lists one listener with its tasks, and perhaps with the wires that it owns.
+    fn list_step(&self, step: Slot, walk: &Walk, with_wires: bool, list: &mut Vec<Recipient>) {
+        let first = list.len();
+        self.each_part(step, PartQuery::AttachedHearing(walk.route), walk.last_words_of, |slot| {
+            if with_wires || slot == step || self.world.nodes.role(slot) == Role::Task {
+                self.list_node(slot, walk, list);
+            }
+        });
+        sort(&mut list[first..]);
+    }
+
+    /// Whether a node is live, or was removed by the call whose last words are being delivered.
+    #[inline]
+    pub(super) fn is_present(&self, slot: Slot, last_words_of: Option<Call>) -> bool {
+        !self.world.nodes.has_ended(slot)
+            || last_words_of.is_some_and(|it| self.pending.last_words.was_ended_by(slot, it))
+    }
+
+    fn list_node(&self, slot: Slot, walk: &Walk, list: &mut Vec<Recipient>) {
+        let (route, tasks) = (walk.route, &self.world.tasks);
+        match self.world.nodes.role(slot) {
+            _ if self.world.nodes.has(slot, Flags::DISABLED) => {}
+            Role::Listener => list.extend(self.handler_of(slot, route).map(|binding| self.listener(slot, binding))),
+            Role::Wire if self.may_hear_direct(slot, route) => list.push(self.attached(slot, route, Way::Wire)),
+            Role::Task => {
+                let waits = tasks.waits_of(slot).filter(|&wait| tasks.wait(wait).awaited == Awaited::Message(route));
+                list.extend(waits.map(|wait| self.waiter(wait)));
+            }
+            Role::Wire | Role::Tap | Role::Observer => {}
+        }
+    }
+
+    fn may_hear_direct(&self, slot: Slot, route: RouteId) -> bool {
+        let tasks = &self.world.tasks;
+        match self.world.nodes.role(slot) {
+            Role::Listener => self.registry.find_binding(self.world.nodes.kind(slot), route).is_some(),
+            Role::Wire => self.world.wires.ends(slot).is_some_and(|ends| ends.route == route && ends.source.is_none()),
+            Role::Task => tasks.waits_of(slot).any(|wait| tasks.wait(wait).awaited == Awaited::Message(route)),
+            Role::Tap | Role::Observer => false,
+        }
+    }
+
+    /// Whether a node answers a query of one of its owners.
+    pub(in crate::kernel) fn answers(&self, slot: Slot, owner: Slot, query: PartQuery) -> bool {
+        let nodes = &self.world.nodes;
+        match query {
+            PartQuery::Hearing(route) => self.may_hear_direct(slot, route),
+            PartQuery::AttachedHearing(route) => match nodes.role(slot) {
+                Role::Wire => nodes.owner(slot) == Some(owner) && self.may_hear_direct(slot, route),
+                Role::Task => self.world.tasks.listener(slot) == Some(owner) && self.may_hear_direct(slot, route),
+                _ => false,
+            },
+            PartQuery::OfKind(kind) => nodes.owner(slot) == Some(owner) && nodes.kind(slot) == kind,
+        }
+    }
+
+    /// The oldest live part that answers a query.
+    pub(in crate::kernel) fn first_part(&self, owner: Slot, query: PartQuery) -> Option<ListenerId> {
+        let nodes = &self.world.nodes;
+        self.world.part_index.first(owner, query, |id| nodes.live(id).is_some()).unwrap_or_else(|| {
+            let mut first = None;
+            self.each_part(owner, query, None, |part| {
+                first = first.into_iter().chain((part != owner).then(|| nodes.id(part))).min();
+            });
+            first
+        })
+    }
+
+    /// Shows `each` an owner, and then at least those present among its parts that answer a query.
+    pub(in crate::kernel) fn each_part(
+        &self,
+        owner: Slot,
+        query: PartQuery,
+        last_words_of: Option<Call>,
+        mut each: impl FnMut(Slot),
+    ) {
+        let (nodes, index) = (&self.world.nodes, &self.world.part_index);
+        if !self.is_present(owner, last_words_of) {
+            return;
+        }
+        each(owner);
+        let mut visit = |slot| {
+            let answers = self.answers(slot, owner, query);
+            if answers && self.is_present(slot, last_words_of) {
+                each(slot);
+            }
+            answers
+        };
+        if !index.is_empty() && index.visit(owner, query, |&id| nodes.find(id, Flags::DROPPED).is_some_and(&mut visit))
+        {
+            return;
+        }
+        let descends = |slot| matches!(query, PartQuery::Hearing(_)) || nodes.role(slot) == Role::Task;
+        let parts = || std::iter::successors(nodes.parts(owner).next(), |&it| nodes.after(it, owner, descends(it)));
+        if parts().map(&mut visit).count() > PartIndex::LONG_WALK {
+            index.insert(
+                owner,
+                query,
+                parts().filter(|&it| self.answers(it, owner, query)).map(|it| nodes.id(it)).collect(),
+            );
+        }
+    }
+}

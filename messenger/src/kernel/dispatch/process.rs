@@ -1,0 +1,79 @@
+//! Delivering the queue.
+
+use std::rc::Rc;
+
+use crate::defer::finally;
+use crate::kernel::Kernel;
+use crate::kernel::world::Queue;
+use crate::model::outcome::Report;
+
+impl Kernel {
+    /// An outer call: delivers a batch. It is not generic, so it is compiled once.
+    pub(crate) fn process_all(&mut self) -> Report {
+        self.process_batch(|kernel| {
+            let mut taken = 0;
+            while Queue::deliver_next(kernel, |kernel| &mut kernel.world.queue) {
+                taken += 1;
+                kernel.settle();
+            }
+            taken
+        })
+    }
+
+    /// An outer call: delivers a batch until it is done or `is_spent` says so.
+    pub(crate) fn process(&mut self, is_spent: &mut dyn FnMut() -> bool) -> Report {
+        self.process_batch(|kernel| {
+            let (mut taken, mut expired) = (0, 0);
+            while Queue::deliver_next(kernel, |kernel| &mut kernel.world.queue) {
+                taken += 1;
+                kernel.settle();
+                // Expiring costs no budget.
+                if std::mem::replace(&mut expired, kernel.world.queue.expired()) == expired && is_spent() {
+                    break;
+                }
+                // The budget's closure may have dropped a guard.
+                kernel.settle();
+            }
+            taken
+        })
+    }
+
+    /// `deliver` says how many messages have left the queue.
+    #[inline(always)]
+    fn process_batch(&mut self, deliver: impl FnOnce(&mut Self) -> usize) -> Report {
+        self.unload_inboxes();
+        let coalesced = self.world.queue.begin_batch();
+        let mut kernel = finally(self, |kernel| kernel.world.queue.end_batch());
+        kernel.catch_up();
+        let taken = deliver(&mut kernel);
+        drop(kernel);
+        self.settle();
+        let (expired, remaining) = (self.world.queue.expired(), self.world.queue.len());
+        Report { delivered: taken - expired, expired, coalesced, remaining }
+    }
+
+    /// Begins a `process` or an `advance`: sees to what waits, then runs the tasks that outside futures have woken.
+    #[inline]
+    pub(super) fn catch_up(&mut self) {
+        if self.host.inboxes.has_woken_tasks() {
+            self.pending.changes.woken.extend(self.host.inboxes.wakeups().take_woken());
+        }
+        self.settle();
+        while let Some(task) = self.pending.changes.woken.pop_front() {
+            self.make_ready(task, None);
+            self.settle();
+        }
+    }
+
+    /// Queues what other threads have sent so far.
+    #[inline]
+    pub(crate) fn unload_inboxes(&mut self) {
+        if !self.host.inboxes.all().is_empty() {
+            for at in 0..self.host.inboxes.all().len() {
+                Rc::clone(&self.host.inboxes.all()[at]).unload(self);
+            }
+            self.host.inboxes.retain(|inbox| inbox.is_open());
+            self.publish_queued();
+        }
+    }
+}

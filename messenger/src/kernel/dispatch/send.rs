@@ -1,0 +1,206 @@
+//! One message to its audience. The plain cases are here, inlined into the caller; the rest go to [`walk`](super::walk).
+
+use std::rc::Rc;
+
+use super::spans;
+use super::walk::Arrival;
+use crate::defer::finally;
+use crate::kernel::Kernel;
+use crate::kernel::pending::{Actor, Stranded, Work};
+use crate::kernel::raw::{self, Letter};
+use crate::kernel::world::Flags;
+use crate::model::address::{Address, Marks};
+use crate::model::index::{RouteId, Slot};
+use crate::model::message::{AnyMessage, Message, route_of};
+use crate::model::origin::CallSite;
+use crate::model::outcome::Delivery;
+use crate::model::payload::{AnyPayload, Payload};
+use crate::model::target::Target;
+use crate::model::time::Nanos;
+
+impl Kernel {
+    /// From nobody, to everyone or to `target`, which is gone if it has any of the `unwanted` flags.
+    #[inline(always)]
+    pub(super) fn address_unless(&self, route: RouteId, target: Option<Target>, unwanted: Flags) -> Address {
+        let open = Address { route: Some(route), ..Address::OPEN };
+        let Some(Target { id, reach }) = target else { return open };
+        match self.world.nodes.find(id, unwanted) {
+            Some(slot) => Address { target: Some(slot), marks: reach.into(), ..open },
+            None => Address { marks: Marks::UNDELIVERABLE, ..open },
+        }
+    }
+
+    /// From nobody.
+    #[inline(always)]
+    pub(crate) fn address(&self, route: RouteId, target: Option<Target>) -> Address {
+        self.address_unless(route, target, Flags::ENDED)
+    }
+
+    /// Makes whoever is acting the sender.
+    #[inline(always)]
+    pub(crate) fn signed(&self, address: Address) -> Address {
+        match self.frame.actor() {
+            Actor::Running => Address { sender: self.arena.running(), ..address },
+            Actor::Proxy(sender) => Address { sender, ..address },
+            Actor::Ended(slot) => Address { sender: Some(slot), marks: address.marks | Marks::POSTHUMOUS, ..address },
+        }
+    }
+
+    /// An outer call: delivers a message. What that causes waits for [`end_outer_call`](Self::end_outer_call).
+    #[inline(always)]
+    pub(crate) fn send_now<M: Message>(&mut self, target: Option<Target>, message: M, line: CallSite) -> Delivery {
+        if self.pending.signals.has_any() {
+            return self.send_after_waiting_work(target, message, line);
+        }
+        self.send_at_once(target, message, line)
+    }
+
+    #[inline(always)]
+    fn send_at_once<M: Message>(&mut self, target: Option<Target>, message: M, line: CallSite) -> Delivery {
+        let address = self.address(route_of::<M>(), target);
+        self.deliver_owned(address, Nanos::NEVER, message, || Arrival::Call(line))
+    }
+
+    /// If the work that waits panics, the next delivering call has the message instead.
+    #[cold]
+    #[inline(never)]
+    fn send_after_waiting_work<M: Message>(&mut self, target: Option<Target>, message: M, line: CallSite) -> Delivery {
+        let mut message = Some(message);
+        let mut held = (&mut *self, &mut message);
+        let mut guard = finally(&mut held, |(kernel, message)| {
+            if let Some(message) = message.take() {
+                kernel.strand(Stranded { message: Box::new(message), target, line });
+            }
+        });
+        guard.0.settle();
+        let message = guard.1.take().expect("only the guard takes it otherwise");
+        drop(guard);
+        self.send_at_once(target, message, line)
+    }
+
+    fn strand(&mut self, stranded: Stranded) {
+        self.pending.changes.stranded.push_back(stranded);
+        self.pending.signals.raise(Work::CASCADE);
+    }
+
+    /// An outer call, for a message whose type is not known.
+    pub(crate) fn send_boxed_now(
+        &mut self,
+        address: Address,
+        message: Box<dyn AnyMessage>,
+        line: CallSite,
+    ) -> Delivery {
+        self.deliver_boxed(address, Nanos::NEVER, message, Arrival::Call(line))
+    }
+
+    /// An outer call.
+    #[inline]
+    pub(crate) fn ask<M: Message>(&mut self, target: Option<Target>, mut message: M, line: CallSite) -> M {
+        self.settle();
+        self.deliver(self.address(route_of::<M>(), target), Nanos::NEVER, &mut message, || Arrival::Call(line));
+        message
+    }
+
+    /// Delivers a message, and keeps it if it is a sticky broadcast.
+    #[inline(always)]
+    pub(super) fn deliver_owned<M: Message>(
+        &mut self,
+        address: Address,
+        sent_at: Nanos,
+        mut message: M,
+        arrival: impl FnOnce() -> Arrival,
+    ) -> Delivery {
+        if M::__OPTIONS.sticky && address.is_broadcast() {
+            return self.keep_and_deliver(address, sent_at, message, arrival());
+        }
+        self.deliver(address, sent_at, &mut message, arrival)
+    }
+
+    #[inline(always)]
+    pub(super) fn deliver<M: Message>(
+        &mut self,
+        address: Address,
+        sent_at: Nanos,
+        message: &mut M,
+        arrival: impl FnOnce() -> Arrival,
+    ) -> Delivery {
+        self.frame.open(address, sent_at);
+        let mut kernel = finally(self, |kernel| kernel.frame.close());
+        match kernel.try_plain(address, Letter::typed(message)) {
+            Some(0) => kernel.conclude_unheard(message),
+            Some(heard) => kernel.outcome(heard),
+            None => kernel.walk(Payload::Unique(message), arrival()),
+        }
+    }
+
+    /// As [`deliver_owned`](Self::deliver_owned), for a message whose type is not known.
+    pub(super) fn deliver_boxed(
+        &mut self,
+        address: Address,
+        sent_at: Nanos,
+        mut message: Box<dyn AnyMessage>,
+        arrival: Arrival,
+    ) -> Delivery {
+        if address.is_broadcast() && message.message_type().info.options.sticky {
+            return self.keep_and_deliver_shared(address, sent_at, Rc::from(message), arrival);
+        }
+        self.deliver_erased(address, sent_at, Payload::Unique(&mut *message), arrival)
+    }
+
+    /// As [`deliver`](Self::deliver), for a message whose type is not known. It also serves last words.
+    #[inline(never)]
+    pub(super) fn deliver_erased(
+        &mut self,
+        address: Address,
+        sent_at: Nanos,
+        mut message: AnyPayload<'_>,
+        arrival: Arrival,
+    ) -> Delivery {
+        self.frame.open(address, sent_at);
+        let mut kernel = finally(self, |kernel| kernel.frame.close());
+        let is_plain = kernel.last_words_of(arrival).is_none();
+        match is_plain.then(|| kernel.try_plain(address, Letter::erased(message.reborrow()))).flatten() {
+            Some(0) => kernel.conclude_unheard(message.get()),
+            Some(heard) => kernel.outcome(heard),
+            None => kernel.walk(message, arrival),
+        }
+    }
+
+    /// The one choice between the plain walk and the careful one. Gives how many heard, if the plain one will do.
+    #[inline(always)]
+    fn try_plain(&mut self, address: Address, letter: Letter<'_>) -> Option<usize> {
+        const UNUSUAL: Marks = Marks::UNDELIVERABLE
+            .union(Marks::UPWARD)
+            .union(Marks::REPLAYED)
+            .union(Marks::TO_TRANSIENT)
+            .union(Marks::NOT_TO_TRANSIENT);
+        let route = address.route?;
+        match address.target {
+            _ if address.marks.intersects(UNUSUAL) || spans::are_wanted() => None,
+            Some(target) => self.call_lone_target(target, route, letter),
+            None if address.sender.is_some() && self.plans.has_sourced_wires(route) => None,
+            None => raw::walk_plain(self, route, letter),
+        }
+    }
+
+    #[inline(always)]
+    fn call_lone_target(&mut self, target: Slot, route: RouteId, letter: Letter<'_>) -> Option<usize> {
+        let is_watched = self.host.watch.is_on() || self.world.taps.has_observers();
+        if is_watched || self.world.nodes.has(target, Flags::HAS_PARTS.union(Flags::ENDED).union(Flags::DISABLED)) {
+            return None;
+        }
+        let binding = self.handler_of(target, route)?;
+        Some(raw::call(self, target, binding, letter).into())
+    }
+
+    #[inline(always)]
+    pub(super) fn outcome(&self, heard: usize) -> Delivery {
+        Delivery { heard, stopped: self.frame.is_stopped(), failed: self.frame.failed() }
+    }
+
+    #[cold]
+    fn conclude_unheard(&mut self, message: &dyn AnyMessage) -> Delivery {
+        self.report_unheard(message, false);
+        self.outcome(0)
+    }
+}

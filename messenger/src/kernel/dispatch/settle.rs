@@ -1,0 +1,280 @@
+//! What happens between one message and the next: deferred changes, replays, woken tasks, follow-ups, then the ended.
+
+use super::walk::Arrival;
+use crate::kernel::Kernel;
+use crate::kernel::pending::{Change, FollowUps, OuterChange, Stranded, Trail, Work};
+use crate::kernel::world::Flags;
+use crate::model::address::Address;
+use crate::model::id::ListenerId;
+use crate::model::origin::Serial;
+use crate::model::time::Nanos;
+
+/// What goes ahead of the next follow-up.
+const URGENT: Work = Work::GUARDS
+    .union(Work::CHANGES)
+    .union(Work::RUNAWAY)
+    .union(Work::REPLAYS)
+    .union(Work::READY)
+    .union(Work::SUPERVISED);
+
+impl Kernel {
+    /// Sees to everything that waits outside the queue.
+    #[inline(always)]
+    pub(crate) fn settle(&mut self) {
+        if self.pending.signals.has_any() {
+            self.settle_all();
+        }
+    }
+
+    /// The last act of every outer call that delivers.
+    #[inline(always)]
+    #[track_caller]
+    pub(crate) fn end_outer_call(&mut self) {
+        if self.pending.signals.has_any() {
+            self.settle_and_raise();
+        }
+    }
+
+    #[inline(never)]
+    #[track_caller]
+    fn settle_and_raise(&mut self) {
+        self.settle_all();
+        self.raise_unhandled_fault();
+    }
+
+    #[inline(never)]
+    fn settle_all(&mut self) {
+        loop {
+            if self.pending.signals.has(URGENT.union(Work::OUTER_CHANGES).union(Work::NOTICES)) && self.do_urgent_work()
+                || FollowUps::deliver_first(self, |kernel| &mut kernel.pending.follow_ups)
+            {
+                continue;
+            }
+            if self.pending.signals.has(Work::ENDED) {
+                self.drop_ended();
+                continue;
+            }
+            self.pending.cascade.reset();
+            self.frame.next_call(Trail::default());
+            let Some(stranded) = self.pending.changes.stranded.pop_front() else {
+                return self.pending.signals.clear(Work::CASCADE);
+            };
+            self.deliver_stranded(stranded);
+        }
+    }
+
+    /// Sees to what a nested message has caused, or to what must go ahead of it.
+    #[inline]
+    pub(super) fn settle_nested(&mut self) {
+        if self.pending.signals.has(URGENT) || !self.pending.follow_ups.is_empty() {
+            self.settle_all_nested();
+        }
+    }
+
+    /// A runaway is left for the outer call to cut off.
+    #[inline(never)]
+    fn settle_all_nested(&mut self) {
+        while !self.pending.signals.has(Work::RUNAWAY)
+            && (self.pending.signals.has(URGENT) && self.do_urgent_work()
+                || FollowUps::deliver_first(self, |kernel| &mut kernel.pending.follow_ups))
+        {}
+    }
+
+    /// Makes the deferred changes, and then takes one step that goes ahead of follow-ups. Says whether there was one.
+    #[inline(never)]
+    fn do_urgent_work(&mut self) -> bool {
+        self.make_changes();
+        let signals = &self.pending.signals;
+        if signals.has(Work::RUNAWAY) {
+            self.cut_off_runaway();
+        } else if signals.has(Work::NOTICES) && self.frame.depth() == 0 {
+            self.send_notices();
+        } else if signals.has(Work::REPLAYS) {
+            self.replay_next();
+        } else if let Some((task, cause)) = self.pending.follow_ups.pop_ready() {
+            if !self.pending.follow_ups.has_ready() {
+                self.pending.signals.clear(Work::READY);
+            }
+            self.resume_task(task, cause);
+        } else {
+            self.pending.signals.clear(Work::READY);
+            return (0..self.host.supervisors.len()).any(|at| self.host.supervisors[at].clone().interject(self));
+        }
+        true
+    }
+
+    /// Ends an outer call that delivers nothing.
+    #[inline(always)]
+    #[track_caller]
+    pub(crate) fn tidy(&mut self) {
+        if self.pending.signals.has_any() {
+            self.tidy_all();
+        }
+    }
+
+    #[inline(never)]
+    #[track_caller]
+    fn tidy_all(&mut self) {
+        self.frame.set_serial(None);
+        self.make_changes();
+        // Only a panic leaves follow-ups for a later call, and they may be for those who have ended.
+        while self.pending.signals.has(Work::ENDED) && !self.pending.follow_ups.has_messages() {
+            self.drop_ended();
+            self.make_changes();
+        }
+        self.raise_unhandled_fault();
+    }
+
+    /// Removes the listeners whose guards have been dropped. Every call that can change the messenger begins with it.
+    #[inline(always)]
+    pub(crate) fn see_to_guards(&mut self) {
+        if self.pending.signals.has(Work::GUARDS) {
+            self.end_unguarded();
+        }
+    }
+
+    #[cold]
+    fn end_unguarded(&mut self) {
+        while let Some(id) = self.pending.signals.next_dropped_guard() {
+            if let Some(slot) = self.world.nodes.live(id) {
+                self.end(slot, None);
+            }
+        }
+        self.pending.signals.clear(Work::GUARDS);
+        if !self.frame.is_delivering() {
+            self.make_changes();
+        }
+    }
+
+    #[inline]
+    pub(in crate::kernel) fn defer(&mut self, change: Change) {
+        self.pending.changes.next.push_back(change);
+        self.pending.signals.raise(Work::CHANGES);
+    }
+
+    #[inline]
+    pub(in crate::kernel) fn defer_outer(&mut self, change: OuterChange) {
+        self.pending.changes.outer.push_back(change);
+        self.pending.signals.raise(Work::OUTER_CHANGES);
+    }
+
+    /// Drops a user's value once the world is whole.
+    pub(crate) fn discard(&mut self, value: impl std::any::Any) {
+        self.defer(Change::Discard(Box::new(value)));
+    }
+
+    #[inline(always)]
+    pub(in crate::kernel) fn make_changes(&mut self) {
+        if self.pending.signals.has(Work::CHANGES.union(Work::OUTER_CHANGES).union(Work::GUARDS)) {
+            self.make_all_changes();
+        }
+    }
+
+    #[inline(never)]
+    fn make_all_changes(&mut self) {
+        let is_outermost = self.frame.depth() == 0;
+        loop {
+            if let Some(change) = self.pending.changes.next.pop_front() {
+                self.make_change(change);
+            } else if let Some(change) = is_outermost.then(|| self.pending.changes.outer.pop_front()).flatten() {
+                self.make_outer_change(change);
+            } else if let Some(id) = self.pending.signals.next_dropped_guard() {
+                self.world.nodes.live(id).into_iter().for_each(|slot| self.end(slot, None));
+            } else {
+                break;
+            }
+        }
+        self.pending.signals.clear(Work::CHANGES | Work::GUARDS);
+        if is_outermost {
+            self.pending.signals.clear(Work::OUTER_CHANGES);
+            self.pending.fresh.clear();
+            self.pending.departures.clear(|slot| self.world.nodes.set(slot, Flags::HAS_LEFT, false));
+        }
+    }
+
+    fn make_change(&mut self, change: Change) {
+        match change {
+            Change::Prioritise(id, priority) => {
+                self.world.nodes.live(id).into_iter().for_each(|slot| self.apply_priority(slot, Some(priority)));
+            }
+            Change::FinishTask(task) => self.finish_task(task),
+            discarded @ (Change::Discard(_) | Change::DiscardTimer(_)) => drop(discarded),
+        }
+    }
+
+    fn make_outer_change(&mut self, change: OuterChange) {
+        match change {
+            OuterChange::Join(route) => self.admit_joining(route),
+            OuterChange::Refresh(route) => self.refresh(route),
+            OuterChange::EndIfOrphan(wire, call) => {
+                if let Some(wire) = self.world.nodes.live(wire).filter(|&wire| self.is_orphan(wire, None)) {
+                    self.end(wire, call);
+                }
+            }
+            OuterChange::Report(fault, unless_ended) => {
+                if unless_ended.is_none_or(|listener| self.world.nodes.live(listener).is_some()) {
+                    self.report(*fault);
+                }
+            }
+        }
+    }
+
+    /// They do not count towards the cascade, since no message has caused them.
+    fn send_notices(&mut self) {
+        self.pending.signals.clear(Work::NOTICES);
+        while let Some(notice) = self.pending.changes.notices.pop_front() {
+            self.push_notice(Address { marks: notice.marks, ..Address::OPEN }, notice.message);
+        }
+        self.release_announced();
+    }
+
+    #[cold]
+    fn deliver_stranded(&mut self, Stranded { message, target, line }: Stranded) {
+        let route = self.route(&*message);
+        self.deliver_boxed(self.address(route, target), Nanos::NEVER, message, Arrival::Call(line));
+    }
+
+    /// Has a task run once the current message has reached everyone.
+    #[inline]
+    pub(crate) fn make_ready(&mut self, task: ListenerId, cause: Option<Serial>) {
+        if self.world.nodes.live(task).is_some() {
+            self.pending.follow_ups.push_ready(task, cause);
+            self.pending.signals.raise(Work::READY | Work::CASCADE);
+        }
+    }
+
+    #[inline]
+    fn resume_task(&mut self, task: ListenerId, cause: Option<Serial>) {
+        match self.world.nodes.live(task) {
+            Some(slot) if !self.count_step(None, None) => self.end(slot, None),
+            _ => self.step_task(task, cause),
+        }
+    }
+
+    #[cold]
+    fn cut_off_runaway(&mut self) {
+        if self.frame.depth() > 0 {
+            return;
+        }
+        let dropped = self.pending.cascade.refused() + self.drop_cascade();
+        let is_reported = self.pending.cascade.is_too_deep();
+        let fault = self.runaway(&self.pending.cascade.culprits(), dropped);
+        self.pending.cascade.reset();
+        self.pending.signals.clear(Work::RUNAWAY);
+        if !is_reported {
+            self.report(fault);
+        }
+    }
+
+    /// Drops the waiting follow-ups, and ends the tasks that wait for a step. Says how many there were.
+    pub(in crate::kernel) fn drop_cascade(&mut self) -> usize {
+        let follow_ups = &mut self.pending.follow_ups;
+        let mut tasks: Vec<_> = std::iter::from_fn(|| follow_ups.pop_ready()).map(|(task, _)| task).collect();
+        let first_steps = follow_ups.addresses().filter(|address| address.route.is_none());
+        tasks.extend(first_steps.filter_map(|address| address.target).map(|task| self.world.nodes.id(task)));
+        let messages = follow_ups.addresses().filter(|address| address.route.is_some()).count();
+        let dropped = follow_ups.take();
+        self.discard(dropped);
+        messages + tasks.into_iter().filter(|&task| self.remove(task)).count()
+    }
+}

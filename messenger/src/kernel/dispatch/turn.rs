@@ -1,0 +1,222 @@
+//! One recipient's turn in a careful walk.
+
+use std::rc::Rc;
+
+use super::spans;
+use super::walk::Walk;
+use crate::defer::finally;
+use crate::kernel::pending::{Actor, Call, Recipient, Way};
+use crate::kernel::raw::{self, Letter};
+use crate::kernel::world::Flags;
+use crate::kernel::{Context, Event, Kernel, Outcome};
+use crate::model::address::Marks;
+use crate::model::id::{Id, ListenerId};
+use crate::model::index::{BindingId, Slot, WaitSlot};
+use crate::model::message::AnyMessage;
+use crate::model::origin::CallSite;
+use crate::model::payload::AnyPayload;
+
+/// What has come of a turn so far. It outlives a panic.
+struct Progress {
+    has_heard: bool,
+    /// On whom a caught panic is blamed.
+    blame: Option<Slot>,
+}
+
+/// One wire's turn with one message.
+pub(crate) struct Turn<'a> {
+    kernel: &'a mut Kernel,
+    wire: Slot,
+    last_words_of: Option<Call>,
+    progress: &'a mut Progress,
+}
+
+impl Kernel {
+    /// Runs one recipient's code, unless the message has been stopped or the recipient has left.
+    #[inline]
+    pub(super) fn visit(&mut self, walk: &mut Walk, recipient: Recipient, message: AnyPayload<'_>) {
+        let (slot, was_stopped) = (recipient.slot, self.frame.is_stopped());
+        if was_stopped && recipient.way != Way::Observer || !self.still_hears(walk, recipient) {
+            return;
+        }
+        let _span = spans::handler(self, slot);
+        let mut progress = Progress { has_heard: false, blame: Some(slot) };
+        if !self.host.watch.is_on() && !walk.catches_panics {
+            self.take_turn(walk, recipient, message, &mut progress);
+        } else {
+            self.tell_monitors(Event::Turn(slot));
+            if let Err(panic) =
+                self.catching(walk.catches_panics, |it| it.take_turn(walk, recipient, message, &mut progress))
+            {
+                self.report_panic(progress.blame, &*panic);
+            }
+            self.tell_monitors(Event::Done { recipient: slot, has_heard: progress.has_heard });
+            if self.frame.is_stopped() && !was_stopped {
+                self.tell_monitors(Event::Stopped(slot));
+            }
+        }
+        walk.heard += usize::from(progress.has_heard);
+    }
+
+    #[inline]
+    fn still_hears(&self, walk: &Walk, Recipient { slot, way, .. }: Recipient) -> bool {
+        let (flags, marks) = (self.world.nodes.flags(slot), self.frame.address().marks);
+        let screen = if flags.contains(Flags::TRANSIENT) { Marks::NOT_TO_TRANSIENT } else { Marks::TO_TRANSIENT };
+        !marks.contains(screen)
+            && !(flags.contains(Flags::HAS_LEFT) && self.has_left(walk, slot))
+            && (!flags.contains(Flags::ENDED) || self.hears_last_words(slot, walk.last_words_of))
+            && (way != Way::Wire || !self.is_orphan(slot, walk.last_words_of))
+    }
+
+    pub(super) fn has_left(&self, walk: &Walk, slot: Slot) -> bool {
+        let has_left = |route| self.pending.departures.has_left(slot, route, walk.began);
+        has_left(None) || self.frame.address().is_broadcast() && has_left(Some(walk.route))
+    }
+
+    fn hears_last_words(&self, slot: Slot, of: Option<Call>) -> bool {
+        of.is_some_and(|call| self.pending.last_words.hears(slot, call))
+    }
+
+    /// Whether this is a live wire that has lost its owner but not its source. It ends when the outer message is done.
+    #[inline]
+    pub(in crate::kernel) fn is_orphan(&self, wire: Slot, last_words_of: Option<Call>) -> bool {
+        let nodes = &self.world.nodes;
+        nodes.owner(wire).is_some_and(|owner| !self.is_present(owner, last_words_of))
+            && self.world.wires.ends(wire).and_then(|ends| ends.source).is_some_and(|it| !nodes.has_ended(it))
+    }
+
+    #[inline]
+    fn take_turn(&mut self, walk: &Walk, recipient: Recipient, message: AnyPayload<'_>, progress: &mut Progress) {
+        let slot = recipient.slot;
+        match recipient.way {
+            Way::Handler(binding) => {
+                progress.has_heard = true;
+                self.call_handler(slot, binding, message);
+            }
+            Way::Wire => self.conduct(slot, walk.last_words_of, message, progress),
+            Way::Tap | Way::Observer => self.show(slot, message.get(), walk.heard),
+            Way::Wait(wait) => {
+                progress.blame = self.world.tasks.listener(slot);
+                progress.has_heard = self.offer(wait, recipient, message.get());
+            }
+        }
+    }
+
+    #[inline]
+    fn call_handler(&mut self, slot: Slot, binding: BindingId, message: AnyPayload<'_>) {
+        self.calling(self.actor_for(slot, Actor::Running), |kernel| {
+            raw::call(kernel, slot, binding, Letter::erased(message))
+        });
+    }
+
+    #[inline]
+    fn conduct(&mut self, wire: Slot, last_words_of: Option<Call>, message: AnyPayload<'_>, progress: &mut Progress) {
+        let (Some(body), Some(ends)) = (self.world.wires.body(wire).map(Rc::clone), self.world.wires.ends(wire)) else {
+            return;
+        };
+        let is_there = |target| !self.world.nodes.has_ended(target) || self.hears_last_words(target, last_words_of);
+        if ends.target.is_none_or(is_there) && body.hears(self) {
+            body.conduct(message, &mut Turn { kernel: self, wire, last_words_of, progress });
+        }
+    }
+
+    /// One that is running, further up, is not entered again.
+    fn show(&mut self, tap: Slot, message: &dyn AnyMessage, heard: usize) {
+        if let Some(body) = self.world.taps.body(tap).map(Rc::clone)
+            && let Ok(mut see) = body.try_borrow_mut()
+        {
+            let delivery = self.outcome(heard);
+            self.act_for(Some(tap), |cx| see(message, delivery, cx));
+        }
+    }
+
+    /// Says whether the task took the message.
+    #[inline]
+    fn offer(&mut self, slot: WaitSlot, recipient: Recipient, message: &dyn AnyMessage) -> bool {
+        let Some(wait) = self.world.tasks.wait_if(slot, |stamp| recipient.rank.is_of(stamp)) else { return false };
+        let Some(body) = self.world.tasks.body(wait.task).map(Rc::clone) else { return false };
+        // The predicate and the clone are the task's own code, so a panic in them ends it.
+        let mut state = (&mut *self, true);
+        let mut guard = finally(&mut state, |(kernel, has_panicked)| {
+            if *has_panicked {
+                kernel.end(wait.task, None);
+            }
+        });
+        let is_taken = body.offer(wait.number, message);
+        guard.1 = false;
+        drop(guard);
+        if is_taken {
+            self.world.tasks.remove_wait(slot);
+            body.fulfil(self, wait.number, Outcome::Heard, self.frame.serial());
+        }
+        is_taken
+    }
+}
+
+impl Turn<'_> {
+    pub(crate) fn kernel(&mut self) -> &mut Kernel {
+        self.kernel
+    }
+
+    pub(crate) fn wire(&self) -> Slot {
+        self.wire
+    }
+
+    pub(crate) fn has_acted(&self) -> bool {
+        self.progress.has_heard
+    }
+
+    /// The slot of a listener that can be acted on: one that is live, or that still hears this message.
+    #[inline]
+    pub(crate) fn reach(&self, id: ListenerId) -> Option<Slot> {
+        let slot = self.kernel.world.nodes.find(id, Flags::DROPPED)?;
+        (!self.kernel.world.nodes.has_ended(slot) || self.kernel.hears_last_words(slot, self.last_words_of))
+            .then_some(slot)
+    }
+
+    /// Says whether the action may go ahead: a disabled target refuses.
+    #[inline]
+    pub(crate) fn begin_action(&mut self, target: Option<Slot>) -> bool {
+        let kernel = &mut *self.kernel;
+        if target.is_some_and(|target| kernel.world.nodes.has(target, Flags::DISABLED)) {
+            self.refuse(false, None);
+            return false;
+        }
+        self.progress.has_heard = true;
+        // It ends first, so that even an action that panics happens once.
+        if kernel.world.wires.ends(self.wire).is_some_and(|ends| ends.once) {
+            kernel.end(self.wire, None);
+            kernel.pending.last_words.silence(self.wire);
+        }
+        true
+    }
+
+    pub(crate) fn refuse(&mut self, is_filtered: bool, filter: Option<CallSite>) {
+        self.kernel.tell_monitors(Event::Refused { wire: self.wire, is_filtered, filter });
+    }
+
+    /// Runs `action` as the target, if that will have it.
+    #[inline]
+    pub(crate) fn act_as<L: 'static>(&mut self, target: Id<L>, action: impl FnOnce(&mut L, &mut Context<'_>)) {
+        if let Some(slot) = self.reach(target.into()).filter(|&slot| self.begin_action(Some(slot))) {
+            self.blaming(slot, |kernel| drop(kernel.act_as(slot, action)));
+        }
+    }
+
+    /// Gives a message to a handler of the target, once the action has begun.
+    pub(crate) fn deliver(&mut self, target: Slot, binding: BindingId, message: AnyPayload<'_>) {
+        self.blaming(target, |kernel| kernel.call_handler(target, binding, message));
+    }
+
+    #[inline]
+    fn blaming(&mut self, target: Slot, work: impl FnOnce(&mut Kernel)) {
+        let _span = spans::handler(self.kernel, target);
+        self.progress.blame = Some(target);
+        work(self.kernel);
+        self.progress.blame = Some(self.wire);
+    }
+
+    pub(crate) fn act_for_owner(&mut self, action: impl FnOnce(&mut Context<'_>)) {
+        self.kernel.act_for(self.kernel.world.nodes.owner(self.wire), action);
+    }
+}

@@ -1,0 +1,204 @@
+//! The careful walk, for whatever a plain one cannot do: taps, wires, tasks, parts, last words, replays, caught panics
+//! and monitors. It is compiled once, not for each message type.
+//!
+//! It lists those recipients who are not in the dispatch list, and walks the list in runs between them. Only where each
+//! listener's turn must be seen to does it list the listeners too.
+
+use super::spans;
+use crate::defer::finally;
+use crate::kernel::pending::{Call, Moment, OuterChange, Recipient, Way};
+use crate::kernel::raw::{self, Cursor, Letter};
+use crate::kernel::world::Awaited;
+use crate::kernel::{Event, Kernel};
+use crate::model::address::Marks;
+use crate::model::index::RouteId;
+use crate::model::message::AnyMessage;
+use crate::model::origin::{CallSite, Origin, Via};
+use crate::model::outcome::Delivery;
+use crate::model::payload::AnyPayload;
+
+/// How a message has come to its turn.
+#[derive(Clone, Copy)]
+pub(super) enum Arrival {
+    Call(CallSite),
+    /// With the number of the call that sent it.
+    FollowUp(u32),
+    Nested(u32, Origin),
+    Queue,
+    Timer(Origin),
+    Replay(Origin),
+}
+
+/// What holds for one message from the start of its walk to the end.
+#[derive(Clone, Copy)]
+pub(super) struct Walk {
+    pub(super) route: RouteId,
+    pub(super) began: Moment,
+    /// The call whose last words it is, if that has removed anyone.
+    pub(super) last_words_of: Option<Call>,
+    pub(super) catches_panics: bool,
+    pub(super) heard: usize,
+}
+
+impl Kernel {
+    /// The call that sent the current message, if that has removed anyone who might hear it.
+    #[inline]
+    pub(super) fn last_words_of(&self, arrival: Arrival) -> Option<Call> {
+        let (Arrival::FollowUp(number) | Arrival::Nested(number, _)) = arrival else { return None };
+        Some(Call { number, actor: self.frame.address().sender }).filter(|&it| self.pending.last_words.has_hearers(it))
+    }
+
+    /// Delivers the current message.
+    #[inline(never)]
+    pub(super) fn walk(&mut self, mut message: AnyPayload<'_>, arrival: Arrival) -> Delivery {
+        let route = self.frame.route().expect("a message has a route");
+        if !self.registry.knows_route(route) {
+            self.add_route(message.get().message_type());
+        }
+        let _span = spans::delivery(self, route);
+        if self.host.watch.is_on() {
+            self.announce(message.get(), arrival);
+        }
+        let mut walk = Walk {
+            route,
+            began: self.pending.departures.now(),
+            last_words_of: self.last_words_of(arrival),
+            catches_panics: self.host.watch.catches_panics(),
+            heard: 0,
+        };
+        let is_replay = matches!(arrival, Arrival::Replay(_));
+        let mut recipients = self.pending.recipients.take();
+        if is_replay {
+            self.replay(&mut walk, &mut recipients, message.reborrow());
+        } else if self.frame.address().is_broadcast() {
+            self.walk_broadcast(&mut walk, &mut recipients, message.reborrow());
+        } else {
+            self.list_addressees(&walk, &mut recipients);
+            recipients.iter().for_each(|&recipient| self.visit(&mut walk, recipient, message.reborrow()));
+        }
+        self.pending.recipients.put_back(recipients);
+        if walk.heard == 0 && !is_replay {
+            self.report_unheard(message.get(), walk.catches_panics);
+        }
+        self.outcome(walk.heard)
+    }
+
+    pub(super) fn describe(&self, arrival: Arrival) -> (Via, Origin) {
+        match arrival {
+            Arrival::Call(line) => (Via::Call, Origin::outside(line)),
+            Arrival::FollowUp(_) => (Via::FollowUp, self.pending.follow_ups.last_origin()),
+            Arrival::Nested(_, origin) => (Via::Nested, origin),
+            Arrival::Queue => (Via::Queue, self.world.queue.last_origin()),
+            Arrival::Timer(origin) => (Via::Timer, origin),
+            Arrival::Replay(origin) => (Via::Replay, origin),
+        }
+    }
+
+    /// Tells the supervisors and the monitors that a delivery begins.
+    fn announce(&mut self, message: &dyn AnyMessage, arrival: Arrival) {
+        let (via, origin) = self.describe(arrival);
+        let marks = self.host.supervisors.iter().map(|supervisor| supervisor.screen(self, message, via)).collect();
+        self.frame.mark(marks);
+        if !self.host.watch.monitors().iter().all(|monitor| monitor.is_wanted()) {
+            self.drop_unwanted_monitors();
+        }
+        if !self.host.watch.monitors().is_empty() {
+            let serial = self.host.watch.next_serial();
+            self.frame.set_serial(Some(serial));
+            self.tell_monitors(Event::Began { message, serial, via, origin });
+        }
+    }
+
+    fn walk_broadcast(&mut self, walk: &mut Walk, recipients: &mut Vec<Recipient>, mut message: AnyPayload<'_>) {
+        let route = walk.route;
+        let is_walkable = self.prepare(route);
+        let is_sticky = self.world.sticky.get(route).is_some();
+        let is_screened = self.frame.address().marks.intersects(Marks::TO_TRANSIENT | Marks::NOT_TO_TRANSIENT);
+        let is_one_by_one =
+            !is_walkable || is_sticky || is_screened || self.host.watch.sees_each_turn() || spans::are_wanted();
+        self.list_hearers(walk, is_one_by_one, recipients);
+        if is_sticky {
+            return self.walk_sticky(walk, recipients, message);
+        }
+        let has_runs = !is_one_by_one && self.arena.has_members(route);
+        let mut cursor = if has_runs { Cursor::START } else { Cursor::END };
+        for &recipient in recipients.iter() {
+            if cursor != Cursor::END {
+                let next = self.cursor_before(route, recipient).max(cursor);
+                walk.heard += raw::walk_between(self, route, Letter::erased(message.reborrow()), cursor, next);
+                cursor = next;
+            }
+            self.visit(walk, recipient, message.reborrow());
+        }
+        if cursor != Cursor::END {
+            walk.heard += raw::walk_between(self, route, Letter::erased(message), cursor, Cursor::END);
+        }
+    }
+
+    fn cursor_before(&self, route: RouteId, recipient: Recipient) -> Cursor {
+        match recipient.way {
+            Way::Tap => Cursor::START,
+            Way::Wait(_) | Way::Observer => Cursor::END,
+            Way::Handler(_) | Way::Wire => self.arena.cursor(route, |slot, it| self.rank(slot, it) < recipient.rank),
+        }
+    }
+
+    fn walk_sticky(&mut self, walk: &mut Walk, recipients: &[Recipient], mut message: AnyPayload<'_>) {
+        let (route, value) = (walk.route, std::ptr::from_ref(message.get()).cast());
+        let mut kernel = finally(self, |kernel| kernel.world.sticky.set_turn(route, value, None));
+        for &recipient in recipients {
+            // Those whom a `stop` has cut off count as having had it.
+            let turn = Some(recipient.rank).filter(|_| !kernel.frame.is_stopped());
+            kernel.world.sticky.set_turn(route, value, turn);
+            kernel.visit(walk, recipient, message.reborrow());
+        }
+    }
+
+    /// Brings a message type's plan up to date before a broadcast, and opens the plain walk if that will do from now
+    /// on. Says whether its dispatch list can be walked as it stands.
+    #[inline]
+    fn prepare(&mut self, route: RouteId) -> bool {
+        let is_current = self.arena.is_fresh(route) && !self.plans.is_reordered(route);
+        if !is_current && self.frame.depth() == 0 {
+            self.refresh(route);
+        } else if !is_current {
+            self.defer_outer(OuterChange::Refresh(route));
+        }
+        if self.plans.taps(route).is_none() {
+            let covering = self.world.taps.covering(self.registry.category(route));
+            self.plans.set_taps(route, Some(covering.filter(|&tap| !self.world.nodes.has_ended(tap)).collect()));
+        }
+        let is_walkable =
+            self.arena.is_walkable(route) && self.plans.joining(route).is_empty() && !self.plans.is_reordered(route);
+        let is_plain = self.world.tasks.waits_for(Awaited::Message(route)).next().is_none()
+            && !self.plans.has_unsourced_wires(route)
+            && self.plans.taps(route).is_some_and(<[_]>::is_empty)
+            && !self.host.watch.is_on()
+            && !self.registry.message(route).info.options.sticky;
+        if is_walkable && is_plain && !self.arena.is_open(route) {
+            self.arena.open_plain_walk(route);
+        }
+        is_walkable
+    }
+
+    /// Must be called whenever a broadcast of a message type may need more than it did.
+    #[inline]
+    pub(in crate::kernel) fn invalidate(&mut self, route: RouteId) {
+        self.arena.close_plain_walk(route);
+    }
+
+    /// The same for every message type, after a change to taps, observers or the watch.
+    pub(in crate::kernel) fn invalidate_all(&mut self) {
+        for route in self.registry.routes().collect::<Vec<_>>() {
+            self.plans.set_taps(route, None);
+            self.invalidate(route);
+        }
+    }
+
+    #[inline]
+    pub(in crate::kernel) fn tell_monitors(&self, event: Event<'_>) {
+        for monitor in self.host.watch.monitors() {
+            monitor.see(self, event);
+        }
+    }
+}

@@ -1,0 +1,33 @@
+//! What a messenger is made of. The kernel knows nothing of saving, wiring files or the network.
+//!
+//! Its fields are private to this module, and so is every method that changes a store. The layers above read through
+//! [`port`], and act through the `pub(crate)` methods of [`Kernel`].
+
+mod dispatch;
+pub(crate) mod handler;
+mod host;
+pub(crate) mod image;
+mod inbox;
+mod ops;
+mod pending;
+mod plans;
+mod port;
+mod raw;
+mod registry;
+mod state;
+mod value;
+mod world;
+
+pub(crate) use dispatch::{Turn, spans};
+pub(crate) use inbox::{Backlog, Wakeups, lock};
+pub(crate) use ops::{NewWire, Until};
+pub(crate) use pending::{Signals, Trail};
+pub(crate) use raw::Portal;
+pub(crate) use registry::Persistence;
+pub use state::Context;
+pub(crate) use state::{Event, Inbox, Kernel, Monitor, Outcome, Supervisor, TapBody, TaskBody, WireBody};
+pub(crate) use value::TimerValue;
+pub use world::Clock;
+pub(crate) use world::{
+    Awaited, ClockKind, ClockState, FASTEST, Flags, Interest, NORMAL_SPEED, Outcomes, Phase, Role, Terms, WireEnds,
+};

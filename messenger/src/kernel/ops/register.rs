@@ -1,0 +1,201 @@
+//! Making listeners, and the types and handlers that they bring with them.
+
+use std::any::{TypeId, type_name};
+use std::rc::Rc;
+
+use crate::kernel::Kernel;
+use crate::kernel::handler::{HandlerSpec, declared_handlers, persistence_of};
+use crate::kernel::pending::{Notice, OuterChange, Work};
+use crate::kernel::registry::{ListenerType, Persistence};
+use crate::kernel::world::{Awaited, Flags, Role};
+use crate::linking::check_nothing_dropped;
+use crate::model::address::{Address, Marks};
+use crate::model::category::CategorySet;
+use crate::model::error::ListenError;
+use crate::model::id::{Id, ListenerId};
+use crate::model::index::{BindingId, Kind, RouteId, Slot};
+use crate::model::lifecycle::{Added, LifeEvent, Removed};
+use crate::model::message::{AnyMessage, MessageType};
+use crate::model::names::short_type_name;
+
+fn announce<L: 'static>(event: LifeEvent, id: ListenerId) -> Box<dyn AnyMessage> {
+    match event {
+        LifeEvent::Added => Box::new(Added::<L> { id: Id::new(id) }),
+        LifeEvent::Removed => Box::new(Removed::<L> { id: Id::new(id) }),
+    }
+}
+
+impl Kernel {
+    /// With `is_transient`, the listener is so whatever its type.
+    #[track_caller]
+    pub(crate) fn register<L: 'static>(
+        &mut self,
+        owner: Option<ListenerId>,
+        listener: L,
+        categories: CategorySet,
+        is_transient: bool,
+    ) -> Result<Id<L>, ListenError> {
+        let kind = self.kind::<L>();
+        let handlers = self.choose_handlers(kind, categories)?;
+        let Ok(owner) = self.all_live(owner) else { return Ok(Id::new(self.world.nodes.stale_id(kind))) };
+        let slot = self.add_listener_node(kind, owner, is_transient);
+        self.arena.insert(slot, kind, listener);
+        Ok(Id::new(self.start_listening(slot, &handlers)))
+    }
+
+    #[inline]
+    fn choose_handlers(&mut self, kind: Kind, categories: CategorySet) -> Result<Rc<[BindingId]>, ListenError> {
+        if let Some(known) = self.registry.chosen(kind, categories) {
+            return Ok(known);
+        }
+        self.check_categories(kind, None, categories)?;
+        let chosen: Rc<[_]> = self.handlers_in(kind, None, categories).collect();
+        self.registry.remember_choice(kind, categories, Rc::clone(&chosen));
+        Ok(chosen)
+    }
+
+    #[track_caller]
+    fn add_listener_node(&mut self, kind: Kind, owner: Option<Slot>, is_transient: bool) -> Slot {
+        let ListenerType { persistence, name, .. } = *self.registry.listener_type(kind);
+        assert!(
+            persistence != Persistence::Saved || !owner.is_some_and(|owner| self.world.nodes.is_transient(owner)),
+            "a `{}` is saved, so it cannot be a part of something transient: give it a saved owner, or none",
+            short_type_name(name)
+        );
+        self.add_node(kind, Role::Listener, owner, is_transient || persistence == Persistence::Transient)
+    }
+
+    fn start_listening(&mut self, slot: Slot, handlers: &[BindingId]) -> ListenerId {
+        handlers.iter().for_each(|&binding| _ = self.set_listening(slot, binding, true));
+        self.offer_to_indexes(slot);
+        self.announce_life(slot, LifeEvent::Added);
+        self.world.nodes.id(slot)
+    }
+
+    /// The slot of a listener that may be left out, or an error if it is named and has ended.
+    #[inline]
+    pub(crate) fn all_live(&self, id: Option<ListenerId>) -> Result<Option<Slot>, ()> {
+        id.map(|id| self.world.nodes.live(id).ok_or(())).transpose()
+    }
+
+    /// Adds a node that hears nothing yet. Its owner must be live.
+    #[inline]
+    pub(super) fn add_node(&mut self, kind: Kind, role: Role, owner: Option<Slot>, is_transient: bool) -> Slot {
+        let inherited =
+            owner.map_or(Flags::empty(), |it| self.world.nodes.flags(it) & (Flags::DISABLED | Flags::TRANSIENT));
+        let own = if is_transient { Flags::OWN_TRANSIENT | Flags::TRANSIENT } else { Flags::empty() };
+        let slot = self.world.nodes.insert(None, kind, role, inherited | own);
+        if let Some(owner) = owner {
+            self.link(slot, owner);
+            self.world.paths.inherit(slot, Some(owner));
+            self.world.nodes.set_clock(slot, self.world.nodes.clock(owner));
+        }
+        slot
+    }
+
+    /// An id that has already gone stale, for something of type `T`.
+    pub(super) fn stale_id<T: 'static>(&mut self) -> ListenerId {
+        self.world.nodes.stale_id(Kind::of(TypeId::of::<T>()))
+    }
+
+    /// The route of a listener type's `Added` or `Removed`, if any handler, wire or task watches for it.
+    #[inline]
+    pub(crate) fn watched_life_route(&self, kind: Kind, event: LifeEvent) -> Option<RouteId> {
+        let is_awaited = |route| self.world.tasks.waits_for(Awaited::Message(route)).next().is_some();
+        self.registry.life_route(kind, event).filter(|&route| self.plans.is_wanted(route) || is_awaited(route))
+    }
+
+    /// Sends a listener's `Added` or `Removed`, if anyone watches for it.
+    #[inline]
+    pub(super) fn announce_life(&mut self, slot: Slot, event: LifeEvent) {
+        if let Some(route) = self.watched_life_route(self.world.nodes.kind(slot), event) {
+            self.send_life_message(slot, route, event);
+        }
+    }
+
+    fn send_life_message(&mut self, slot: Slot, route: RouteId, event: LifeEvent) {
+        let id = self.world.nodes.id(slot);
+        if event == LifeEvent::Removed {
+            self.world.nodes.set(slot, Flags::ANNOUNCED, true);
+        }
+        if !self.frame.is_delivering() {
+            self.add_life_notice(id, event, Marks::empty());
+        } else if self.count_step(Some(route), None) {
+            self.push_notice(self.signed(Address::OPEN), (self.registry.listener_type(id.kind).announce)(event, id));
+        }
+    }
+
+    /// Has an `Added` or a `Removed` go first in the next delivering call.
+    pub(crate) fn add_life_notice(&mut self, id: ListenerId, event: LifeEvent, marks: Marks) {
+        let message = (self.registry.listener_type(id.kind).announce)(event, id);
+        self.add_notice(Notice { message, about: Some((id, event)), marks });
+    }
+
+    /// Has a message go to the transient listeners in the next delivering call.
+    pub(crate) fn tell_transient(&mut self, message: Box<dyn AnyMessage>) {
+        self.add_notice(Notice { message, about: None, marks: Marks::TO_TRANSIENT });
+    }
+
+    fn add_notice(&mut self, notice: Notice) {
+        self.pending.changes.notices.push_back(notice);
+        self.pending.signals.raise(Work::NOTICES);
+    }
+
+    #[inline]
+    pub(crate) fn kind<L: 'static>(&mut self) -> Kind {
+        let kind = Kind::of(TypeId::of::<L>());
+        if !self.registry.knows_kind(kind) {
+            self.arena.add_kind::<L>(kind);
+            let life_messages = [TypeId::of::<Added<L>>(), TypeId::of::<Removed<L>>()];
+            let (type_id, name, persistence) = (TypeId::of::<L>(), type_name::<L>(), Persistence::Undeclared);
+            self.add_kind(kind, ListenerType { type_id, name, persistence, life_messages, announce: announce::<L> });
+        }
+        kind
+    }
+
+    #[cold]
+    fn add_kind(&mut self, kind: Kind, listener: ListenerType) {
+        check_nothing_dropped();
+        self.registry.add_kind(kind, ListenerType { persistence: persistence_of(listener.type_id), ..listener });
+        for spec in declared_handlers().get(&listener.type_id).into_iter().flatten() {
+            self.bind(kind, spec, true);
+        }
+    }
+
+    /// The binding for a handler, made if need be.
+    pub(in crate::kernel) fn bind(&mut self, kind: Kind, spec: &HandlerSpec, is_registered: bool) -> BindingId {
+        let route = spec.message.route;
+        self.registry.find_binding(kind, route).unwrap_or_else(|| {
+            self.add_route(spec.message);
+            let id = self.arena.bind(kind, route, &spec.caller);
+            if self.registry.add_binding(id, kind, spec.clone(), is_registered) && self.arena.has_members(route) {
+                self.plans.set_reordered(route, true);
+                self.invalidate(route);
+                self.defer_outer(OuterChange::Refresh(route));
+                if !self.frame.is_delivering() {
+                    self.refresh(route);
+                }
+            }
+            if !is_registered {
+                self.world.part_index.clear();
+            }
+            id
+        })
+    }
+
+    /// Makes sure that a message type has a route.
+    #[inline]
+    pub(crate) fn add_route(&mut self, message: MessageType) {
+        if !self.registry.knows_route(message.route) {
+            self.arena.add_list(message);
+            self.registry.add_route(message);
+        }
+    }
+
+    /// The route of a message, made if need be.
+    pub(crate) fn route(&mut self, message: &dyn AnyMessage) -> RouteId {
+        let message = message.message_type();
+        self.add_route(message);
+        message.route
+    }
+}

@@ -1,0 +1,247 @@
+//! The one way in which listeners, wires, tasks and their timers end. It has three stages, and none is recursive.
+//!
+//! 1. **Ended**, at once: its key is free, it has no timers, and its parts have ended too. It hears only last words.
+//! 2. **Dropped**, when the follow-ups are done: its value goes.
+//! 3. **Released**, when nothing names it any more: its slot is free.
+//!
+//! *Last words* are the messages of the call that removed something. What that call removed still hears its follow-ups.
+//! A wire from a source that has ended also hears that source's queued broadcasts, and so ends only after them.
+
+use crate::kernel::pending::{Call, Change, OuterChange, Work};
+use crate::kernel::world::{Flags, Interest, Role};
+use crate::kernel::{Event, Kernel};
+use crate::model::address::Address;
+use crate::model::id::ListenerId;
+use crate::model::index::Slot;
+use crate::model::lifecycle::LifeEvent;
+
+impl Kernel {
+    /// Ends a node on behalf of the running call. Says whether there was anything to end.
+    #[inline]
+    pub(crate) fn remove(&mut self, id: ListenerId) -> bool {
+        self.world.nodes.live(id).map(|slot| self.end(slot, self.current_call())).is_some()
+    }
+
+    /// Ends a listener and gives its value.
+    pub(crate) fn take<L: 'static>(&mut self, id: ListenerId) -> Option<L> {
+        let slot = self.world.nodes.live(id)?;
+        self.end(slot, None);
+        self.forget_interests(slot);
+        self.arena.take(slot)
+    }
+
+    /// Ends a node with all that it owns. It runs no user's code.
+    pub(crate) fn end(&mut self, root: Slot, by: Option<Call>) {
+        let mut next = Some(root);
+        while let Some(slot) = next {
+            if !self.world.nodes.has_ended(slot) {
+                self.end_one(slot, by, true);
+                self.end_dependants(slot, by);
+            }
+            next = self.pending.changes.ending.pop_front();
+        }
+    }
+
+    /// Ends one node and its timers. With `is_event` off, the game is not to know.
+    #[inline]
+    pub(in crate::kernel) fn end_one(&mut self, slot: Slot, by: Option<Call>, is_event: bool) {
+        let role = self.world.nodes.role(slot);
+        if let Some(call) = by {
+            if call.actor == Some(slot) {
+                self.note_losses(call);
+            }
+            let has_handlers = !self.registry.bindings_of(self.world.nodes.kind(slot)).is_empty();
+            self.pending.last_words.insert(slot, call, has_handlers || !matches!(role, Role::Listener | Role::Task));
+        }
+        self.world.nodes.end(slot);
+        self.world.paths.retire(slot);
+        match role {
+            Role::Listener => self.end_listener(slot, is_event),
+            Role::Wire => self.end_wire(slot),
+            Role::Tap | Role::Observer => self.invalidate_all(),
+            Role::Task => self.end_task(slot, is_event),
+        }
+        while let Some(timer) = { self.timers().tied_to(slot).next() } {
+            if is_event && self.host.watch.is_recording() {
+                self.tell_monitors(Event::TimerEnding { timer: self.timers().id(timer), with: Some(slot) });
+            }
+            if let Some(value) = self.end_timer(timer) {
+                self.defer(Change::DiscardTimer(value));
+            }
+        }
+        if let Some(owner) = self.world.nodes.owner(slot).filter(|_| self.world.wires.has_unheard(slot)) {
+            self.add_unheard(owner);
+        }
+        self.revisit(slot);
+    }
+
+    #[inline]
+    fn end_listener(&mut self, slot: Slot, is_event: bool) {
+        self.each_binding(slot, |kernel, binding| {
+            let route = kernel.registry.route_of(binding);
+            if kernel.interest(slot, binding) == Interest::Listening {
+                kernel.plans.count_listener(route, -1);
+                kernel.leave_place(slot, binding);
+            }
+            kernel.world.sticky.forget(route, || kernel.world.nodes.id(slot));
+        });
+        if is_event {
+            self.announce_life(slot, LifeEvent::Removed);
+        }
+    }
+
+    fn end_wire(&mut self, slot: Slot) {
+        if let Some(ends) = self.world.wires.ends(slot) {
+            self.world.sticky.forget(ends.route, || self.world.nodes.id(slot));
+            self.unlink_wire(slot);
+        }
+    }
+
+    /// Lists the parts of a node that has just ended, and the wires to it, to end next.
+    #[inline]
+    pub(in crate::kernel) fn end_dependants(&mut self, slot: Slot, by: Option<Call>) {
+        self.world.nodes.sort_parts(slot);
+        let (world, changes) = (&self.world, &mut self.pending.changes);
+        for part in world.nodes.parts(slot) {
+            // A wire with a source is judged once the handler is done, because it is spared if that has gone too.
+            if world.wires.ends(part).is_some_and(|ends| ends.source.is_some()) {
+                changes.outer.push_back(OuterChange::EndIfOrphan(world.nodes.id(part), by));
+                self.pending.signals.raise(Work::OUTER_CHANGES);
+                if let Some(call) = by {
+                    self.pending.last_words.expect_hearers(call, slot);
+                }
+            } else {
+                changes.ending.push_back(part);
+            }
+        }
+        world.wires.to(slot).for_each(|wire| changes.ending.push_back(wire));
+    }
+
+    /// Has an ended node looked at once the follow-ups are done.
+    #[inline]
+    pub(in crate::kernel) fn revisit(&mut self, slot: Slot) {
+        self.pending.changes.ended.push_back(slot);
+        self.pending.signals.raise(Work::ENDED);
+    }
+
+    #[inline]
+    pub(in crate::kernel) fn revisit_if_ended(&mut self, slot: Slot) {
+        if self.world.nodes.has_ended(slot) {
+            self.revisit(slot);
+        }
+    }
+
+    /// Notes that one thing fewer names a slot.
+    #[inline]
+    pub(in crate::kernel) fn release(&mut self, slot: Option<Slot>) {
+        if let Some(slot) = slot.filter(|&slot| self.world.nodes.release(slot)) {
+            self.revisit(slot);
+        }
+    }
+
+    /// Keeps the slots that a queued message names, and the wires that wait for it.
+    #[inline]
+    pub(in crate::kernel) fn retain_address(&mut self, address: Address) {
+        address.sender.into_iter().chain(address.target).for_each(|slot| self.world.nodes.retain(slot));
+        if let Some(sender) = address.wired_sender() {
+            self.add_unheard(sender);
+        }
+    }
+
+    #[inline]
+    pub(in crate::kernel) fn release_address(&mut self, address: Address) {
+        self.release(address.sender);
+        self.release(address.target);
+        let mut next = address.wired_sender();
+        while let Some(slot) =
+            next.filter(|&it| self.world.wires.subtract_unheard(it) && self.world.nodes.has_ended(it))
+        {
+            self.revisit(slot);
+            next = self.world.nodes.owner(slot);
+        }
+    }
+
+    /// Counts a queued broadcast of `sender`. One that has ended passes the count on, so that its owners' wires wait too.
+    #[inline]
+    fn add_unheard(&mut self, sender: Slot) {
+        let mut next = Some(sender);
+        while let Some(slot) = next.filter(|&it| self.world.wires.add_unheard(it) && self.world.nodes.has_ended(it)) {
+            next = self.world.nodes.owner(slot);
+        }
+    }
+
+    /// Drops and releases the nodes that have ended, until there are none or that has made more urgent work.
+    pub(in crate::kernel) fn drop_ended(&mut self) {
+        self.pending.last_words.clear();
+        // A node leaves the list only afterwards, so that a panic in `Drop` does not leak its slot.
+        while let Some(&slot) = self.pending.changes.ended.front() {
+            if self.world.nodes.holds_ended(slot) {
+                if self.world.nodes.has(slot, Flags::ANNOUNCED) && self.pending.signals.has(Work::NOTICES) {
+                    self.pending.changes.announced.push(slot);
+                } else {
+                    self.drop_value(slot);
+                    self.free_upwards(slot);
+                }
+            }
+            self.pending.changes.ended.pop_front();
+            if self.pending.signals.has(Work::CHANGES | Work::OUTER_CHANGES | Work::GUARDS) {
+                return;
+            }
+        }
+        self.pending.signals.clear(Work::ENDED);
+    }
+
+    /// Lets go of those who were kept for the notices, which are now among the follow-ups.
+    pub(in crate::kernel) fn release_announced(&mut self) {
+        std::mem::take(&mut self.pending.changes.announced).into_iter().for_each(|slot| self.revisit(slot));
+    }
+
+    #[inline]
+    fn drop_value(&mut self, slot: Slot) {
+        if self.world.nodes.has(slot, Flags::DROPPED) {
+            return;
+        }
+        self.world.nodes.set(slot, Flags::DROPPED, true);
+        if let Some(clock) = self.clocks().own(slot) {
+            self.remove_clock_slot(clock);
+        }
+        match self.world.nodes.role(slot) {
+            Role::Listener => {
+                self.forget_interests(slot);
+                self.arena.drop_value(slot);
+            }
+            Role::Wire => drop(self.world.wires.remove(slot)),
+            role @ (Role::Tap | Role::Observer) => drop(self.world.taps.remove(slot, role == Role::Observer)),
+            Role::Task => drop(self.world.tasks.remove(slot)),
+        }
+    }
+
+    #[inline]
+    pub(in crate::kernel) fn forget_interests(&mut self, slot: Slot) {
+        if let Some(index) = self.arena.pool_index(slot) {
+            let bindings = self.registry.bindings_of(self.world.nodes.kind(slot));
+            bindings.iter().for_each(|&binding| self.world.interests.set(binding, index, Interest::None));
+        }
+    }
+
+    /// Releases a dropped node if nothing names it, and then each of its owners that was waiting only for that.
+    #[inline]
+    fn free_upwards(&mut self, mut slot: Slot) {
+        if self.world.wires.has_unheard(slot) {
+            return;
+        }
+        while let Some(wire) = { self.world.wires.from(slot).next() } {
+            self.end(wire, None);
+        }
+        loop {
+            let owner = self.world.nodes.owner(slot);
+            if !self.world.nodes.free(slot) {
+                return;
+            }
+            self.world.paths.remove(slot);
+            self.world.part_index.forget(slot);
+            let Some(owner) = owner else { return };
+            slot = owner;
+        }
+    }
+}

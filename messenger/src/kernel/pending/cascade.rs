@@ -1,0 +1,92 @@
+//! Counts what one outer message causes, and finds the loop when that is too much.
+
+use crate::model::index::RouteId;
+use crate::model::origin::CallSite;
+
+/// A message type, or `None` for a task's step.
+type Step = Option<RouteId>;
+
+/// While `from` was being delivered, `to` was sent.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Edge {
+    pub(crate) from: Step,
+    pub(crate) to: Step,
+    pub(crate) line: Option<CallSite>,
+}
+
+/// A report with more edges than this would help nobody, and they are searched in turn.
+const MOST_EDGES: usize = 256;
+
+#[derive(Default)]
+pub(crate) struct Cascade {
+    steps: usize,
+    refused: usize,
+    edges: Vec<Edge>,
+    /// A nested call has gone too deep, so no later one delivers.
+    is_too_deep: bool,
+}
+
+impl Cascade {
+    /// Counts one step, and says whether it is within `limit`.
+    #[inline(always)]
+    pub(crate) fn admit(&mut self, limit: usize, edge: impl FnOnce() -> Edge) -> bool {
+        self.steps += 1;
+        // Ordinary cascades end long before this, and a loop that doubles still has ten rounds to show itself.
+        self.steps <= limit >> 10 || self.admit_slowly(limit, edge())
+    }
+
+    #[inline(never)]
+    fn admit_slowly(&mut self, limit: usize, edge: Edge) -> bool {
+        self.note(edge);
+        self.refused += usize::from(self.steps > limit);
+        self.steps <= limit
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_too_deep(&self) -> bool {
+        self.is_too_deep
+    }
+
+    pub(crate) fn set_too_deep(&mut self) {
+        self.is_too_deep = true;
+    }
+
+    #[inline(never)]
+    pub(crate) fn note(&mut self, edge: Edge) {
+        let same_line = |known: &Edge| known.line.map(std::ptr::from_ref) == edge.line.map(std::ptr::from_ref);
+        let is_known = |known: &Edge| known.from == edge.from && known.to == edge.to && same_line(known);
+        if self.edges.len() < MOST_EDGES && !self.edges.iter().any(is_known) {
+            self.edges.push(edge);
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn refused(&self) -> usize {
+        self.refused
+    }
+
+    #[inline]
+    pub(crate) fn reset(&mut self) {
+        self.steps = 0;
+        self.refused = 0;
+        self.is_too_deep = false;
+        self.edges.clear();
+    }
+
+    /// The edges that lie on or between loops; all of them where there is no loop, only a flood.
+    pub(crate) fn culprits(&self) -> Vec<Edge> {
+        let mut looping = self.edges.clone();
+        loop {
+            let all = looping.clone();
+            let is_fed = |edge: &Edge| all.iter().any(|other| other.to == edge.from);
+            let feeds = |edge: &Edge| all.iter().any(|other| other.from == edge.to);
+            looping.retain(|edge| is_fed(edge) && feeds(edge));
+            if looping.is_empty() {
+                return self.edges.clone();
+            }
+            if looping.len() == all.len() {
+                return looping;
+            }
+        }
+    }
+}

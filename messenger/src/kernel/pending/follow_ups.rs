@@ -1,0 +1,132 @@
+//! Follow-ups and woken tasks. A nested call sets those that wait aside, and has a line of its own.
+
+use std::collections::VecDeque;
+use std::mem;
+
+use super::frame::Cause;
+use crate::kernel::raw::{Fifo, Item};
+use crate::model::address::Address;
+use crate::model::id::ListenerId;
+use crate::model::origin::{Origin, Serial};
+
+struct Level<H> {
+    line: Fifo<H, Cause>,
+    /// Those of the follow-ups that were sent while recording, by position.
+    origins: VecDeque<(u64, Origin)>,
+    /// Woken tasks, each with the delivery that woke it.
+    ready: VecDeque<(ListenerId, Option<Serial>)>,
+}
+
+impl<H> Default for Level<H> {
+    fn default() -> Self {
+        Self { line: Fifo::default(), origins: VecDeque::new(), ready: VecDeque::new() }
+    }
+}
+
+/// `H` is what they are given to.
+pub(crate) struct FollowUps<H> {
+    current: Level<H>,
+    /// Those that nested calls have set aside, and after them empty ones that are kept for their memory.
+    others: Vec<Level<H>>,
+    set_aside: usize,
+}
+
+impl<H> Default for FollowUps<H> {
+    fn default() -> Self {
+        Self { current: Level::default(), others: Vec::new(), set_aside: 0 }
+    }
+}
+
+impl<H> FollowUps<H> {
+    #[inline(always)]
+    pub(crate) fn is_empty(&self) -> bool {
+        self.current.line.len() == 0 && self.current.ready.is_empty()
+    }
+
+    #[inline]
+    pub(crate) fn has_messages(&self) -> bool {
+        self.current.line.len() > 0
+    }
+
+    pub(crate) fn addresses(&self) -> impl Iterator<Item = Address> {
+        self.current.line.iter().map(|(_, address, ..)| address)
+    }
+
+    /// Hands the item back if it needs more than a push.
+    #[inline(always)]
+    pub(crate) fn try_push<I: Item<H, Cause>>(&mut self, address: Address, cause: Cause, item: I) -> Result<(), I> {
+        self.current.line.try_push(address, cause, item)
+    }
+
+    pub(crate) fn push<I: Item<H, Cause>>(&mut self, address: Address, cause: Cause, item: I, origin: Option<Origin>) {
+        let Level { line, origins, .. } = &mut self.current;
+        origins.drain(..origins.partition_point(|&(position, _)| position + 1 < line.popped()));
+        origins.extend(origin.map(|origin| (line.pushed(), origin)));
+        line.push(address, cause, item);
+    }
+
+    /// Gives the host's first follow-up to the host. Says whether there was one.
+    #[inline(always)]
+    pub(crate) fn deliver_first(host: &mut H, follow_ups: impl FnOnce(&mut H) -> &mut Self) -> bool {
+        Fifo::deliver_first(host, |host| &mut follow_ups(host).current.line)
+    }
+
+    /// Where the follow-up that has just left came from.
+    pub(crate) fn last_origin(&self) -> Origin {
+        let Level { line, origins, .. } = &self.current;
+        let found = origins.binary_search_by_key(&line.popped(), |&(position, _)| position + 1);
+        found.map(|at| origins[at].1).unwrap_or_default()
+    }
+
+    #[inline]
+    pub(crate) fn push_ready(&mut self, task: ListenerId, cause: Option<Serial>) {
+        self.current.ready.push_back((task, cause));
+    }
+
+    #[inline]
+    pub(crate) fn pop_ready(&mut self) -> Option<(ListenerId, Option<Serial>)> {
+        self.current.ready.pop_front()
+    }
+
+    #[inline]
+    pub(crate) fn has_ready(&self) -> bool {
+        !self.current.ready.is_empty()
+    }
+
+    /// Gives all the follow-ups, for the caller to drop.
+    pub(crate) fn take(&mut self) -> Fifo<H, Cause> {
+        self.current.origins.clear();
+        mem::take(&mut self.current.line)
+    }
+
+    /// Sets aside all that waits, and says whether there was any. If so, [`resume`](Self::resume) must follow.
+    #[inline]
+    pub(crate) fn set_aside(&mut self) -> bool {
+        let has_any = !self.is_empty();
+        if has_any {
+            if self.others.len() == self.set_aside {
+                self.others.push(Level::default());
+            }
+            mem::swap(&mut self.current, &mut self.others[self.set_aside]);
+            self.set_aside += 1;
+        }
+        has_any
+    }
+
+    /// Brings back what was set aside. Anything that the nested call has left undone goes after it.
+    pub(crate) fn resume(&mut self) {
+        self.set_aside -= 1;
+        let nested = &mut self.others[self.set_aside];
+        mem::swap(&mut self.current, nested);
+        while nested.line.move_first_to(&mut self.current.line, |_, _| {}) {}
+        self.current.ready.append(&mut nested.ready);
+    }
+
+    /// No call may be nested.
+    pub(crate) fn shrink_to_fit(&mut self) {
+        self.current.line.shrink_to_fit();
+        self.current.origins = VecDeque::new();
+        self.current.ready.shrink_to_fit();
+        self.others = Vec::new();
+    }
+}

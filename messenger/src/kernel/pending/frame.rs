@@ -1,0 +1,223 @@
+//! All that belongs to the current delivery. A nested call sets the frame aside on its own stack, and puts it back.
+
+use crate::model::address::{Address, Marks};
+use crate::model::id::TimerId;
+use crate::model::index::{RouteId, Slot};
+use crate::model::origin::Serial;
+use crate::model::time::Nanos;
+
+/// On whose behalf a `Context` acts.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Actor {
+    /// The listener that is lent out, if any is.
+    #[default]
+    Running,
+    /// One that is not lent out, or nobody.
+    Proxy(Option<Slot>),
+    /// One that had ended before its code began to run.
+    Ended(Slot),
+}
+
+/// One call of users' code. The handlers of one message share a number, and differ in their actors.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Call {
+    pub(crate) number: u32,
+    pub(crate) actor: Option<Slot>,
+}
+
+/// A number that passes from a message to its follow-ups, by which a layer above can trace a loop. 0 is none.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Trail(pub(crate) u32);
+
+/// What a follow-up keeps of the call that sent it.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Cause {
+    /// `u32::MAX` for one that the messenger itself sends.
+    pub(crate) call: u32,
+    pub(crate) trail: Trail,
+}
+
+impl Cause {
+    pub(crate) const NONE: Self = Self { call: u32::MAX, trail: Trail(0) };
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Frame {
+    address: Address,
+    /// How many handlers have returned an error.
+    failed: u32,
+    /// A message that is sent now holds [`Nanos::NEVER`], which spares it a look at the clock.
+    sent_at: Nanos,
+    is_stopped: bool,
+    /// Whether users' code may be running for it.
+    is_open: bool,
+    actor: Actor,
+    cause: Cause,
+    /// The number of the latest call, in this frame or in one that it has nested.
+    calls: u32,
+    depth: u32,
+    /// The periods beyond the first that the firing timer stands for.
+    missed_periods: u64,
+    /// The timer that fired last.
+    timer: Option<TimerId>,
+    /// The delivery that has caused whatever is sent now, if it was recorded.
+    serial: Option<Serial>,
+}
+
+impl Frame {
+    #[inline(always)]
+    pub(crate) fn address(&self) -> Address {
+        self.address
+    }
+
+    #[inline(always)]
+    pub(crate) fn route(&self) -> Option<RouteId> {
+        self.address.route
+    }
+
+    pub(crate) fn sent_at(&self, now: Nanos) -> Nanos {
+        self.sent_at.min(now)
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_stopped(&self) -> bool {
+        self.is_stopped
+    }
+
+    #[inline(always)]
+    pub(crate) fn failed(&self) -> usize {
+        self.failed as usize
+    }
+
+    /// Whether users' code is running, or may be about to, for the current message.
+    #[inline(always)]
+    pub(crate) fn is_open(&self) -> bool {
+        self.is_open
+    }
+
+    /// Whether any message is on its way, in this frame or in one around it.
+    #[inline(always)]
+    pub(crate) fn is_delivering(&self) -> bool {
+        self.is_open || self.depth > 0
+    }
+
+    #[inline(always)]
+    pub(crate) fn depth(&self) -> usize {
+        self.depth as usize
+    }
+
+    #[inline(always)]
+    pub(in crate::kernel) fn actor(&self) -> Actor {
+        self.actor
+    }
+
+    #[inline(always)]
+    pub(in crate::kernel) fn cause(&self) -> Cause {
+        self.cause
+    }
+
+    pub(crate) fn trail(&self) -> Trail {
+        self.cause.trail
+    }
+
+    pub(crate) fn periods(&self) -> u64 {
+        self.missed_periods.saturating_add(1)
+    }
+
+    /// The timer that has sent the current message, if one has.
+    pub(crate) fn timer(&self) -> Option<TimerId> {
+        self.timer
+    }
+
+    #[inline]
+    pub(in crate::kernel) fn set_timer(&mut self, timer: Option<TimerId>) {
+        self.timer = timer;
+    }
+
+    /// As [`serial`](Self::serial), even once the message is done.
+    pub(crate) fn last_serial(&self) -> Option<Serial> {
+        self.serial
+    }
+
+    pub(crate) fn serial(&self) -> Option<Serial> {
+        self.serial.filter(|_| self.is_open)
+    }
+
+    /// Makes a message the current one.
+    #[inline(always)]
+    pub(in crate::kernel) fn open(&mut self, address: Address, sent_at: Nanos) {
+        (self.address, self.failed, self.sent_at) = (address, 0, sent_at);
+        (self.is_stopped, self.is_open) = (false, true);
+    }
+
+    /// Lets code run once more for the message that was last delivered.
+    pub(in crate::kernel) fn reopen(&mut self) {
+        self.is_open = true;
+    }
+
+    #[inline(always)]
+    pub(in crate::kernel) fn close(&mut self) {
+        self.is_open = false;
+    }
+
+    /// Tells the code that runs next from all that ran before.
+    #[inline(always)]
+    pub(in crate::kernel) fn next_call(&mut self, trail: Trail) {
+        self.calls = self.calls.wrapping_add(1);
+        self.cause = Cause { call: self.calls, trail };
+    }
+
+    /// Begins a call within this frame, and gives what [`end_call`](Self::end_call) needs.
+    #[inline]
+    pub(in crate::kernel) fn begin_call(&mut self, actor: Actor) -> (Actor, Cause) {
+        let outer = (std::mem::replace(&mut self.actor, actor), self.cause);
+        self.next_call(self.cause.trail);
+        outer
+    }
+
+    #[inline]
+    pub(in crate::kernel) fn end_call(&mut self, outer: (Actor, Cause)) {
+        (self.actor, self.cause) = outer;
+    }
+
+    /// Becomes a frame within this one, and gives what [`unnest`](Self::unnest) needs.
+    #[inline]
+    pub(in crate::kernel) fn nest(&mut self) -> Self {
+        let outer = *self;
+        (self.is_open, self.actor, self.missed_periods) = (false, Actor::Running, 0);
+        self.depth += 1;
+        outer
+    }
+
+    #[inline]
+    pub(in crate::kernel) fn unnest(&mut self, outer: &Self) {
+        *self = Self { calls: self.calls, ..*outer };
+    }
+
+    #[inline(always)]
+    pub(in crate::kernel) fn stop(&mut self) {
+        self.is_stopped = true;
+    }
+
+    pub(in crate::kernel) fn count_failure(&mut self) {
+        self.failed = self.failed.saturating_add(1);
+    }
+
+    pub(in crate::kernel) fn mark(&mut self, marks: Marks) {
+        self.address.marks |= marks;
+    }
+
+    pub(in crate::kernel) fn set_trail(&mut self, trail: Trail) {
+        self.cause.trail = trail;
+    }
+
+    #[inline]
+    pub(in crate::kernel) fn set_missed_periods(&mut self, periods: u64) {
+        self.missed_periods = periods;
+    }
+
+    #[inline]
+    pub(in crate::kernel) fn set_serial(&mut self, serial: Option<Serial>) {
+        self.serial = serial;
+    }
+}

@@ -1,0 +1,39 @@
+//! Those who are to hear a message, but not by way of its dispatch list.
+
+use crate::model::index::{BindingId, Slot, WaitSlot};
+use crate::model::rank::Rank;
+
+/// By what a recipient hears.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Way {
+    Handler(BindingId),
+    Wire,
+    Tap,
+    /// The recipient is the task.
+    Wait(WaitSlot),
+    Observer,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Recipient {
+    pub(crate) rank: Rank,
+    pub(crate) slot: Slot,
+    pub(crate) way: Way,
+}
+
+/// Spare buffers, one for each level of nesting, so that delivering allocates nothing.
+#[derive(Default)]
+pub(crate) struct Recipients(Vec<Vec<Recipient>>);
+
+impl Recipients {
+    #[inline]
+    pub(crate) fn take(&mut self) -> Vec<Recipient> {
+        self.0.pop().unwrap_or_default()
+    }
+
+    #[inline]
+    pub(crate) fn put_back(&mut self, mut buffer: Vec<Recipient>) {
+        buffer.clear();
+        self.0.push(buffer);
+    }
+}

@@ -1,0 +1,251 @@
+//! Owns every listener's value, and lends one out while the rest stay within reach.
+//!
+//! # Invariants
+//!
+//! 1. A place's `value` points to a live value of its kind's type, and no two places share one. It is in that kind's
+//!    pool, unless the value has been handed back.
+//! 2. At most one value is lent out, the one in `loan`. [`Arena::reach`] refuses it.
+//! 3. A value that is *handed back* is reached only through a pointer made from the reference that came back. Its place
+//!    holds that pointer meanwhile, so nothing uses the pointers in the dispatch lists until all loans have ended.
+//! 4. While `loan` is not `None`, no value is evicted, and a dispatch list only loses members, in place.
+//! 5. An arena that is dropped during a loan leaks its memory rather than free it.
+
+use std::any::TypeId;
+use std::mem;
+use std::num::NonZeroU32;
+use std::ptr::NonNull;
+
+use super::lists::Lists;
+use super::pool::Pool;
+use crate::collections::Table;
+use crate::defer::{Finally, finally};
+use crate::model::index::{Kind, PoolIndex, Slot};
+
+/// What holds an arena, and is handed to a listener along with its message.
+///
+/// # Safety
+///
+/// `arena` must always give the same field, and that field must never be replaced or swapped during a loan.
+pub(crate) unsafe trait Host: Sized + 'static {
+    fn arena(&mut self) -> &mut Arena<Self>;
+    /// Whether the message should go no further.
+    fn is_stopped(&self) -> bool;
+}
+
+/// Makes a struct the host of one of its fields.
+macro_rules! host {
+    ($host:ty { $field:ident, is_stopped: |$this:ident| $is_stopped:expr }) => {
+        // SAFETY: it is always the one field. Only the host's constructor and its drop move that.
+        #[allow(unsafe_code)]
+        unsafe impl $crate::kernel::raw::Host for $host {
+            #[inline(always)]
+            fn arena(&mut self) -> &mut $crate::kernel::raw::Arena<Self> {
+                &mut self.$field
+            }
+
+            #[inline(always)]
+            fn is_stopped(&self) -> bool {
+                let $this = self;
+                $is_stopped
+            }
+        }
+    };
+}
+
+pub(crate) use host;
+
+/// Stands in `loan` while every value that was lent out has been handed back.
+pub(super) const HANDED_BACK: Slot = Slot(NonZeroU32::MAX);
+
+#[derive(Clone, Copy)]
+pub(super) struct Place {
+    pub(super) value: NonNull<u8>,
+    pub(super) index: PoolIndex,
+    pub(super) kind: Kind,
+}
+
+pub(crate) struct Arena<H> {
+    pub(super) places: Table<Slot, Option<Place>>,
+    pub(super) pools: Table<Kind, Option<Pool>>,
+    pub(super) lists: Lists<H>,
+    pub(super) loan: Option<Slot>,
+}
+
+impl<H> Default for Arena<H> {
+    fn default() -> Self {
+        Self { places: Table::default(), pools: Table::default(), lists: Lists::default(), loan: None }
+    }
+}
+
+impl<H> Arena<H> {
+    pub(crate) fn add_kind<L: 'static>(&mut self, kind: Kind) {
+        self.pools.entry(kind).get_or_insert_with(Pool::of::<L>);
+    }
+
+    #[inline]
+    pub(crate) fn insert<L: 'static>(&mut self, slot: Slot, kind: Kind, listener: L) {
+        let room = self.claim(slot, kind, TypeId::of::<L>());
+        // SAFETY: the room is unused, and `claim` checked that it comes from the pool for `L`.
+        unsafe { room.cast::<L>().write(listener) };
+    }
+
+    fn claim(&mut self, slot: Slot, kind: Kind, type_id: TypeId) -> NonNull<u8> {
+        let (pool, place) = (&mut self.pools[kind], self.places.entry(slot));
+        assert!(pool.type_id == type_id && place.is_none() && slot != HANDED_BACK);
+        let (index, value) = pool.claim();
+        *place = Some(Place { value, index, kind });
+        value
+    }
+
+    /// Where the value in `slot` stands among those of its type, if there is one.
+    #[inline(always)]
+    pub(crate) fn pool_index(&self, slot: Slot) -> Option<PoolIndex> {
+        self.places.find(slot).map(|place| place.index)
+    }
+
+    /// The listener that is lent out.
+    #[inline(always)]
+    pub(crate) fn running(&self) -> Option<Slot> {
+        self.loan.filter(|&slot| slot != HANDED_BACK)
+    }
+
+    /// The value in `slot`, if it is an `L` and is not lent out.
+    #[inline(always)]
+    fn reach<L: 'static>(&self, slot: Slot) -> Option<NonNull<L>> {
+        let place = self.places.find(slot)?;
+        (self.loan != Some(slot) && self.pools[place.kind].type_id == TypeId::of::<L>()).then_some(place.value.cast())
+    }
+
+    #[inline(always)]
+    pub(crate) fn get<L: 'static>(&self, slot: Slot) -> Option<&L> {
+        // SAFETY: by invariants 1 to 3 it is a live `L` that can only be reached through `self`.
+        self.reach(slot).map(|value| unsafe { value.as_ref() })
+    }
+
+    #[inline(always)]
+    pub(crate) fn get_mut<L: 'static>(&mut self, slot: Slot) -> Option<&mut L> {
+        // SAFETY: as in `get`, and `self` is borrowed uniquely.
+        self.reach(slot).map(|mut value| unsafe { value.as_mut() })
+    }
+
+    /// The listeners in `slots`, none of which may come twice.
+    pub(crate) fn each_mut<L: 'static>(
+        &mut self,
+        slots: impl Iterator<Item = Slot>,
+    ) -> impl Iterator<Item = (Slot, &mut L)> {
+        let mut given = Vec::<u64>::new();
+        slots.filter_map(move |slot| {
+            let (mut value, index) = (self.reach(slot)?, self.places[slot].index.0.get() as usize);
+            given.resize(given.len().max(index / 64 + 1), 0);
+            assert!(given[index / 64] & 1 << (index % 64) == 0);
+            given[index / 64] |= 1 << (index % 64);
+            // SAFETY: as in `get_mut`, and `given` shows that no value is given twice.
+            Some((slot, unsafe { value.as_mut() }))
+        })
+    }
+
+    pub(crate) fn take<L: 'static>(&mut self, slot: Slot) -> Option<L> {
+        self.reach::<L>(slot)?;
+        // SAFETY: it is a live `L`, and `evict` has made sure that nothing reads it again.
+        self.evict(slot).map(|place| unsafe { place.value.cast::<L>().read() })
+    }
+
+    /// Drops the value, if it is still there.
+    #[inline]
+    pub(crate) fn drop_value(&mut self, slot: Slot) {
+        if let Some(place) = self.evict(slot) {
+            // SAFETY: it is of its pool's type, and nothing reads it again. Its room cannot be claimed before this
+            // returns, because `self` is borrowed.
+            unsafe { (self.pools[place.kind].drop_value)(place.value) }
+        }
+    }
+
+    /// Forgets every pointer to the value in `slot`, and gives the last.
+    #[inline]
+    fn evict(&mut self, slot: Slot) -> Option<Place> {
+        assert!(self.loan.is_none());
+        let place = self.places.take(slot)?;
+        self.lists.leave_all(place);
+        self.pools[place.kind].vacate(place.index, place.value);
+        Some(place)
+    }
+
+    /// Gives back what memory it can. `shrunk` is told of the first index past those that each kind still has.
+    pub(crate) fn shrink_to_fit(&mut self, mut shrunk: impl FnMut(Kind, PoolIndex)) {
+        assert!(self.loan.is_none());
+        self.places.shrink_to_fit();
+        for kind in self.pools.iter().map(|(kind, _)| kind).collect::<Vec<_>>() {
+            let end = self.pools[kind].shrink_to_fit();
+            self.lists.shrink_positions(kind, end);
+            shrunk(kind, end);
+        }
+    }
+
+    fn drop_values(&mut self) {
+        for place in self.places.items_mut().filter_map(Option::take) {
+            // SAFETY: it is of its pool's type, and the arena is never used again.
+            unsafe { (self.pools[place.kind].drop_value)(place.value) }
+        }
+    }
+}
+
+impl<H> Drop for Arena<H> {
+    fn drop(&mut self) {
+        if self.loan.is_some() {
+            mem::forget((mem::take(&mut self.pools), mem::take(&mut self.lists)));
+            return;
+        }
+        // If one listener's `Drop` panics, the second call drops the rest.
+        finally(self, Self::drop_values).drop_values();
+    }
+}
+
+/// Lends the listener in `slot` to `work`, along with the host. Gives `None` unless it is an `L`.
+#[inline]
+pub(crate) fn lend<H: Host, L: 'static, R>(
+    host: &mut H,
+    slot: Slot,
+    work: impl FnOnce(&mut L, &mut H) -> R,
+) -> Option<R> {
+    let mut value = host.arena().reach::<L>(slot)?;
+    let mut host = start_lending(host);
+    host.arena().loan = Some(slot);
+    // SAFETY: it is a live `L`. Until the guard drops, `reach` refuses it, and nothing is evicted.
+    Some(work(unsafe { value.as_mut() }, &mut host))
+}
+
+/// Checks that nothing is lent out, and ends the loans that follow when the result is dropped.
+#[inline(always)]
+pub(super) fn start_lending<H: Host>(host: &mut H) -> Finally<'_, H, impl FnMut(&mut H)> {
+    let before = host.arena().loan;
+    assert!(host.arena().running().is_none());
+    finally(host, move |host| host.arena().loan = before)
+}
+
+/// Takes back the listener that is lent out, so that `work` can reach it and lend it again. Hands `work` back unless
+/// `me` is that listener.
+#[inline]
+pub(crate) fn hand_back<H: Host, L: 'static, R, F: FnOnce(&mut H) -> R>(
+    host: &mut H,
+    me: &mut L,
+    work: F,
+) -> Result<R, F> {
+    let (arena, me) = (host.arena(), NonNull::from(me).cast::<u8>());
+    let Some(slot) = arena.running() else { return Err(work) };
+    let place = &mut arena.places[slot];
+    // Had the optimiser seen that the two addresses are equal, it could use either pointer for the other. The handler
+    // would then read its fields from before the nested call. A volatile read tells it nothing.
+    let address = me.addr();
+    // SAFETY: it is a local.
+    if arena.pools[place.kind].type_id != TypeId::of::<L>()
+        || unsafe { (&raw const address).read_volatile() } != place.value.addr()
+    {
+        return Err(work);
+    }
+    let lent = mem::replace(&mut place.value, me);
+    arena.loan = Some(HANDED_BACK);
+    Ok(work(&mut finally(host, |host| {
+        let arena = host.arena();
+        (arena.places[slot].value, arena.loan) = (lent, Some(slot));
+    })))
+}

@@ -1,0 +1,221 @@
+//! Every dispatch list of an arena, and where each listener stands in them.
+//!
+//! # Invariants
+//!
+//! 1. A binding's functions were made for its kind's type and its list's message type.
+//! 2. `positions` finds every member that has a value, so that eviction can blank it.
+//! 3. A route's `plain` is its message's type only while its list is walkable, has no blanks, and `entry` walks it.
+
+use std::any::TypeId;
+use std::cell::Cell;
+use std::ptr;
+
+use super::arena::{Arena, Host, Place};
+use super::call::{walk_nobody, walk_runs};
+use super::list::{Cursor, List, Member, Members, Position, Run, RunFns};
+use super::pool::Pool;
+use crate::collections::Table;
+use crate::model::index::{BindingId, Index, Kind, PoolIndex, RouteId, Slot};
+use crate::model::message::MessageType;
+use crate::model::rank::Rank;
+
+pub(super) struct Route<H> {
+    /// The message type while a broadcast needs nothing but a walk, and otherwise [`Closed`]. So one comparison both
+    /// checks the type and chooses the path.
+    pub(super) plain: TypeId,
+    /// The list's one run, or a function that is given all its runs in place of members.
+    pub(super) entry: Run<H>,
+    pub(super) message: TypeId,
+    pub(super) list: List<H>,
+}
+
+enum Closed {}
+
+impl<H> Default for Route<H> {
+    fn default() -> Self {
+        let (closed, entry) = (TypeId::of::<Closed>(), Run { call: walk_nobody, first: ptr::null(), len: 0 });
+        Self { plain: closed, entry, message: closed, list: List::default() }
+    }
+}
+
+pub(super) struct Binding<H> {
+    pub(super) calls: RunFns<H>,
+    pub(super) message: TypeId,
+    pub(super) kind: Kind,
+    route: RouteId,
+    /// The one before it with the same kind.
+    previous: Option<BindingId>,
+    positions: Table<PoolIndex, Position>,
+}
+
+pub(super) struct Lists<H> {
+    pub(super) routes: Table<RouteId, Route<H>>,
+    pub(super) bindings: Vec<Binding<H>>,
+    last_bindings: Table<Kind, Option<BindingId>>,
+    /// Whether the list that is being walked may have blanks, which a dense run would not see.
+    pub(super) is_disturbed: bool,
+}
+
+impl<H> Default for Lists<H> {
+    fn default() -> Self {
+        Self { routes: Table::default(), bindings: Vec::new(), last_bindings: Table::default(), is_disturbed: false }
+    }
+}
+
+impl<H> Lists<H> {
+    pub(super) fn bind(&mut self, kind: Kind, route: RouteId, message: TypeId, calls: RunFns<H>) -> BindingId {
+        assert!(self.routes.entry(route).message == message);
+        let id = BindingId::at(self.bindings.len());
+        let previous = self.last_bindings.entry(kind).replace(id);
+        self.bindings.push(Binding { calls, message, kind, route, previous, positions: Table::default() });
+        id
+    }
+
+    #[inline]
+    pub(super) fn leave_all(&mut self, place: Place) {
+        let mut next = self.last_bindings.get(place.kind);
+        while let Some(id) = next {
+            self.leave(place, id);
+            next = self.bindings[id.position()].previous;
+        }
+    }
+
+    /// Says whether the list is now mostly blanks.
+    #[inline]
+    fn leave(&mut self, place: Place, id: BindingId) -> bool {
+        let binding = &mut self.bindings[id.position()];
+        let Some(position) = binding.positions.peek_mut(place.index).filter(|it| **it != Position::NONE) else {
+            return false;
+        };
+        assert!(place.kind == binding.kind);
+        let route = self.routes.entry(binding.route);
+        route.list.blank(std::mem::take(position));
+        (route.plain, self.is_disturbed) = (TypeId::of::<Closed>(), true);
+        route.list.is_sparse()
+    }
+
+    pub(super) fn shrink_positions(&mut self, kind: Kind, end: PoolIndex) {
+        self.bindings.iter_mut().filter(|it| it.kind == kind).for_each(|binding| binding.positions.truncate(end));
+    }
+}
+
+struct Refresh<'a, H, F> {
+    places: &'a Table<Slot, Option<Place>>,
+    pools: &'a Table<Kind, Option<Pool>>,
+    bindings: &'a mut [Binding<H>],
+    rank: F,
+}
+
+impl<H, F: Fn(Slot, BindingId) -> Rank> Members<H> for Refresh<'_, H, F> {
+    fn rank(&self, member: &Member) -> Rank {
+        (self.rank)(member.slot, member.binding)
+    }
+
+    #[inline]
+    fn moved(&mut self, member: &Member, to: Position) {
+        *self.bindings[member.binding.position()].positions.entry(self.places[member.slot].index) = to;
+    }
+
+    fn calls(&self, member: &Member) -> (&RunFns<H>, usize) {
+        let binding = &self.bindings[member.binding.position()];
+        (&binding.calls, self.pools[binding.kind].stride())
+    }
+}
+
+impl<H: Host> Arena<H> {
+    pub(crate) fn add_list(&mut self, message: MessageType) {
+        let route = self.lists.routes.entry(message.route);
+        assert!(route.message == TypeId::of::<Closed>());
+        route.message = message.type_id;
+    }
+
+    /// Puts a listener in its binding's list, unless it is there already.
+    #[inline]
+    pub(crate) fn join(&mut self, slot: Slot, id: BindingId, rank: Rank) {
+        let (place, binding) = (self.places[slot], &mut self.lists.bindings[id.position()]);
+        assert!(self.loan.is_none() && place.kind == binding.kind);
+        let position = binding.positions.entry(place.index);
+        if *position == Position::NONE {
+            let route = self.lists.routes.entry(binding.route);
+            route.plain = TypeId::of::<Closed>();
+            *position = route.list.add(Member { value: Cell::new(Some(place.value)), slot, binding: id }, rank);
+        }
+    }
+
+    /// Takes a listener out of its binding's list, at once. Says whether the list should now be refreshed.
+    #[inline]
+    pub(crate) fn leave(&mut self, slot: Slot, id: BindingId) -> bool {
+        self.places.find(slot).is_some_and(|&place| self.lists.leave(place, id))
+    }
+
+    /// Makes a list walkable and free of blanks. With `is_reordered`, any member's rank may have changed.
+    pub(crate) fn refresh(&mut self, route: RouteId, is_reordered: bool, rank: impl Fn(Slot, BindingId) -> Rank) {
+        assert!(self.loan.is_none());
+        let (route, bindings) = (self.lists.routes.entry(route), &mut self.lists.bindings[..]);
+        let members = &mut Refresh { places: &self.places, pools: &self.pools, bindings, rank };
+        route.plain = TypeId::of::<Closed>();
+        // Members move before their positions are put right, so a panic in between must not be survived.
+        let mut is_done = false;
+        let mut guard = crate::defer::finally(&mut is_done, |is_done| assert!(*is_done, "ranking members panicked"));
+        if is_reordered {
+            route.list.rebuild(members)
+        } else {
+            route.list.refresh(members)
+        }
+        *guard = true;
+    }
+
+    /// Lets [`walk_plain`](super::walk_plain) serve a route, if its list is fit for that.
+    pub(crate) fn open_plain_walk(&mut self, route: RouteId) {
+        let route = self.lists.routes.entry(route);
+        let Some(runs) = route.list.runs().filter(|_| !route.list.has_blanks()) else { return };
+        route.entry = match runs {
+            [only @ Run { len: 1, .. }] => Run { ..*only },
+            _ => Run { call: walk_runs, first: runs.as_ptr().cast(), len: runs.len() },
+        };
+        route.plain = route.message;
+    }
+
+    #[inline]
+    pub(crate) fn close_plain_walk(&mut self, route: RouteId) {
+        self.lists.routes.entry(route).plain = TypeId::of::<Closed>();
+    }
+
+    #[inline]
+    pub(crate) fn is_open(&self, route: RouteId) -> bool {
+        self.lists.routes.peek(route).is_some_and(|route| route.plain != TypeId::of::<Closed>())
+    }
+
+    /// Whether a refresh would change nothing.
+    #[inline]
+    pub(crate) fn is_fresh(&self, route: RouteId) -> bool {
+        self.lists.routes.peek(route).is_none_or(|route| route.list.runs().is_some() && !route.list.has_blanks())
+    }
+
+    /// Whether a list is in order and can be walked, though it may have blanks.
+    #[inline]
+    pub(crate) fn is_walkable(&self, route: RouteId) -> bool {
+        self.lists.routes.peek(route).is_some_and(|route| route.list.runs().is_some())
+    }
+
+    #[inline]
+    pub(crate) fn has_members(&self, route: RouteId) -> bool {
+        self.lists.routes.peek(route).is_some_and(|route| route.list.runs().is_none_or(|runs| !runs.is_empty()))
+    }
+
+    /// The members of a list: in order if it is walkable.
+    pub(crate) fn members(&self, route: RouteId) -> impl Iterator<Item = (Slot, BindingId)> {
+        let members = self.lists.routes.peek(route).into_iter().flat_map(|route| route.list.members());
+        members.map(|member| (member.slot, member.binding))
+    }
+
+    /// The place in a walkable list after all members for which `is_before` holds.
+    pub(crate) fn cursor(&self, route: RouteId, is_before: impl Fn(Slot, BindingId) -> bool) -> Cursor {
+        let runs = self.lists.routes.peek(route).and_then(|route| route.list.runs()).expect("the list is walkable");
+        // SAFETY: the runs of a walkable list cover its members, which change only within their cells.
+        let members = |run: &Run<H>| unsafe { std::slice::from_raw_parts(run.first, run.len) };
+        let is_before = |member: &Member| is_before(member.slot, member.binding);
+        let run = runs.partition_point(|run| members(run).last().is_some_and(is_before));
+        Cursor { run, offset: runs.get(run).map_or(0, |run| members(run).partition_point(is_before)) }
+    }
+}

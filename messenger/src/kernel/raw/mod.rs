@@ -1,0 +1,24 @@
+//! All of the crate's `unsafe` code, behind a safe interface.
+//!
+//! It buys four things that the benchmark measures. A handler is called through a typed pointer, with no downcast,
+//! while it can still reach its neighbours in place ([`Arena`]). Messages of all types wait in one buffer, unboxed
+//! ([`Fifo`]). Borrowed state reaches handlers and tasks with no allocation and no extra argument on each call
+//! ([`Loans`], [`Portal`]). A timer holds a small message with no allocation ([`Capsule`]).
+
+#![allow(unsafe_code)]
+
+mod arena;
+mod call;
+mod capsule;
+mod fifo;
+mod list;
+mod lists;
+mod loan;
+mod pool;
+
+pub(crate) use arena::{Arena, Host, hand_back, host, lend};
+pub(crate) use call::{Call, Caller, Letter, call, walk_between, walk_plain};
+pub(crate) use capsule::{Capsule, Erase};
+pub(crate) use fifo::{Fifo, Item};
+pub(crate) use list::Cursor;
+pub(crate) use loan::{Loans, Portal, with_loan, without_loan};

@@ -1,0 +1,238 @@
+//! The kernel's stores, grouped by how long their contents last, and the code that the layers above put in them.
+//!
+//! The stores hold users' code, and that code is given the kernel. This is the one place where the two meet.
+
+use std::any::Any;
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use super::dispatch::Turn;
+use super::host::{Extensions, Hooks, Inboxes, Watch};
+use super::pending::{Cascade, Changes, Departures, FollowUps, Frame, Fresh, LastWords, Recipients, Signals};
+use super::plans::Plans;
+use super::raw::{self, Arena, Loans};
+use super::registry::Registry;
+use super::value::TimerValue;
+use super::world::{Interests, Nodes, PartIndex, Paths, Queue, Sticky, Taps, Tasks, Time, Wires};
+use crate::linking::Local;
+use crate::model::address::Marks;
+use crate::model::id::{Family, TimerId};
+use crate::model::index::{Slot, WaitNumber};
+use crate::model::limits::Limits;
+use crate::model::message::AnyMessage;
+use crate::model::origin::{CallSite, Origin, Serial, Via};
+use crate::model::outcome::Delivery;
+use crate::model::payload::AnyPayload;
+
+/// A handler's way to the messenger.
+///
+/// It has the calls of [`Messenger`](crate::Messenger) but for those that move time, save or set hooks, and it knows who
+/// is running and who sent the message. What it broadcasts or sends is a *follow-up*: delivered once the current message
+/// has reached everyone. To have a message delivered at once, a handler hands itself to [`resolve`](Self::resolve).
+pub struct Context<'a> {
+    pub(crate) kernel: Local<&'a mut Kernel>,
+}
+
+impl<'a> Context<'a> {
+    #[inline(always)]
+    pub(crate) fn new(kernel: &'a mut Kernel) -> Self {
+        Self { kernel: Local::new(kernel) }
+    }
+}
+
+pub(crate) struct Kernel {
+    pub(super) world: World,
+    /// The values of the world's listeners, and the dispatch lists that point to them.
+    pub(super) arena: Arena<Kernel>,
+    pub(super) registry: Registry<Kernel>,
+    pub(super) plans: Plans,
+    pub(super) frame: Frame,
+    pub(super) pending: Pending,
+    pub(super) host: Host,
+}
+
+/// The game.
+pub(super) struct World {
+    pub(super) nodes: Nodes,
+    pub(super) paths: Paths,
+    pub(super) part_index: PartIndex,
+    pub(super) interests: Interests,
+    pub(super) wires: Wires<Rc<dyn WireBody>>,
+    pub(super) taps: Taps<Rc<TapBody>>,
+    pub(super) tasks: Tasks<Rc<dyn TaskBody>>,
+    pub(super) sticky: Sticky,
+    pub(super) queue: Queue<Kernel>,
+    pub(super) time: Time<TimerValue>,
+}
+
+/// What one outer call has yet to do.
+#[derive(Default)]
+pub(super) struct Pending {
+    pub(super) signals: Rc<Signals>,
+    pub(super) changes: Changes,
+    pub(super) follow_ups: FollowUps<Kernel>,
+    pub(super) cascade: Cascade,
+    pub(super) last_words: LastWords,
+    pub(super) departures: Departures,
+    pub(super) fresh: Fresh,
+    pub(super) recipients: Recipients,
+}
+
+/// What the program has asked for.
+#[derive(Default)]
+pub(super) struct Host {
+    pub(super) limits: Limits,
+    pub(super) hooks: Hooks,
+    pub(super) watch: Watch<dyn Monitor>,
+    pub(super) supervisors: Vec<Rc<dyn Supervisor>>,
+    pub(super) inboxes: Inboxes<dyn Inbox>,
+    pub(super) loans: Loans,
+    pub(super) extensions: Extensions,
+}
+
+impl Kernel {
+    pub(crate) fn new(family: Family) -> Self {
+        let world = World {
+            nodes: Nodes::default(),
+            paths: Paths::default(),
+            part_index: PartIndex::default(),
+            interests: Interests::default(),
+            wires: Wires::default(),
+            taps: Taps::default(),
+            tasks: Tasks::default(),
+            sticky: Sticky::default(),
+            queue: Queue::default(),
+            time: Time::new(family),
+        };
+        let (arena, registry, plans) = (Arena::default(), Registry::default(), Plans::default());
+        Self {
+            world,
+            arena,
+            registry,
+            plans,
+            frame: Frame::default(),
+            pending: Pending::default(),
+            host: Host::default(),
+        }
+    }
+}
+
+raw::host!(Kernel { arena, is_stopped: |kernel| kernel.frame.is_stopped() });
+
+impl AsMut<Loans> for Kernel {
+    fn as_mut(&mut self) -> &mut Loans {
+        &mut self.host.loans
+    }
+}
+
+/// The code of a tap, which is given no `Delivery`, or of an observer. It is borrowed while it runs.
+pub(crate) type TapBody = RefCell<dyn FnMut(&dyn AnyMessage, Delivery, &mut Context<'_>)>;
+
+/// The code of a wire. It may be entered again while it is acting.
+pub(crate) trait WireBody: Any {
+    fn conduct(&self, message: AnyPayload<'_>, turn: &mut Turn<'_>);
+
+    /// Whether it hears the current message, which has passed the test of its source.
+    fn hears(&self, _: &Kernel) -> bool {
+        true
+    }
+
+    /// The name of the type that it maps its message to.
+    fn output(&self) -> Option<&'static str>;
+
+    /// Where the program made it.
+    fn line(&self) -> Option<CallSite>;
+
+    /// What a layer above needs to make it again.
+    fn recipe(&self) -> Option<&Rc<dyn Any>>;
+
+    /// Its line, if it comes from a file.
+    fn file_line(&self) -> Option<usize> {
+        None
+    }
+
+    /// Its source and its target as they now stand, if it finds them anew for each message.
+    fn present_ends(&self, _: &Kernel) -> Option<[Option<Slot>; 2]> {
+        None
+    }
+}
+
+/// How a task's wait has ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Outcome {
+    Elapsed,
+    /// It has [taken](TaskBody::offer) a message.
+    Heard,
+    Joined {
+        has_finished: bool,
+    },
+}
+
+/// The code of a task.
+pub(crate) trait TaskBody: Any {
+    /// Runs it until it has to wait.
+    fn step(self: Rc<Self>, kernel: &mut Kernel);
+    /// Says whether the wait takes this message. It runs the task's own predicate and the message's `Clone`.
+    fn offer(&self, wait: WaitNumber, message: &dyn AnyMessage) -> bool;
+    fn fulfil(&self, kernel: &mut Kernel, wait: WaitNumber, outcome: Outcome, cause: Option<Serial>);
+    /// Drops the future of a task that has ended.
+    fn finish(&self, kernel: &mut Kernel);
+}
+
+/// Messages on their way from other threads.
+pub(crate) trait Inbox {
+    fn has_mail(&self) -> bool;
+    /// Queues what has arrived so far, and no more, so that a sender cannot keep a `process` from ending.
+    fn unload(&self, kernel: &mut Kernel);
+    /// One that will never have mail again is forgotten.
+    fn is_open(&self) -> bool {
+        true
+    }
+}
+
+/// Watches deliveries without taking part, as the history and probes do.
+pub(crate) trait Monitor {
+    fn see(&self, kernel: &Kernel, event: Event<'_>);
+    /// One that is no longer wanted is dropped as the next delivery begins.
+    fn is_wanted(&self) -> bool;
+}
+
+/// A step in the delivery of the current message, or the end of a timer.
+#[derive(Clone, Copy)]
+pub(crate) enum Event<'a> {
+    Began {
+        message: &'a dyn AnyMessage,
+        serial: Serial,
+        via: Via,
+        origin: Origin,
+    },
+    /// One's turn begins.
+    Turn(Slot),
+    /// That turn is over.
+    Done {
+        recipient: Slot,
+        has_heard: bool,
+    },
+    Stopped(Slot),
+    /// A wire did not act: because of a filter, or else because its target is disabled or gone.
+    Refused {
+        wire: Slot,
+        is_filtered: bool,
+        filter: Option<CallSite>,
+    },
+    /// A timer is about to end unfired: with the listener, or else because a newer one has its key.
+    TimerEnding {
+        timer: TimerId,
+        with: Option<Slot>,
+    },
+}
+
+/// Decides who hears, and adds messages of its own, as a rollback and a tape do.
+pub(crate) trait Supervisor {
+    /// The marks that keep the current message from transient things, or from all others.
+    fn screen(&self, kernel: &Kernel, message: &dyn AnyMessage, via: Via) -> Marks;
+    /// Called whenever a follow-up would be next. Says whether it delivered one of its own first.
+    fn interject(&self, _: &mut Kernel) -> bool {
+        false
+    }
+}

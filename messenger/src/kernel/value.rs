@@ -1,0 +1,121 @@
+//! A timer's message, with its type erased.
+
+use std::rc::Rc;
+
+use super::raw::{Capsule, Erase};
+use crate::model::message::{AnyMessage, Message};
+
+trait Stored: 'static {
+    fn message(&self) -> &dyn AnyMessage;
+    /// Lends the value to handlers, who must not find their changes there the next time if it `repeats`.
+    fn fire(&mut self, repeats: bool, deliver: &mut dyn FnMut(Fired<'_>));
+    fn duplicate(&self) -> Option<TimerValue>;
+}
+
+impl<S: Stored> Erase<dyn Stored> for S {
+    fn erase(&self) -> &dyn Stored {
+        self
+    }
+
+    fn erase_mut(&mut self) -> &mut dyn Stored {
+        self
+    }
+}
+
+pub(super) enum Fired<'a> {
+    Lent(&'a mut dyn AnyMessage),
+    /// A sticky broadcast shares its value with the copy that is kept, since it may not be `Clone`.
+    Shared(&'a Rc<dyn AnyMessage>),
+}
+
+struct Typed<M>(M);
+
+impl<M: Message> Stored for Typed<M> {
+    fn message(&self) -> &dyn AnyMessage {
+        &self.0
+    }
+
+    fn fire(&mut self, repeats: bool, deliver: &mut dyn FnMut(Fired<'_>)) {
+        match M::__cloner().filter(|_| M::__OPTIONS.mutable && repeats) {
+            Some(clone) => deliver(Fired::Lent(&mut clone(&self.0))),
+            None => deliver(Fired::Lent(&mut self.0)),
+        }
+    }
+
+    fn duplicate(&self) -> Option<TimerValue> {
+        M::__cloner().map(|clone| TimerValue(Capsule::new(Self(clone(&self.0)))))
+    }
+}
+
+struct Shared(Rc<dyn AnyMessage>);
+
+impl Stored for Shared {
+    fn message(&self) -> &dyn AnyMessage {
+        &*self.0
+    }
+
+    fn fire(&mut self, _: bool, deliver: &mut dyn FnMut(Fired<'_>)) {
+        deliver(Fired::Shared(&self.0));
+    }
+
+    fn duplicate(&self) -> Option<TimerValue> {
+        self.0.duplicate().map(|value| TimerValue(Capsule::new(Self(value.into()))))
+    }
+}
+
+/// Copies a message that need not be `Clone`.
+pub(crate) type Copier = fn(&dyn AnyMessage) -> Box<dyn AnyMessage>;
+
+struct Boxed(Box<dyn AnyMessage>, Copier);
+
+impl Stored for Boxed {
+    fn message(&self) -> &dyn AnyMessage {
+        &*self.0
+    }
+
+    fn fire(&mut self, repeats: bool, deliver: &mut dyn FnMut(Fired<'_>)) {
+        match repeats && self.0.is_mutable() {
+            true => deliver(Fired::Lent(&mut *(self.1)(&*self.0))),
+            false => deliver(Fired::Lent(&mut *self.0)),
+        }
+    }
+
+    fn duplicate(&self) -> Option<TimerValue> {
+        self.0.duplicate().map(|value| TimerValue(Capsule::new(Self(value, self.1))))
+    }
+}
+
+pub(crate) struct TimerValue(Capsule<dyn Stored>);
+
+impl TimerValue {
+    #[inline]
+    pub(crate) fn new<M: Message>(message: M, is_broadcast: bool) -> Self {
+        match M::__OPTIONS.sticky && is_broadcast {
+            true => Self(Capsule::new(Shared(Rc::new(message)))),
+            false => Self(Capsule::new(Typed(message))),
+        }
+    }
+
+    pub(crate) fn boxed(message: Box<dyn AnyMessage>, is_broadcast: bool, copy: Copier) -> Self {
+        match message.message_type().info.options.sticky && is_broadcast {
+            true => Self(Capsule::new(Shared(message.into()))),
+            false => Self(Capsule::new(Boxed(message, copy))),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn message(&self) -> &dyn AnyMessage {
+        self.0.get().message()
+    }
+
+    /// A copy, if the message is `Clone`.
+    #[inline]
+    pub(crate) fn duplicate(&self) -> Option<Self> {
+        self.0.get().duplicate()
+    }
+
+    #[inline]
+    pub(super) fn fire(&mut self, repeats: bool, deliver: &mut dyn FnMut(Fired<'_>)) {
+        self.0.get_mut().fire(repeats, deliver);
+    }
+}

@@ -1,0 +1,32 @@
+//! The game: all that a checkpoint copies, in stores that each keep their own invariants.
+//!
+//! No store runs users' code or knows of another. What spans several is in [`ops`](super::ops).
+
+mod clock;
+mod clocks;
+mod interests;
+mod nodes;
+mod part_index;
+mod paths;
+mod queue;
+mod sticky;
+mod taps;
+mod tasks;
+mod time;
+mod timers;
+mod wires;
+
+pub use clock::Clock;
+pub(crate) use clock::{ClockState, FASTEST, NORMAL_SPEED};
+pub(crate) use clocks::{ClockKind, Clocks};
+pub(crate) use interests::{Interest, Interests};
+pub(crate) use nodes::{Flags, Nodes, Role};
+pub(crate) use part_index::{PartIndex, PartQuery};
+pub(crate) use paths::Paths;
+pub(crate) use queue::Queue;
+pub(crate) use sticky::{Kept, Sticky};
+pub(crate) use taps::{TapRules, Taps};
+pub(crate) use tasks::{Awaited, Outcomes, Tasks, Wait};
+pub(crate) use time::Time;
+pub(crate) use timers::{Phase, Terms, Timers};
+pub(crate) use wires::{WireEnds, Wires};

@@ -1,0 +1,377 @@
+//! Every listener, wire, tap and task: its id, its role, its owner and what it inherits from that.
+//!
+//! A node is *live*, then *ended*, then *dropped* when its value goes, and at last *released*.
+//!
+//! # Invariants
+//!
+//! 1. A node stays among its owner's parts until it is released, and is released only when it has no parts.
+//! 2. Only a live node is in its kind's list, which is in the order of creation.
+//! 3. `revision` changes whenever a node that is not transient does.
+
+use std::iter;
+
+use rustc_hash::FxHashMap;
+
+use crate::collections::{Chains, Counts, Slab, Table};
+use crate::model::id::ListenerId;
+use crate::model::index::{ClockSlot, Kind, Slot};
+use crate::model::stamp::{Progress, Stamp};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    Listener,
+    Wire,
+    Tap,
+    Observer,
+    Task,
+}
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub(crate) struct Flags: u32 {
+        /// Removed. Its value may remain for the follow-ups, and its slot for as long as a message names it.
+        const ENDED = 1;
+        /// Ended, and its value is gone.
+        const DROPPED = 1 << 1;
+        /// Switched off itself.
+        const OFF = 1 << 2;
+        /// Switched off itself or through an owner.
+        const DISABLED = 1 << 3;
+        const HAS_PARTS = 1 << 4;
+        const HAS_PRIORITY = 1 << 5;
+        /// Some wire hears it as a source.
+        const HAS_WIRES = 1 << 6;
+        /// A wire that has been told not to listen.
+        const UNLISTENED = 1 << 7;
+        /// It has stopped hearing something during the current outer message.
+        const HAS_LEFT = 1 << 8;
+        /// A `Removed` names it.
+        const ANNOUNCED = 1 << 9;
+        /// Declared transient itself.
+        const OWN_TRANSIENT = 1 << 10;
+        /// Transient itself or through an owner.
+        const TRANSIENT = 1 << 11;
+        const HAD_TRANSIENT_PART = 1 << 12;
+        const HAD_OTHER_PART = 1 << 13;
+        /// Its parts are not in the order of their creation.
+        const UNSORTED = 1 << 14;
+        /// A task that has run to its end.
+        const FINISHED = 1 << 15;
+
+        /// Those that say nothing of the game.
+        const INCIDENTAL = Self::HAS_PARTS.bits() | Self::HAS_WIRES.bits() | Self::HAS_LEFT.bits() | Self::UNSORTED.bits();
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Node {
+    flags: Flags,
+    kind: Kind,
+    role: Role,
+}
+
+#[derive(Default)]
+pub(crate) struct Nodes {
+    all: Slab<Slot, Node>,
+    by_kind: Chains<Kind, Slot>,
+    owners: Table<Slot, Option<Slot>>,
+    parts: Chains<Slot, Slot>,
+    priorities: Table<Slot, i32>,
+    /// The default clock of each, inherited or not.
+    clocks: Table<Slot, ClockSlot>,
+    /// Those that `set_clock` gave.
+    assigned_clocks: FxHashMap<Slot, ClockSlot>,
+    by_assigned_clock: Chains<ClockSlot, Slot>,
+    /// How many queued and kept messages and timers name each.
+    references: Counts,
+    revision: u64,
+}
+
+/// Reading.
+impl Nodes {
+    /// The slot of `id`, unless it has any of the `unwanted` flags.
+    #[inline(always)]
+    pub(crate) fn find(&self, id: ListenerId, unwanted: Flags) -> Option<Slot> {
+        let (slot, node) = self.all.find(id.handle())?;
+        (!node.flags.intersects(unwanted)).then_some(slot)
+    }
+
+    /// The slot of `id`, unless it has ended.
+    #[inline(always)]
+    pub(crate) fn live(&self, id: ListenerId) -> Option<Slot> {
+        self.find(id, Flags::ENDED)
+    }
+
+    #[inline(always)]
+    pub(crate) fn id(&self, slot: Slot) -> ListenerId {
+        let handle = self.all.handle(slot);
+        ListenerId { stamp: handle.stamp, home: handle.home, kind: self.kind(slot) }
+    }
+
+    #[inline(always)]
+    pub(crate) fn stamp(&self, slot: Slot) -> Stamp {
+        self.all.stamp(slot)
+    }
+
+    #[inline(always)]
+    pub(crate) fn kind(&self, slot: Slot) -> Kind {
+        self.all[slot].kind
+    }
+
+    #[inline(always)]
+    pub(crate) fn role(&self, slot: Slot) -> Role {
+        self.all[slot].role
+    }
+
+    #[inline(always)]
+    pub(crate) fn flags(&self, slot: Slot) -> Flags {
+        self.all[slot].flags
+    }
+
+    #[inline(always)]
+    pub(crate) fn has(&self, slot: Slot, any_of: Flags) -> bool {
+        self.flags(slot).intersects(any_of)
+    }
+
+    #[inline(always)]
+    pub(crate) fn has_ended(&self, slot: Slot) -> bool {
+        self.has(slot, Flags::ENDED)
+    }
+
+    #[inline]
+    pub(crate) fn is_transient(&self, slot: Slot) -> bool {
+        self.has(slot, Flags::TRANSIENT)
+    }
+
+    /// Whether the slot holds a node that has ended, and not a later one or none.
+    #[inline]
+    pub(crate) fn holds_ended(&self, slot: Slot) -> bool {
+        self.all.get(slot).is_some_and(|node| node.flags.contains(Flags::ENDED))
+    }
+
+    /// All that have not been released, in no useful order.
+    pub(crate) fn all(&self) -> impl Iterator<Item = Slot> {
+        self.all.iter().map(|(slot, _)| slot)
+    }
+
+    /// The live ones, oldest first.
+    pub(crate) fn oldest_first(&self) -> Vec<Slot> {
+        let mut slots: Vec<_> = self.all().filter(|&slot| !self.has_ended(slot)).collect();
+        slots.sort_unstable_by_key(|&slot| self.stamp(slot));
+        slots
+    }
+
+    /// The live ones of one type, oldest first.
+    #[inline]
+    pub(crate) fn of_kind(&self, kind: Kind) -> impl Iterator<Item = Slot> {
+        self.by_kind.iter(kind)
+    }
+
+    #[inline]
+    pub(crate) fn owner(&self, slot: Slot) -> Option<Slot> {
+        self.owners.get(slot)
+    }
+
+    /// Its direct parts, ended ones too.
+    #[inline]
+    pub(crate) fn parts(&self, owner: Slot) -> impl Iterator<Item = Slot> {
+        self.parts.iter(owner)
+    }
+
+    /// `slot`, its owner, that one's owner, and so on.
+    #[inline]
+    pub(crate) fn lineage(&self, slot: Slot) -> impl Iterator<Item = Slot> {
+        iter::successors(Some(slot), |&slot| self.owner(slot))
+    }
+
+    pub(crate) fn is_within(&self, slot: Slot, owner: Slot) -> bool {
+        self.lineage(slot).any(|it| it == owner)
+    }
+
+    /// The node after `slot` in a depth-first walk of the tree under `root`. With `descend` off, it skips those under
+    /// `slot`. The walk needs no stack, so any depth will do.
+    #[inline]
+    pub(crate) fn after(&self, slot: Slot, root: Slot, descend: bool) -> Option<Slot> {
+        let below = self.parts.first(slot).filter(|_| descend);
+        below.or_else(|| self.lineage(slot).take_while(|&slot| slot != root).find_map(|slot| self.parts.next(slot)))
+    }
+
+    /// `root` and all under it, but for those that have any of the `unwanted` flags and all under them.
+    #[inline]
+    pub(crate) fn tree(&self, root: Slot, unwanted: Flags) -> impl Iterator<Item = Slot> {
+        let walk = iter::successors(Some(root), move |&slot| self.after(slot, root, !self.has(slot, unwanted)));
+        walk.filter(move |&slot| !self.has(slot, unwanted))
+    }
+
+    /// The priority that overrides its handlers'.
+    #[inline]
+    pub(crate) fn priority(&self, slot: Slot) -> Option<i32> {
+        self.has(slot, Flags::HAS_PRIORITY).then(|| self.priorities.get(slot))
+    }
+
+    #[inline]
+    pub(crate) fn clock(&self, slot: Slot) -> ClockSlot {
+        self.clocks.get(slot)
+    }
+
+    #[inline]
+    pub(crate) fn assigned_clock(&self, slot: Slot) -> Option<ClockSlot> {
+        if self.assigned_clocks.is_empty() { None } else { self.assigned_clocks.get(&slot).copied() }
+    }
+
+    pub(crate) fn assigned_to(&self, clock: ClockSlot) -> impl Iterator<Item = Slot> {
+        self.by_assigned_clock.iter(clock)
+    }
+
+    pub(crate) fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    pub(crate) fn progress(&self) -> Progress {
+        self.all.stamps().progress()
+    }
+
+    /// The first slot past all that are in use.
+    pub(crate) fn end_of_slots(&self) -> Slot {
+        self.all.end()
+    }
+}
+
+/// Changing.
+impl Nodes {
+    /// Adds a node with no owner: under a new id, or under one that it has had before.
+    #[inline]
+    pub(in crate::kernel) fn insert(&mut self, id: Option<ListenerId>, kind: Kind, role: Role, flags: Flags) -> Slot {
+        let node = Node { flags, kind, role };
+        let slot = match id {
+            Some(id) => self.all.insert_as(id.handle(), node),
+            None => self.all.insert(node),
+        };
+        self.by_kind.push(kind, slot);
+        self.touch(slot);
+        slot
+    }
+
+    /// Restores invariant 2 after nodes have been put back under old ids.
+    pub(in crate::kernel) fn sort_kind(&mut self, kind: Kind) {
+        self.by_kind.sort_by_key(kind, |slot| self.all.stamp(slot));
+    }
+
+    /// An id that has already gone stale.
+    pub(in crate::kernel) fn stale_id(&mut self, kind: Kind) -> ListenerId {
+        ListenerId { stamp: self.all.stamps_mut().draw(), kind, ..ListenerId::NOBODY }
+    }
+
+    /// Notes a change to a node, here or in another store.
+    #[inline]
+    pub(in crate::kernel) fn touch(&mut self, slot: Slot) {
+        self.revision += u64::from(!self.is_transient(slot));
+    }
+
+    #[inline]
+    pub(in crate::kernel) fn set(&mut self, slot: Slot, flags: Flags, on: bool) {
+        let node = &mut self.all[slot];
+        let before = node.flags;
+        node.flags.set(flags, on);
+        let is_change = before != node.flags && !Flags::INCIDENTAL.contains(flags);
+        self.revision += u64::from(is_change && !(before & node.flags).contains(Flags::TRANSIENT));
+    }
+
+    #[inline]
+    pub(in crate::kernel) fn set_owner(&mut self, slot: Slot, owner: Option<Slot>) {
+        if let Some(former) = self.owner(slot) {
+            self.parts.remove(former, slot);
+            self.set(former, Flags::HAS_PARTS, self.parts.first(former).is_some());
+        }
+        self.owners.set(slot, owner);
+        self.touch(slot);
+        if let Some(owner) = owner {
+            let is_newest = self.parts.last(owner).is_none_or(|last| self.stamp(last) < self.stamp(slot));
+            self.parts.push(owner, slot);
+            self.set(owner, if is_newest { Flags::HAS_PARTS } else { Flags::HAS_PARTS | Flags::UNSORTED }, true);
+        }
+    }
+
+    /// Puts its parts in the order of their creation, which a save keeps.
+    #[inline]
+    pub(in crate::kernel) fn sort_parts(&mut self, owner: Slot) {
+        if self.has(owner, Flags::UNSORTED) {
+            self.parts.sort_by_key(owner, |slot| self.all.stamp(slot));
+            self.set(owner, Flags::UNSORTED, false);
+        }
+    }
+
+    pub(in crate::kernel) fn set_priority(&mut self, slot: Slot, priority: Option<i32>) {
+        self.priorities.set(slot, priority.unwrap_or(0));
+        self.set(slot, Flags::HAS_PRIORITY, priority.is_some());
+        self.touch(slot);
+    }
+
+    #[inline]
+    pub(in crate::kernel) fn set_clock(&mut self, slot: Slot, clock: ClockSlot) {
+        self.clocks.set(slot, clock);
+    }
+
+    pub(in crate::kernel) fn assign_clock(&mut self, slot: Slot, clock: Option<ClockSlot>) {
+        if let Some(former) = self.assigned_clocks.remove(&slot) {
+            self.by_assigned_clock.remove(former, slot);
+        }
+        if let Some(clock) = clock {
+            self.assigned_clocks.insert(slot, clock);
+            self.by_assigned_clock.push(clock, slot);
+        }
+        self.touch(slot);
+    }
+
+    #[inline]
+    pub(in crate::kernel) fn end(&mut self, slot: Slot) {
+        self.by_kind.remove(self.kind(slot), slot);
+        self.set(slot, Flags::ENDED, true);
+    }
+
+    /// Notes that one thing more names a slot, which must then not be reused.
+    #[inline]
+    pub(in crate::kernel) fn retain(&mut self, slot: Slot) {
+        self.references.add(slot);
+    }
+
+    /// Says whether that was the last thing to name a node that has ended.
+    #[inline]
+    pub(in crate::kernel) fn release(&mut self, slot: Slot) -> bool {
+        self.references.subtract(slot) && self.has_ended(slot)
+    }
+
+    /// Frees the slot of a dropped node, unless something still names it. Says whether it did.
+    #[inline]
+    pub(in crate::kernel) fn free(&mut self, slot: Slot) -> bool {
+        let is_free = self.flags(slot) & (Flags::DROPPED | Flags::HAS_PARTS | Flags::HAS_WIRES) == Flags::DROPPED;
+        if !is_free || !self.references.is_zero(slot) {
+            return false;
+        }
+        self.set_owner(slot, None);
+        if self.assigned_clock(slot).is_some() {
+            self.assign_clock(slot, None);
+        }
+        self.clocks.set(slot, ClockSlot::MAIN);
+        self.all.remove(slot);
+        true
+    }
+
+    /// Makes all later ids greater than those of a relative of this messenger.
+    pub(in crate::kernel) fn overtake(&mut self, progress: Progress) {
+        self.all.stamps_mut().overtake(progress);
+    }
+
+    pub(in crate::kernel) fn shrink_to_fit(&mut self) {
+        self.all.shrink_to_fit();
+        let end = self.all.end();
+        self.by_kind.shrink_to(end);
+        self.parts.shrink_to(end);
+        self.by_assigned_clock.shrink_to(end);
+        self.owners.truncate(end);
+        self.priorities.truncate(end);
+        self.clocks.truncate(end);
+        self.references.truncate(end);
+        self.assigned_clocks.shrink_to_fit();
+    }
+}

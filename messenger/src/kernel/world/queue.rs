@@ -1,0 +1,246 @@
+//! The queue: one line across all message types, delivered in batches.
+//!
+//! # Invariants
+//!
+//! 1. `newest` finds the last entry of each type, sender and target that is marked as coalescing.
+//! 2. `unsealed` has, for each sender, where its latest stretch of nothing but coalescing entries begins.
+//! 3. `plain_limit` is zero whenever an entry would need more than a push.
+
+use std::collections::VecDeque;
+use std::mem;
+
+use rustc_hash::FxHashMap;
+
+use crate::kernel::raw::{Fifo, Item};
+use crate::model::address::{Address, Marks};
+use crate::model::index::{RouteId, Slot};
+use crate::model::message::AnyMessage;
+use crate::model::origin::Origin;
+use crate::model::time::Nanos;
+
+type CoalescingKey = (Option<RouteId>, Option<Slot>, Option<Slot>, Marks);
+
+fn coalescing_key(address: Address) -> CoalescingKey {
+    (address.route, address.sender, address.target, address.marks & (Marks::ONLY | Marks::UPWARD))
+}
+
+/// `H` is what the messages are given to. Each waits beside the time at which it was sent.
+pub(crate) struct Queue<H> {
+    line: Fifo<H, Nanos>,
+    /// Where the running batch ends; at or before the front when none runs.
+    batch_end: u64,
+    /// Where the entries that a `process` has left waiting end.
+    waited_end: u64,
+    /// Those of the entries that were queued while recording, by position.
+    origins: VecDeque<(u64, Origin)>,
+    newest: FxHashMap<CoalescingKey, u64>,
+    unsealed: FxHashMap<Option<Slot>, u64>,
+    coalesced: usize,
+    /// How many have expired in the latest batch.
+    expired: usize,
+    imported: usize,
+    /// Below this length, an entry needs no more than [`push_plain`](Self::push_plain).
+    plain_limit: usize,
+}
+
+impl<H> Default for Queue<H> {
+    fn default() -> Self {
+        Self::around(Fifo::default())
+    }
+}
+
+impl<H> Queue<H> {
+    fn around(line: Fifo<H, Nanos>) -> Self {
+        let (origins, newest, unsealed) = (VecDeque::new(), FxHashMap::default(), FxHashMap::default());
+        Self {
+            line,
+            batch_end: 0,
+            waited_end: 0,
+            origins,
+            newest,
+            unsealed,
+            coalesced: 0,
+            expired: 0,
+            imported: 0,
+            plain_limit: 0,
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn len(&self) -> usize {
+        self.line.len()
+    }
+
+    /// How many entries the program itself has queued. Imports are left out of its backlog, or else a flood from the
+    /// network would make its next `enqueue` a fault.
+    #[inline(always)]
+    pub(crate) fn own_len(&self) -> usize {
+        self.len() - self.imported
+    }
+
+    /// The entries, first to last, with all the marks that they would need to be queued afresh.
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (Address, Nanos, &dyn AnyMessage)> {
+        self.line.iter().filter_map(|(position, mut address, sent_at, message)| {
+            address.marks = self.marks_of(position, address);
+            Some((address, sent_at, message?))
+        })
+    }
+
+    fn marks_of(&self, position: u64, address: Address) -> Marks {
+        let mut marks = address.marks;
+        marks.set(Marks::SEALED, marks.contains(Marks::COALESCES) && self.is_sealed(position, address));
+        if position < self.waited_end { marks | Marks::WAITED } else { marks }
+    }
+
+    fn is_sealed(&self, position: u64, address: Address) -> bool {
+        self.unsealed.get(&address.sender).is_none_or(|&since| position < since)
+    }
+
+    /// Allows [`push_plain`](Self::push_plain) up to `limit`, unless an entry would have to seal others.
+    pub(in crate::kernel) fn set_plain_limit(&mut self, limit: usize) {
+        self.plain_limit = if self.unsealed.is_empty() { limit } else { 0 };
+    }
+
+    /// Adds an entry that neither coalesces, nor has an origin, nor is imported, or else hands it back.
+    #[inline(always)]
+    pub(in crate::kernel) fn push_plain<I: Item<H, Nanos>>(
+        &mut self,
+        address: Address,
+        now: Nanos,
+        item: I,
+    ) -> Result<(), I> {
+        if self.len() < self.plain_limit { self.line.try_push(address, now, item) } else { Err(item) }
+    }
+
+    pub(in crate::kernel) fn push<I: Item<H, Nanos>>(
+        &mut self,
+        address: Address,
+        sent_at: Nanos,
+        item: I,
+        origin: Option<Origin>,
+    ) {
+        self.note_arrival(address, origin);
+        self.line.push(address, sent_at, item);
+    }
+
+    fn note_arrival(&mut self, address: Address, origin: Option<Origin>) {
+        let position = self.line.pushed();
+        if address.marks.contains(Marks::COALESCES) {
+            self.line.bookmark_next();
+            self.newest.insert(coalescing_key(address), position);
+        }
+        if address.marks & (Marks::COALESCES | Marks::SEALED) == Marks::COALESCES {
+            self.unsealed.entry(address.sender).or_insert(position);
+            self.plain_limit = 0;
+        } else if !self.unsealed.is_empty() {
+            self.unsealed.remove(&address.sender);
+        }
+        self.imported += usize::from(address.marks.contains(Marks::IMPORTED));
+        self.origins.extend(origin.map(|origin| (position, origin)));
+    }
+
+    /// The older message whose place a new one may take, outside the running batch. It is counted as replaced.
+    pub(in crate::kernel) fn coalesce(
+        &mut self,
+        address: Address,
+        overtakes: bool,
+        now: Nanos,
+        origin: Option<Origin>,
+    ) -> Option<&mut dyn AnyMessage> {
+        let position = *self.newest.get(&coalescing_key(address))?;
+        if position < self.batch_end || !overtakes && self.is_sealed(position, address) {
+            return None;
+        }
+        let (sent_at, older) = self.line.bookmarked(position)?;
+        *sent_at = now;
+        self.coalesced += 1;
+        match (self.origins.binary_search_by_key(&position, |&(position, _)| position), origin) {
+            (Ok(at), origin) => self.origins[at].1 = origin.unwrap_or_default(),
+            (Err(at), Some(origin)) => self.origins.insert(at, (position, origin)),
+            (Err(_), None) => {}
+        }
+        Some(older)
+    }
+
+    /// Makes a batch of all that is queued, and says how many were coalesced since the last began.
+    pub(in crate::kernel) fn begin_batch(&mut self) -> usize {
+        self.batch_end = self.line.pushed();
+        self.expired = 0;
+        mem::take(&mut self.coalesced)
+    }
+
+    pub(in crate::kernel) fn count_expired(&mut self) {
+        self.expired += 1;
+    }
+
+    pub(in crate::kernel) fn expired(&self) -> usize {
+        self.expired
+    }
+
+    pub(in crate::kernel) fn end_batch(&mut self) {
+        self.waited_end = mem::take(&mut self.batch_end);
+        let delivered = self.origins.partition_point(|&(position, _)| position < self.line.popped());
+        self.origins.drain(..delivered);
+    }
+
+    /// Gives the next entry of the host's batch to the host. Says whether there was one.
+    #[inline(always)]
+    pub(in crate::kernel) fn deliver_next(host: &mut H, queue: impl Fn(&mut H) -> &mut Self) -> bool {
+        let this = queue(host);
+        this.line.popped() < this.batch_end && Fifo::deliver_first(host, |host| &mut queue(host).line)
+    }
+
+    /// Must be told of the entry that has just left, if that has marks.
+    pub(in crate::kernel) fn note_departure(&mut self, address: Address) {
+        self.imported -= usize::from(address.marks.contains(Marks::IMPORTED));
+        let key = coalescing_key(address);
+        if self.newest.get(&key) == Some(&(self.line.popped() - 1)) {
+            self.newest.remove(&key);
+            if self.newest.is_empty() {
+                self.unsealed.clear();
+            }
+        }
+    }
+
+    /// Whether a `process` had left waiting the entry that has just left.
+    pub(in crate::kernel) fn last_had_waited(&self, address: Address) -> bool {
+        address.marks.contains(Marks::WAITED) || self.line.popped() <= self.waited_end
+    }
+
+    /// Where the entry that has just left came from.
+    pub(in crate::kernel) fn last_origin(&self) -> Origin {
+        self.origin_at(self.line.popped() - 1).unwrap_or_default()
+    }
+
+    fn origin_at(&self, position: u64) -> Option<Origin> {
+        Some(self.origins[self.origins.binary_search_by_key(&position, |&(position, _)| position).ok()?].1)
+    }
+
+    /// Takes out the entries for which `keep` does not hold, for the caller to drop. It may change their times.
+    pub(in crate::kernel) fn retain(&mut self, mut keep: impl FnMut(Address, &mut Nanos) -> bool) -> Fifo<H, Nanos> {
+        let entries: Vec<_> =
+            self.line.iter().map(|(position, address, sent_at, _)| (position, address, sent_at)).collect();
+        let empty = Self::around(self.line.successor());
+        let mut old = mem::replace(self, empty);
+        (self.coalesced, self.expired, self.batch_end) = (old.coalesced, old.expired, old.batch_end);
+        let mut removed = Fifo::default();
+        for (position, mut address, mut sent_at) in entries {
+            address.marks = old.marks_of(position, address);
+            if keep(address, &mut sent_at) {
+                self.note_arrival(address, old.origin_at(position));
+                old.line.move_first_to(&mut self.line, |it, at| (*it, *at) = (address, sent_at));
+            } else {
+                self.batch_end -= u64::from(position < old.batch_end);
+                old.line.move_first_to(&mut removed, |_, _| {});
+            }
+        }
+        removed
+    }
+
+    pub(in crate::kernel) fn shrink_to_fit(&mut self) {
+        self.line.shrink_to_fit();
+        self.origins.shrink_to_fit();
+        self.newest.shrink_to_fit();
+        self.unsealed.shrink_to_fit();
+    }
+}

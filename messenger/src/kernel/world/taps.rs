@@ -1,0 +1,79 @@
+//! Taps and observers: closures that see whole categories.
+
+use std::ptr;
+
+use rustc_hash::FxHashMap;
+
+use crate::model::category::CategoryInfo;
+use crate::model::index::Slot;
+
+/// The categories of a tap, which unlike a listener's must also cover message types that have not been seen yet.
+#[derive(Default)]
+pub(crate) struct TapRules(Vec<(&'static CategoryInfo, bool)>);
+
+impl TapRules {
+    pub(crate) fn covers(&self, category: &'static CategoryInfo) -> bool {
+        let nearest = |ancestor: &CategoryInfo| self.0.iter().find(|(ruled, _)| ptr::eq(*ruled, ancestor));
+        category.lineage().find_map(nearest).is_some_and(|&(_, on)| on)
+    }
+
+    /// Says whether anything changed.
+    fn set(&mut self, category: &'static CategoryInfo, on: bool) -> bool {
+        let differs_below = self.0.iter().any(|&(ruled, was)| was != on && ruled.is_within(category));
+        let changed = differs_below || self.covers(category) != on;
+        self.0.retain(|(ruled, _)| !ruled.is_within(category));
+        self.0.push((category, on));
+        changed
+    }
+}
+
+/// `B` is the code of one.
+pub(crate) struct Taps<B> {
+    all: FxHashMap<Slot, (TapRules, B)>,
+    /// How many are observers, which see direct messages too.
+    observers: usize,
+}
+
+impl<B> Default for Taps<B> {
+    fn default() -> Self {
+        Self { all: FxHashMap::default(), observers: 0 }
+    }
+}
+
+impl<B> Taps<B> {
+    #[inline(always)]
+    pub(crate) fn has_observers(&self) -> bool {
+        self.observers > 0
+    }
+
+    pub(crate) fn rules(&self, tap: Slot) -> Option<&TapRules> {
+        self.all.get(&tap).map(|(rules, _)| rules)
+    }
+
+    /// Those that cover a category, ended ones too, in no useful order.
+    pub(crate) fn covering(&self, category: &'static CategoryInfo) -> impl Iterator<Item = Slot> {
+        self.all.iter().filter(move |(_, (rules, _))| rules.covers(category)).map(|(&tap, _)| tap)
+    }
+
+    pub(in crate::kernel) fn body(&self, tap: Slot) -> Option<&B> {
+        self.all.get(&tap).map(|(_, body)| body)
+    }
+
+    pub(in crate::kernel) fn insert(&mut self, tap: Slot, body: B, is_observer: bool) {
+        self.observers += usize::from(is_observer);
+        self.all.insert(tap, (TapRules::default(), body));
+    }
+
+    /// Says whether anything changed.
+    pub(in crate::kernel) fn set(&mut self, tap: Slot, category: &'static CategoryInfo, on: bool) -> bool {
+        self.all.get_mut(&tap).is_some_and(|(rules, _)| rules.set(category, on))
+    }
+
+    pub(in crate::kernel) fn remove(&mut self, tap: Slot, is_observer: bool) -> Option<B> {
+        self.all.remove(&tap).map(|(_, body)| body).inspect(|_| self.observers -= usize::from(is_observer))
+    }
+
+    pub(in crate::kernel) fn shrink_to_fit(&mut self) {
+        self.all.shrink_to_fit();
+    }
+}

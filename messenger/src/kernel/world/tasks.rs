@@ -1,0 +1,200 @@
+//! Tasks, what each waits for, and how the latest ones ended. A sleep is a timer, and is not here.
+
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+use crate::collections::{Chains, Keys, Slab, Table};
+use crate::model::id::Handle;
+use crate::model::index::{RouteId, Slot, WaitNumber, WaitSlot};
+use crate::model::stamp::{Progress, Stamp};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Awaited<T = Slot> {
+    Message(RouteId),
+    /// The end of another task.
+    Task(T),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Wait {
+    pub(crate) task: Slot,
+    pub(crate) number: WaitNumber,
+    pub(crate) awaited: Awaited,
+}
+
+/// How the latest tasks ended, oldest first. A copy costs nothing until either changes.
+#[derive(Clone, Default)]
+pub(crate) struct Outcomes(Option<Rc<VecDeque<(Stamp, bool)>>>);
+
+impl Outcomes {
+    pub(crate) const KEPT: usize = 4096;
+
+    /// Whether the task ran to its end, unless that has been forgotten.
+    pub(crate) fn get(&self, task: Stamp) -> Option<bool> {
+        self.iter().rfind(|&(ended, _)| ended == task).map(|(_, has_finished)| has_finished)
+    }
+
+    pub(crate) fn iter(&self) -> impl DoubleEndedIterator<Item = (Stamp, bool)> {
+        self.0.iter().flat_map(|all| all.iter().copied())
+    }
+
+    pub(crate) fn push(&mut self, task: Stamp, has_finished: bool) {
+        let all = Rc::make_mut(self.0.get_or_insert_default());
+        if all.len() == Self::KEPT {
+            all.pop_front();
+        }
+        all.push_back((task, has_finished));
+    }
+}
+
+/// `B` is the code of one.
+pub(crate) struct Tasks<B> {
+    /// Each task's code, and the listener that it acts for.
+    records: Table<Slot, Option<(B, Option<Slot>)>>,
+    names: Keys<Slot, Slot>,
+    waits: Slab<WaitSlot, Wait>,
+    by_task: Chains<Slot, WaitSlot>,
+    by_route: Chains<RouteId, WaitSlot>,
+    by_joined: Chains<Slot, WaitSlot>,
+    /// Those of transient tasks are apart, so that they cannot make the game forget its own.
+    outcomes: Outcomes,
+    transient_outcomes: Outcomes,
+}
+
+impl<B> Default for Tasks<B> {
+    fn default() -> Self {
+        Self {
+            records: Table::default(),
+            names: Keys::default(),
+            waits: Slab::default(),
+            by_task: Chains::default(),
+            by_route: Chains::default(),
+            by_joined: Chains::default(),
+            outcomes: Outcomes::default(),
+            transient_outcomes: Outcomes::default(),
+        }
+    }
+}
+
+impl<B> Tasks<B> {
+    #[inline]
+    pub(crate) fn body(&self, task: Slot) -> Option<&B> {
+        self.records.find(task).map(|(body, _)| body)
+    }
+
+    #[inline]
+    pub(crate) fn listener(&self, task: Slot) -> Option<Slot> {
+        self.records.find(task)?.1
+    }
+
+    pub(crate) fn name(&self, task: Slot) -> Option<&Rc<str>> {
+        self.names.key(task)
+    }
+
+    pub(crate) fn named(&self, listener: Option<Slot>, name: &str) -> Option<Slot> {
+        self.names.find(listener, name)
+    }
+
+    #[inline]
+    pub(crate) fn wait(&self, slot: WaitSlot) -> Wait {
+        self.waits[slot]
+    }
+
+    #[inline]
+    pub(crate) fn wait_handle(&self, slot: WaitSlot) -> Handle<WaitSlot> {
+        self.waits.handle(slot)
+    }
+
+    /// The wait in this slot, if it is still the one with this stamp.
+    #[inline]
+    pub(in crate::kernel) fn wait_if(&self, slot: WaitSlot, is_it: impl FnOnce(Stamp) -> bool) -> Option<Wait> {
+        self.waits.get(slot).filter(|_| is_it(self.waits.stamp(slot))).copied()
+    }
+
+    #[inline]
+    pub(crate) fn waits_of(&self, task: Slot) -> impl Iterator<Item = WaitSlot> {
+        self.by_task.iter(task)
+    }
+
+    #[inline]
+    pub(crate) fn waits_for(&self, awaited: Awaited) -> impl Iterator<Item = WaitSlot> {
+        let (by_route, first) = match awaited {
+            Awaited::Message(route) => (true, self.by_route.first(route)),
+            Awaited::Task(task) => (false, self.by_joined.first(task)),
+        };
+        std::iter::successors(first, move |&it| if by_route { self.by_route.next(it) } else { self.by_joined.next(it) })
+    }
+
+    pub(crate) fn outcomes(&self) -> &Outcomes {
+        &self.outcomes
+    }
+
+    pub(crate) fn outcome(&self, task: Stamp) -> Option<bool> {
+        self.outcomes.get(task).or_else(|| self.transient_outcomes.get(task))
+    }
+
+    pub(crate) fn progress(&self) -> Progress {
+        self.waits.stamps().progress()
+    }
+
+    /// Its name, if it has one, must be free.
+    pub(in crate::kernel) fn insert(&mut self, task: Slot, body: B, listener: Option<Slot>, name: Option<Rc<str>>) {
+        *self.records.entry(task) = Some((body, listener));
+        if let Some(name) = name {
+            self.names.insert(task, listener, name);
+        }
+    }
+
+    /// Frees its name.
+    pub(in crate::kernel) fn end(&mut self, task: Slot) {
+        self.names.remove(task);
+    }
+
+    pub(in crate::kernel) fn remember(&mut self, task: Stamp, has_finished: bool, is_transient: bool) {
+        if is_transient { &mut self.transient_outcomes } else { &mut self.outcomes }.push(task, has_finished);
+    }
+
+    pub(in crate::kernel) fn remove(&mut self, task: Slot) -> Option<B> {
+        self.records.take(task).map(|(body, _)| body)
+    }
+
+    /// Adds a wait: under a new handle, or under one that it has had before.
+    #[inline]
+    pub(in crate::kernel) fn add_wait(&mut self, handle: Option<Handle<WaitSlot>>, wait: Wait) {
+        let slot = match handle {
+            Some(handle) => self.waits.insert_as(handle, wait),
+            None => self.waits.insert(wait),
+        };
+        self.by_task.push(wait.task, slot);
+        match wait.awaited {
+            Awaited::Message(route) => self.by_route.push(route, slot),
+            Awaited::Task(task) => self.by_joined.push(task, slot),
+        }
+    }
+
+    #[inline]
+    pub(in crate::kernel) fn remove_wait(&mut self, slot: WaitSlot) -> Wait {
+        let wait = self.waits.remove(slot);
+        self.by_task.remove(wait.task, slot);
+        match wait.awaited {
+            Awaited::Message(route) => self.by_route.remove(route, slot),
+            Awaited::Task(task) => self.by_joined.remove(task, slot),
+        }
+        wait
+    }
+
+    /// Takes on the memory and the numbering of a checkpoint.
+    pub(in crate::kernel) fn restore(&mut self, outcomes: Outcomes, progress: Progress) {
+        self.outcomes = outcomes;
+        self.waits.stamps_mut().overtake(progress);
+    }
+
+    pub(in crate::kernel) fn shrink_to(&mut self, end: Slot) {
+        self.records.shrink_to_fit();
+        self.names.shrink_to(end);
+        self.waits.shrink_to_fit();
+        self.by_task.shrink_to(self.waits.end());
+        self.by_route.shrink_to(self.waits.end());
+        self.by_joined.shrink_to(self.waits.end());
+    }
+}

@@ -1,0 +1,293 @@
+//! Clocks and timers together. Every change to a deadline comes through here, so that the clocks always hear of it.
+
+use std::time::Duration;
+
+use super::clock::{Clock, ClockState};
+use super::clocks::{ClockKind, Clocks, Deadline};
+use super::timers::{Phase, Terms, Timers};
+use crate::model::id::{ClockId, Family, TimerId};
+use crate::model::index::{ClockSlot, TimerSlot};
+use crate::model::stamp::Progress;
+use crate::model::time::Nanos;
+
+/// Timers, each with its clock's turn and how lately it began to wait.
+type FrameWaiters = Vec<((u64, u64), TimerId)>;
+
+/// `V` is a timer's message.
+pub(crate) struct Time<V> {
+    clocks: Clocks,
+    timers: Timers<V>,
+    /// The main clock's time, which every queued message reads.
+    main_now: Nanos,
+    /// The nested clocks that are held at the moment of the firing timer.
+    held: Vec<ClockSlot>,
+    frame_waiters: FrameWaiters,
+}
+
+#[inline]
+fn firsts<V>(timers: &Timers<V>) -> impl Fn(ClockSlot) -> Option<Deadline> {
+    |clock| timers.first(clock).map(|(deadline, _)| deadline)
+}
+
+impl<V> Time<V> {
+    pub(in crate::kernel) fn new(family: Family) -> Self {
+        Self {
+            clocks: Clocks::new(family),
+            timers: Timers::default(),
+            main_now: Nanos::ZERO,
+            held: Vec::new(),
+            frame_waiters: Vec::new(),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn clocks(&self) -> &Clocks {
+        &self.clocks
+    }
+
+    #[inline(always)]
+    pub(crate) fn timers(&self) -> &Timers<V> {
+        &self.timers
+    }
+
+    #[inline(always)]
+    pub(in crate::kernel) fn timers_mut(&mut self) -> &mut Timers<V> {
+        &mut self.timers
+    }
+
+    #[inline(always)]
+    pub(crate) fn main_now(&self) -> Nanos {
+        self.main_now
+    }
+
+    pub(crate) fn remaining(&self, timer: TimerSlot) -> Nanos {
+        self.timers.remaining(timer, self.clocks.now(self.timers.terms(timer).clock))
+    }
+
+    /// The least that `advance` must be given for anything to happen.
+    pub(crate) fn next_due(&self) -> Option<Duration> {
+        let waiting = self.timers.waiting_for(Phase::NextAdvance).chain(self.timers.waiting_for(Phase::NextFrame));
+        let waits = waiting.filter_map(|timer| self.clocks.until_running(self.timers.terms(timer).clock));
+        waits.chain(self.clocks.next_due(firsts(&self.timers))).min().map(Duration::from)
+    }
+
+    /// Makes a timer wait for `phase`, or for `remaining` from now.
+    #[inline]
+    pub(in crate::kernel) fn set(&mut self, timer: TimerSlot, phase: Phase, remaining: Nanos) {
+        let clock = self.timers.terms(timer).clock;
+        self.timers.set(timer, phase, remaining, self.clocks.now(clock));
+        self.post(clock);
+    }
+
+    /// Makes a timer wait for `delay`, or for the next `advance` if that is zero.
+    #[inline]
+    pub(in crate::kernel) fn set_after(&mut self, timer: TimerSlot, delay: Nanos) {
+        self.set(timer, if delay == Nanos::ZERO { Phase::NextAdvance } else { Phase::Moment }, delay);
+    }
+
+    #[inline]
+    pub(in crate::kernel) fn remove(&mut self, timer: TimerSlot) -> (Terms, Option<V>) {
+        let removed = self.timers.remove(timer);
+        self.post(removed.0.clock);
+        removed
+    }
+
+    /// Says whether anything changed.
+    pub(in crate::kernel) fn set_paused(&mut self, timer: TimerSlot, is_paused: bool) -> bool {
+        let is_change = self.timers.is_paused(timer) != is_paused;
+        if is_change {
+            let remaining = self.remaining(timer);
+            self.timers.set_paused(timer, is_paused);
+            self.set(timer, self.timers.phase(timer), remaining);
+        }
+        is_change
+    }
+
+    /// Puts a timer on another clock, with the time that it has left.
+    pub(in crate::kernel) fn move_to_clock(&mut self, timer: TimerSlot, clock: ClockSlot) {
+        let former = self.timers.terms(timer).clock;
+        if former != clock {
+            let (remaining, waited) = (self.remaining(timer), self.timers.frames_waited(timer));
+            self.timers.set_clock(timer, clock);
+            self.post(former);
+            self.set(timer, self.timers.phase(timer), remaining);
+            self.timers.set_frames_waited(timer, waited);
+        }
+    }
+
+    #[inline]
+    fn post(&mut self, clock: ClockSlot) {
+        if clock != ClockSlot::MAIN {
+            self.clocks.post(clock, &firsts(&self.timers));
+        }
+    }
+
+    pub(in crate::kernel) fn add_clock(
+        &mut self,
+        id: Option<ClockId>,
+        kind: ClockKind,
+        parent: Option<ClockSlot>,
+        now: Nanos,
+    ) -> ClockSlot {
+        self.clocks.insert(id.map(ClockId::handle), kind, parent, now)
+    }
+
+    pub(in crate::kernel) fn stale_clock_id(&mut self) -> ClockId {
+        self.clocks.stale_id()
+    }
+
+    pub(in crate::kernel) fn clock_mut(&mut self, clock: Option<ClockSlot>) -> &mut Clock {
+        self.clocks.touch(clock, &firsts(&self.timers))
+    }
+
+    pub(in crate::kernel) fn set_parent(&mut self, clock: ClockSlot, parent: Option<ClockSlot>) {
+        self.clocks.set_parent(clock, parent, &firsts(&self.timers));
+    }
+
+    /// Removes a clock, and passes its timers and nested clocks to `heir`.
+    pub(in crate::kernel) fn remove_clock(&mut self, clock: ClockSlot, heir: ClockSlot) {
+        while let Some(timer) = { self.timers.on(clock).next() } {
+            self.move_to_clock(timer, heir);
+        }
+        while let Some(child) = { self.clocks.children(clock).next() } {
+            self.set_parent(child, Some(heir));
+        }
+        self.clocks.remove(clock, &firsts(&self.timers));
+        self.timers.forget_clock(clock);
+    }
+
+    /// Sets a clock as a checkpoint had it. Its timers keep their deadlines, so the caller must set them again.
+    pub(in crate::kernel) fn restore_clock(&mut self, clock: ClockSlot, state: ClockState, arrears: (u128, Nanos)) {
+        self.clocks.restore(clock, state, arrears, &firsts(&self.timers));
+        self.main_now = self.clocks.now(ClockSlot::MAIN);
+    }
+
+    pub(in crate::kernel) fn overtake(&mut self, timers: Progress, clocks: Progress) {
+        self.timers.overtake(timers);
+        self.clocks.overtake(clocks);
+    }
+
+    pub(in crate::kernel) fn shrink_to_fit(&mut self) {
+        self.clocks.shrink_to_fit();
+        self.timers.shrink_to_fit();
+        self.frame_waiters = Vec::new();
+    }
+}
+
+/// Moving time.
+impl<V> Time<V> {
+    /// Begins an `advance` of every clock by a frame, or of none yet. Zero delays fall due.
+    #[inline]
+    pub(in crate::kernel) fn begin_advance(&mut self, frame: Option<Duration>) {
+        self.clocks.commit(&firsts(&self.timers));
+        while let Some(timer) = { self.timers.waiting_for(Phase::NextAdvance).next() } {
+            let clock = self.timers.terms(timer).clock;
+            self.timers.set(timer, Phase::Moment, Nanos::ZERO, self.clocks.now(clock).min(Nanos::NEVER - Nanos(1)));
+            self.post(clock);
+        }
+        self.timers.begin_advance();
+        if let Some(frame) = frame {
+            self.timers.waiting_for(Phase::NextFrame).for_each(|it| self.clocks.rouse(self.timers.terms(it).clock));
+            self.clocks.begin_frame(frame.as_nanos());
+        }
+    }
+
+    #[inline]
+    pub(in crate::kernel) fn next_turn(&mut self) -> Option<ClockSlot> {
+        self.clocks.next_turn(self.timers.advances())
+    }
+
+    pub(in crate::kernel) fn owe(&mut self, clock: ClockSlot, time: Nanos) {
+        self.clocks.owe(clock, time, self.timers.advances());
+    }
+
+    /// The first timer on a clock or on any nested in it, and its moment on that clock.
+    #[inline]
+    pub(in crate::kernel) fn first_due(&mut self, clock: ClockSlot) -> Option<(Nanos, TimerSlot)> {
+        self.clocks.commit(&firsts(&self.timers));
+        let (mut at, mut moment) = (clock, None);
+        loop {
+            match (self.timers.first(at), self.clocks.first_nested(at)) {
+                (own, Some((nested, child))) if own.is_none_or(|(own, _)| nested < own) => {
+                    (at, moment) = (child, moment.or(Some(nested.0)));
+                }
+                (own, _) => return own.map(|((deadline, _), timer)| (moment.unwrap_or(deadline), timer)),
+            }
+        }
+    }
+
+    /// Moves a clock that has its turn.
+    #[inline]
+    pub(in crate::kernel) fn move_to(&mut self, clock: ClockSlot, moment: Nanos) {
+        self.clocks.move_to(clock, moment);
+        self.main_now = self.clocks.now(ClockSlot::MAIN);
+        self.post(clock);
+    }
+
+    /// Takes the timer that [`first_due`](Self::first_due) found off its clock. Until [`release`](Self::release), the
+    /// clocks between that one and `top` read the moment at which it was due.
+    #[inline]
+    pub(in crate::kernel) fn pop(&mut self, top: ClockSlot, timer: TimerSlot) {
+        let clock = self.timers.terms(timer).clock;
+        let mut at = clock;
+        while at != top {
+            let first = if at == clock {
+                self.timers.first(at).map(|it| it.0)
+            } else {
+                self.clocks.first_nested(at).map(|it| it.0)
+            };
+            self.clocks.hold_at(at, first.map_or(Nanos::NEVER, |(moment, _)| moment));
+            self.held.push(at);
+            at = self.clocks.parent(at).expect("the timer's clock is nested in the one that has its turn");
+        }
+        self.timers.pop(clock, timer);
+    }
+
+    #[inline]
+    pub(in crate::kernel) fn release(&mut self) {
+        while let Some(clock) = self.held.pop() {
+            self.clocks.hold_at(clock, Nanos::NEVER);
+        }
+    }
+
+    pub(in crate::kernel) fn forfeit(&mut self, clock: ClockSlot) {
+        self.clocks.forfeit(clock);
+    }
+
+    /// How far a timer's clock has yet to go in the turn of `top`, at the present speeds.
+    pub(in crate::kernel) fn ahead(&self, top: ClockSlot, timer: TimerSlot) -> Nanos {
+        let nested: Vec<_> = self.clocks.lineage(self.timers.terms(timer).clock).take_while(|&it| it != top).collect();
+        nested.into_iter().rfold(self.clocks.arrears(top).1, |ahead, clock| {
+            let mut state = self.clocks.get(Some(clock)).state();
+            let scaled = state.scale(ahead.0.into());
+            state.now + state.gain(scaled) - self.clocks.now(clock)
+        })
+    }
+
+    #[inline]
+    pub(in crate::kernel) fn has_frame_waiters(&self) -> bool {
+        self.timers.waiting_for(Phase::NextFrame).next().is_some()
+    }
+
+    /// The timers that end with this frame, in order, in a buffer that goes back through [`put_back`](Self::put_back).
+    pub(in crate::kernel) fn take_due_at_end_of_frame(&mut self) -> FrameWaiters {
+        let mut due = std::mem::take(&mut self.frame_waiters);
+        due.extend(self.timers.waiting_for(Phase::NextFrame).filter_map(|timer| {
+            let waited = Some(self.timers.frames_waited(timer)).filter(|&frames| frames > 0)?;
+            let turn = self.clocks.turn_in(self.timers.terms(timer).clock, self.timers.advances())?;
+            Some(((turn, u64::MAX - waited), self.timers.id(timer)))
+        }));
+        due.sort_unstable();
+        due
+    }
+
+    pub(in crate::kernel) fn put_back(&mut self, buffer: FrameWaiters) {
+        self.frame_waiters = buffer;
+    }
+
+    #[inline]
+    pub(in crate::kernel) fn end_advance(&mut self) {
+        self.release();
+        self.clocks.end_frame(&firsts(&self.timers));
+    }
+}

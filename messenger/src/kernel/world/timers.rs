@@ -1,0 +1,447 @@
+//! Pending timers, indexed by deadline, owner, target, clock and key. The store reads no clock: time is passed in.
+//!
+//! # Invariant
+//!
+//! A timer that is *armed* has exactly one live entry: in its clock's agenda at its `deadline`, or in the list of its
+//! phase. It is armed unless it is paused or will never be due.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::clocks::Deadline;
+use crate::collections::{Agenda, Chains, Due, Keys, Links, Position, Slab, Table};
+use crate::model::id::TimerId;
+use crate::model::index::{ClockSlot, RouteId, Slot, TimerSlot, WaitNumber};
+use crate::model::origin::Origin;
+use crate::model::stamp::Progress;
+use crate::model::target::Reach;
+use crate::model::time::Nanos;
+use crate::model::timer::Missed;
+
+/// What a timer waits for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Phase {
+    /// A moment on its clock.
+    Moment,
+    /// The start of the next `advance`.
+    NextAdvance,
+    /// The end of the next `advance`.
+    NextFrame,
+}
+
+/// What a timer is to do. `L` names a listener, and `C` a clock.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Terms<L = Slot, C = ClockSlot> {
+    /// Its delay, or its period.
+    pub(crate) span: Nanos,
+    pub(crate) sender: Option<L>,
+    pub(crate) owner: Option<L>,
+    pub(crate) target: Option<L>,
+    pub(crate) clock: C,
+    /// How many more times it repeats, with 0 for ever. A sleep keeps the number of its wait here.
+    pub(crate) count: u32,
+    /// `None` for a task's sleep.
+    pub(crate) route: Option<RouteId>,
+    pub(crate) repeat: Option<Missed>,
+    pub(crate) reach: Reach,
+}
+
+impl<L, C> Terms<L, C> {
+    /// The wait that it ends, if it is a task's sleep.
+    pub(crate) fn wait(&self) -> Option<WaitNumber> {
+        self.route.is_none().then_some(WaitNumber(self.count))
+    }
+
+    pub(crate) fn map<M, D>(self, mut listener: impl FnMut(L) -> Option<M>, clock: D) -> Terms<M, D> {
+        let Self { span, count, route, repeat, reach, .. } = self;
+        let [sender, owner, target] = [self.sender, self.owner, self.target].map(|it| it.and_then(&mut listener));
+        Terms { span, sender, owner, target, clock, count, route, repeat, reach }
+    }
+}
+
+struct Record<V> {
+    terms: Terms,
+    /// A sleep has none, nor has a timer while it fires.
+    value: Option<V>,
+    /// When armed for a moment, that moment; for another phase, the number of the `advance`. Otherwise the time left.
+    deadline: Nanos,
+    ticket: u32,
+    phase: Phase,
+    is_armed: bool,
+    is_paused: bool,
+    /// Its clock was not named, so it follows its listeners'.
+    has_default_clock: bool,
+}
+
+/// `V` is a timer's message.
+pub(crate) struct Timers<V> {
+    all: Slab<TimerSlot, Record<V>>,
+    agendas: Table<ClockSlot, Option<Box<Agenda<TimerSlot>>>>,
+    /// The first timers that wait for the start and for the end of an `advance`.
+    waiting: [Option<TimerSlot>; 2],
+    in_phase: Links<TimerSlot>,
+    by_owner: Chains<Slot, TimerSlot>,
+    /// Only those whose target is not also their owner.
+    by_target: Chains<Slot, TimerSlot>,
+    /// Only those that are not on the main clock.
+    by_clock: Chains<ClockSlot, TimerSlot>,
+    keys: Keys<Slot, TimerSlot>,
+    origins: Table<TimerSlot, Origin>,
+    /// Those of repeating timers that have one of their own, until it has passed.
+    first_delays: FxHashMap<TimerSlot, Nanos>,
+    tickets: u32,
+    tickets_before_advance: u32,
+    advances: u64,
+}
+
+impl<V> Default for Timers<V> {
+    fn default() -> Self {
+        Self {
+            all: Slab::default(),
+            agendas: Table::default(),
+            waiting: [None; 2],
+            in_phase: Links::default(),
+            by_owner: Chains::default(),
+            by_target: Chains::default(),
+            by_clock: Chains::default(),
+            keys: Keys::default(),
+            origins: Table::default(),
+            first_delays: FxHashMap::default(),
+            tickets: 0,
+            tickets_before_advance: 0,
+            advances: 0,
+        }
+    }
+}
+
+fn is_live<V>(all: &Slab<TimerSlot, Record<V>>) -> impl Fn(&Due<TimerSlot>) -> bool {
+    |due| all.get(due.item).is_some_and(|it| it.is_armed && it.ticket == due.ticket && all.stamp(due.item) == due.stamp)
+}
+
+/// Reading.
+impl<V> Timers<V> {
+    #[inline]
+    pub(crate) fn id(&self, slot: TimerSlot) -> TimerId {
+        TimerId(self.all.handle(slot))
+    }
+
+    #[inline]
+    pub(crate) fn find(&self, id: TimerId) -> Option<TimerSlot> {
+        self.all.find(id.0).map(|(slot, _)| slot)
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.all.len()
+    }
+
+    /// Every timer, in no useful order.
+    pub(crate) fn all(&self) -> impl Iterator<Item = TimerSlot> {
+        self.all.iter().map(|(slot, _)| slot)
+    }
+
+    #[inline]
+    pub(crate) fn terms(&self, slot: TimerSlot) -> &Terms {
+        &self.all[slot].terms
+    }
+
+    pub(crate) fn value(&self, slot: TimerSlot) -> Option<&V> {
+        self.all[slot].value.as_ref()
+    }
+
+    pub(crate) fn phase(&self, slot: TimerSlot) -> Phase {
+        self.all[slot].phase
+    }
+
+    pub(crate) fn is_paused(&self, slot: TimerSlot) -> bool {
+        self.all[slot].is_paused
+    }
+
+    pub(crate) fn has_default_clock(&self, slot: TimerSlot) -> bool {
+        self.all[slot].has_default_clock
+    }
+
+    /// How many frames it has been passed over for, if it waits for the end of one.
+    pub(crate) fn frames_waited(&self, slot: TimerSlot) -> u64 {
+        let record = &self.all[slot];
+        if record.is_armed && record.phase == Phase::NextFrame {
+            self.advances.wrapping_sub(record.deadline.0)
+        } else {
+            0
+        }
+    }
+
+    pub(crate) fn key(&self, slot: TimerSlot) -> Option<&Rc<str>> {
+        self.keys.key(slot)
+    }
+
+    pub(crate) fn keyed(&self, owner: Option<Slot>, key: &str) -> Option<TimerSlot> {
+        self.keys.find(owner, key)
+    }
+
+    /// Those with this key, whoever owns them.
+    pub(crate) fn all_keyed(&self, key: &str) -> impl Iterator<Item = TimerSlot> {
+        self.keys.named(key)
+    }
+
+    #[inline]
+    pub(crate) fn origin(&self, slot: TimerSlot) -> Origin {
+        self.origins.get(slot)
+    }
+
+    #[inline]
+    pub(crate) fn first_delay(&self, slot: TimerSlot) -> Option<Nanos> {
+        if self.first_delays.is_empty() { None } else { self.first_delays.get(&slot).copied() }
+    }
+
+    #[inline]
+    pub(crate) fn owned_by(&self, owner: Slot) -> impl Iterator<Item = TimerSlot> {
+        self.by_owner.iter(owner)
+    }
+
+    /// Those that end with `listener`.
+    #[inline]
+    pub(crate) fn tied_to(&self, listener: Slot) -> impl Iterator<Item = TimerSlot> {
+        self.by_owner.iter(listener).chain(self.by_target.iter(listener))
+    }
+
+    /// Those on a clock other than the main one.
+    pub(crate) fn on(&self, clock: ClockSlot) -> impl Iterator<Item = TimerSlot> {
+        self.by_clock.iter(clock)
+    }
+
+    /// The armed ones that wait for the start or for the end of an `advance`.
+    #[inline]
+    pub(super) fn waiting_for(&self, phase: Phase) -> impl Iterator<Item = TimerSlot> {
+        self.in_phase.iter(self.waiting[phase as usize - 1])
+    }
+
+    pub(super) fn remaining(&self, slot: TimerSlot, now: Nanos) -> Nanos {
+        let record = &self.all[slot];
+        match record.phase {
+            Phase::Moment if record.is_armed => record.deadline - now,
+            Phase::Moment => record.deadline,
+            Phase::NextAdvance | Phase::NextFrame => Nanos::ZERO,
+        }
+    }
+
+    #[inline]
+    pub(super) fn first(&self, clock: ClockSlot) -> Option<(Deadline, TimerSlot)> {
+        self.agendas.find(clock)?.first().map(|due| ((Nanos(due.deadline), due.stamp), due.item))
+    }
+
+    pub(crate) fn advances(&self) -> u64 {
+        self.advances
+    }
+
+    /// Whether it is a repeat, or was set by another, during the current `advance`.
+    #[inline]
+    pub(crate) fn is_chained(&self, slot: TimerSlot) -> bool {
+        let age = |ticket: u32| self.tickets.wrapping_sub(ticket);
+        age(self.all[slot].ticket) < age(self.tickets_before_advance)
+    }
+
+    pub(crate) fn progress(&self) -> Progress {
+        self.all.stamps().progress()
+    }
+
+    /// The first slot past all that are in use.
+    pub(crate) fn end_of_slots(&self) -> TimerSlot {
+        self.all.end()
+    }
+}
+
+/// Changing what does not move a deadline.
+impl<V> Timers<V> {
+    /// Adds a timer that must then be set: under a new id, or under one that it has had before. Its key must be free.
+    #[inline]
+    pub(in crate::kernel) fn insert(
+        &mut self,
+        id: Option<TimerId>,
+        terms: Terms,
+        key: Option<Rc<str>>,
+        value: Option<V>,
+    ) -> TimerSlot {
+        let (deadline, phase) = (Nanos::NEVER, Phase::Moment);
+        let record = Record {
+            terms,
+            value,
+            deadline,
+            ticket: 0,
+            phase,
+            is_armed: false,
+            is_paused: false,
+            has_default_clock: true,
+        };
+        let slot = match id {
+            Some(id) => self.all.insert_as(id.0, record),
+            None => self.all.insert(record),
+        };
+        if let Some(owner) = terms.owner {
+            self.by_owner.push(owner, slot);
+        }
+        if let Some(target) = terms.target.filter(|_| terms.target != terms.owner) {
+            self.by_target.push(target, slot);
+        }
+        if terms.clock != ClockSlot::MAIN {
+            self.by_clock.push(terms.clock, slot);
+        }
+        if let Some(key) = key {
+            self.keys.insert(slot, terms.owner, key);
+        }
+        slot
+    }
+
+    /// An id that has already gone stale.
+    pub(in crate::kernel) fn stale_id(&mut self) -> TimerId {
+        TimerId(self.all.stale_handle())
+    }
+
+    #[inline]
+    pub(in crate::kernel) fn value_mut(&mut self, slot: TimerSlot) -> &mut Option<V> {
+        &mut self.all[slot].value
+    }
+
+    #[inline]
+    pub(in crate::kernel) fn set_origin(&mut self, slot: TimerSlot, origin: Origin) {
+        self.origins.set(slot, origin);
+    }
+
+    #[inline]
+    pub(in crate::kernel) fn set_first_delay(&mut self, slot: TimerSlot, delay: Option<Nanos>) {
+        match delay {
+            Some(delay) => drop(self.first_delays.insert(slot, delay)),
+            None if self.first_delays.is_empty() => {}
+            None => drop(self.first_delays.remove(&slot)),
+        }
+    }
+
+    #[inline]
+    pub(in crate::kernel) fn set_has_default_clock(&mut self, slot: TimerSlot, has: bool) {
+        self.all[slot].has_default_clock = has;
+    }
+
+    pub(in crate::kernel) fn set_span(&mut self, slot: TimerSlot, span: Nanos) {
+        self.all[slot].terms.span = span;
+    }
+
+    #[inline]
+    pub(in crate::kernel) fn set_count(&mut self, slot: TimerSlot, count: u32) {
+        self.all[slot].terms.count = count;
+    }
+
+    pub(in crate::kernel) fn set_frames_waited(&mut self, slot: TimerSlot, frames: u64) {
+        let record = &mut self.all[slot];
+        if record.is_armed && record.phase == Phase::NextFrame {
+            record.deadline = Nanos(self.advances.wrapping_sub(frames));
+        }
+    }
+
+    /// Makes all later ids greater than those of a relative of this messenger.
+    pub(in crate::kernel) fn overtake(&mut self, progress: Progress) {
+        self.all.stamps_mut().overtake(progress);
+    }
+}
+
+/// Changing deadlines, of which the clocks must then be told.
+impl<V> Timers<V> {
+    #[inline]
+    pub(super) fn remove(&mut self, slot: TimerSlot) -> (Terms, Option<V>) {
+        self.disarm(slot);
+        let Record { terms, value, .. } = self.all.remove(slot);
+        if let Some(owner) = terms.owner {
+            self.by_owner.remove(owner, slot);
+        }
+        if let Some(target) = terms.target.filter(|_| terms.target != terms.owner) {
+            self.by_target.remove(target, slot);
+        }
+        if terms.clock != ClockSlot::MAIN {
+            self.by_clock.remove(terms.clock, slot);
+        }
+        self.keys.remove(slot);
+        self.set_first_delay(slot, None);
+        (terms, value)
+    }
+
+    /// It must then be set.
+    pub(super) fn set_paused(&mut self, slot: TimerSlot, is_paused: bool) {
+        self.all[slot].is_paused = is_paused;
+    }
+
+    /// It must then be set.
+    pub(super) fn set_clock(&mut self, slot: TimerSlot, clock: ClockSlot) {
+        self.disarm(slot);
+        let former = std::mem::replace(&mut self.all[slot].terms.clock, clock);
+        if former != ClockSlot::MAIN {
+            self.by_clock.remove(former, slot);
+        }
+        if clock != ClockSlot::MAIN {
+            self.by_clock.push(clock, slot);
+        }
+    }
+
+    /// Makes a timer wait for `phase`, and for a moment `remaining` after `now`. If paused, it only remembers that.
+    #[inline]
+    pub(super) fn set(&mut self, slot: TimerSlot, phase: Phase, remaining: Nanos, now: Nanos) {
+        self.disarm(slot);
+        let (stamp, record) = (self.all.stamp(slot), &mut self.all[slot]);
+        let deadline = if phase == Phase::Moment { now + remaining } else { Nanos(self.advances) };
+        record.phase = phase;
+        record.is_armed = !record.is_paused && deadline != Nanos::NEVER;
+        if !record.is_armed {
+            record.deadline = if deadline == Nanos::NEVER { deadline } else { remaining };
+            return;
+        }
+        self.tickets = self.tickets.wrapping_add(1);
+        (record.ticket, record.deadline) = (self.tickets, deadline);
+        if phase != Phase::Moment {
+            return self.in_phase.push(&mut self.waiting[phase as usize - 1], slot);
+        }
+        let due = Due { deadline: deadline.0, stamp, item: slot, ticket: record.ticket };
+        self.agendas.entry(record.terms.clock).get_or_insert_default().push(due, is_live(&self.all));
+    }
+
+    #[inline]
+    fn disarm(&mut self, slot: TimerSlot) {
+        let (stamp, record) = (self.all.stamp(slot), &mut self.all[slot]);
+        match record.phase {
+            _ if !std::mem::take(&mut record.is_armed) => {}
+            Phase::Moment => {
+                let position = Position::new(record.deadline.0, stamp);
+                self.agendas[record.terms.clock].withdraw(position, is_live(&self.all));
+            }
+            phase => self.in_phase.remove(&mut self.waiting[phase as usize - 1], slot),
+        }
+    }
+
+    /// Disarms the timer that [`first`](Self::first) found, which must then be set again or removed.
+    #[inline]
+    pub(super) fn pop(&mut self, clock: ClockSlot, slot: TimerSlot) {
+        self.all[slot].is_armed = false;
+        self.agendas[clock].pop(is_live(&self.all));
+    }
+
+    /// Timers that are set from now on count as chained.
+    pub(super) fn begin_advance(&mut self) {
+        self.advances += 1;
+        self.tickets_before_advance = self.tickets;
+    }
+
+    pub(super) fn forget_clock(&mut self, clock: ClockSlot) {
+        self.agendas.take(clock);
+    }
+
+    pub(super) fn shrink_to_fit(&mut self) {
+        self.all.shrink_to_fit();
+        let end = self.all.end();
+        self.agendas.items_mut().for_each(|agenda| drop(agenda.take_if(|agenda| agenda.first().is_none())));
+        self.agendas.shrink_to_fit();
+        self.in_phase.truncate(end);
+        self.by_owner.shrink_to(end);
+        self.by_target.shrink_to(end);
+        self.by_clock.shrink_to(end);
+        self.keys.shrink_to(end);
+        self.origins.truncate(end);
+        self.first_delays.shrink_to_fit();
+    }
+}

@@ -1,0 +1,128 @@
+//! Wires, indexed by what they hear and by the listeners that they end with.
+//!
+//! # Invariant
+//!
+//! A wire is in the indexes from [`Wires::insert`] until [`Wires::unlink`], and its record stays until it is removed.
+
+use rustc_hash::FxHashMap;
+
+use crate::collections::{Chains, Counts, Links, Table};
+use crate::model::index::{RouteId, Slot};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct WireEnds {
+    pub(crate) route: RouteId,
+    pub(crate) source: Option<Slot>,
+    pub(crate) target: Option<Slot>,
+    pub(crate) once: bool,
+}
+
+/// `B` is the code of one.
+pub(crate) struct Wires<B> {
+    records: Table<Slot, Option<(WireEnds, B)>>,
+    /// The first wire for each message type and source.
+    firsts: FxHashMap<(RouteId, Option<Slot>), Option<Slot>>,
+    alike: Links<Slot>,
+    by_source: Chains<Slot, Slot>,
+    by_target: Chains<Slot, Slot>,
+    /// Each node's queued broadcasts, and its ended parts that have some. Wires from it wait for these.
+    unheard: Counts,
+}
+
+impl<B> Default for Wires<B> {
+    fn default() -> Self {
+        Self {
+            records: Table::default(),
+            firsts: FxHashMap::default(),
+            alike: Links::default(),
+            by_source: Chains::default(),
+            by_target: Chains::default(),
+            unheard: Counts::default(),
+        }
+    }
+}
+
+impl<B> Wires<B> {
+    #[inline]
+    pub(crate) fn ends(&self, wire: Slot) -> Option<WireEnds> {
+        self.records.find(wire).map(|(ends, _)| *ends)
+    }
+
+    #[inline]
+    pub(crate) fn body(&self, wire: Slot) -> Option<&B> {
+        self.records.find(wire).map(|(_, body)| body)
+    }
+
+    /// The live wires that hear a message type from this source, or from any sender.
+    #[inline]
+    pub(in crate::kernel) fn hearing(&self, route: RouteId, source: Option<Slot>) -> impl Iterator<Item = Slot> {
+        self.alike.iter(self.firsts.get(&(route, source)).copied().flatten())
+    }
+
+    #[inline]
+    pub(crate) fn from(&self, source: Slot) -> impl Iterator<Item = Slot> {
+        self.by_source.iter(source)
+    }
+
+    #[inline]
+    pub(crate) fn to(&self, target: Slot) -> impl Iterator<Item = Slot> {
+        self.by_target.iter(target)
+    }
+
+    pub(in crate::kernel) fn insert(&mut self, wire: Slot, ends: WireEnds, body: B) {
+        self.alike.push(self.firsts.entry((ends.route, ends.source)).or_default(), wire);
+        if let Some(source) = ends.source {
+            self.by_source.push(source, wire);
+        }
+        if let Some(target) = ends.target {
+            self.by_target.push(target, wire);
+        }
+        *self.records.entry(wire) = Some((ends, body));
+    }
+
+    pub(in crate::kernel) fn unlink(&mut self, wire: Slot) -> WireEnds {
+        let ends = self.records[wire].0;
+        let first = self.firsts.entry((ends.route, ends.source)).or_default();
+        self.alike.remove(first, wire);
+        if first.is_none() {
+            self.firsts.remove(&(ends.route, ends.source));
+        }
+        if let Some(source) = ends.source {
+            self.by_source.remove(source, wire);
+        }
+        if let Some(target) = ends.target {
+            self.by_target.remove(target, wire);
+        }
+        ends
+    }
+
+    pub(in crate::kernel) fn remove(&mut self, wire: Slot) -> Option<B> {
+        self.records.take(wire).map(|(_, body)| body)
+    }
+
+    #[inline]
+    pub(in crate::kernel) fn has_unheard(&self, source: Slot) -> bool {
+        !self.unheard.is_zero(source)
+    }
+
+    /// Says whether this is the first.
+    #[inline]
+    pub(in crate::kernel) fn add_unheard(&mut self, source: Slot) -> bool {
+        self.unheard.add(source)
+    }
+
+    /// Says whether this was the last.
+    #[inline]
+    pub(in crate::kernel) fn subtract_unheard(&mut self, source: Slot) -> bool {
+        self.unheard.subtract(source)
+    }
+
+    pub(in crate::kernel) fn shrink_to(&mut self, end: Slot) {
+        self.records.shrink_to_fit();
+        self.firsts.shrink_to_fit();
+        self.alike.truncate(end);
+        self.by_source.shrink_to(end);
+        self.by_target.shrink_to(end);
+        self.unheard.truncate(end);
+    }
+}

@@ -1,0 +1,119 @@
+//! Dense indices. Each kind has its own type, so that one table's index cannot be used in another.
+
+use std::any::TypeId;
+use std::num::{NonZeroU16, NonZeroU32};
+use std::sync::{Mutex, PoisonError};
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+pub(crate) trait Index: Copy + Eq + std::hash::Hash {
+    fn at(position: usize) -> Self;
+    fn position(self) -> usize;
+}
+
+/// Stores the position plus one, so that an `Option` of it takes no more room.
+macro_rules! indices {
+    ($($(#[$doc:meta])* $name:ident($repr:ident) counts $things:literal;)*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub(crate) struct $name(pub(crate) $repr);
+
+        impl Index for $name {
+            #[inline]
+            fn at(position: usize) -> Self {
+                let raw = (position + 1).try_into().ok().and_then($repr::new);
+                Self(raw.expect(concat!("too many ", $things)))
+            }
+
+            #[inline(always)]
+            fn position(self) -> usize {
+                self.0.get() as usize - 1
+            }
+        }
+    )*};
+}
+
+indices! {
+    /// Where a listener, wire, tap or task lives. It is used again once nothing refers to that.
+    Slot(NonZeroU32) counts "listeners";
+    /// A listener's place among those of its own type.
+    PoolIndex(NonZeroU32) counts "listeners";
+    /// A listener type; the same in every messenger of the process.
+    Kind(NonZeroU16) counts "listener types";
+    /// A message type; the same in every messenger of the process.
+    RouteId(NonZeroU16) counts "message types";
+    /// One listener type's handler for one message type.
+    BindingId(NonZeroU32) counts "handlers";
+    /// Where a timer lives.
+    TimerSlot(NonZeroU32) counts "timers";
+    /// Where a task's wait for a message or for another task lives.
+    WaitSlot(NonZeroU32) counts "waits";
+    /// A clock of one messenger.
+    ClockSlot(NonZeroU32) counts "clocks";
+}
+
+/// Tells apart the waits of one task. They are counted from its start, so a task that is rebuilt gives the same numbers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct WaitNumber(pub(crate) u32);
+
+impl ClockSlot {
+    pub(crate) const MAIN: Self = Self(NonZeroU32::MIN);
+}
+
+impl Default for ClockSlot {
+    fn default() -> Self {
+        Self::MAIN
+    }
+}
+
+/// Numbers types in the order in which the process first asks. That order must never decide anything.
+pub(crate) struct TypeNumbers(Mutex<FxHashMap<TypeId, usize>>);
+
+impl TypeNumbers {
+    pub(crate) const fn new() -> Self {
+        Self(Mutex::new(FxHashMap::with_hasher(FxBuildHasher)))
+    }
+
+    pub(crate) fn number<I: Index>(&self, type_id: TypeId) -> I {
+        let mut numbers = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let next = numbers.len();
+        I::at(*numbers.entry(type_id).or_insert(next))
+    }
+}
+
+/// Looks a type up in a [`TypeNumbers`] of its own, through a cache that spares threads its lock.
+macro_rules! number_of {
+    ($type_id:expr => $index:ty) => {{
+        use std::any::TypeId;
+        use std::cell::RefCell;
+        static ALL: $crate::model::index::TypeNumbers = $crate::model::index::TypeNumbers::new();
+        thread_local!(static SEEN: RefCell<rustc_hash::FxHashMap<TypeId, $index>> = RefCell::default());
+        let type_id = $type_id;
+        SEEN.try_with(|seen| *seen.borrow_mut().entry(type_id).or_insert_with(|| ALL.number(type_id)))
+            .unwrap_or_else(|_| ALL.number(type_id))
+    }};
+}
+
+impl Kind {
+    pub(crate) fn of(type_id: TypeId) -> Self {
+        number_of!(type_id => Kind)
+    }
+}
+
+impl RouteId {
+    pub(crate) fn of(type_id: TypeId) -> Self {
+        number_of!(type_id => RouteId)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    #[should_panic = "too many message types"]
+    fn an_index_past_the_limit_is_refused() {
+        assert_eq!(RouteId::at(65_534).position(), 65_534);
+        RouteId::at(65_535);
+    }
+}

@@ -1,0 +1,218 @@
+//! Messages, and what the derive records about each type.
+
+use std::any::{Any, TypeId};
+use std::fmt;
+use std::num::NonZeroU16;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU16, Ordering};
+use std::time::Duration;
+
+use crate::model::category::CategoryInfo;
+use crate::model::index::RouteId;
+
+/// A value that can be sent. Implement it with [`#[derive(Message)]`](macro@crate::Message).
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a message",
+    label = "not a message",
+    note = "a message has `#[derive(Message)]` on its struct or enum, and is passed by value, without `&`"
+)]
+pub trait Message: Sized + 'static {
+    #[doc(hidden)]
+    const __OPTIONS: Options;
+    #[doc(hidden)]
+    fn __info() -> &'static MessageInfo;
+    #[doc(hidden)]
+    fn __debug(&self) -> Option<&dyn fmt::Debug>;
+    /// Its `Clone`, if it has one. A generic message has one only where its own bounds ensure it.
+    #[doc(hidden)]
+    fn __cloner() -> Option<fn(&Self) -> Self>;
+    /// Folds a newer message into this queued one.
+    #[doc(hidden)]
+    #[inline]
+    fn __coalesce(&mut self, newer: Self) {
+        *self = newer;
+    }
+}
+
+/// A message declared with `#[message(mutable)]`, whose handlers may change it. Only the derive implements this.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a `mutable` message",
+    label = "its handlers cannot change it",
+    note = "a `mutable` message has `#[message(mutable)]` on its struct or enum, and is passed by value, without `&mut`"
+)]
+pub trait MutableMessage: Message {}
+
+/// A message of any type, as taps and hooks see it.
+///
+/// Its `Debug` output is the message's own where it has one, and its stable name otherwise.
+pub trait AnyMessage: Any + sealed::Erased {
+    /// The stable name, such as `combat.melee.orc_attack`.
+    fn name(&self) -> &'static str {
+        self.message_type().info.stable_name()
+    }
+}
+
+impl dyn AnyMessage {
+    /// The message itself, if it is an `M`.
+    #[must_use]
+    pub fn downcast_ref<M: Message>(&self) -> Option<&M> {
+        (self as &dyn Any).downcast_ref()
+    }
+}
+
+impl fmt::Debug for dyn AnyMessage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.as_debug() {
+            Some(message) => message.fmt(f),
+            None => f.write_str(self.name()),
+        }
+    }
+}
+
+pub(crate) mod sealed {
+    pub trait Erased {
+        fn message_type(&self) -> super::MessageType;
+        fn is_mutable(&self) -> bool;
+        fn as_debug(&self) -> Option<&dyn std::fmt::Debug>;
+        /// A copy, if it is `Clone`.
+        fn duplicate(&self) -> Option<Box<dyn super::AnyMessage>>;
+        /// Coalesces with a newer message of its own type.
+        fn absorb(&mut self, newer: Box<dyn std::any::Any>);
+    }
+}
+
+impl<M: Message> AnyMessage for M {}
+
+impl<M: Message> sealed::Erased for M {
+    fn message_type(&self) -> MessageType {
+        MessageType::of::<M>()
+    }
+
+    fn is_mutable(&self) -> bool {
+        M::__OPTIONS.mutable
+    }
+
+    fn as_debug(&self) -> Option<&dyn fmt::Debug> {
+        self.__debug()
+    }
+
+    fn duplicate(&self) -> Option<Box<dyn AnyMessage>> {
+        M::__cloner().map(|clone| Box::new(clone(self)) as _)
+    }
+
+    fn absorb(&mut self, newer: Box<dyn Any>) {
+        if M::__OPTIONS.coalesce {
+            self.__coalesce(*newer.downcast().expect("only messages of one type coalesce"));
+        }
+    }
+}
+
+/// The options of `#[message(..)]` that change how a message is delivered.
+#[derive(Clone, Copy, Debug)]
+#[doc(hidden)]
+pub struct Options {
+    pub mutable: bool,
+    pub sticky: bool,
+    pub coalesce: bool,
+    /// It coalesces even past other messages from its sender.
+    pub overtake: bool,
+    pub by_type: bool,
+    pub save: bool,
+    pub transient: bool,
+    /// Every instance of a generic type shares one [`MessageInfo`].
+    pub generic: bool,
+    pub max_age: Option<Duration>,
+}
+
+/// A field of a struct, or a variant of an enum, as it was written.
+#[derive(Debug)]
+#[doc(hidden)]
+pub struct FieldInfo {
+    pub name: &'static str,
+    /// The field's type, or the variant's own fields.
+    pub shape: &'static str,
+}
+
+/// What the derive knows of a message type. Each lives in a `static`.
+#[derive(Debug)]
+#[doc(hidden)]
+pub struct MessageInfo {
+    pub type_name: &'static str,
+    /// The last part of its stable name.
+    pub name: &'static str,
+    /// Earlier stable names.
+    pub aliases: &'static [&'static str],
+    pub category: fn() -> &'static CategoryInfo,
+    pub options: Options,
+    pub docs: &'static str,
+    pub is_enum: bool,
+    pub fields: &'static [FieldInfo],
+    pub file: &'static str,
+    pub line: u32,
+    pub cache: InfoCache,
+}
+
+/// The parts of a [`MessageInfo`] that are worked out on first use.
+#[derive(Debug)]
+#[doc(hidden)]
+pub struct InfoCache {
+    route: AtomicU16,
+    stable_name: OnceLock<String>,
+}
+
+impl InfoCache {
+    #[must_use]
+    pub const fn empty() -> Self {
+        Self { route: AtomicU16::new(0), stable_name: OnceLock::new() }
+    }
+}
+
+impl MessageInfo {
+    pub(crate) fn stable_name(&'static self) -> &'static str {
+        self.cache.stable_name.get_or_init(|| {
+            let mut parts = (self.category)().path();
+            parts.push(self.name);
+            parts.join(".")
+        })
+    }
+
+    #[cold]
+    fn assign_route(&self, type_id: TypeId) -> RouteId {
+        let route = RouteId::of(type_id);
+        self.cache.route.store(route.0.get(), Ordering::Relaxed);
+        route
+    }
+}
+
+/// Lists a message type in the program's inventory.
+#[derive(Debug)]
+pub struct DeclaredMessage(pub &'static MessageInfo);
+
+inventory::collect!(DeclaredMessage);
+
+/// The index of `M`: one load from its `static`, unless it is generic and has none of its own.
+#[inline(always)]
+pub(crate) fn route_of<M: Message>() -> RouteId {
+    if M::__OPTIONS.generic {
+        return RouteId::of(TypeId::of::<M>());
+    }
+    let info = M::__info();
+    match NonZeroU16::new(info.cache.route.load(Ordering::Relaxed)) {
+        Some(route) => RouteId(route),
+        None => info.assign_route(TypeId::of::<M>()),
+    }
+}
+
+/// A message type as a value, for code that is not generic.
+#[derive(Clone, Copy, Debug)]
+pub struct MessageType {
+    pub(crate) info: &'static MessageInfo,
+    pub(crate) route: RouteId,
+    pub(crate) type_id: TypeId,
+}
+
+impl MessageType {
+    pub(crate) fn of<M: Message>() -> Self {
+        Self { info: M::__info(), route: route_of::<M>(), type_id: TypeId::of::<M>() }
+    }
+}

@@ -1,0 +1,33 @@
+//! The one order of delivery, as a number.
+
+use super::stamp::Stamp;
+
+/// Who goes before whom, whatever their priorities.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Tier {
+    Taps,
+    /// Listeners and wires.
+    Listeners,
+    Tasks,
+    Observers,
+}
+
+/// A place in the order: by tier, then by priority, then by type for a `by_type` message, then by age.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Rank(u64, u64);
+
+impl Rank {
+    pub(crate) const FIRST: Self = Self(0, 0);
+
+    #[inline]
+    pub(crate) fn new(tier: Tier, priority: i32, type_order: u16, stamp: Stamp) -> Self {
+        let descending = u64::from(i32::MAX.abs_diff(priority));
+        Self((tier as u64) << 48 | descending << 16 | u64::from(type_order), stamp.get())
+    }
+
+    /// Whether it was made with this stamp.
+    #[inline]
+    pub(crate) fn is_of(self, stamp: Stamp) -> bool {
+        self.1 == stamp.get()
+    }
+}
