@@ -1,7 +1,7 @@
 //! The calls that need a `save` message's type.
 
-use super::format::FIRST_VERSION;
 use super::ron_payloads;
+use super::version::FIRST_VERSION;
 use crate::codec;
 use crate::model::message::AnyMessage;
 use crate::save::types::Saveable;

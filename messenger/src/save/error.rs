@@ -3,7 +3,7 @@
 use std::error::Error;
 use std::fmt;
 
-use super::format::VERSION;
+use super::version::VERSION;
 use crate::model::message::MessageInfo;
 
 /// Why a snapshot could not be made.

@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::format::FIRST_VERSION;
+use super::version::FIRST_VERSION;
 use crate::model::message::{Message, MessageInfo, MessageType};
 
 /// What `#[message(save)]` needs of a type.

@@ -5,21 +5,21 @@ use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
 
-use super::calls::{Calls, Values};
-use super::error::{SaveError, declared_at};
+use super::file::Snapshot;
 use super::format::{Fires, Remaining, Saved, SavedClock, SavedMissed, SavedQueued, SavedSticky, SavedTimer, Span};
 use super::left_out::LeftOut;
-use super::optional::Optional;
 use super::paths::Paths;
 use super::payloads::{Payloads, path_of};
-use super::snapshot::Snapshot;
-use super::types;
 use crate::clock::Clock;
 use crate::model::id::ListenerId;
 use crate::model::index::{RouteId, Slot, TimerSlot};
 use crate::model::message::AnyMessage;
 use crate::model::time::Nanos;
 use crate::model::timer::{Missed, Timers};
+use crate::save::calls::{Calls, Values};
+use crate::save::error::{SaveError, declared_at};
+use crate::save::optional::Optional;
+use crate::save::types;
 use crate::state::State;
 use crate::store::queue::Marks;
 use crate::store::timers::{Phase, Repeat, Terms};

@@ -1,11 +1,11 @@
 //! A snapshot that has been checked against a messenger, and the checks that need only its numbers.
 
-use super::calls::{Calls, Value};
 use super::format::{Fires, Remaining, SavedClock, SavedMissed, SavedTimer, Span};
 use crate::clock::{FASTEST, NORMAL_SPEED};
 use crate::model::index::{RouteId, Slot};
 use crate::model::time::Nanos;
 use crate::model::timer::Missed;
+use crate::save::calls::{Calls, Value};
 use crate::store::queue::Marks;
 use crate::store::timers::{Phase, Repeat};
 

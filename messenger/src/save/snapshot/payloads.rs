@@ -8,16 +8,16 @@ use std::collections::HashMap;
 use std::mem;
 use std::rc::Rc;
 
-use super::calls::{Calls, Value};
-use super::error::SaveError;
-use super::format::VERSION;
-use super::ids::{IdCodec, with_codec};
 use super::paths::Paths;
 use crate::model::id::ListenerId;
 use crate::model::index::Slot;
 use crate::model::message::AnyMessage;
 use crate::model::names::short_type_name;
 use crate::model::stamp::Stamps;
+use crate::save::calls::{Calls, Value};
+use crate::save::error::SaveError;
+use crate::save::ids::{IdCodec, with_codec};
+use crate::save::version::VERSION;
 
 /// Starts a stale id, as no path can. Each has a number, so that two stay unequal and both keep their place in a map.
 const STALE: &str = "//gone-";

@@ -4,16 +4,16 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::calls::Calls;
 use super::format::SavedClock;
 use super::plan::{Loaded, Plan, Queued, Sticky, Timed, Timing};
-use super::types;
 use crate::clock::Clock;
 use crate::model::index::{RouteId, TimerSlot};
 use crate::model::origin::{Line, Origin};
 use crate::model::time::Nanos;
 use crate::model::timer::Timers;
 use crate::raw::Flags;
+use crate::save::calls::Calls;
+use crate::save::types;
 use crate::state::{Chore, State};
 use crate::store::queue::{Address, Entry, Marks};
 use crate::store::timers::{Phase, Terms};

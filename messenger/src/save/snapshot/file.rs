@@ -6,9 +6,10 @@ use serde::de::{self, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde::ser::{self, SerializeStruct};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::error::RestoreProblem;
-use super::format::{FIRST_VERSION, Saved, VERSION};
-use super::optional::Spelling;
+use super::format::Saved;
+use crate::save::error::RestoreProblem;
+use crate::save::optional::Spelling;
+use crate::save::version::{FIRST_VERSION, VERSION};
 
 const FIELDS: [&str; 3] = ["format_version", "left_out", "state"];
 

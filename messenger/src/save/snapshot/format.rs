@@ -6,12 +6,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::optional::{Optional, Spelling};
-
-/// The format that is written.
-pub(super) const VERSION: u32 = 2;
-/// The format whose payloads are RON.
-pub(super) const FIRST_VERSION: u32 = 1;
+use crate::save::optional::{Optional, Spelling};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]

@@ -5,16 +5,16 @@
 use std::collections::{HashMap, HashSet};
 use std::fmt;
 
-use super::error::{RestoreError, RestoreProblem, declared_at};
+use super::file::Snapshot;
 use super::format::{Saved, SavedClock, SavedQueued, SavedSticky, SavedTimer};
 use super::paths::Paths;
 use super::payloads::Payloads;
 use super::plan::{Loaded, Plan, Queued, Sticky, Timed, Timing, check_clock};
-use super::snapshot::Snapshot;
-use super::types::{self, NameError};
 use crate::model::id::ListenerId;
 use crate::model::index::{ClockSlot, Slot};
 use crate::model::time::Nanos;
+use crate::save::error::{RestoreError, RestoreProblem, declared_at};
+use crate::save::types::{self, NameError};
 use crate::state::State;
 use crate::store::queue::Marks;
 
