@@ -123,7 +123,7 @@ pub use nats::{
 };
 pub use remote::{Remote, global};
 #[cfg(feature = "serde")]
-pub use save::{RestoreError, RestoreProblem, SaveError, Snapshot};
+pub use save::{RestoreError, RestoreProblem, SaveError, Snapshot, Undeclared};
 pub use task::{Overlap, Task, Wait};
 pub use wire::{IntoWire, Wire, WireBuilder};
 #[cfg(feature = "wiring")]

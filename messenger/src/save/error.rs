@@ -3,6 +3,7 @@
 use std::error::Error;
 use std::fmt;
 
+use super::undeclared::Undeclared;
 use super::version::VERSION;
 use crate::model::message::MessageInfo;
 
@@ -46,6 +47,8 @@ pub enum SaveError {
         /// The type that has the alias, and where it is declared.
         earlier: String,
     },
+    /// These are neither saved nor declared transient. Each is listed once.
+    Undeclared(Vec<Undeclared>),
     /// The listener given to `save_owned` has been removed.
     Gone,
 }
@@ -69,6 +72,10 @@ impl fmt::Display for SaveError {
                 "cannot save: `{name}` is the stable name of {present} and an alias of {earlier}; give the first \
                  another with `#[message(name = \"..\")]`"
             ),
+            Self::Undeclared(things) => {
+                f.write_str("cannot save what is neither saved nor transient:")?;
+                things.iter().try_for_each(|thing| write!(f, "\n- {thing}"))
+            }
             Self::Gone => f.write_str("cannot save the timers of a listener that has been removed"),
         }
     }
@@ -154,6 +161,8 @@ pub enum RestoreProblem {
         /// How many may be.
         backlog: usize,
     },
+    /// This is live, and neither saved nor declared transient, so it is not known whether it should end or stay.
+    Undeclared(Undeclared),
     /// The listener given to `restore_owned` has been removed.
     Gone,
 }
@@ -181,6 +190,7 @@ impl fmt::Display for RestoreProblem {
             Self::Full { queued, backlog } => {
                 write!(f, "{queued} messages would be queued, and the `backlog` limit is {backlog}")
             }
+            Self::Undeclared(thing) => write!(f, "undeclared: {thing}"),
             Self::Gone => f.write_str("the listener to restore it to has been removed"),
         }
     }

@@ -7,7 +7,9 @@ mod optional;
 mod ron_payloads;
 mod snapshot;
 pub(crate) mod types;
+mod undeclared;
 mod version;
 
 pub use error::{RestoreError, RestoreProblem, SaveError};
 pub use snapshot::Snapshot;
+pub use undeclared::Undeclared;
