@@ -8,7 +8,7 @@ use std::{env, fs};
 /// The compiler that worded the snapshots in `rustc/` and `with_serde/`. The others hold only our own words.
 const SNAPSHOT_COMPILER: &str = "rustc 1.95.";
 
-/// A handler's impl is kept as it was written, so for these the compiler goes on to compare it with its trait.
+/// For these the compiler goes on, to compare a handler with its trait or the other arguments with their parameters.
 const WITH_FURTHER_ERRORS: &[&str] = &[
     "handler_for_category",
     "handler_takes_other_message",
@@ -20,6 +20,7 @@ const WITH_FURTHER_ERRORS: &[&str] = &[
     "method_without_underscore",
     "mut_without_mutable",
     "mutable_without_mut",
+    "resolve_to_without_self",
 ];
 
 fn is_snapshot_compiler() -> bool {

@@ -1,4 +1,6 @@
 //! Delivering a message in the middle of a handler.
+//!
+//! For a missing argument the compiler quotes the line with the method's name, so the comment there is part of the error.
 
 use crate::kernel::Context;
 use crate::model::message::{Message, MutableMessage};
@@ -7,6 +9,7 @@ use crate::model::target::Target;
 
 /// Rules that need an answer. In each call `me` is the running listener, `self`, which is handed back so that it can
 /// hear too. Where no listener is running, as in [`run`](crate::Messenger::run), it is `&mut ()`.
+#[rustfmt::skip]
 impl Context<'_> {
     /// Broadcasts a message now, delivers all the follow-ups that it causes, and then returns.
     ///
@@ -18,7 +21,11 @@ impl Context<'_> {
     /// If `me` is not the running listener.
     #[inline]
     #[track_caller]
-    pub fn resolve<L: 'static, M: Message>(&mut self, me: &mut L, message: M) -> Delivery {
+    pub fn resolve<L: 'static, M: Message>( // Write `cx.resolve(self, message)`.
+        &mut self,
+        me: &mut L,
+        message: M,
+    ) -> Delivery {
         self.edit().resolve(me, None, message)
     }
 
@@ -55,7 +62,7 @@ impl Context<'_> {
     /// If `me` is not the running listener.
     #[inline]
     #[track_caller]
-    pub fn resolve_to<L: 'static, M: Message>(
+    pub fn resolve_to<L: 'static, M: Message>( // Write `cx.resolve_to(self, target, message)`.
         &mut self,
         me: &mut L,
         target: impl Into<Target>,
@@ -73,7 +80,11 @@ impl Context<'_> {
     #[inline]
     #[must_use = "use `resolve` if the answer does not matter"]
     #[track_caller]
-    pub fn ask<L: 'static, M: MutableMessage>(&mut self, me: &mut L, message: M) -> M {
+    pub fn ask<L: 'static, M: MutableMessage>( // Write `cx.ask(self, message)`.
+        &mut self,
+        me: &mut L,
+        message: M,
+    ) -> M {
         self.edit().ask_within(me, None, message)
     }
 
@@ -85,7 +96,12 @@ impl Context<'_> {
     #[inline]
     #[must_use = "use `resolve_to` if the answer does not matter"]
     #[track_caller]
-    pub fn ask_to<L: 'static, M: MutableMessage>(&mut self, me: &mut L, target: impl Into<Target>, message: M) -> M {
+    pub fn ask_to<L: 'static, M: MutableMessage>( // Write `cx.ask_to(self, target, message)`.
+        &mut self,
+        me: &mut L,
+        target: impl Into<Target>,
+        message: M,
+    ) -> M {
         self.edit().ask_within(me, Some(target.into()), message)
     }
 }
