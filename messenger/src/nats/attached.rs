@@ -8,6 +8,7 @@ use std::time::Duration;
 use super::error::CloseError;
 use super::outbox::{ExportCounts, Outbox};
 use super::reporter::Counts;
+use crate::kernel::handler::DeclaredListener;
 
 /// How long the thread of a bridge that was removed without `close` goes on trying to flush.
 const GRACE: Duration = Duration::from_secs(5);
@@ -20,6 +21,8 @@ pub struct AttachedBridge {
     pub(super) outbox: Arc<Outbox>,
     pub(super) counts: Arc<Counts>,
 }
+
+inventory::submit!(DeclaredListener::transient::<AttachedBridge>());
 
 /// How many messages have crossed a bridge, and how many have not.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -1,7 +1,9 @@
 //! Describing a bridge, and attaching it.
 
+use std::cell::RefCell;
 use std::panic::Location;
 use std::path::PathBuf;
+use std::rc::Rc;
 use std::sync::{Arc, Mutex};
 use std::{fmt, fs};
 
@@ -12,7 +14,7 @@ use super::attached::AttachedBridge;
 use super::dialling::Dialling;
 use super::error::BridgeError;
 use super::export::Exporter;
-use super::import::Importer;
+use super::import::{Importer, Imports};
 use super::intake::Intake;
 use super::outbox::Outbox;
 use super::reporter::{Counts, Reporter};
@@ -20,10 +22,10 @@ use super::subjects::Subjects;
 use super::tls::TlsFiles;
 use super::worker::Worker;
 use crate::api::Messenger;
+use crate::kernel::{Context, Role};
 use crate::model::category::{Categories, CategorySet};
 use crate::model::id::Id;
-use crate::state::Tap;
-use crate::store::inbox::Inbox;
+use crate::model::message::AnyMessage;
 
 const MIB: usize = 1024 * 1024;
 
@@ -166,20 +168,22 @@ impl Bridge {
         let dialling = self.dialling()?;
         let (outbox, counts) = (Arc::new(Outbox::new(self.buffer)), Arc::<Counts>::default());
         let bridge = messenger.register(AttachedBridge { outbox: outbox.clone(), counts: counts.clone() }, ());
-        let (state, reporter) = (&mut *messenger.state, Reporter { bridge: bridge.into(), counts });
+        let (kernel, reporter) = (messenger.edit(), Reporter { bridge: bridge.into(), counts });
 
         let importer = Arc::new(Importer {
             intake: Mutex::new(Intake::new(self.buffer)),
             subjects: subjects.clone(),
             reporter: reporter.clone(),
-            door: state.imports.get_or_insert_with(|| Inbox::new(state.doorbell.clone())).slit.clone(),
+            wakeups: kernel.wakeups().clone(),
             attached_at: Location::caller(),
         });
+        kernel.add_inbox(Rc::new(Imports(importer.clone())));
         let mut exporter = Exporter { subjects: subjects.clone(), outbox: outbox.clone(), reporter, scratch: vec![] };
-        let see = Tap(Box::new(move |message, cx| exporter.see(message, &mut cx.state)));
-        let tap = state.add_tap(state.alive(bridge.into()), see, CategorySet::of(()));
+        let see = move |message: &dyn AnyMessage, _, cx: &mut Context<'_>| exporter.see(message, &mut cx.kernel);
+        let owner = kernel.nodes().live(bridge.into());
+        let tap = kernel.add_tap(Role::Tap, owner, CategorySet::of(()), Rc::new(RefCell::new(see)));
         for &categories in &self.exports {
-            state.listen(tap, categories).expect("a tap can listen to any category");
+            kernel.listen(tap, categories).expect("a tap can listen to any category");
         }
 
         if let Err(source) = (Worker { dialling, subjects, outbox, importer, max_payload: self.max_payload }).spawn() {

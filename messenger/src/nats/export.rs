@@ -5,9 +5,9 @@ use std::sync::Arc;
 use super::outbox::Outbox;
 use super::reporter::Reporter;
 use super::subjects::Subjects;
+use crate::kernel::Kernel;
+use crate::model::address::Marks;
 use crate::model::message::AnyMessage;
-use crate::state::State;
-use crate::store::queue::Marks;
 
 /// One large message does not keep more memory than this.
 const KEPT_SCRATCH: usize = 64 * 1024;
@@ -20,9 +20,9 @@ pub(super) struct Exporter {
 }
 
 impl Exporter {
-    pub(super) fn see(&mut self, message: &dyn AnyMessage, state: &mut State) {
+    pub(super) fn see(&mut self, message: &dyn AnyMessage, kernel: &mut Kernel) {
         let Some(id) = self.subjects.outgoing(message.message_type().route) else { return };
-        if state.envelope.address.marks.contains(Marks::IMPORTED) {
+        if kernel.frame().address().marks.contains(Marks::IMPORTED) {
             return;
         }
         let topic = self.subjects.topic(id);
@@ -31,7 +31,7 @@ impl Exporter {
         let sent = (topic.calls.encode)(message, &mut self.scratch).and_then(|()| self.outbox.push(id, &self.scratch));
         if let Err(reason) = sent {
             self.outbox.count_unaccepted();
-            self.reporter.refuse(state, Some(&topic.subject), reason);
+            self.reporter.refuse(kernel, Some(&topic.subject), reason);
         }
     }
 }

@@ -2,7 +2,6 @@
 
 use std::panic::Location;
 
-use super::calls::Source;
 use super::import::IMPORTED;
 use super::subjects::{Incoming, Subjects};
 use crate::api::Messenger;
@@ -21,6 +20,7 @@ pub fn __receive(
     let Incoming::Imported(topic) = subjects.incoming(subject) else {
         return Err("the subject is not imported".to_owned());
     };
-    let source = Source { address: IMPORTED, line: Location::caller() };
-    (subjects.topic(topic).calls.enqueue)(&mut messenger.state, payload, source)
+    let message = (subjects.topic(topic).calls.decode)(payload)?;
+    messenger.edit().enqueue_boxed(IMPORTED, message, Location::caller());
+    Ok(())
 }

@@ -5,122 +5,129 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 
-use super::calls::Source;
 use super::intake::{Arrival, Intake, Status};
 use super::reporter::Reporter;
 use super::status::{BridgeConnected, BridgeDisconnected};
 use super::subjects::{Subjects, Topic};
-use crate::model::origin::Line;
-use crate::remote::Door;
-use crate::state::{Parcel, State};
-use crate::store::inbox::lock;
-use crate::store::queue::{Address, Marks};
+use crate::kernel::{Inbox, Kernel, Wakeups, lock};
+use crate::model::address::{Address, Marks};
+use crate::model::origin::CallSite;
+use crate::save::calls::Value;
 
 pub(super) struct Importer {
     pub(super) intake: Mutex<Intake>,
     pub(super) subjects: Arc<Subjects>,
     pub(super) reporter: Reporter,
-    pub(super) door: Door,
-    pub(super) attached_at: Line,
+    pub(super) wakeups: Arc<Wakeups>,
+    pub(super) attached_at: CallSite,
 }
 
-/// One parcel stands for the whole intake. It is never refused, or a full queue would hide its own refusals.
-struct Summons(Arc<Importer>);
+/// The messenger's share of an importer. The bridge's thread has the other.
+pub(super) struct Imports(pub(super) Arc<Importer>);
 
-impl Parcel for Summons {
-    fn enqueue(self: Box<Self>, state: &mut State) {
-        self.0.unload(state);
+impl Inbox for Imports {
+    fn has_mail(&self) -> bool {
+        lock(&self.0.intake).is_announced
     }
 
-    fn is_global(&self) -> bool {
-        false
+    fn unload(&self, kernel: &mut Kernel) {
+        if self.has_mail() {
+            self.0.unload(kernel);
+        }
+    }
+
+    /// The thread is asked about first, since it may leave a last report as it ends.
+    fn is_open(&self) -> bool {
+        Arc::strong_count(&self.0) > 1 || self.has_mail()
     }
 }
 
 impl Importer {
     /// Called on the bridge's thread.
-    pub(super) fn receive(self: &Arc<Self>, add: impl FnOnce(&mut Intake)) {
+    pub(super) fn receive(&self, add: impl FnOnce(&mut Intake)) {
         let mut intake = lock(&self.intake);
         add(&mut intake);
         if !mem::replace(&mut intake.is_announced, true) {
             drop(intake);
-            self.door.forward(Box::new(Summons(Arc::clone(self))));
-            self.door.doorbell.ring();
+            self.wakeups.wake_loop();
         }
     }
 
     /// If the fault hook panics, the first panic goes on to the caller once everything has been dealt with.
-    fn unload(&self, state: &mut State) {
+    fn unload(&self, kernel: &mut Kernel) {
         let (mut intake, mut first_panic) = (lock(&self.intake).take(), None);
-        let mut step = |action: &dyn Fn(&mut State)| {
-            if let Err(panic) = catch_unwind(AssertUnwindSafe(|| action(state))) {
+        let mut step = |action: &dyn Fn(&mut Kernel)| {
+            if let Err(panic) = catch_unwind(AssertUnwindSafe(|| action(kernel))) {
                 first_panic.get_or_insert(panic);
             }
         };
         while let Some(batch) = intake.buffer.pop() {
             for (arrival, bytes) in batch.entries {
-                step(&|state| self.admit(state, arrival, &batch.bytes[bytes.clone()]));
+                step(&|kernel| self.admit(kernel, arrival, &batch.bytes[bytes.clone()]));
             }
         }
         for _ in 0..intake.overflowed {
             let limit = intake.buffer.limit();
             let reason = || format!("the import buffer of {limit} bytes was full, and a message was refused");
-            step(&|state| self.reporter.refuse(state, None, reason()));
+            step(&|kernel| self.reporter.refuse(kernel, None, reason()));
         }
         if let Some(text) = intake.late_complaint {
-            step(&|state| self.reporter.complain(state, text.clone()));
+            step(&|kernel| self.reporter.complain(kernel, text.clone()));
         }
         if let Some(status) = intake.late_status {
-            step(&|state| self.announce(state, status));
+            step(&|kernel| self.announce(kernel, status));
         }
         for _ in 0..intake.abandoned {
-            step(&|state| self.reporter.refuse(state, None, ABANDONED.to_owned()));
+            step(&|kernel| self.reporter.refuse(kernel, None, ABANDONED.to_owned()));
         }
         if let Some(panic) = first_panic {
             resume_unwind(panic);
         }
     }
 
-    fn admit(&self, state: &mut State, arrival: Arrival, bytes: &[u8]) {
+    fn admit(&self, kernel: &mut Kernel, arrival: Arrival, bytes: &[u8]) {
         let text = || String::from_utf8_lossy(bytes).into_owned();
         match arrival {
-            Arrival::Payload(id) => self.import(state, self.subjects.topic(id), bytes),
-            Arrival::Refusal(id) => self.reporter.refuse(state, Some(&self.subjects.topic(id).subject), text()),
-            Arrival::Unknown => self.reporter.refuse(state, Some(&text()), UNKNOWN.to_owned()),
-            Arrival::Complaint => self.reporter.complain(state, text()),
-            Arrival::Status(status) => self.announce(state, status),
+            Arrival::Payload(id) => self.import(kernel, self.subjects.topic(id), bytes),
+            Arrival::Refusal(id) => self.reporter.refuse(kernel, Some(&self.subjects.topic(id).subject), text()),
+            Arrival::Unknown => self.reporter.refuse(kernel, Some(&text()), UNKNOWN.to_owned()),
+            Arrival::Complaint => self.reporter.complain(kernel, text()),
+            Arrival::Status(status) => self.announce(kernel, status),
         }
     }
 
     /// A bridge that has been removed still reports its faults, but sends nothing.
-    fn source(&self, state: &State) -> Option<Source> {
-        let address = Address { sender: Some(state.alive(self.reporter.bridge)?), ..IMPORTED };
-        Some(Source { address, line: self.attached_at })
+    fn address(&self, kernel: &Kernel) -> Option<Address> {
+        Some(Address { sender: Some(kernel.nodes().live(self.reporter.bridge)?), ..IMPORTED })
     }
 
-    fn import(&self, state: &mut State, topic: &Topic, payload: &[u8]) {
-        let Some(source) = self.source(state) else { return };
-        let queued = if state.queue.len() < state.limits.backlog {
-            (topic.calls.enqueue)(state, payload, source)
+    fn import(&self, kernel: &mut Kernel, topic: &Topic, payload: &[u8]) {
+        let Some(address) = self.address(kernel) else { return };
+        let message = if kernel.queue().len() + kernel.incoming() < kernel.limits().backlog {
+            (topic.calls.decode)(payload)
         } else {
             Err("the queue is full: process it more often, or raise `Limits::backlog`".to_owned())
         };
-        match queued {
-            Ok(()) => _ = self.reporter.counts.imported.fetch_add(1, Relaxed),
-            Err(reason) => self.reporter.refuse(state, Some(&topic.subject), reason),
+        match message {
+            Ok(message) => {
+                kernel.enqueue_boxed(address, message, self.attached_at);
+                self.reporter.counts.imported.fetch_add(1, Relaxed);
+            }
+            Err(reason) => self.reporter.refuse(kernel, Some(&topic.subject), reason),
         }
     }
 
-    fn announce(&self, state: &mut State, status: Status) {
-        let (Some(source), bridge) = (self.source(state), self.reporter.bridge) else { return };
-        match status {
-            Status::Connected => source.enqueue(state, BridgeConnected { bridge, reconnected: false }),
-            Status::Reconnected => source.enqueue(state, BridgeConnected { bridge, reconnected: true }),
-            Status::Disconnected => source.enqueue(state, BridgeDisconnected { bridge }),
-        }
+    fn announce(&self, kernel: &mut Kernel, status: Status) {
+        let (Some(address), bridge) = (self.address(kernel), self.reporter.bridge) else { return };
+        let message: Value = match status {
+            Status::Connected => Box::new(BridgeConnected { bridge, reconnected: false }),
+            Status::Reconnected => Box::new(BridgeConnected { bridge, reconnected: true }),
+            Status::Disconnected => Box::new(BridgeDisconnected { bridge }),
+        };
+        kernel.enqueue_boxed(address, message, self.attached_at);
     }
 }
 
-pub(super) const IMPORTED: Address = Address { sender: None, target: None, marks: Marks::IMPORTED };
+pub(super) const IMPORTED: Address = Address { marks: Marks::IMPORTED, ..Address::OPEN };
 const UNKNOWN: &str = "the subject is unknown: no imported `save` message has that name";
 const ABANDONED: &str = "it closed before an exported message could be sent";

@@ -8,7 +8,7 @@ use tokio::sync::{Notify, watch};
 
 use super::buffer::{Batch, Buffer};
 use super::subjects::TopicId;
-use crate::store::inbox::lock;
+use crate::kernel::lock;
 
 pub(super) struct Outbox {
     waiting: Mutex<Waiting>,

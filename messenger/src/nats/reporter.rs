@@ -3,9 +3,9 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use crate::kernel::Kernel;
 use crate::model::fault::Fault;
 use crate::model::id::ListenerId;
-use crate::state::State;
 
 #[derive(Default)]
 pub(super) struct Counts {
@@ -22,14 +22,14 @@ pub(super) struct Reporter {
 impl Reporter {
     /// Each refused message is a fault of its own, so that the faults and the messages that crossed add up.
     #[cold]
-    pub(super) fn refuse(&self, state: &mut State, subject: Option<&str>, text: String) {
+    pub(super) fn refuse(&self, kernel: &mut Kernel, subject: Option<&str>, text: String) {
         self.counts.refused.fetch_add(1, Relaxed);
-        state.data_fault(&Fault::Network { bridge: self.bridge, subject: subject.map(str::to_owned), text });
+        kernel.report(Fault::Network { bridge: self.bridge, subject: subject.map(str::to_owned), text });
     }
 
     /// Reports trouble with the connection, rather than with a message.
     #[cold]
-    pub(super) fn complain(&self, state: &mut State, text: String) {
-        state.data_fault(&Fault::Network { bridge: self.bridge, subject: None, text });
+    pub(super) fn complain(&self, kernel: &mut Kernel, text: String) {
+        kernel.report(Fault::Network { bridge: self.bridge, subject: None, text });
     }
 }

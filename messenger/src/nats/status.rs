@@ -9,7 +9,7 @@ pub struct Network;
 
 /// A bridge has reached its server. What peers publish from now on is imported.
 #[derive(Message, Clone, Debug, PartialEq, Eq)]
-#[message(category = Network)]
+#[message(category = Network, transient)]
 #[non_exhaustive]
 pub struct BridgeConnected {
     /// The bridge.
@@ -21,7 +21,7 @@ pub struct BridgeConnected {
 /// A bridge has lost its server or its subscription, and is trying to get it back. While the server is away, exports
 /// wait in the bridge's buffer. This is also the last news from a bridge whose thread has panicked.
 #[derive(Message, Clone, Debug, PartialEq, Eq)]
-#[message(category = Network)]
+#[message(category = Network, transient)]
 #[non_exhaustive]
 pub struct BridgeDisconnected {
     /// The bridge.

@@ -1,6 +1,5 @@
 //! Keeping the subscription on each connection, and announcing the bridge as connected only while it holds.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use async_nats::Subscriber;
@@ -18,7 +17,7 @@ const RETRY: Duration = Duration::from_secs(1);
 
 pub(super) struct Subscription<'a> {
     pub(super) connection: &'a Connection,
-    pub(super) importer: &'a Arc<Importer>,
+    pub(super) importer: &'a Importer,
     pub(super) max_payload: usize,
 }
 
