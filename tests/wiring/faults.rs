@@ -80,10 +80,11 @@ fn with_no_hook_a_few_are_printed() {
 }
 
 #[test]
-fn a_wire_that_feeds_itself_is_a_runaway() {
+fn a_wire_that_feeds_itself_is_cut_with_a_fault_of_its_own() {
     let mut messenger = wired(&wire("on = 'general.tick'; send = 'general.tick'; filter = 'message == ()'")).messenger;
     messenger.set_limits(Limits::default().with_cascade(100));
     let faults = collect_faults(&mut messenger);
     messenger.broadcast(Tick);
-    assert!(matches!(&faults.take()[..], [Fault::Runaway { messages, .. }] if messages == &["general.tick"]));
+    let [fault @ Fault::Wiring { line: 1, .. }] = &faults.take()[..] else { panic!("one fault, on line 1") };
+    assert_mentions(&fault.to_string(), ["the wire on line 1", "`general.tick`", "loop"]);
 }

@@ -74,7 +74,7 @@ fn path(kernel: &Kernel, slot: Slot) -> String {
 /// A wire's source and target; none for anything else.
 pub(super) fn wire_ends(kernel: &Kernel, slot: Slot) -> [Option<Slot>; 2] {
     let Some((ends, body)) = kernel.wires().ends(slot).zip(kernel.wires().body(slot)) else { return [None; 2] };
-    body.present_ends(kernel).unwrap_or([ends.source, ends.target])
+    body.present_ends(kernel, slot).unwrap_or([ends.source, ends.target])
 }
 
 pub(super) fn type_label(kernel: &Kernel, slot: Slot) -> String {

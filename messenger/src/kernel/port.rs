@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::host::{FaultHook, UnheardHook};
 use super::inbox::{Backlog, Wakeups};
-use super::pending::{Frame, Signals, Work};
+use super::pending::{Cascade, Frame, Signals, Work};
 use super::registry::Registry;
 use super::value::TimerValue;
 use super::world::{Clocks, Nodes, Paths, Queue, Sticky, Taps, Tasks, Time, Timers, Wires};
@@ -69,6 +69,10 @@ impl Kernel {
     #[inline(always)]
     pub(crate) fn frame(&self) -> &Frame {
         &self.frame
+    }
+
+    pub(crate) fn cascade(&self) -> &Cascade {
+        &self.pending.cascade
     }
 
     pub(crate) fn signals(&self) -> &Rc<Signals> {

@@ -133,7 +133,17 @@ pub(crate) trait WireBody: Any {
     fn conduct(&self, message: AnyPayload<'_>, turn: &mut Turn<'_>);
 
     /// Whether it hears the current message, which has passed the test of its source.
-    fn hears(&self, _: &Kernel) -> bool {
+    fn hears(&self, _: &Kernel, _wire: Slot) -> bool {
+        true
+    }
+
+    /// Whether its target in the kernel is the listener that it acts on, and not only one that it ends with.
+    fn acts_on_target(&self) -> bool {
+        true
+    }
+
+    /// Whether it can ever act, and so belongs in the graph.
+    fn can_act(&self) -> bool {
         true
     }
 
@@ -152,7 +162,7 @@ pub(crate) trait WireBody: Any {
     }
 
     /// Its source and its target as they now stand, if it finds them anew for each message.
-    fn present_ends(&self, _: &Kernel) -> Option<[Option<Slot>; 2]> {
+    fn present_ends(&self, _: &Kernel, _wire: Slot) -> Option<[Option<Slot>; 2]> {
         None
     }
 }

@@ -129,7 +129,7 @@ pub enum Fault {
         /// The stable name of the refused message.
         message: &'static str,
     },
-    /// An expression in a wiring file failed while running. It never panics: with no hook it is printed to stderr.
+    /// A wire from a file failed while running, or its loop was cut. It never panics: with no hook it is printed to stderr.
     #[cfg(feature = "wiring")]
     #[non_exhaustive]
     Wiring {

@@ -1,18 +1,9 @@
 //! The calls that need a `save` message's type.
 
-use std::any::Any;
-
 use super::shape::{Shape, missing_fields, same_field, shape_at};
 use super::value::{Misfit, Spelling, Value, from_value, to_value};
 use crate::model::message::AnyMessage;
-use crate::model::origin::Line;
-use crate::model::payload::AnyPayload;
 use crate::save::types::{Saveable, SavedType};
-use crate::state::Context;
-use crate::wire::connection::{Settings, Turn, Wire};
-
-/// What a wire does with each message, whatever its type.
-pub(super) type Flow = Box<dyn FnMut(AnyPayload<'_>, &mut Turn<'_>) -> Result<(), Line>>;
 
 type Build = fn(&Value, Option<&dyn Spelling>) -> Result<Box<dyn AnyMessage>, Misfit>;
 
@@ -22,8 +13,6 @@ pub(crate) struct Calls {
     pub(super) same_field: fn(&str, &str) -> bool,
     pub(super) take_apart: fn(&dyn AnyMessage) -> Result<Value, Misfit>,
     pub(super) build: Build,
-    pub(super) broadcast: fn(Box<dyn Any>, &mut Context<'_>),
-    pub(super) wire: fn(Settings, Flow) -> Wire,
 }
 
 const OWN_TYPE: &str = "a type's calls are given only messages of that type";
@@ -36,8 +25,6 @@ impl Calls {
             same_field: same_field::<M>,
             take_apart: |message| to_value(message.downcast_ref::<M>().expect(OWN_TYPE)),
             build: |value, spelt| Ok(Box::new(from_value::<M>(value, spelt)?)),
-            broadcast: |message, cx| cx.broadcast(*message.downcast::<M>().expect(OWN_TYPE)),
-            wire: |settings, mut flow| Wire::new::<M>(settings, move |mut message, turn| flow(message.erased(), turn)),
         }
     }
 }

@@ -1,55 +1,114 @@
 //! A file's wire at work: map, filter, act, post.
 
-use std::panic::Location;
+use std::any::Any;
 use std::rc::Rc;
 
-use super::calls::Named;
+use super::file::Draft;
+use super::finder::no_handler;
 use super::mistakes::excerpt;
+use super::path::Path;
 use super::plan::Plan;
 use super::script::{Inputs, Variable};
+use super::trails::{Hop, trace};
 use super::value::Value;
+use crate::kernel::{Kernel, Turn, WireBody};
 use crate::model::fault::Fault;
-use crate::model::id::ListenerId;
 use crate::model::index::{BindingId, Slot};
-use crate::model::message::AnyMessage;
-use crate::model::origin::Line;
+use crate::model::message::{AnyMessage, MessageType};
+use crate::model::origin::CallSite;
 use crate::model::payload::{AnyPayload, Payload};
-use crate::raw::{self, Letter};
-use crate::wire::connection::Turn;
 
 /// A message's text can find its way into a failure, and may be of any length.
 const MAX_FAULT_CHARACTERS: usize = 400;
 
-/// A listener's handler.
-#[derive(Clone, Copy)]
-pub(super) struct Target {
-    pub(super) listener: ListenerId,
-    pub(super) handler: BindingId,
-}
-
-pub(super) struct FileWire {
-    pub(super) plan: Rc<Plan>,
+pub(super) struct Flow {
+    plan: Rc<Plan>,
+    /// With none, it hears whatever the kernel gives it.
+    from: Option<Path>,
     /// With none, it broadcasts.
-    pub(super) target: Option<Target>,
-    /// The sender of its broadcasts: the object that it wires, or else its group.
-    pub(super) sender: ListenerId,
+    to: Option<Path>,
+    recipe: Rc<dyn Any>,
 }
 
-impl FileWire {
-    /// Fails if the filter refused, or an expression failed.
-    pub(super) fn conduct(&self, message: AnyPayload<'_>, turn: &mut Turn<'_>) -> Result<(), Line> {
-        let wire = turn.state.arena.running().expect("a wire is lent out while it runs");
-        let passed = self.take_steps(message, wire, turn).unwrap_or_else(|failure| {
-            let text = excerpt(&failure, MAX_FAULT_CHARACTERS).into_owned();
-            turn.state.data_fault(&Fault::Wiring { wire: turn.state.arena.id(wire), line: self.plan.line, text });
-            false
+/// The object that a file's wire was loaded for. It is the wire's source if only its messages can matter.
+pub(super) fn object_of(kernel: &Kernel, wire: Slot) -> Option<Slot> {
+    kernel.wires().ends(wire).and_then(|ends| ends.source.or(ends.target))
+}
+
+impl WireBody for Flow {
+    fn conduct(&self, message: AnyPayload<'_>, turn: &mut Turn<'_>) {
+        let (kernel, line) = (turn.view(), self.plan.line);
+        let (wire, object) = (kernel.nodes().id(turn.wire()), object_of(kernel, turn.wire()));
+        let target = self.to.as_ref().map(|to| {
+            let found = to.find_with(kernel, object, |scope, key| turn.holder(scope, key));
+            Some((to, turn.reach(kernel.nodes().id(found?))?))
         });
-        if passed { Ok(()) } else { Err(Location::caller()) }
+        if matches!(target, Some(None)) {
+            return turn.refuse(false, None);
+        }
+        trace(turn, Hop { wire, line, on: self.on().route, object }, |turn| {
+            let mut has_decided = false;
+            if let Err(failure) = self.take_steps(message, object, target.flatten(), &mut has_decided, turn) {
+                if !has_decided {
+                    turn.refuse(true, None);
+                }
+                let text = excerpt(&failure, MAX_FAULT_CHARACTERS).into_owned();
+                turn.kernel().report(Fault::Wiring { wire, line, text });
+            }
+        });
     }
 
-    /// Says whether the filter passed.
-    fn take_steps(&self, original: AnyPayload<'_>, wire: Slot, turn: &mut Turn<'_>) -> Result<bool, String> {
+    fn hears(&self, kernel: &Kernel, wire: Slot) -> bool {
+        self.from.as_ref().is_none_or(|from| from.has_sent(kernel, object_of(kernel, wire)))
+    }
+
+    fn acts_on_target(&self) -> bool {
+        false
+    }
+
+    fn output(&self) -> Option<&'static str> {
+        self.plan.mapping.as_ref().map(|mapping| mapping.send.saved.message.info.type_name)
+    }
+
+    fn line(&self) -> Option<CallSite> {
+        None
+    }
+
+    fn recipe(&self) -> Option<&Rc<dyn Any>> {
+        Some(&self.recipe)
+    }
+
+    fn file_line(&self) -> Option<usize> {
+        Some(self.plan.line)
+    }
+
+    fn present_ends(&self, kernel: &Kernel, wire: Slot) -> Option<[Option<Slot>; 2]> {
+        let find = |path: &Path| path.find(kernel, object_of(kernel, wire));
+        Some([self.from.as_ref().map_or(kernel.wires().ends(wire)?.source, find), self.to.as_ref().and_then(find)])
+    }
+}
+
+impl Flow {
+    pub(super) fn new(draft: &Draft, recipe: Rc<dyn Any>) -> Option<Self> {
+        let [from, to] = [&draft.from, &draft.to].map(|path| path.as_ref().map(|path| path.get_ref().clone()));
+        Some(Self { plan: draft.plan.clone()?, from: from.filter(|it| !it.is_root() && !it.is_object()), to, recipe })
+    }
+
+    pub(super) fn on(&self) -> MessageType {
+        self.plan.on.saved.message
+    }
+
+    /// Sets `has_decided` once the wire has acted or refused.
+    fn take_steps(
+        &self,
+        original: AnyPayload<'_>,
+        object: Option<Slot>,
+        target: Option<(&Path, Slot)>,
+        has_decided: &mut bool,
+        turn: &mut Turn<'_>,
+    ) -> Result<(), String> {
         let Plan { mapping, filter, post, .. } = &*self.plan;
+        let sender = object.or(turn.view().nodes().owner(turn.wire()));
         let is_read = mapping.is_some() || filter.is_some() || post.is_some();
         let message =
             &if is_read { self.plan.read(Variable::Message, self.plan.on, original.get())? } else { Value::Nothing };
@@ -66,33 +125,33 @@ impl FileWire {
             Some(Value::Bool(passed)) => passed,
             Some(other) => return Err(format!("`filter` gave {}, not `true` or `false`", other.kind())),
         };
-        inputs.acted = passed && turn.begin_action();
-        match (self.target, made) {
+        let target = target.filter(|_| passed).map(|(path, slot)| self.handler(turn.view(), path, slot)).transpose()?;
+        *has_decided = true;
+        if !passed {
+            turn.refuse(true, None);
+        }
+        inputs.acted = passed && turn.begin_action(target.map(|(slot, _)| slot));
+        match (target, made) {
             _ if !inputs.acted => {}
-            (Some(target), Some((_, mut made))) => deliver(target, Payload::Unique(&mut *made), turn),
-            (Some(target), None) => deliver(target, original, turn),
-            (None, Some((send, made))) => self.broadcast(send, made, wire, turn),
+            (Some((slot, handler)), Some((_, mut made))) => turn.deliver(slot, handler, Payload::Unique(&mut *made)),
+            (Some((slot, handler)), None) => turn.deliver(slot, handler, original),
+            (None, Some((_, made))) => broadcast(turn, sender, made),
             (None, None) => unreachable!("a wire with neither `send` nor `to` is refused"),
         }
         if let Some(post) = post {
-            self.broadcast(post.send, post.build(inputs)?, wire, turn);
+            broadcast(turn, sender, post.build(inputs)?);
         }
-        Ok(passed)
+        Ok(())
     }
 
-    fn broadcast(&self, send: Named, message: Box<dyn AnyMessage>, wire: Slot, turn: &mut Turn<'_>) {
-        // It is looked for among the wire's owners because those keep their slots while the wire lingers.
-        let state = &mut *turn.state;
-        let sender = state.owners.lineage(wire).find(|&owner| state.arena.id(owner) == self.sender);
-        let sender = sender.or_else(|| state.alive(self.sender));
-        state.act_for(sender, |cx| (send.calls.broadcast)(message, cx));
+    /// Fails if the path has passed to a listener of another type, which cannot take the message.
+    fn handler(&self, kernel: &Kernel, path: &Path, target: Slot) -> Result<(Slot, BindingId), String> {
+        let message = self.plan.mapping.as_ref().map_or(self.plan.on, |mapping| mapping.send);
+        let handler = kernel.registry().find_binding(kernel.nodes().kind(target), message.saved.message.route);
+        handler.map(|handler| (target, handler)).ok_or_else(|| no_handler(kernel, path, target, message))
     }
 }
 
-fn deliver(target: Target, message: AnyPayload<'_>, turn: &mut Turn<'_>) {
-    if let Some(slot) = turn.state.alive(target.listener) {
-        turn.state.blame = Some(slot);
-        raw::call_within(turn.state, slot, target.handler, &mut Letter::erased(message));
-        turn.state.blame = None;
-    }
+fn broadcast(turn: &mut Turn<'_>, sender: Option<Slot>, message: Box<dyn AnyMessage>) {
+    turn.kernel().act_for(sender, |cx| cx.kernel.follow_up_boxed(message));
 }

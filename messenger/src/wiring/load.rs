@@ -1,115 +1,89 @@
 //! Loading and reloading: everything is checked first, and nothing that follows can fail.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::VecDeque;
-use std::mem;
 use std::rc::Rc;
 
-use super::error::{MAX_FILE_BYTES, WiringError};
+use super::error::WiringError;
 use super::file::File;
-use super::flow::{FileWire, Target};
-use super::paths::Finder;
-use super::plan::Plan;
+use super::finder::Finder;
+use super::recipe::{Code, code_of, wired_by, wires_of};
 use crate::api::Group;
+use crate::kernel::{Kernel, NewWire};
+use crate::model::category::CategorySet;
 use crate::model::id::ListenerId;
 use crate::model::index::Slot;
-use crate::state::State;
-use crate::wire::connection::Settings;
 
-/// What a reload needs to know. It is a hidden part of the group, and so ends with it.
-struct Loaded {
-    object: Option<ListenerId>,
-    wires: Vec<ListenerId>,
+struct Compiled {
+    file: File,
+    code: OnceCell<Vec<Code>>,
 }
 
 /// The files that were loaded last, so that the one that wires every orc is compiled once.
 #[derive(Default)]
-struct RecentFiles(RefCell<VecDeque<Rc<File>>>);
+struct RecentFiles(RefCell<VecDeque<Rc<Compiled>>>);
 
 impl RecentFiles {
     const KEPT: usize = 16;
 
-    fn read(&self, text: &str) -> Rc<File> {
+    fn read(&self, text: &str) -> Rc<Compiled> {
         let mut files = self.0.borrow_mut();
-        let known = files.iter().position(|file| file.text == text).and_then(|position| files.remove(position));
-        let file = known.unwrap_or_else(|| Rc::new(File::read(text)));
+        let known = files.iter().position(|it| *it.file.text == *text).and_then(|position| files.remove(position));
+        let file = known.unwrap_or_else(|| Rc::new(Compiled { file: File::read(text), code: OnceCell::new() }));
         files.push_front(Rc::clone(&file));
         files.truncate(Self::KEPT);
         file
     }
 }
 
-/// A wire with its listeners found.
-struct Checked {
-    plan: Rc<Plan>,
-    source: Option<ListenerId>,
-    target: Option<Target>,
+pub(super) fn load(kernel: &mut Kernel, owner: Option<ListenerId>, text: &str) -> Result<ListenerId, WiringError> {
+    let object = kernel.all_live(owner).map_err(|()| WiringError::Gone)?;
+    let compiled = check(kernel, object, text)?;
+    let group = kernel.register(owner, Group, CategorySet::of(()), false).expect("no category was asked for").into();
+    connect(kernel, &compiled, group, object);
+    Ok(group)
 }
 
-impl State {
-    pub(super) fn load_wiring(&mut self, object: Option<ListenerId>, text: &str) -> Result<ListenerId, WiringError> {
-        let owner = self.all_alive(object).map_err(|()| WiringError::Gone)?;
-        let checked = self.check_wiring(owner, text)?;
-        let kind = self.kind::<Group>();
-        let slot = self.admit(kind, owner, Group);
-        let group = self.arena.id(slot);
-        let wires = self.install_wiring(checked, group, object);
-        self.admit_hidden(Some(slot), Loaded { object, wires });
-        Ok(group)
+pub(super) fn reload(kernel: &mut Kernel, group: ListenerId, text: &str) -> Result<(), WiringError> {
+    let slot = kernel.nodes().live(group).ok_or(WiringError::Gone)?;
+    let object = wired_by(kernel, slot).ok_or(WiringError::NotWiring)?;
+    if object.is_some_and(|object| kernel.nodes().has_ended(object)) {
+        return Err(WiringError::Gone);
     }
-
-    pub(super) fn reload_wiring(&mut self, group: ListenerId, text: &str) -> Result<(), WiringError> {
-        let slot = self.alive(group).ok_or(WiringError::Gone)?;
-        let mut records = self.owners.members.iter(slot).filter_map(|it| Some((it, self.arena.get::<Loaded>(it)?)));
-        let (record, &Loaded { object, .. }) = records.next().ok_or(WiringError::NotWiring)?;
-        drop(records);
-        let owner = self.all_alive(object).map_err(|()| WiringError::Gone)?;
-        let checked = self.check_wiring(owner, text)?;
-        let wires = self.install_wiring(checked, group, object);
-        let replaced = self.arena.get_mut::<Loaded>(record).map(|loaded| mem::replace(&mut loaded.wires, wires));
-        for wire in replaced.into_iter().flatten() {
-            self.remove(wire);
-        }
-        Ok(())
+    let compiled = check(kernel, object, text)?;
+    // They hear no last words, since the new wires hear those messages in their place.
+    for wire in wires_of(kernel, slot).collect::<Vec<_>>() {
+        kernel.end(wire, None);
     }
+    connect(kernel, &compiled, group, object);
+    Ok(())
+}
 
-    fn check_wiring(&mut self, object: Option<Slot>, text: &str) -> Result<Vec<Checked>, WiringError> {
-        if text.len() > MAX_FILE_BYTES {
-            return Err(WiringError::TooLarge { bytes: text.len() });
-        }
-        // An editor shows no byte-order mark, so it must not count as a column.
-        let text = text.strip_prefix('\u{feff}').unwrap_or(text);
-        let file = self.extension::<RecentFiles>().read(text);
-        let mut mistakes = file.mistakes.clone();
-        let mut finder = Finder::new(self, object, &mut mistakes);
-        let checked = file.wires.iter().filter_map(|draft| {
-            let source = finder.source(draft.from.as_ref());
-            let target = draft.to.as_ref().and_then(|to| finder.target(to, draft.delivers));
-            Some(Checked { plan: draft.plan.clone()?, source, target })
-        });
-        let checked = checked.collect();
-        mistakes.verdict(text).map(|()| checked)
-    }
+fn check(kernel: &Kernel, object: Option<Slot>, text: &str) -> Result<Rc<Compiled>, WiringError> {
+    let text = File::content(text)?;
+    let compiled = kernel.extension::<RecentFiles>().read(text);
+    let mut mistakes = compiled.file.mistakes.clone();
+    let mut finder = Finder::new(kernel, object, &mut mistakes);
+    compiled.file.wires.iter().for_each(|wire| finder.check(wire));
+    mistakes.verdict(text).map(|()| compiled)
+}
 
-    fn install_wiring(
-        &mut self,
-        wires: Vec<Checked>,
-        group: ListenerId,
-        object: Option<ListenerId>,
-    ) -> Vec<ListenerId> {
-        let install = |Checked { plan, source, target }| {
-            let settings = Settings {
-                source,
-                target: target.map(|target| target.listener),
-                owner: Some(group),
-                priority: plan.priority,
-                once: plan.once,
-                ..Settings::default()
-            };
-            let make_wire = plan.on.calls.wire;
-            let wire = FileWire { plan, target, sender: object.unwrap_or(group) };
-            make_wire(settings, Box::new(move |message, turn| wire.conduct(message, turn))).connect(self)
+fn connect(kernel: &mut Kernel, Compiled { file, code }: &Compiled, group: ListenerId, object: Option<Slot>) {
+    let id = object.map(|object| kernel.nodes().id(object));
+    for (position, (message, body)) in code.get_or_init(|| code_of(file)).iter().enumerate() {
+        let draft = file.wires.get(position);
+        let plan = draft.and_then(|draft| draft.plan.as_ref());
+        // With the object as its source, a wire costs nothing when another object sends.
+        let hears_object =
+            draft.is_some_and(|draft| draft.from.as_ref().is_none_or(|from| from.get_ref().within(object).is_some()));
+        let wire = NewWire {
+            source: id.filter(|_| hears_object),
+            target: id.filter(|_| !hears_object),
+            owner: Some(group),
+            priority: plan.map_or(0, |plan| plan.priority),
+            once: plan.is_some_and(|plan| plan.once),
+            ..NewWire::on(*message)
         };
-        wires.into_iter().map(install).collect()
+        kernel.connect(wire, Rc::clone(body));
     }
 }

@@ -1,21 +1,26 @@
 //! Wiring files: wires written in TOML, with small expressions, that a designer changes without compiling.
 //!
-//! A file is read into plans (`file`, `plan`), its paths are looked up (`paths`), and each plan becomes an ordinary
-//! wire (`load`) that runs it (`flow`). Messages are taken apart and built through serde (`value`, `shape`, `calls`),
-//! and `hidden` and `build` see to it that serde's attributes change no value on the way.
+//! A file is read into plans (`file`, `plan`), which become the code of wires (`recipe`, `flow`). Its paths are checked
+//! (`finder`, `suggest`) before the wires are connected (`load`), and followed anew for each message (`path`). `trails`
+//! cuts loops. Messages are taken apart and built through serde (`value`, `shape`, `calls`), and `hidden` and `build` see
+//! to it that serde's attributes change no value on the way.
 
 mod build;
 pub(crate) mod calls;
 mod error;
 mod file;
+mod finder;
 mod flow;
 mod hidden;
 mod load;
 mod mistakes;
-mod paths;
+mod path;
 mod plan;
+pub(crate) mod recipe;
 mod script;
 mod shape;
+mod suggest;
+mod trails;
 mod value;
 
 pub use error::{WiringError, WiringMistake};
@@ -27,7 +32,7 @@ on_messenger_and_context! {
     /// Connects the wires of a wiring file, and gives a group that owns them and is the sender of what they broadcast.
     ///
     /// It needs the feature `wiring`. The file names `save` messages by stable name, and listeners by path.
-    /// `docs/wires.md` has its keys and limits.
+    /// A wire follows whoever has the path. `docs/wires.md` has its keys and limits.
     ///
     /// ```standalone_crate
     /// # use messenger::prelude::*;
@@ -64,7 +69,7 @@ on_messenger_and_context! {
     ///
     /// Lists every mistake in the file with its line and column, or says that it is too large. Nothing has changed.
     pub fn load_wiring(&mut self, text: &str) -> Result<ListenerId, WiringError> {
-        let group = self.state.load_wiring(None, text);
+        let group = load::load(self.edit(), None, text);
         self.done(group)
     }
 
@@ -78,7 +83,7 @@ on_messenger_and_context! {
     ///
     /// As `load_wiring`, and if `owner` has been removed.
     pub fn load_wiring_in(&mut self, owner: impl Into<ListenerId>, text: &str) -> Result<ListenerId, WiringError> {
-        let group = self.state.load_wiring(Some(owner.into()), text);
+        let group = load::load(self.edit(), Some(owner.into()), text);
         self.done(group)
     }
 
@@ -91,7 +96,7 @@ on_messenger_and_context! {
     /// As [`load_wiring`](Self::load_wiring), and if `group` has been removed or did not come from loading a file.
     /// The old wires then stay.
     pub fn reload_wiring(&mut self, group: impl Into<ListenerId>, text: &str) -> Result<(), WiringError> {
-        let outcome = self.state.reload_wiring(group.into(), text);
+        let outcome = load::reload(self.edit(), group.into(), text);
         self.done(outcome)
     }
 }

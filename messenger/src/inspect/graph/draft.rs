@@ -75,7 +75,9 @@ impl Draft<'_> {
                 self.add(GraphEdgeKind::Listens, End::Message(route), listener, "a task waits");
             }
         }
-        if let Some(ends) = kernel.wires().ends(slot) {
+        if let Some(ends) = kernel.wires().ends(slot)
+            && kernel.wires().body(slot).is_some_and(|body| body.can_act())
+        {
             self.add_wire(slot, ends.route);
         }
     }

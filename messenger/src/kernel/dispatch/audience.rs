@@ -96,7 +96,7 @@ impl Kernel {
 
     /// Whether the current message counts as coming from `source`, which is its sender or an owner of that.
     #[inline]
-    fn speaks_for(&self, source: Slot) -> bool {
+    pub(crate) fn speaks_for(&self, source: Slot) -> bool {
         !(self.frame.address().marks.contains(Marks::POSTHUMOUS) && self.world.nodes.has_ended(source))
     }
 

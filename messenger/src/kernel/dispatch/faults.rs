@@ -23,6 +23,12 @@ impl Kernel {
         }
     }
 
+    /// Reports a loop that a layer above has cut. If what the loop has set going runs away, that is no further fault.
+    pub(crate) fn report_loop(&mut self, fault: Fault) {
+        self.pending.cascade.set_explained();
+        self.report(fault);
+    }
+
     /// The last act of every outer call.
     #[inline(always)]
     #[track_caller]

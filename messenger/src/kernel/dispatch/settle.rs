@@ -257,7 +257,7 @@ impl Kernel {
             return;
         }
         let dropped = self.pending.cascade.refused() + self.drop_cascade();
-        let is_reported = self.pending.cascade.is_too_deep();
+        let is_reported = self.pending.cascade.is_reported();
         let fault = self.runaway(&self.pending.cascade.culprits(), dropped);
         self.pending.cascade.reset();
         self.pending.signals.clear(Work::RUNAWAY);

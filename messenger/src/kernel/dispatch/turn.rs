@@ -115,7 +115,7 @@ impl Kernel {
             return;
         };
         let is_there = |target| !self.world.nodes.has_ended(target) || self.hears_last_words(target, last_words_of);
-        if ends.target.is_none_or(is_there) && body.hears(self) {
+        if (ends.target.is_none_or(is_there) || !body.acts_on_target()) && body.hears(self, wire) {
             body.conduct(message, &mut Turn { kernel: self, wire, last_words_of, progress });
         }
     }
@@ -158,6 +158,10 @@ impl Turn<'_> {
         self.kernel
     }
 
+    pub(crate) fn view(&self) -> &Kernel {
+        self.kernel
+    }
+
     pub(crate) fn wire(&self) -> Slot {
         self.wire
     }
@@ -172,6 +176,12 @@ impl Turn<'_> {
         let slot = self.kernel.world.nodes.find(id, Flags::DROPPED)?;
         (!self.kernel.world.nodes.has_ended(slot) || self.kernel.hears_last_words(slot, self.last_words_of))
             .then_some(slot)
+    }
+
+    /// The holder of a key: the live one, or else one that the sender of this message has removed.
+    pub(crate) fn holder(&self, scope: Option<Slot>, key: &str) -> Option<Slot> {
+        let removed = || self.kernel.pending.last_words.holder(self.last_words_of?, scope, key);
+        self.kernel.world.paths.holder(scope, key).or_else(removed)
     }
 
     /// Says whether the action may go ahead: a disabled target refuses.

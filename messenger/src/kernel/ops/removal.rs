@@ -52,6 +52,9 @@ impl Kernel {
             }
             let has_handlers = !self.registry.bindings_of(self.world.nodes.kind(slot)).is_empty();
             self.pending.last_words.insert(slot, call, has_handlers || !matches!(role, Role::Listener | Role::Task));
+            if let Some(key) = self.world.paths.key(slot) {
+                self.pending.last_words.insert_key(slot, call, self.world.paths.scope(slot), key.clone());
+            }
         }
         self.world.nodes.end(slot);
         self.world.paths.retire(slot);

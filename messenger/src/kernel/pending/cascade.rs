@@ -24,6 +24,10 @@ pub(crate) struct Cascade {
     edges: Vec<Edge>,
     /// A nested call has gone too deep, so no later one delivers.
     is_too_deep: bool,
+    /// A layer above has reported the loop.
+    is_explained: bool,
+    /// Tells it from those before it.
+    number: u64,
 }
 
 impl Cascade {
@@ -45,6 +49,23 @@ impl Cascade {
     #[inline(always)]
     pub(crate) fn is_too_deep(&self) -> bool {
         self.is_too_deep
+    }
+
+    pub(crate) fn steps(&self) -> usize {
+        self.steps
+    }
+
+    pub(crate) fn number(&self) -> u64 {
+        self.number
+    }
+
+    /// Whether a fault has already told of the loop.
+    pub(in crate::kernel) fn is_reported(&self) -> bool {
+        self.is_too_deep || self.is_explained
+    }
+
+    pub(in crate::kernel) fn set_explained(&mut self) {
+        self.is_explained = true;
     }
 
     pub(crate) fn set_too_deep(&mut self) {
@@ -69,7 +90,8 @@ impl Cascade {
     pub(crate) fn reset(&mut self) {
         self.steps = 0;
         self.refused = 0;
-        self.is_too_deep = false;
+        (self.is_too_deep, self.is_explained) = (false, false);
+        self.number += 1;
         self.edges.clear();
     }
 

@@ -116,6 +116,11 @@ impl Frame {
         self.cause
     }
 
+    /// The number of the running call, which all the wires of one message share.
+    pub(crate) fn call_number(&self) -> u32 {
+        self.cause.call
+    }
+
     pub(crate) fn trail(&self) -> Trail {
         self.cause.trail
     }

@@ -1,6 +1,7 @@
 //! Which call removed what, for as long as that call's follow-ups may be waiting.
 
 use std::collections::hash_map::Entry;
+use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
@@ -13,6 +14,8 @@ pub(crate) struct LastWords {
     ended_by: FxHashMap<Slot, (Call, Option<Slot>)>,
     /// The last that each call removed, among those that could hear anything.
     latest: FxHashMap<Call, Slot>,
+    /// Those that had keys, by call, scope and key.
+    keyed: FxHashMap<(Call, Option<Slot>, Rc<str>), Slot>,
     /// The hearers of one call by message type, which is `None` for taps. A call's follow-ups come in a row.
     sorted: Vec<(Option<RouteId>, Slot)>,
     sorted_for: Option<(Call, Slot)>,
@@ -41,6 +44,15 @@ impl LastWords {
     pub(crate) fn insert(&mut self, slot: Slot, call: Call, can_hear: bool) {
         let previous = (can_hear && call.actor != Some(slot)).then(|| self.latest.insert(call, slot)).flatten();
         self.ended_by.insert(slot, (call, previous));
+    }
+
+    pub(crate) fn insert_key(&mut self, slot: Slot, call: Call, scope: Option<Slot>, key: Rc<str>) {
+        self.keyed.insert((call, scope, key), slot);
+    }
+
+    /// The node that had this key until the call removed it.
+    pub(crate) fn holder(&self, call: Call, scope: Option<Slot>, key: &str) -> Option<Slot> {
+        self.keyed.get(&(call, scope, key.into())).copied()
     }
 
     /// Notes that a call has ended the owner of a wire that has yet to end, and that will hear its last words.
@@ -89,6 +101,7 @@ impl LastWords {
             }
             self.ended_by.clear();
             self.latest.clear();
+            self.keyed.clear();
             self.sorted.clear();
             self.sorted_for = None;
         }

@@ -56,6 +56,11 @@ impl Paths {
         keys.join("/")
     }
 
+    /// The live nodes with this key, in any scope.
+    pub(crate) fn namesakes(&self, key: &str) -> impl Iterator<Item = Slot> {
+        self.keys.named(key)
+    }
+
     /// Those that have or had a key, in no useful order.
     pub(crate) fn keyed(&self) -> impl Iterator<Item = Slot> {
         self.keys.items()

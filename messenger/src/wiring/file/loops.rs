@@ -35,7 +35,7 @@ pub(super) fn refuse_certain(wires: &[Draft], mistakes: &mut Mistakes) {
 
 /// What the wire broadcasts every time that one of its own file's wires broadcasts its message.
 fn certain_broadcasts(wire: &Draft) -> Vec<(Name, Name)> {
-    let hears_own_file = wire.from.as_ref().is_none_or(|from| matches!(&**from.get_ref(), "/" | "."));
+    let hears_own_file = wire.from.as_ref().is_none_or(|from| matches!(from.get_ref().written(), "/" | "."));
     // A target may end the wire, by removing itself.
     let Some(plan) = wire.plan.as_ref().filter(|plan| hears_own_file && wire.to.is_none() && !plan.once) else {
         return Vec::new();

@@ -9,6 +9,7 @@ use super::expressions::Visible;
 use super::mapping::MapSite;
 use super::table::{Item, Reader};
 use crate::wiring::calls::Named;
+use crate::wiring::path::Path;
 use crate::wiring::plan::{Mapping, Plan, Template};
 use crate::wiring::script::Variable;
 use crate::wiring::value::Value;
@@ -17,8 +18,8 @@ use crate::wiring::value::Value;
 pub(in crate::wiring) struct Draft {
     /// The offset of its `[[wire]]`.
     pub(super) start: usize,
-    pub(in crate::wiring) from: Option<Spanned<String>>,
-    pub(in crate::wiring) to: Option<Spanned<String>>,
+    pub(in crate::wiring) from: Option<Spanned<Path>>,
+    pub(in crate::wiring) to: Option<Spanned<Path>>,
     /// The message that the target is given.
     pub(in crate::wiring) delivers: Option<Named>,
     pub(in crate::wiring) plan: Option<Rc<Plan>>,
@@ -60,9 +61,9 @@ impl Reader<'_> {
         }
     }
 
-    fn path(&mut self, key: &str, item: &Item<'_>) -> Option<Spanned<String>> {
+    fn path(&mut self, key: &str, item: &Item<'_>) -> Option<Spanned<Path>> {
         let path = self.string(key, item, "a listener's path in quotes")?;
-        Some(Spanned::new(path.span(), path.into_inner().to_owned()))
+        Some(Spanned::new(path.span(), Path::new(path.into_inner())))
     }
 
     fn filter(&mut self, item: &Item<'_>, visible: Visible) -> Option<Template> {
