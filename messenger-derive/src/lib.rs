@@ -5,13 +5,18 @@
 //!
 //! Generated code uses no `#[diagnostic]` attribute, since those cannot be named under `#[no_implicit_prelude]`.
 
+mod arguments;
 mod category;
 mod errors;
 mod handler;
+mod listener;
 mod message;
 mod names;
 mod options;
+mod saved;
 mod syntax;
+mod task;
+mod wire;
 
 use proc_macro::TokenStream;
 use syn::parse_macro_input;
@@ -32,4 +37,22 @@ pub fn derive_message(item: TokenStream) -> TokenStream {
 #[proc_macro_attribute]
 pub fn handler(options: TokenStream, item: TokenStream) -> TokenStream {
     handler::attribute(options.into(), item.into()).into()
+}
+
+#[allow(missing_docs, reason = "documented where it is re-exported")]
+#[proc_macro_attribute]
+pub fn listener(options: TokenStream, item: TokenStream) -> TokenStream {
+    listener::attribute(options.into(), item.into()).into()
+}
+
+#[allow(missing_docs, reason = "documented where it is re-exported")]
+#[proc_macro_attribute]
+pub fn task(options: TokenStream, item: TokenStream) -> TokenStream {
+    task::attribute(options.into(), item.into()).into()
+}
+
+#[allow(missing_docs, reason = "documented where it is re-exported")]
+#[proc_macro_attribute]
+pub fn wire(options: TokenStream, item: TokenStream) -> TokenStream {
+    wire::attribute(options.into(), item.into()).into()
 }

@@ -1,7 +1,8 @@
 //! The names that the macros make up. They are public API.
 
 use heck::ToSnakeCase;
-use quote::format_ident;
+use proc_macro2::{Delimiter, TokenTree};
+use quote::{ToTokens, format_ident};
 use syn::ext::IdentExt;
 use syn::{Ident, LitStr};
 
@@ -10,6 +11,35 @@ use crate::syntax::located_at;
 
 pub(crate) fn snake_case(ident: &Ident) -> String {
     ident.unraw().to_string().to_snake_case()
+}
+
+/// Generic arguments as part of a stable name: `<Vec<OrcChief>, 3>` gives `<vec<orc_chief>,3>`.
+///
+/// It is built from the tokens, because the way that the compiler prints them may change.
+pub(crate) fn snake_case_tokens(tokens: impl ToTokens) -> String {
+    let mut text = String::new();
+    for token in tokens.into_token_stream() {
+        let piece = match token {
+            TokenTree::Ident(ident) => snake_case(&ident),
+            TokenTree::Punct(punct) => punct.to_string(),
+            TokenTree::Literal(literal) => literal.to_string(),
+            TokenTree::Group(group) => {
+                let inner = snake_case_tokens(group.stream());
+                match group.delimiter() {
+                    Delimiter::Parenthesis => format!("({inner})"),
+                    Delimiter::Bracket => format!("[{inner}]"),
+                    Delimiter::Brace => format!("{{{inner}}}"),
+                    Delimiter::None => inner,
+                }
+            }
+        };
+        if text.ends_with(char::is_alphanumeric) && piece.starts_with(char::is_alphanumeric) {
+            text.push('_');
+        }
+        text += &piece;
+    }
+    // Neither a turbofish nor the comma that a formatter leaves in a long list may change a name.
+    text.replace("::<", "<").replace(",>", ">")
 }
 
 pub(crate) fn handler_trait(message: &Ident) -> Ident {

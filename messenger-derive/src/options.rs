@@ -1,10 +1,13 @@
-//! Reads the lists in `#[message(..)]`, `#[category(..)]` and `#[handler(..)]`.
+//! Reads the lists of options in attributes, such as `#[message(..)]`.
+
+use std::collections::HashSet;
 
 use proc_macro2::{TokenStream, TokenTree};
-use quote::quote;
+use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
 use syn::parse::{Parse, ParseStream, Parser};
-use syn::{Attribute, Expr, Ident, LitStr, Meta, Path, Token};
+use syn::punctuated::Punctuated;
+use syn::{Attribute, Expr, Ident, LitStr, Meta, Path, Token, Type, parenthesized};
 
 use crate::errors::Errors;
 
@@ -16,6 +19,7 @@ pub(crate) struct Valid {
 }
 
 pub(crate) const CRATE: Valid = Valid { key: "crate", example: "crate = my_messenger" };
+pub(crate) const FOR: Valid = Valid { key: "for", example: "for(Pool<Orc>, Pool<Arrow>)" };
 
 /// An option as the user wrote it, known to be valid and not repeated.
 pub(crate) struct Written {
@@ -50,6 +54,24 @@ impl Written {
         let fix = if is_type_name || key == "crate" { format!("{key} = {path}") } else { self.example.to_owned() };
         errors.at(&quoted, format!("`{key}` takes a path, not a string: write `{fix}`"));
         None
+    }
+
+    /// The types in parentheses, each once.
+    pub(crate) fn types(&self, errors: &mut Errors) -> Vec<Type> {
+        let list = |input: ParseStream<'_>| {
+            let types;
+            parenthesized!(types in input);
+            Punctuated::<Type, Token![,]>::parse_terminated(&types)
+        };
+        let mut types = Vec::from_iter(list.parse2(self.rest.clone()).unwrap_or_default());
+        if types.is_empty() {
+            self.refuse(errors);
+        }
+        let mut seen = HashSet::new();
+        for repeated in types.extract_if(.., |ty| !seen.insert(ty.to_token_stream().to_string())) {
+            errors.at(repeated, "this type is listed twice: remove one");
+        }
+        types
     }
 
     pub(crate) fn refuse(&self, errors: &mut Errors) {

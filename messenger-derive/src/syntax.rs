@@ -13,8 +13,13 @@ pub(crate) fn mentions(tokens: impl ToTokens, name: &Ident) -> bool {
     })
 }
 
+/// Where to blame an item as a whole.
+pub(crate) fn first_word(item: &TokenStream) -> Option<TokenTree> {
+    item.clone().into_iter().find(|token| matches!(token, TokenTree::Ident(_)))
+}
+
 /// Looks through parentheses, and the invisible group that `macro_rules!` puts around a `$ty`.
-fn bare(ty: &Type) -> &Type {
+pub(crate) fn bare(ty: &Type) -> &Type {
     match ty {
         Type::Group(group) => bare(&group.elem),
         Type::Paren(paren) => bare(&paren.elem),

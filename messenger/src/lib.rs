@@ -100,7 +100,7 @@ pub use inspect::{
 };
 pub use kernel::handler::DeliverTo;
 pub use kernel::{Clock, Context};
-pub use macros::{Category, Message, handler};
+pub use macros::{Category, Message, handler, listener, task, wire};
 pub use model::budget::{Budget, IntoBudget};
 pub use model::category::{All, Categories, Category, General};
 pub use model::error::{ClaimError, KeyError, ListenError, OwnerError, SendError, SpeedError};
@@ -123,7 +123,9 @@ pub use nats::{
 };
 pub use remote::{Remote, global};
 #[cfg(feature = "serde")]
-pub use save::{RestoreError, RestoreProblem, SaveError, Snapshot, Undeclared};
+pub use save::{
+    RestoreError, RestoreProblem, SaveError, SavedTask, SavedWire, SavedWireBuilder, Snapshot, TaskCall, Undeclared,
+};
 pub use task::{Overlap, Task, Wait};
 pub use wire::{IntoWire, Wire, WireBuilder};
 #[cfg(feature = "wiring")]
@@ -131,12 +133,12 @@ pub use wiring::{WiringError, WiringMistake};
 
 /// The names that most programs need: `use messenger::prelude::*`.
 pub mod prelude {
-    #[cfg(feature = "serde")]
-    pub use crate::Snapshot;
-    pub use crate::macros::handler;
+    pub use crate::macros::{handler, listener, task, wire};
     pub use crate::{
         All, AnyMessage, Budget, Category, ClockId, Context, Delivery, Fault, General, Group, Guard, Id, Limits,
         ListenerId, Message, Messenger, Missed, Overlap, Remote, Report, Target, Task, TaskId, Timer, TimerId, Timers,
         Wire,
     };
+    #[cfg(feature = "serde")]
+    pub use crate::{SavedTask, SavedWire, Snapshot};
 }

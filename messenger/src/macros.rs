@@ -126,3 +126,106 @@ pub use messenger_derive::Message;
 /// A plugin loaded with `dlopen` has its own copy of this crate. It can run a messenger of its own, but using its host's
 /// panics before anything is changed.
 pub use messenger_derive::handler;
+/// Declares whether a listener type is part of the game, which is saved, or only shows it.
+///
+/// ```
+/// # use messenger::prelude::*;
+/// # #[cfg(feature = "serde")] use serde::{Deserialize, Serialize};
+/// # #[cfg(feature = "serde")]
+/// #[listener(save)]
+/// #[derive(Clone, Serialize, Deserialize)]
+/// struct Orc { health: u32 }
+///
+/// #[listener(transient)]
+/// struct Sound { volume: f32 }
+/// ```
+///
+/// | `#[listener(…)]` | meaning |
+/// |---|---|
+/// | `save` | saves and checkpoints hold it; needs the feature `serde`, `Clone` and serde's two traits |
+/// | `transient` | it stays as it is through a load or a rewind; needs no feature |
+/// | `name = "chief"` | its stable name, under which it is saved; the default is the type's name in snake case |
+/// | `alias = "old_name"` | an earlier stable name, still accepted on load; may be given several times |
+/// | `for(A, B)` | the concrete types of a generic listener |
+/// | `old_saves = keep` | a listener of this type that has no owner stays when a save from before the type existed is loaded |
+/// | `old_saves = end` | it ends instead. With neither, that load is an error |
+/// | `crate = path` | where this crate is, if the dependency was renamed |
+///
+/// Each type in `for(…)` has a stable name of its own: the name, then its arguments as they are written, in snake
+/// case. `Pool<OrcChief>` is `pool<orc_chief>`, and an alias gets the same ending. To rename `OrcChief` and keep old
+/// saves, go on listing it under its old name, through a type alias.
+pub use messenger_derive::listener;
+/// Makes an `async fn` a task that is saved with the game. It needs the feature `serde`.
+///
+/// The first parameter is the task's `SavedTask`. Callers give the others, and get a `TaskCall` to pass to `start`.
+///
+/// ```
+/// # #[cfg(feature = "serde")] {
+/// # use messenger::prelude::*;
+/// #[task(save)]
+/// async fn count(task: SavedTask, #[serde(default)] mut round: u32) {
+///     loop {
+///         round += 1;
+///     }
+/// }
+///
+/// let call = count(0);
+/// # }
+/// ```
+///
+/// | `#[task(…)]` | meaning |
+/// |---|---|
+/// | `save` | always given |
+/// | `name = "patrol"` | its stable name, under which it is saved; the default is the function's name |
+/// | `alias = "old_name"` | an earlier stable name, still accepted on load; may be given several times |
+/// | `version = 2` | tasks that were saved by a lower version restart from their recorded arguments; the default is 1 |
+/// | `crate = path` | where this crate is, if the dependency was renamed |
+///
+/// Arguments are saved by name. Each is a plain name with an owned type that has `Clone` and serde's two traits, and
+/// takes the attributes that serde has for a field. The function is not generic and returns nothing. It may stand in an
+/// `impl`, but cannot use `self` or `Self`, and the type's name is no part of its stable name.
+///
+/// # Loops
+///
+/// A saved task keeps a record of what its waits gave, and a load runs the function again against that record. If the
+/// body ends in a `loop`, each round starts a fresh record from the arguments as they then stand, so the record stays
+/// short. A task that is loaded within the loop passes over the statements above it.
+///
+/// Only arguments last from one round to the next, so:
+///
+/// - A `let` above a loop that never ends is a compile error. Make it a `mut` argument, or move it inside.
+/// - With a `let` above a loop that has a `break` or a `return`, the task keeps one record for its whole life.
+/// - Each round clones every argument, so the code above the loop must not move one away.
+pub use messenger_derive::task;
+/// Makes a function's wire one that is saved with the game. It needs the feature `serde`.
+///
+/// The wire is saved as the function's name and arguments, and a load calls the function again. So the function should
+/// depend on its arguments alone.
+///
+/// ```
+/// # #[cfg(feature = "serde")] {
+/// # use messenger::prelude::*;
+/// #[derive(Message)]
+/// #[message(mutable)]
+/// struct Damage(u32);
+///
+/// #[wire(save)]
+/// fn sharpen(bonus: u32) -> SavedWire {
+///     SavedWire::on::<Damage>().modify(move |damage, _| damage.0 += bonus)
+/// }
+///
+/// let mut messenger = Messenger::new();
+/// messenger.connect(sharpen(2));
+/// assert_eq!(messenger.ask(Damage(3)).0, 5);
+/// # }
+/// ```
+///
+/// | `#[wire(…)]` | meaning |
+/// |---|---|
+/// | `save` | always given |
+/// | `name = "pierce"` | its stable name, under which it is saved; the default is the function's name |
+/// | `alias = "old_name"` | an earlier stable name, still accepted on load; may be given several times |
+/// | `crate = path` | where this crate is, if the dependency was renamed |
+///
+/// The rules for arguments, and for a function in an `impl`, are those of [`#[task]`](macro@task).
+pub use messenger_derive::wire;

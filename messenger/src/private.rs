@@ -1,9 +1,12 @@
 //! The one door for generated code. Nothing here is public API.
 
+pub use std::boxed::Box;
 use std::fmt::Debug;
 use std::marker::PhantomData;
 
 pub use inventory::submit;
+#[cfg(feature = "serde")]
+pub use serde;
 
 pub use crate::__if_serde as if_serde;
 pub use crate::kernel::handler::{DeclaredHandler, DeclaredListener, Dispatch, Handler};
@@ -11,9 +14,15 @@ pub use crate::model::category::{CategoryInfo, is_own_ancestor, parent_of};
 pub use crate::model::message::{DeclaredMessage, FieldInfo, InfoCache, MessageInfo, MutableMessage, Options};
 pub use crate::model::payload::Payload;
 #[cfg(feature = "serde")]
+pub use crate::save::declared::{Naming, OldSaves, SavedListener, Storable, TaskArguments, WireArguments};
+#[cfg(feature = "serde")]
+pub use crate::save::inventory::{declare_listener, declare_task, declare_wire};
+#[cfg(feature = "serde")]
 use crate::save::types::{DeclaredSave, Saveable, SavedType};
 pub use crate::signature::{ByMut, ByRef, CategoryKind, MessageOf, MutableKind, ReadOnlyKind, attempt};
 pub use crate::{All, Category, Context, General, Message};
+#[cfg(feature = "serde")]
+pub use crate::{SavedTask, SavedWire, TaskCall};
 
 /// The entry for a `save` message, with what each feature needs of its type.
 #[cfg(feature = "serde")]

@@ -1,7 +1,7 @@
 //! Finds the mistakes in a handler's impl that show in its own tokens.
 
 use heck::ToSnakeCase;
-use proc_macro2::{TokenStream, TokenTree};
+use proc_macro2::TokenStream;
 use quote::ToTokens;
 use syn::ext::IdentExt;
 use syn::{Ident, ImplItem, ImplItemFn, Item, ItemImpl, Path, Type, TypeReference, WherePredicate};
@@ -9,7 +9,7 @@ use syn::{Ident, ImplItem, ImplItemFn, Item, ItemImpl, Path, Type, TypeReference
 use super::parse::Options;
 use super::signature;
 use crate::errors::Errors;
-use crate::syntax::mentions;
+use crate::syntax::{first_word, mentions};
 
 pub(super) struct Handler<'a> {
     pub(super) block: &'a ItemImpl,
@@ -39,7 +39,7 @@ pub(super) fn is_impl(item: &TokenStream, errors: &mut Errors) -> Option<ItemImp
     match syn::parse2(item.clone()) {
         Ok(Item::Impl(block)) => return Some(block),
         Ok(Item::Fn(function)) => errors.at(function.sig.ident, format!("{PLACE}, not on a function")),
-        Ok(_) => errors.at(item.clone().into_iter().find(|token| matches!(token, TokenTree::Ident(_))), PLACE),
+        Ok(_) => errors.at(first_word(item), PLACE),
         // The compiler will say what is wrong with the syntax.
         Err(_) => {}
     }

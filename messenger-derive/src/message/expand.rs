@@ -9,6 +9,7 @@ use super::describe;
 use super::parse::Message;
 use crate::names::snake_case;
 use crate::options::private_module;
+use crate::saved::if_serde;
 use crate::syntax::{inherited_attributes, with_self_as};
 
 pub(super) struct Expansion<'a> {
@@ -137,10 +138,7 @@ impl Expansion<'_> {
 
     fn save(&self) -> Option<TokenStream> {
         let Self { message, private, ty, .. } = self;
-        let fix = "`save` needs the feature `serde`: add `features = [\"serde\"]` to the dependency on `messenger`";
-        let feature_is_off = syn::Error::new_spanned(message.options.save.as_ref()?, fix).into_compile_error();
-        Some(quote! {
-            #private::if_serde!({ #private::submit!(#private::declare_save::<#ty>()); } else { #feature_is_off });
-        })
+        let entry = quote!(#private::submit!(#private::declare_save::<#ty>()););
+        Some(if_serde(private, message.options.save.as_ref()?, &entry))
     }
 }

@@ -43,8 +43,12 @@ impl<M: Message, T: 'static> WireBuilder<M, T> {
     /// Turns the value into another.
     pub fn map<U: 'static>(self, map: impl FnMut(&T) -> U + 'static) -> WireBuilder<M, U> {
         let map = RefCell::new(map);
+        self.map_with(move |value| map.borrow_mut()(value))
+    }
+
+    pub(crate) fn map_with<U: 'static>(self, map: impl Fn(&T) -> U + 'static) -> WireBuilder<M, U> {
         let chain = self.chain.then(move |value: Payload<'_, T>, turn: &mut Turn<'_>, next: &dyn Step<U>| {
-            let mut mapped = map.borrow_mut()(value.get());
+            let mut mapped = map(value.get());
             next.take(Payload::Unique(&mut mapped), turn);
         });
         WireBuilder { settings: Settings { output: Some(type_name::<U>()), ..self.settings }, chain, hears: self.hears }
@@ -53,11 +57,19 @@ impl<M: Message, T: 'static> WireBuilder<M, T> {
     /// Goes on only with the values that `keep` accepts.
     #[track_caller]
     pub fn filter(self, keep: impl FnMut(&T) -> bool + 'static) -> Self {
-        let (keep, line) = (RefCell::new(keep), Location::caller());
-        let chain = self.chain.then(move |value: Payload<'_, T>, turn: &mut Turn<'_>, next: &dyn Step<T>| {
-            let is_kept = keep.borrow_mut()(value.get());
-            if is_kept { next.take(value, turn) } else { turn.refuse(true, Some(line)) }
-        });
+        let keep = RefCell::new(keep);
+        self.filter_with(move |value| keep.borrow_mut()(value))
+    }
+
+    #[track_caller]
+    pub(crate) fn filter_with(self, keep: impl Fn(&T) -> bool + 'static) -> Self {
+        let line = Location::caller();
+        let chain =
+            self.chain.then(
+                move |value: Payload<'_, T>, turn: &mut Turn<'_>, next: &dyn Step<T>| {
+                    if keep(value.get()) { next.take(value, turn) } else { turn.refuse(true, Some(line)) }
+                },
+            );
         Self { chain, ..self }
     }
 
