@@ -36,6 +36,26 @@ impl Drop for Guard {
     }
 }
 
+/// Removes listeners from code that cannot reach the messenger, such as an engine's hook that runs inside a handler.
+/// Made by [`Messenger::remover`](crate::Messenger::remover).
+#[derive(Clone)]
+pub struct Remover {
+    pub(crate) signals: Weak<Signals>,
+}
+
+impl Remover {
+    /// Removes a listener just as dropping its [`Guard`] does.
+    pub fn remove(&self, id: impl Into<ListenerId>) {
+        drop(Guard { id: id.into(), signals: self.signals.clone() });
+    }
+}
+
+impl fmt::Debug for Remover {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Remover").finish_non_exhaustive()
+    }
+}
+
 impl fmt::Debug for Guard {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Guard").field(&self.id).finish()

@@ -93,7 +93,7 @@ pub mod __private;
 mod macros;
 
 pub use api::{Group, Lend, Lent, Messenger};
-pub use guard::Guard;
+pub use guard::{Guard, Remover};
 pub use inspect::{
     Absence, AbsenceReason, Catalog, CatalogEntry, CatalogProblem, Explanation, Graph, GraphEdge, GraphEdgeKind,
     GraphNode, GraphNodeKind, Hearer, History, HistoryEntry, ListenerName, Probe, Refusal, SentVia, catalog,

@@ -4,7 +4,7 @@ use std::any::TypeId;
 use std::rc::Rc;
 
 use super::on_messenger_and_context;
-use crate::guard::Guard;
+use crate::guard::{Guard, Remover};
 use crate::kernel::handler::{DeliverTo, HandlerSpec};
 use crate::model::category::{Categories, CategorySet};
 use crate::model::error::ListenError;
@@ -232,5 +232,11 @@ on_messenger_and_context! {
     /// ```
     pub fn guard(&self, id: impl Into<ListenerId>) -> Guard {
         Guard { id: id.into(), signals: Rc::downgrade(self.kernel.signals()) }
+    }
+
+    /// A handle that removes any listener as a guard would, even one that is registered later.
+    #[must_use]
+    pub fn remover(&self) -> Remover {
+        Remover { signals: Rc::downgrade(self.kernel.signals()) }
     }
 }

@@ -3,8 +3,10 @@
 use std::panic::Location;
 
 use super::on_messenger_and_context;
+use crate::model::address::Address;
 use crate::model::category::{Categories, CategorySet};
 use crate::model::error::{ClaimError, SendError};
+use crate::model::id::ListenerId;
 use crate::model::limits::Limits;
 use crate::model::message::{Message, route_of};
 use crate::model::target::Target;
@@ -68,6 +70,27 @@ on_messenger_and_context! {
     pub fn try_enqueue_to<M: Message>(&mut self, target: impl Into<Target>, message: M) -> Result<(), SendError<M>> {
         let kernel = self.edit();
         kernel.enqueue(Self::address(kernel, route_of::<M>(), Some(target.into())), message, Location::caller())
+    }
+
+    /// Queues a message for other code, such as an engine's deferred command, as if `sender` had done so from `line`.
+    ///
+    /// Whoever is running does not count as the sender. With no `sender`, or one that has been removed, it has none.
+    /// With no `target` it is a broadcast. A full queue refuses it as it does for [`enqueue`](Self::enqueue).
+    #[track_caller]
+    pub fn relay<M: Message>(
+        &mut self,
+        message: M,
+        sender: Option<ListenerId>,
+        target: Option<Target>,
+        line: &'static Location<'static>,
+    ) {
+        let kernel = self.edit();
+        let sender = sender.and_then(|sender| kernel.nodes().live(sender));
+        let address = Address { sender, ..kernel.address(route_of::<M>(), target) };
+        if let Err(full) = kernel.enqueue(address, message, line) {
+            self.kernel.refuse(full.into_inner());
+            self.done(());
+        }
     }
 
     /// How many messages are queued. Those from a [`Remote`] count once a `process` has begun.
