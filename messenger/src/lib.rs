@@ -95,8 +95,9 @@ mod macros;
 pub use api::{Group, Lend, Lent, Messenger};
 pub use guard::{Guard, Remover};
 pub use inspect::{
-    Absence, AbsenceReason, Catalog, CatalogEntry, CatalogProblem, Explanation, Graph, GraphEdge, GraphEdgeKind,
-    GraphNode, GraphNodeKind, Hearer, History, HistoryEntry, ListenerName, Probe, Refusal, SentVia, catalog,
+    Absence, AbsenceReason, Catalog, CatalogEntry, CatalogProblem, ClockName, EndedTimer, Explanation, Graph,
+    GraphEdge, GraphEdgeKind, GraphNode, GraphNodeKind, Hearer, History, HistoryEntry, ListenerName, PendingTimer,
+    Probe, Refusal, SentVia, TimerEnd, catalog,
 };
 pub use kernel::handler::DeliverTo;
 pub use kernel::{Clock, Context};

@@ -74,14 +74,17 @@ fn a_listeners_clock_is_the_default_for_all_that_it_owns() {
 }
 
 #[test]
-fn a_timers_clock_is_fixed_when_it_is_scheduled() {
+fn a_timer_follows_its_listeners_clock_unless_it_has_named_one() {
     let (mut messenger, [a]) = with_probes(["a"]);
     let ui = stopped_clock(&mut messenger, "ui");
-    messenger.schedule(Ping(1), Timer::every(ms(1)).to(a));
+    messenger.schedule(Ping(1), Timer::every(ms(2)).to(a).on(ClockId::MAIN));
+    messenger.schedule(Ping(2), Timer::every(ms(2)).to(a));
+    messenger.advance(ms(1));
     messenger.set_clock(a, ui);
-    messenger.schedule(Ping(2), Timer::every(ms(1)).to(a));
-    messenger.advance(ms(2));
+    messenger.advance(ms(3));
     assert_log(["a: Ping(1)", "a: Ping(1)"]);
+    messenger.advance_clock(ui, ms(1));
+    assert_log(["a: Ping(2)"]);
 }
 
 #[test]

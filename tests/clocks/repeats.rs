@@ -68,11 +68,11 @@ fn zero_times_never_fires() {
 }
 
 #[test]
-fn the_same_value_is_delivered_again() {
+fn each_firing_starts_from_the_scheduled_value() {
     let (mut messenger, _) = with_probes(["a"]);
     messenger.schedule(Vote(0), Timer::every(ms(1)));
     messenger.advance(ms(3));
-    assert_log(["a: Vote(0)", "a: Vote(1)", "a: Vote(2)"]);
+    assert_log(["a: Vote(0)", "a: Vote(0)", "a: Vote(0)"]);
 }
 
 #[test]

@@ -63,7 +63,7 @@ fn a_message_whose_target_is_gone_is_unheard() {
     probes(&mut messenger, ["newcomer"]);
     assert_eq!(messenger.process().delivered, 1);
     messenger.send_to(a, Roar);
-    messenger.run(|cx| {
+    messenger.with(b, |_, cx| {
         cx.send_to(b, Ping(1));
         cx.remove(b);
     });

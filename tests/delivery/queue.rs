@@ -84,7 +84,7 @@ fn a_newer_message_replaces_the_older_in_place_and_brings_its_timestamp() {
     let (mut messenger, [a]) = with_probes(["a"]);
     messenger[a].on_each(|_: &Moved, cx| note(format!("sent at {:?}", cx.sent_at())));
     messenger.enqueue(Moved(1));
-    messenger.enqueue(Ping(1));
+    messenger.with(a, |_, cx| cx.enqueue(Ping(1)));
     messenger.enqueue(Moved(2));
     messenger.advance(ms(5));
     messenger.enqueue(Moved(3));
@@ -137,10 +137,10 @@ fn coalescing_never_touches_the_running_batch_and_is_reported_by_the_next() {
 
 #[test]
 fn a_message_that_a_budget_left_waiting_coalesces_again() {
-    let (mut messenger, _) = with_probes(["a"]);
+    let (mut messenger, [a]) = with_probes(["a"]);
     messenger.enqueue(Ping(1));
     messenger.enqueue(Moved(1));
-    messenger.enqueue(Ping(2));
+    messenger.with(a, |_, cx| cx.enqueue(Ping(2)));
     messenger.process_within(Budget::messages(1));
     messenger.enqueue(Moved(2));
     messenger.process();

@@ -31,8 +31,8 @@ fn hearers_come_in_the_order_of_a_real_delivery() {
 
     let explanation = messenger.explain::<Hit>();
     let expected = [
-        "Shield #4, priority 10",
-        r#"Wire #5 for Sound #0, priority 5, only from Orc "grunt""#,
+        "Shield #3, priority 10",
+        r#"Wire #4 for Sound #0, priority 5, only from Orc "grunt""#,
         r#"Orc "grunt", priority 0"#,
         "Sound #0, priority -1",
         "Task #1 for Sound #0, after all listeners",

@@ -161,10 +161,11 @@ fn the_delivery_that_panicked_is_the_last_entry() {
 #[test]
 fn a_queued_message_keeps_its_own_line_whatever_happens_to_the_queue() {
     #[derive(Message)]
-    #[message(coalesce)]
+    #[message(coalesce(overtake))]
     struct Moved;
 
     let mut messenger = recording();
+    let earliest = line!() + 1;
     messenger.enqueue(Ping);
     messenger.record(0);
     (0..2).for_each(|_| messenger.enqueue(Ping));
@@ -179,5 +180,5 @@ fn a_queued_message_keeps_its_own_line_whatever_happens_to_the_queue() {
     messenger.clear_queue(Combat);
     messenger.process();
     let lines: Vec<_> = messenger.history().iter().map(|entry| entry.sent_from.map(|call| call.line())).collect();
-    assert_eq!(lines, [None, None, None, Some(first), Some(first + 4), Some(first + 3)]);
+    assert_eq!(lines, [Some(earliest), None, None, Some(first), Some(first + 4), Some(first + 3)]);
 }

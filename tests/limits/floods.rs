@@ -108,7 +108,8 @@ fn a_repeat_of_one_nanosecond_advanced_by_an_hour() {
     let heard = echoing(&mut messenger, |_| {});
     messenger.schedule(Echo, Timer::every(Duration::from_nanos(1)));
     messenger.advance(HOUR);
-    assert_eq!(only_runaway(&faults), (vec!["general.echo"], 0));
+    let [Fault::Overloaded { timers, owed, .. }] = &faults.take()[..] else { panic!("expected one overload") };
+    assert_eq!((&timers[..], *owed), (&["general.echo"][..], HOUR - Duration::from_nanos(10_000_001)));
     assert_eq!(messenger[heard], 10_000_001);
     assert_eq!(messenger.clock(ClockId::MAIN).now(), Duration::from_nanos(10_000_001));
     assert_usable(&mut messenger);

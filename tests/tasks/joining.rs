@@ -23,7 +23,7 @@ fn join_gives_true_to_everyone_when_the_task_finishes() {
 }
 
 #[test]
-fn join_gives_false_when_the_task_is_cut_short_and_true_once_it_has_ended_however() {
+fn join_gives_false_when_the_task_is_cut_short_whether_before_or_after_the_call() {
     type Cut = fn(&mut Messenger, Id<Probe>, TaskId) -> bool;
     let cuts: [Cut; 2] =
         [|messenger, _, task| messenger.abort(task), |messenger, listener, _| messenger.remove(listener)];
@@ -35,7 +35,7 @@ fn join_gives_false_when_the_task_is_cut_short_and_true_once_it_has_ended_howeve
         assert_eq!(messenger.next_due(), Some(ms(0)));
         messenger.process();
         join(&mut messenger, other);
-        assert_log(["joined false", "joined true"]);
+        assert_log(["joined false", "joined false"]);
     }
 }
 

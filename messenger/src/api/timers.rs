@@ -84,7 +84,7 @@ on_messenger_and_context! {
     }
 
     /// Gives a timer a new delay or period that keeps the time already elapsed, and says whether it exists. If that much
-    /// has elapsed, it is due now.
+    /// has elapsed, it is due now. A zero delay waits for the next `advance`, as always.
     ///
     /// # Panics
     ///

@@ -4,6 +4,7 @@
 //! program prints the same on every run.
 
 mod catalog;
+mod clock_name;
 mod explain;
 mod graph;
 mod history;
@@ -12,8 +13,9 @@ mod probe;
 mod text;
 
 pub use catalog::{Catalog, CatalogEntry, CatalogProblem, catalog};
-pub use explain::{Absence, AbsenceReason, Explanation, Hearer};
+pub use clock_name::ClockName;
+pub use explain::{Absence, AbsenceReason, Explanation, Hearer, PendingTimer};
 pub use graph::{Graph, GraphEdge, GraphEdgeKind, GraphNode, GraphNodeKind};
-pub use history::{History, HistoryEntry, Refusal, SentVia};
+pub use history::{EndedTimer, History, HistoryEntry, Refusal, SentVia, TimerEnd};
 pub use listener_name::ListenerName;
 pub use probe::Probe;

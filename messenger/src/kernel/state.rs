@@ -17,7 +17,7 @@ use super::world::{Interests, Nodes, PartIndex, Paths, Queue, Sticky, Taps, Task
 use crate::linking::Local;
 use crate::model::address::Marks;
 use crate::model::id::{Family, TimerId};
-use crate::model::index::{Slot, WaitNumber};
+use crate::model::index::{ClockSlot, Slot, WaitNumber};
 use crate::model::limits::Limits;
 use crate::model::message::AnyMessage;
 use crate::model::origin::{CallSite, Origin, Serial, Via};
@@ -230,6 +230,8 @@ pub(crate) enum Event<'a> {
         is_filtered: bool,
         filter: Option<CallSite>,
     },
+    /// A timer on this clock is about to deliver its message. It is told only while recording.
+    Firing(ClockSlot),
     /// A timer is about to end unfired: with the listener, or else because a newer one has its key.
     TimerEnding {
         timer: TimerId,

@@ -8,6 +8,7 @@ use std::rc::{Rc, Weak};
 use std::task::Poll;
 use std::time::Duration;
 
+use super::hub::Hub;
 use super::runner::{Runner, WaitKind};
 use super::slot::{Elapses, Given, Hears, Joins, Source};
 use super::start::Start;
@@ -27,12 +28,13 @@ use crate::model::origin::CallSite;
 pub struct Task {
     id: ListenerId,
     runner: Weak<Runner>,
+    hub: Weak<Hub>,
     mark: Mark,
 }
 
 impl Task {
     pub(crate) fn new(runner: &Rc<Runner>) -> Self {
-        Self { id: runner.id(), runner: Rc::downgrade(runner), mark: Mark::here() }
+        Self { id: runner.id(), runner: Rc::downgrade(runner), hub: Rc::downgrade(runner.hub()), mark: Mark::here() }
     }
 
     pub(crate) fn runner(&self) -> Option<Rc<Runner>> {
@@ -260,15 +262,16 @@ impl Task {
 
     /// Never finishes if the task has ended, before `work` or through it: an ended task is not resumed.
     async fn step<R>(&self, work: impl FnOnce(&mut Kernel, Slot) -> R) -> R {
-        let outcome = self.runner().map_or(Some(None), |runner| {
-            runner.hub().enter(|kernel| {
+        self.mark.check();
+        let outcome = self.hub.upgrade().and_then(|hub| {
+            hub.enter(|kernel| {
                 let task = kernel.nodes().live(self.id)?;
                 if !kernel.count_step(None, None) {
                     kernel.end(task, None);
                     return None;
                 }
                 let result = work(kernel, task);
-                runner.hub().run_errands(kernel);
+                hub.run_errands(kernel);
                 kernel.nodes().live(self.id).map(|_| result)
             })
         });

@@ -104,7 +104,7 @@ impl Runner {
         self.line
     }
 
-    pub(super) fn hub(&self) -> &Hub {
+    pub(super) fn hub(&self) -> &Rc<Hub> {
         &self.hub
     }
 

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::mem::discriminant;
 
+use super::pending::PendingTimer;
 use crate::inspect::listener_name::ListenerName;
 use crate::inspect::text::{ELLIPSIS, joined};
 
@@ -24,6 +25,8 @@ pub struct Explanation {
     /// Listeners that have a handler and would not hear it, in the order of registration and once for each reason;
     /// then the types that have a handler and no listener.
     pub absences: Vec<Absence>,
+    /// The timers that are yet to send it, in the order scheduled.
+    pub timers: Vec<PendingTimer>,
 }
 
 /// One who would hear a message.
@@ -101,7 +104,11 @@ impl fmt::Display for Explanation {
         }
         let like_absences =
             |a: &Absence, b: &Absence| a.type_name == b.type_name && discriminant(&a.reason) == discriminant(&b.reason);
-        self.absences.chunk_by(like_absences).try_for_each(|run| write_run(f, run, |_, it| format!("- {it}")))
+        self.absences.chunk_by(like_absences).try_for_each(|run| write_run(f, run, |_, it| format!("- {it}")))?;
+        if !self.timers.is_empty() {
+            writeln!(f, "these timers are yet to send it")?;
+        }
+        write_run(f, &self.timers, |_, timer| format!("- {timer}"))
     }
 }
 

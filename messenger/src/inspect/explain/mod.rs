@@ -1,15 +1,18 @@
 //! Who would hear a message, and why the others would not.
 
 mod explanation;
+mod pending;
 mod survey;
 
 pub use explanation::{Absence, AbsenceReason, Explanation, Hearer};
+pub use pending::PendingTimer;
 
 use crate::api::on_messenger_and_context;
 use crate::model::message::{Message, MessageType};
 
 on_messenger_and_context! {
     /// Says who would hear the next broadcast of `M`, in order, and why each other listener with a handler would not.
+    /// It also lists the timers that are yet to send one, with their clocks.
     ///
     /// ```
     /// # use messenger::prelude::*;

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::explanation::{Absence, AbsenceReason, Explanation, Hearer};
+use super::pending::PendingTimer;
 use crate::inspect::listener_name::{ListenerName, wire_ends};
 use crate::kernel::handler::declared_handlers;
 use crate::kernel::{Awaited, Interest};
@@ -60,6 +61,7 @@ pub(super) fn explain(kernel: &Kernel, message: MessageType) -> Explanation {
         taps: taps.into_iter().map(|(_, tap)| name(tap)).collect(),
         hearers: hearers.into_iter().map(hearer).collect(),
         absences,
+        timers: PendingTimer::all(kernel, message),
     }
 }
 

@@ -5,6 +5,7 @@ use std::fmt;
 use std::panic::Location;
 use std::time::Duration;
 
+use crate::inspect::clock_name::ClockName;
 use crate::inspect::listener_name::ListenerName;
 use crate::inspect::text::{joined, one_line};
 use crate::model::origin::Via;
@@ -25,6 +26,8 @@ pub struct HistoryEntry {
     pub via: SentVia,
     /// The main clock's time at the delivery.
     pub time: Duration,
+    /// If a timer on another clock sent it, that clock and its time.
+    pub clock: Option<(ClockName, Duration)>,
     /// The call that sent it. It is not known for one that was restored, or was waiting when recording began.
     pub sent_from: Option<&'static Location<'static>>,
     /// Who sent it; nobody for the game loop.
@@ -52,7 +55,7 @@ pub struct HistoryEntry {
 pub struct Refusal {
     /// The wire.
     pub wire: ListenerName,
-    /// The filter that refused; none if the wire's target was disabled.
+    /// The filter that refused; none if the wire's target was disabled or gone.
     pub filter: Option<&'static Location<'static>>,
     /// The wire's line in its wiring file, if a filter or an expression there refused.
     pub file_line: Option<usize>,
@@ -122,7 +125,8 @@ impl HistoryEntry {
             (_, 0) => format!("heard by {}", joined(&self.heard_by)),
             (_, more) => format!("heard by {} and {more} more", joined(&self.heard_by)),
         };
-        let mut lines = vec![origin, heard];
+        let due = self.clock.as_ref().map(|(clock, time)| format!("due at {time:?} on {clock}"));
+        let mut lines: Vec<_> = [Some(origin), due, Some(heard)].into_iter().flatten().collect();
         lines.extend(self.refusals.iter().map(Refusal::to_string));
         if self.refused > self.refusals.len() {
             lines.push(format!("refused by {} more", self.refused - self.refusals.len()));
@@ -132,7 +136,7 @@ impl HistoryEntry {
     }
 }
 
-fn file_and_line(call: &Location<'_>) -> String {
+pub(super) fn file_and_line(call: &Location<'_>) -> String {
     format!("{}:{}", call.file(), call.line())
 }
 
@@ -148,7 +152,8 @@ impl fmt::Display for Refusal {
         match (self.filter, self.file_line) {
             (Some(filter), _) => write!(f, "refused by {}: the filter at {}", self.wire, file_and_line(filter)),
             (None, Some(line)) => write!(f, "refused by {}: the wire on line {line} of its file", self.wire),
-            (None, None) => write!(f, "refused by {}: its target is disabled or gone", self.wire),
+            (None, None) if self.wire.acts_for.is_none() => write!(f, "refused by {}: its target is gone", self.wire),
+            (None, None) => write!(f, "refused by {}: its target is disabled", self.wire),
         }
     }
 }

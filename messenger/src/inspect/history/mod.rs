@@ -1,12 +1,15 @@
 //! The latest deliveries, and what caused them.
 
+mod ended;
 mod entry;
 pub(super) mod recorder;
 mod tree;
 
 use std::any::TypeId;
+use std::rc::Rc;
 use std::{fmt, iter, slice};
 
+pub use ended::{EndedTimer, TimerEnd};
 pub use entry::{HistoryEntry, Refusal, SentVia};
 
 use self::recorder::Recorder;
@@ -45,14 +48,17 @@ on_messenger_and_context! {
     /// A copy of the deliveries that have been [recorded](crate::Messenger::record), oldest first.
     #[must_use]
     pub fn history(&self) -> History {
-        History { entries: self.kernel.find_extension::<Recorder>().map(|it| it.entries()).unwrap_or_default() }
+        let copy = |it: Rc<Recorder>| History { entries: it.entries(), ended_timers: it.ended_timers() };
+        self.kernel.find_extension().map(copy).unwrap_or_default()
     }
 }
 
-/// Deliveries, oldest first. It prints as a tree, with each beneath its cause.
+/// Deliveries, oldest first. It prints as a tree, with each beneath its cause, and then the
+/// [timers that ended early](Self::ended_timers).
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct History {
     entries: Vec<HistoryEntry>,
+    ended_timers: Vec<EndedTimer>,
 }
 
 impl History {
@@ -60,6 +66,12 @@ impl History {
     #[must_use]
     pub fn entries(&self) -> &[HistoryEntry] {
         &self.entries
+    }
+
+    /// The latest timers that ended with a listener or were replaced, oldest first. As many are kept as deliveries.
+    #[must_use]
+    pub fn ended_timers(&self) -> &[EndedTimer] {
+        &self.ended_timers
     }
 
     /// Goes through the entries, oldest first.
@@ -97,7 +109,7 @@ impl History {
         let mut entries: Vec<_> =
             iter::successors(Some(entry), |it| self.cause_of(it).map(|at| &self.entries[at])).cloned().collect();
         entries.reverse();
-        History { entries }
+        History { entries, ended_timers: Vec::new() }
     }
 
     fn position(&self, number: u64) -> Option<usize> {
@@ -120,9 +132,10 @@ impl<'a> IntoIterator for &'a History {
 
 impl fmt::Display for History {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.is_empty() {
+        if self.is_empty() && self.ended_timers.is_empty() {
             return writeln!(f, "no deliveries are recorded; `record(capacity)` keeps those that come after it");
         }
-        tree::write(f, &self.entries, |entry| self.cause_of(entry))
+        tree::write(f, &self.entries, |entry| self.cause_of(entry))?;
+        self.ended_timers.iter().try_for_each(|timer| writeln!(f, "{timer}"))
     }
 }

@@ -5,15 +5,18 @@
 
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
+use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 
+use super::ended::EndedTimer;
 use super::entry::{HistoryEntry, Refusal, SentVia};
+use crate::inspect::clock_name::ClockName;
 use crate::inspect::listener_name::ListenerName;
 use crate::inspect::text::clipped;
 use crate::kernel::{Event, Kernel, Monitor};
 use crate::model::id::ListenerId;
-use crate::model::index::{Kind, RouteId};
+use crate::model::index::{ClockSlot, Kind, RouteId};
 use crate::model::message::AnyMessage;
 use crate::model::origin::{Origin, Serial, Via};
 
@@ -31,8 +34,16 @@ pub(in crate::inspect) struct Recorder {
 #[derive(Default)]
 struct Log {
     ring: VecDeque<HistoryEntry>,
+    ended_timers: VecDeque<EndedTimer>,
+    /// The clock of the timer that is about to deliver, and its time, unless it is the main one.
+    firing: Option<(ClockName, Duration)>,
     /// The latest of each type to send each message, or the game loop. It outlasts the ring.
     senders: FxHashMap<(Option<Kind>, RouteId), Option<ListenerId>>,
+}
+
+fn keep_latest<T>(ring: &mut VecDeque<T>, count: usize) {
+    ring.drain(..ring.len().saturating_sub(count));
+    ring.shrink_to(count);
 }
 
 impl Recorder {
@@ -44,9 +55,9 @@ impl Recorder {
             recorder.log.take();
             kernel.drop_unwanted_monitors();
         } else if was_on {
-            let ring = &mut recorder.log.borrow_mut().ring;
-            ring.drain(..ring.len().saturating_sub(capacity));
-            ring.shrink_to(capacity);
+            let log = &mut *recorder.log.borrow_mut();
+            keep_latest(&mut log.ring, capacity);
+            keep_latest(&mut log.ended_timers, capacity);
         } else {
             kernel.add_monitor(recorder);
         }
@@ -54,6 +65,10 @@ impl Recorder {
 
     pub(super) fn entries(&self) -> Vec<HistoryEntry> {
         self.log.borrow().ring.iter().cloned().collect()
+    }
+
+    pub(super) fn ended_timers(&self) -> Vec<EndedTimer> {
+        self.log.borrow().ended_timers.iter().cloned().collect()
     }
 
     /// Who has been seen sending what, in no useful order: all in the ring, and the latest of each type from before.
@@ -83,6 +98,7 @@ impl Recorder {
             payload,
             via: SentVia::of(via),
             time: kernel.time().main_now().into(),
+            clock: log.firing.take().filter(|_| via == Via::Timer),
             sent_from: origin.line,
             sender: address.sender.map(|sender| ListenerName::of(kernel, sender)),
             target: address.target.map(|target| ListenerName::of(kernel, target)),
@@ -94,6 +110,14 @@ impl Recorder {
             stopped_by: None,
             type_id: message_type.type_id,
         });
+    }
+
+    fn note_ended(&self, timer: EndedTimer) {
+        let ended = &mut self.log.borrow_mut().ended_timers;
+        if ended.len() == self.capacity.get() {
+            ended.pop_front();
+        }
+        ended.push_back(timer);
     }
 
     /// Changes the entry of the current message. Those of messages that it has nested may have come after it.
@@ -124,7 +148,14 @@ impl Monitor for Recorder {
                 }));
             }),
             Event::Stopped(listener) => self.amend(kernel, |entry| entry.stopped_by = Some(name(listener))),
-            Event::Turn(_) | Event::Done { .. } | Event::TimerEnding { .. } => {}
+            Event::Firing(clock) => {
+                let reading = || (ClockName::of(kernel, clock), kernel.clocks().now(clock).into());
+                self.log.borrow_mut().firing = (clock != ClockSlot::MAIN).then(reading);
+            }
+            Event::TimerEnding { timer, with } => {
+                EndedTimer::of(kernel, timer, with).into_iter().for_each(|timer| self.note_ended(timer));
+            }
+            Event::Turn(_) | Event::Done { .. } => {}
         }
     }
 

@@ -8,7 +8,7 @@ use super::walk::Arrival;
 use crate::defer::finally;
 use crate::kernel::value::Fired;
 use crate::kernel::world::{Phase, Terms};
-use crate::kernel::{Kernel, Outcome};
+use crate::kernel::{Event, Kernel, Outcome};
 use crate::model::address::{Address, Marks};
 use crate::model::fault::{Fault, TASK};
 use crate::model::id::ClockId;
@@ -145,6 +145,9 @@ impl Kernel {
         let mut address =
             Address { sender: terms.sender, target: terms.target, route: terms.route, marks: terms.reach.into() };
         address.marks.set(Marks::POSTHUMOUS, terms.sender.is_some_and(|sender| self.world.nodes.has_ended(sender)));
+        if self.host.watch.is_recording() {
+            self.tell_monitors(Event::Firing(terms.clock));
+        }
         self.frame.set_missed_periods(missed);
         self.frame.set_timer(Some(id));
         // The value goes back to its timer if that still exists, even after a panic.

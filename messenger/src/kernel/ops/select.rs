@@ -68,7 +68,8 @@ impl Kernel {
         let (span, elapsed) = (Nanos::from(span), self.timers().terms(slot).span - self.world.time.remaining(slot));
         let timers = self.world.time.timers_mut();
         timers.set_span(slot, span);
-        if !keeps_elapsed {
+        // A zero delay always waits for the next `advance`, so that no chain of timers can go on while time stands still.
+        if !keeps_elapsed || span == Nanos::ZERO {
             timers.set_first_delay(slot, None);
             self.world.time.set_after(slot, span);
         } else if timers.first_delay(slot).is_none() {
