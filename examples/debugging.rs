@@ -126,7 +126,8 @@ fn fight() -> Result<Messenger, Box<dyn std::error::Error>> {
 
 fn reports(messenger: &Messenger) -> Vec<String> {
     let (catalog, history) = (messenger::catalog(), messenger.history());
-    let mut reports = vec![catalog.to_string()];
+    // The messenger's own messages come last, and are the same in every program.
+    let mut reports: Vec<_> = catalog.to_string().split("Lifecycle (").take(1).map(str::to_owned).collect();
     reports.extend(catalog.problems().iter().map(|problem| format!("{problem}\n")));
     reports.push(messenger.explain::<OrcDied>().to_string());
     reports.extend(history.latest::<OrcDied>().map(|death| history.causes(death).to_string()));

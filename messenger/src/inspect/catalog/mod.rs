@@ -63,7 +63,7 @@ impl Catalog {
         self.messages.iter().find(|message| message.name == name)
     }
 
-    /// The stable names that are used twice, then the messages that no type handles.
+    /// The stable names that are used twice, then the messages that no type handles, but for the life cycle's.
     #[must_use]
     pub fn problems(&self) -> Vec<CatalogProblem> {
         problem::find(&self.messages)

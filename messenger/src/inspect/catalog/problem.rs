@@ -38,7 +38,8 @@ pub(super) fn find(messages: &[CatalogEntry]) -> Vec<CatalogProblem> {
     let duplicates = claims.into_iter().filter(|(_, claimants)| claimants.len() > 1).map(|(name, claimants)| {
         CatalogProblem::DuplicateName { name, messages: claimants.into_iter().map(|at| messages[at].clone()).collect() }
     });
-    let unhandled = messages.iter().filter(|message| message.handlers.is_empty());
+    // The messenger's own messages are in every program, so it is no mistake to leave them unheard.
+    let unhandled = messages.iter().filter(|message| message.handlers.is_empty() && message.category != "lifecycle");
     duplicates.chain(unhandled.map(|message| CatalogProblem::Unhandled { message: message.clone() })).collect()
 }
 
