@@ -5,8 +5,10 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use messenger::prelude::*;
 use tracing::subscriber::NoSubscriber;
-use tracing::{Dispatch, Level};
+use tracing::{Dispatch, Level, Metadata};
+use tracing_subscriber::filter::filter_fn;
 use tracing_subscriber::fmt::format::FmtSpan;
+use tracing_subscriber::layer::SubscriberExt;
 
 use crate::game::*;
 
@@ -25,6 +27,14 @@ impl io::Write for Log {
 
 /// What the usual subscriber prints during `work`: each span as it opens, after those around it.
 fn traced(level: Level, work: impl FnOnce()) -> Vec<String> {
+    printed(level, |_| true, work)
+}
+
+fn printed(
+    level: Level,
+    filter: impl Fn(&Metadata) -> bool + Send + Sync + 'static,
+    work: impl FnOnce(),
+) -> Vec<String> {
     // With one subscriber in the process, `tracing` lets whichever thread reaches a span first decide for all of them.
     static SECOND_SUBSCRIBER: OnceLock<Dispatch> = OnceLock::new();
     SECOND_SUBSCRIBER.get_or_init(|| Dispatch::new(NoSubscriber::new()));
@@ -32,7 +42,7 @@ fn traced(level: Level, work: impl FnOnce()) -> Vec<String> {
     let writer = log.clone();
     let subscriber = tracing_subscriber::fmt().with_max_level(level).with_span_events(FmtSpan::NEW);
     let subscriber = subscriber.without_time().with_level(false).with_writer(move || writer.clone()).finish();
-    tracing::subscriber::with_default(subscriber, work);
+    tracing::subscriber::with_default(subscriber.with(filter_fn(filter)), work);
     let text = String::from_utf8(log.0.lock().unwrap().clone()).unwrap();
     text.lines().map(|line| line.trim_end_matches(": messenger: new").replace("inspection::game::", "")).collect()
 }
@@ -105,6 +115,29 @@ fn a_handlers_own_events_fall_inside_its_span_and_a_panic_closes_it() {
     });
     let inside = r#"deliver{general.ping}:handle{general.ping listener="Script"}: game: inside"#;
     assert_eq!(lines[2..], [inside, "game: outside"]);
+}
+
+#[test]
+fn a_filter_on_a_spans_name_gets_that_span() {
+    let expected = [
+        ("deliver", "deliver{combat.died}"),
+        ("handle", r#"handle{combat.died listener="Sound"}"#),
+        ("task", r#"task{listener="Sound"}"#),
+    ];
+    for (name, span) in expected {
+        let mut messenger = Messenger::new();
+        let sound = messenger.register(Sound, All);
+        messenger.broadcast(Died);
+        let lines = printed(
+            Level::INFO,
+            move |it| it.is_span() && it.name() == name,
+            || {
+                messenger.broadcast(Died);
+                messenger.with(sound, |_, cx| cx.spawn(async |_| {}));
+            },
+        );
+        assert_eq!(lines, [span]);
+    }
 }
 
 #[test]

@@ -24,7 +24,7 @@ pub fn hit(damage: u32) -> Hit {
     Hit { damage, speed: 0.1, key: 'W', note: "Aïe".to_owned() }
 }
 
-#[derive(Debug, Message, Serialize, Deserialize)]
+#[derive(Clone, Debug, Message, Serialize, Deserialize)]
 #[message(category = Combat, save)]
 pub struct Hurt {
     pub damage: u8,

@@ -88,3 +88,21 @@ fn a_wire_that_feeds_itself_is_cut_with_a_fault_of_its_own() {
     let [fault @ Fault::Wiring { line: 1, .. }] = &faults.take()[..] else { panic!("one fault, on line 1") };
     assert_mentions(&fault.to_string(), ["the wire on line 1", "`general.tick`", "loop"]);
 }
+
+#[test]
+fn the_history_names_the_files_line_and_none_of_ours() {
+    let file = wire("on = 'combat.hit'; send = 'combat.hurt'")
+        + wire("on = 'combat.hit'; to = 'hero'; filter = false; post = { send = 'combat.hurt', map.damage = '1 / 0' }")
+            .as_str()
+        + wire("on = 'combat.hit'; to = 'hero'; filter = '1 / message.damage > 0'").as_str();
+    let mut messenger = wired(&file).messenger;
+    collect_faults(&mut messenger);
+    messenger.record(10);
+    messenger.broadcast(hit(0));
+    let history = messenger.history().to_string();
+    for line in [4, 9] {
+        assert_eq!(history.matches(&format!("the wire on line {line} of its file")).count(), 1, "{history}");
+    }
+    assert_mentions(&history, ["combat.hurt"]);
+    assert_eq!(history.matches(".rs:").count(), history.matches("faults.rs:").count(), "{history}");
+}

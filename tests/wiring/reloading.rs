@@ -82,3 +82,17 @@ fn only_a_living_group_from_a_file_can_be_reloaded() {
     messenger.remove(group);
     assert_eq!(messenger.reload_wiring(group, ""), Err(WiringError::Gone));
 }
+
+#[test]
+fn a_group_whose_wires_are_all_spent_keeps_its_object_wherever_it_has_moved() {
+    let Scene { mut messenger, hero, orc, .. } = scene();
+    let file = tick_to("sword") + "once = true\nfrom = '/'";
+    let group = messenger.load_wiring_in(orc, &file).unwrap();
+    messenger.set_owner(group, hero).unwrap();
+    for _ in 0..2 {
+        assert_eq!([(); 2].map(|()| messenger.broadcast(Tick).heard), [1, 0]);
+        messenger.reload_wiring(group, &file).unwrap();
+    }
+    assert_log(["orc/sword: Tick"; 2]);
+    assert_eq!(messenger.parts(group).count(), 0);
+}

@@ -12,14 +12,14 @@ use super::error::WiringError;
 use super::file::File;
 use super::flow::{Flow, object_of};
 use crate::kernel::{Kernel, Turn, WireBody};
-use crate::macros::Message;
 use crate::model::index::Slot;
+use crate::model::lifecycle::Removed;
 use crate::model::message::MessageType;
 use crate::model::origin::CallSite;
 use crate::model::payload::AnyPayload;
 
 /// What the `recipe` of a file's wire holds.
-#[expect(dead_code, reason = "for whole games")]
+#[cfg_attr(not(test), allow(dead_code, reason = "for whole games"))]
 pub(crate) struct FileWire {
     /// All the wires of a file share it.
     pub(crate) text: Rc<str>,
@@ -31,7 +31,7 @@ pub(crate) struct FileWire {
 pub(crate) type Code = (MessageType, Rc<dyn WireBody>);
 
 /// The code of all the wires of a file, by position. No path is looked up.
-#[expect(dead_code, reason = "for whole games")]
+#[cfg_attr(not(test), allow(dead_code, reason = "for whole games"))]
 pub(crate) fn rebuild(text: &str) -> Result<Vec<Code>, WiringError> {
     let file = File::read(File::content(text)?);
     file.mistakes.clone().verdict(&file.text).map(|()| code_of(&file))
@@ -44,7 +44,8 @@ pub(super) fn code_of(file: &File) -> Vec<Code> {
     for flow in file.wires.iter().zip(0..).filter_map(|(draft, position)| Flow::new(draft, recipe(position))) {
         code.push((flow.on(), Rc::new(flow)));
     }
-    code.push((MessageType::of::<Unsent<()>>(), Rc::new(Marker(recipe(file.wires.len())))));
+    // No listener is a `Marker`, so this message is never sent.
+    code.push((MessageType::of::<Removed<Marker>>(), Rc::new(Marker(recipe(file.wires.len())))));
     code
 }
 
@@ -63,11 +64,6 @@ pub(super) fn wired_by(kernel: &Kernel, group: Slot) -> Option<Option<Slot>> {
 /// A wire that hears nothing. By it a group can be reloaded although its file was empty, or all its wires are spent.
 struct Marker(Rc<dyn Any>);
 
-/// What a marker is connected to. The parameter keeps it out of the catalog, which lists no generic message.
-#[derive(Message)]
-#[message(transient)]
-struct Unsent<T>(std::marker::PhantomData<T>);
-
 impl WireBody for Marker {
     fn conduct(&self, _: AnyPayload<'_>, _: &mut Turn<'_>) {}
 
@@ -85,5 +81,55 @@ impl WireBody for Marker {
 
     fn recipe(&self) -> Option<&Rc<dyn Any>> {
         Some(&self.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde::{Deserialize, Serialize};
+
+    use super::*;
+    use crate::Messenger;
+    use crate::kernel::NewWire;
+    use crate::macros::Message;
+
+    #[derive(Clone, Message, Serialize, Deserialize)]
+    #[message(save)]
+    struct Knocked;
+
+    #[derive(Clone, Message, Serialize, Deserialize)]
+    #[message(save)]
+    struct Opened;
+
+    #[test]
+    fn recipes_and_the_kernels_records_are_enough_to_rebuild_a_group() {
+        let text = "\u{feff}[[wire]]\non = 'general.knocked'\nfrom = 'door'\nsend = 'general.opened'";
+        let [(mut first, house, _), (mut second, new_house, door)] = [(); 2].map(|()| {
+            let mut messenger = Messenger::new();
+            let [house, door] = [(); 2].map(|()| messenger.group());
+            messenger.set_owner(door, house).unwrap();
+            messenger.set_key(door, "door").unwrap();
+            (messenger, house, door)
+        });
+        let (group, new_group) = (first.load_wiring_in(house, text).unwrap(), second.group());
+        let kernel = &*first.edit();
+        for wire in wires_of(kernel, kernel.nodes().live(group).unwrap()) {
+            let (ends, body) = kernel.wires().ends(wire).zip(kernel.wires().body(wire)).unwrap();
+            let FileWire { text, position } = body.recipe().unwrap().downcast_ref().unwrap();
+            let (message, body) = rebuild(text).unwrap().remove(*position);
+            assert_eq!(message.route, ends.route);
+            let [source, target] = [ends.source, ends.target].map(|end| end.map(|_| new_house.into()));
+            second
+                .edit()
+                .connect(NewWire { source, target, owner: Some(new_group.into()), ..NewWire::on(message) }, body);
+        }
+        let opened = second.probe::<Opened>();
+        for _ in 0..2 {
+            second.with(door, |_, cx| cx.broadcast(Knocked));
+            second.with(new_house, |_, cx| cx.broadcast(Knocked));
+            assert_eq!(opened.take().len(), 1);
+            second.reload_wiring(new_group, text).unwrap();
+        }
+        assert_eq!(rebuild("[[wire]]").err().map(|error| error.mistakes().len()), Some(2));
     }
 }

@@ -1,8 +1,9 @@
 //! Cutting the loops that run through files' wires.
 //!
-//! Whatever a wire causes carries a trail back to that wire's turn, through any handlers on the way. A trail is *looping*
-//! from where a wire hears a type of message that an earlier wire on it heard. Only then are its steps counted, so a
-//! crowd that answers one message is never taken for a loop. All the branches of a loop share one count.
+//! Whatever a wire causes carries a trail back to that wire's turn, through any handlers and tasks on the way. A turn is a
+//! *repeat* if an earlier wire on its trail heard the same type of message. Only the steps that follow from a repeat are
+//! counted, and only a repeat is ever refused, so a crowd that answers one message is not taken for a loop. All the
+//! branches of a loop share one count.
 
 use std::cell::RefCell;
 use std::iter;
@@ -36,10 +37,12 @@ type LoopKey = (u32, Option<Slot>);
 #[derive(Clone, Copy)]
 struct Link {
     hop: Hop,
+    /// The nearest link before it that is no repeat. Those have each type once, so a walk through them is short.
     previous: Trail,
+    is_repeat: bool,
+    /// Whether it or any link before it is a repeat.
+    is_looping: bool,
     key: LoopKey,
-    /// If the trail is looping, the link whose message came round again.
-    looping_from: Option<Trail>,
 }
 
 /// The trails of one outer message.
@@ -48,101 +51,109 @@ struct Trails {
     cascade: u64,
     /// A trail is a position here, from 1.
     links: Vec<Link>,
-    steps: FxHashMap<LoopKey, Count>,
+    loops: FxHashMap<LoopKey, Count>,
     all: Count,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Default)]
 struct Count {
     steps: usize,
     is_cut: bool,
 }
 
-/// Gives a wire its turn, unless that would go on with a loop that has been cut.
-pub(super) fn trace(turn: &mut Turn<'_>, hop: Hop, work: impl FnOnce(&mut Turn<'_>)) {
-    let trails = turn.view().extension::<RefCell<Trails>>();
-    let (link, trail) = trails.borrow_mut().extend(turn.view(), hop);
-    let before = trails.borrow().uncounted_steps(turn.view());
-    if trails.borrow().is_cut(link) {
-        turn.refuse(true, None);
-    } else if link.looping_from.is_some() && is_deep(turn.view()) {
-        turn.refuse(true, None);
-        let fault = trails.borrow_mut().cut(turn.view(), link, false);
-        turn.kernel().report_loop(fault);
-    } else {
-        let steps = turn.view().cascade().steps();
-        turn.kernel().set_trail(trail);
-        work(&mut finally(turn, |turn| turn.kernel().set_trail(link.previous)));
-        if turn.view().cascade().steps() > steps {
-            let fault = trails.borrow_mut().count(turn.view(), link, before);
-            return fault.into_iter().for_each(|fault| turn.kernel().report_loop(fault));
-        }
-    }
-    // No message carries it.
-    trails.borrow_mut().links.truncate(trail.0 as usize - 1);
+enum Verdict {
+    Go(Trail),
+    /// With a wire of the loop, if that has not been reported yet.
+    Cut(Option<Hop>),
 }
 
-/// Whether a loop through nested calls is close to the limit at which it would be a runaway.
-fn is_deep(kernel: &Kernel) -> bool {
-    kernel.frame().depth() > kernel.limits().depth / 4 * 3
+/// Gives a wire its turn, unless that would go on with a loop that has gone on too long.
+pub(super) fn trace(turn: &mut Turn<'_>, hop: Hop, work: impl FnOnce(&mut Turn<'_>)) {
+    let trails = turn.view().extension::<RefCell<Trails>>();
+    let verdict = trails.borrow_mut().judge(turn.kernel(), hop);
+    match verdict {
+        Verdict::Go(trail) => {
+            let (outer, steps) = (turn.view().frame().trail(), turn.view().cascade().steps());
+            turn.kernel().set_trail(trail);
+            work(&mut finally(turn, |turn| turn.kernel().set_trail(outer)));
+            if turn.view().cascade().steps() == steps {
+                // No message carries it.
+                trails.borrow_mut().links.truncate(trail.0 as usize - 1);
+            }
+        }
+        Verdict::Cut(culprit) => {
+            turn.refuse(true, None);
+            if let Some(Hop { wire, line, on, .. }) = culprit {
+                let message = turn.view().registry().name(on);
+                let text = format!(
+                    "it leads back to `{message}` again and again, so the loop was cut; end it with a `filter`"
+                );
+                turn.kernel().report_loop(Fault::Wiring { wire, line, text });
+            }
+        }
+    }
 }
 
 impl Trails {
-    fn link(&self, trail: Trail) -> Option<&Link> {
-        self.links.get((trail.0 as usize).checked_sub(1)?)
+    fn link(&self, trail: Trail) -> Option<Link> {
+        self.links.get((trail.0 as usize).checked_sub(1)?).copied()
     }
 
-    fn extend(&mut self, kernel: &Kernel, hop: Hop) -> (Link, Trail) {
+    fn judge(&mut self, kernel: &mut Kernel, hop: Hop) -> Verdict {
+        self.catch_up(kernel);
+        let (trail, call) = (kernel.frame().trail(), kernel.frame().call_number());
+        let last = self.link(trail);
+        let previous = last.map_or(Trail::default(), |last| if last.is_repeat { last.previous } else { trail });
+        let repeated =
+            iter::successors(self.link(previous), |it| self.link(it.previous)).find(|it| it.hop.on == hop.on);
+        let key = match (last.filter(|last| last.is_looping), repeated) {
+            (Some(last), None) => last.key,
+            (Some(earlier), Some(_)) | (None, Some(earlier)) => {
+                (earlier.key.0, hop.object.filter(|_| hop.object == earlier.key.1))
+            }
+            (None, None) => (last.map_or(call, |last| last.key.0), hop.object),
+        };
+        if let Some(repeated) = repeated
+            && let Some(is_news) = self.cut_if_long(kernel, key)
+        {
+            // This wire may only be listening to the loop, but the earlier one has led to it.
+            return Verdict::Cut(is_news.then_some(repeated.hop));
+        }
+        let is_repeat = repeated.is_some();
+        let is_looping = is_repeat || last.is_some_and(|last| last.is_looping);
+        self.links.push(Link { hop, previous, is_repeat, is_looping, key });
+        Verdict::Go(Trail(self.links.len() as u32))
+    }
+
+    /// Forgets earlier outer messages, and counts the steps since the last turn.
+    fn catch_up(&mut self, kernel: &mut Kernel) {
         if self.cascade != kernel.cascade().number() {
             self.links.clear();
             self.links.shrink_to(64);
-            (self.cascade, self.steps, self.all) = (kernel.cascade().number(), FxHashMap::default(), Count::default());
+            (self.cascade, self.loops, self.all) = (kernel.cascade().number(), FxHashMap::default(), Count::default());
         }
-        let previous = Some(kernel.frame().trail()).filter(|&it| self.link(it).is_some()).unwrap_or_default();
-        let start = self.link(previous).map_or(kernel.frame().call_number(), |link| link.key.0);
-        let mut link = Link { hop, previous, key: (start, hop.object), looping_from: None };
-        // Until a trail loops it has each type once, so this walk is short.
-        let mut earlier = iter::successors(Some(previous), |&trail| Some(self.link(trail)?.previous))
-            .map_while(|trail| Some((trail, self.link(trail)?)));
-        if let Some((trail, found)) = earlier.find(|(_, it)| it.looping_from.is_some() || it.hop.on == hop.on) {
-            link.looping_from = found.looping_from.or(Some(trail));
-            link.key.1 = hop.object.filter(|_| hop.object == found.key.1);
+        for trail in kernel.take_traced_steps() {
+            if let Some(link) = self.link(trail).filter(|link| link.is_looping) {
+                self.loops.entry(link.key).or_default().steps += 1;
+                self.all.steps += 1;
+            }
         }
-        self.links.push(link);
-        (link, Trail(self.links.len() as u32))
     }
 
-    fn is_cut(&self, link: Link) -> bool {
-        link.looping_from.is_some() && (self.all.is_cut || self.steps.get(&link.key).is_some_and(|it| it.is_cut))
-    }
-
-    /// The steps of the cascade that count towards no loop. Those of a wire inside a nested call are counted by that wire.
-    fn uncounted_steps(&self, kernel: &Kernel) -> usize {
-        kernel.cascade().steps().saturating_sub(self.all.steps)
-    }
-
-    /// Counts what a turn has caused, and cuts its loop if that has gone on too long.
-    fn count(&mut self, kernel: &Kernel, link: Link, uncounted_before: usize) -> Option<Fault> {
-        if link.looping_from.is_none() || self.is_cut(link) {
-            return None;
+    /// If the loop is cut, says whether that has happened only now. It comes well before the kernel's own limits.
+    fn cut_if_long(&mut self, kernel: &Kernel, key: LoopKey) -> Option<bool> {
+        let limits = kernel.limits();
+        // A loop across objects takes with it those that the same message has started within each.
+        let is_cut = |key| self.loops.get(&key).is_some_and(|own| own.is_cut);
+        if self.all.is_cut || is_cut(key) || is_cut((key.0, None)) {
+            return Some(false);
         }
-        let (steps, cascade) = (self.uncounted_steps(kernel).saturating_sub(uncounted_before), kernel.limits().cascade);
-        let own = self.steps.entry(link.key).or_default();
-        own.steps += steps;
-        self.all.steps += steps;
-        let is_long = own.steps >= MOST_STEPS.min(cascade / 4);
-        let are_all_long =
-            self.all.steps >= MOST_IN_ALL + MORE_FOR_EACH * self.steps.len() || kernel.cascade().steps() > cascade / 2;
-        (is_long || are_all_long).then(|| self.cut(kernel, link, are_all_long))
-    }
-
-    /// The fault names a wire that is part of the loop, which the one that ends it need not be.
-    fn cut(&mut self, kernel: &Kernel, link: Link, cuts_all: bool) -> Fault {
-        self.all.is_cut |= cuts_all;
-        self.steps.entry(link.key).or_default().is_cut = true;
-        let Hop { wire, line, on, .. } = link.looping_from.and_then(|it| self.link(it)).unwrap_or(&link).hop;
-        let message = kernel.registry().name(on);
-        let text = format!("it leads back to `{message}` again and again, so the loop was cut; end it with a `filter`");
-        Fault::Wiring { wire, line, text }
+        self.all.is_cut = self.all.steps > (MOST_IN_ALL + MORE_FOR_EACH * self.loops.len()).min(limits.cascade / 2);
+        let is_long = self.loops.get(&key).is_some_and(|own| own.steps >= MOST_STEPS.min(limits.cascade / 4));
+        let is_deep = kernel.frame().depth() > limits.depth - limits.depth / 4;
+        (self.all.is_cut || is_long || is_deep).then(|| {
+            self.loops.entry(key).or_default().is_cut = true;
+            true
+        })
     }
 }

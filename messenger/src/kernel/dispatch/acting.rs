@@ -80,13 +80,12 @@ impl Kernel {
         work(&mut finally(self, |kernel| kernel.frame.close()))
     }
 
-    /// Runs a task until it has to wait.
+    /// Runs a task until it has to wait. The caller has begun a call for it.
     #[inline]
     pub(super) fn step_task(&mut self, task: ListenerId, cause: Option<Serial>) {
         let Some(slot) = self.world.nodes.live(task) else { return };
         let Some(body) = self.world.tasks.body(slot).cloned() else { return };
         let _span = spans::task(self, slot);
-        self.frame.next_call(Trail::default());
         self.with_no_message(cause, |kernel| {
             if let Err(panic) = kernel.catching(kernel.host.watch.catches_panics(), |kernel| body.step(kernel)) {
                 kernel.report_panic(kernel.world.tasks.listener(slot), &*panic);
@@ -102,6 +101,11 @@ impl Kernel {
     /// Sets the trail that the running call's follow-ups will carry.
     pub(crate) fn set_trail(&mut self, trail: Trail) {
         self.frame.set_trail(trail);
+    }
+
+    /// The trail of each step of the cascade that has had one, since this was last asked.
+    pub(crate) fn take_traced_steps(&mut self) -> Vec<Trail> {
+        self.pending.cascade.take_traced()
     }
 
     /// The `T` that the caller has lent.

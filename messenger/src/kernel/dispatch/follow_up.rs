@@ -116,14 +116,18 @@ impl Kernel {
     /// The step must have been counted.
     pub(in crate::kernel) fn push_first_step(&mut self, task: crate::model::index::Slot, line: CallSite) {
         let address = Address { target: Some(task), ..Address::OPEN };
-        self.pending.follow_ups.push(address, Cause::NONE, Rare::FirstStep, self.origin(Some(line)));
+        self.pending.follow_ups.push(address, self.own_cause(), Rare::FirstStep, self.origin(Some(line)));
     }
 
     /// Sends a message of the messenger's own, which is nobody's last word.
     pub(in crate::kernel) fn push_notice(&mut self, address: Address, message: Box<dyn AnyMessage>) {
         let address = Address { route: Some(self.route(&*message)), ..address };
         self.pending.signals.raise(Work::CASCADE);
-        self.pending.follow_ups.push(address, Cause::NONE, Rare::Boxed(message), self.origin(None));
+        self.pending.follow_ups.push(address, self.own_cause(), Rare::Boxed(message), self.origin(None));
+    }
+
+    fn own_cause(&self) -> Cause {
+        Cause { trail: self.frame.trail(), ..Cause::NONE }
     }
 
     /// Delivers a message as if it were the next follow-up.
@@ -149,6 +153,7 @@ impl Kernel {
     #[inline(always)]
     pub(crate) fn count_step(&mut self, to: Option<RouteId>, line: Option<CallSite>) -> bool {
         self.pending.signals.raise(Work::CASCADE);
+        self.pending.cascade.trace(self.frame.trail());
         let is_admitted =
             self.pending.cascade.admit(self.host.limits.cascade, || Edge { from: self.frame.route(), to, line });
         if !is_admitted {

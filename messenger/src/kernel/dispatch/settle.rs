@@ -91,10 +91,11 @@ impl Kernel {
             self.send_notices();
         } else if signals.has(Work::REPLAYS) {
             self.replay_next();
-        } else if let Some((task, cause)) = self.pending.follow_ups.pop_ready() {
+        } else if let Some((task, cause, trail)) = self.pending.follow_ups.pop_ready() {
             if !self.pending.follow_ups.has_ready() {
                 self.pending.signals.clear(Work::READY);
             }
+            self.frame.next_call(trail);
             self.resume_task(task, cause);
         } else {
             self.pending.signals.clear(Work::READY);
@@ -238,7 +239,7 @@ impl Kernel {
     #[inline]
     pub(crate) fn make_ready(&mut self, task: ListenerId, cause: Option<Serial>) {
         if self.world.nodes.live(task).is_some() {
-            self.pending.follow_ups.push_ready(task, cause);
+            self.pending.follow_ups.push_ready(task, cause, self.frame.trail());
             self.pending.signals.raise(Work::READY | Work::CASCADE);
         }
     }
@@ -269,7 +270,7 @@ impl Kernel {
     /// Drops the waiting follow-ups, and ends the tasks that wait for a step. Says how many there were.
     pub(in crate::kernel) fn drop_cascade(&mut self) -> usize {
         let follow_ups = &mut self.pending.follow_ups;
-        let mut tasks: Vec<_> = std::iter::from_fn(|| follow_ups.pop_ready()).map(|(task, _)| task).collect();
+        let mut tasks: Vec<_> = std::iter::from_fn(|| follow_ups.pop_ready()).map(|(task, ..)| task).collect();
         let first_steps = follow_ups.addresses().filter(|address| address.route.is_none());
         tasks.extend(first_steps.filter_map(|address| address.target).map(|task| self.world.nodes.id(task)));
         let messages = follow_ups.addresses().filter(|address| address.route.is_some()).count();

@@ -1,5 +1,7 @@
 //! Counts what one outer message causes, and finds the loop when that is too much.
 
+use super::frame::Trail;
+use crate::collections::cold;
 use crate::model::index::RouteId;
 use crate::model::origin::CallSite;
 
@@ -28,6 +30,8 @@ pub(crate) struct Cascade {
     is_explained: bool,
     /// Tells it from those before it.
     number: u64,
+    /// The trail of each step that had one.
+    traced: Vec<Trail>,
 }
 
 impl Cascade {
@@ -49,6 +53,17 @@ impl Cascade {
     #[inline(always)]
     pub(crate) fn is_too_deep(&self) -> bool {
         self.is_too_deep
+    }
+
+    #[inline(always)]
+    pub(in crate::kernel) fn trace(&mut self, trail: Trail) {
+        if trail != Trail::default() {
+            cold(|| self.traced.push(trail));
+        }
+    }
+
+    pub(in crate::kernel) fn take_traced(&mut self) -> Vec<Trail> {
+        std::mem::take(&mut self.traced)
     }
 
     pub(crate) fn steps(&self) -> usize {
@@ -92,6 +107,9 @@ impl Cascade {
         self.refused = 0;
         (self.is_too_deep, self.is_explained) = (false, false);
         self.number += 1;
+        if !self.traced.is_empty() {
+            self.traced = Vec::new();
+        }
         self.edges.clear();
     }
 

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::mem;
 
-use super::frame::Cause;
+use super::frame::{Cause, Trail};
 use crate::kernel::raw::{Fifo, Item};
 use crate::model::address::Address;
 use crate::model::id::ListenerId;
@@ -13,8 +13,8 @@ struct Level<H> {
     line: Fifo<H, Cause>,
     /// Those of the follow-ups that were sent while recording, by position.
     origins: VecDeque<(u64, Origin)>,
-    /// Woken tasks, each with the delivery that woke it.
-    ready: VecDeque<(ListenerId, Option<Serial>)>,
+    /// Woken tasks, each with the delivery that woke it and the trail of that.
+    ready: VecDeque<(ListenerId, Option<Serial>, Trail)>,
 }
 
 impl<H> Default for Level<H> {
@@ -79,12 +79,12 @@ impl<H> FollowUps<H> {
     }
 
     #[inline]
-    pub(crate) fn push_ready(&mut self, task: ListenerId, cause: Option<Serial>) {
-        self.current.ready.push_back((task, cause));
+    pub(crate) fn push_ready(&mut self, task: ListenerId, cause: Option<Serial>, trail: Trail) {
+        self.current.ready.push_back((task, cause, trail));
     }
 
     #[inline]
-    pub(crate) fn pop_ready(&mut self) -> Option<(ListenerId, Option<Serial>)> {
+    pub(crate) fn pop_ready(&mut self) -> Option<(ListenerId, Option<Serial>, Trail)> {
         self.current.ready.pop_front()
     }
 

@@ -25,7 +25,8 @@ pub(crate) struct Call {
     pub(crate) actor: Option<Slot>,
 }
 
-/// A number that passes from a message to its follow-ups, by which a layer above can trace a loop. 0 is none.
+/// A number that passes from a message to the follow-ups and task steps that it causes, by which a layer above can trace a
+/// loop. 0 is none.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Trail(pub(crate) u32);
 
