@@ -32,6 +32,7 @@ pub const fn declare_save<M: Saveable>() -> DeclaredSave {
         message: crate::model::message::MessageType::of::<M>(),
         calls: vec![
             Box::new(crate::save::calls::Calls::of::<M>()),
+            Box::new(crate::save::erased::Erase::of::<M>()),
             #[cfg(feature = "wiring")]
             Box::new(crate::wiring::calls::Calls::of::<M>()),
             #[cfg(feature = "nats")]

@@ -2,6 +2,7 @@
 
 pub(crate) mod calls;
 pub(crate) mod declared;
+pub(crate) mod erased;
 mod error;
 pub(crate) mod ids;
 pub(crate) mod inventory;

@@ -1,0 +1,46 @@
+//! Giving a `save` message to a serialiser without knowing its type.
+
+use std::any::TypeId;
+use std::sync::OnceLock;
+
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+
+use super::types::{self, Saveable};
+use crate::model::message::AnyMessage;
+
+/// Sees a message of one type as something that serde can write.
+pub(crate) struct Erase(fn(&dyn AnyMessage) -> Option<&(dyn erased_serde::Serialize + 'static)>);
+
+impl Erase {
+    pub(crate) fn of<M: Saveable>() -> Self {
+        Self(|message| Some(message.downcast_ref::<M>()?))
+    }
+}
+
+impl dyn AnyMessage {
+    /// The message for any of serde's serialisers, if it is declared with `#[message(save)]`. It is written just as its
+    /// own type would be.
+    ///
+    /// ```standalone_crate
+    /// # use messenger::prelude::*;
+    /// # use serde::{Deserialize, Serialize};
+    /// #[derive(Message, Serialize, Deserialize)]
+    /// #[message(save)]
+    /// struct Hit { damage: u32 }
+    ///
+    /// let mut messenger = Messenger::new();
+    /// messenger.observe(All, |message, _, _| {
+    ///     if let Some(value) = message.as_serialize() {
+    ///         assert_eq!(serde_json::to_string(value).unwrap(), r#"{"damage":3}"#);
+    ///     }
+    /// });
+    /// messenger.broadcast(Hit { damage: 3 });
+    /// ```
+    #[must_use]
+    pub fn as_serialize(&self) -> Option<&(impl Serialize + ?Sized + use<>)> {
+        static ALL: OnceLock<FxHashMap<TypeId, &Erase>> = OnceLock::new();
+        let all = ALL.get_or_init(|| types::all().iter().map(|it| (it.message.type_id, it.calls())).collect());
+        all.get(&self.message_type().type_id)?.0(self)
+    }
+}
