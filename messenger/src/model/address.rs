@@ -26,6 +26,8 @@ bitflags::bitflags! {
         const TO_TRANSIENT = 1 << 9;
         /// No transient thing hears it.
         const NOT_TO_TRANSIENT = 1 << 10;
+        /// The messenger itself has sent it.
+        const NOTICE = 1 << 11;
     }
 }
 

@@ -56,9 +56,9 @@ impl Kernel {
 
     /// The messenger's own messages are no mistake if nobody hears them.
     pub(super) fn report_unheard(&mut self, message: &dyn AnyMessage, catches: bool) {
-        let is_screened = self.frame.address().marks.intersects(Marks::TO_TRANSIENT | Marks::NOT_TO_TRANSIENT);
+        const EXCUSED: Marks = Marks::NOTICE.union(Marks::TO_TRANSIENT).union(Marks::NOT_TO_TRANSIENT);
         if self.host.hooks.wants_unheard()
-            && !is_screened
+            && !self.frame.address().marks.intersects(EXCUSED)
             && let Err(panic) = self.catching(catches, |kernel| kernel.host.hooks.unheard(message))
         {
             self.report_panic(None, &*panic);

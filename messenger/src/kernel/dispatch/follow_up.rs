@@ -8,7 +8,7 @@ use crate::kernel::pending::{Call, Cause, Edge, Work};
 use crate::kernel::raw::Item;
 use crate::kernel::world::Flags;
 use crate::kernel::{Context, Kernel};
-use crate::model::address::Address;
+use crate::model::address::{Address, Marks};
 use crate::model::index::RouteId;
 use crate::model::message::{AnyMessage, Message, MessageType, route_of};
 use crate::model::origin::CallSite;
@@ -121,7 +121,7 @@ impl Kernel {
 
     /// Sends a message of the messenger's own, which is nobody's last word.
     pub(in crate::kernel) fn push_notice(&mut self, address: Address, message: Box<dyn AnyMessage>) {
-        let address = Address { route: Some(self.route(&*message)), ..address };
+        let address = Address { route: Some(self.route(&*message)), marks: address.marks | Marks::NOTICE, ..address };
         self.pending.signals.raise(Work::CASCADE);
         self.pending.follow_ups.push(address, self.own_cause(), Rare::Boxed(message), self.origin(None));
     }

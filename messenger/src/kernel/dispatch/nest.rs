@@ -107,6 +107,7 @@ impl Kernel {
             return false;
         }
         self.add_route(message);
+        self.pending.cascade.note_from_now(self.host.limits.cascade);
         self.pending.cascade.note(Edge { from: self.frame.route(), to: address.route, line: Some(line) });
         if self.frame.depth() < self.host.limits.depth {
             return true;

@@ -224,6 +224,9 @@ impl Kernel {
     fn send_notices(&mut self) {
         self.pending.signals.clear(Work::NOTICES);
         while let Some(notice) = self.pending.changes.notices.pop_front() {
+            if let Some(slot) = notice.about.and_then(|(id, _)| self.world.nodes.live(id)) {
+                self.world.nodes.set(slot, Flags::ANNOUNCED, false);
+            }
             self.push_notice(Address { marks: notice.marks, ..Address::OPEN }, notice.message);
         }
         self.release_announced();

@@ -94,7 +94,12 @@ impl Kernel {
                 self.call_handler(slot, binding, message);
             }
             Way::Wire => self.conduct(slot, walk.last_words_of, message, progress),
-            Way::Tap | Way::Observer => self.show(slot, message.get(), walk.heard),
+            Way::Tap => self.show(slot, message.get(), walk.heard),
+            Way::Observer => {
+                // Everyone has heard by now, so its `stop` would only falsify the `Delivery`.
+                let was_stopped = self.frame.is_stopped();
+                finally(self, |kernel| kernel.frame.set_stopped(was_stopped)).show(slot, message.get(), walk.heard);
+            }
             Way::Wait(wait) => {
                 progress.blame = self.world.tasks.listener(slot);
                 progress.has_heard = self.offer(wait, recipient, message.get());

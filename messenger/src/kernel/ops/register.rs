@@ -115,10 +115,8 @@ impl Kernel {
 
     fn send_life_message(&mut self, slot: Slot, route: RouteId, event: LifeEvent) {
         let id = self.world.nodes.id(slot);
-        if event == LifeEvent::Removed {
-            self.world.nodes.set(slot, Flags::ANNOUNCED, true);
-        }
         if !self.frame.is_delivering() {
+            self.world.nodes.set(slot, Flags::ANNOUNCED, true);
             self.add_life_notice(id, event, Marks::empty());
         } else if self.count_step(Some(route), None) {
             self.push_notice(self.signed(Address::OPEN), (self.registry.listener_type(id.kind).announce)(event, id));

@@ -22,6 +22,8 @@ const MOST_EDGES: usize = 256;
 #[derive(Default)]
 pub(crate) struct Cascade {
     steps: usize,
+    /// How many of `steps` were never taken, but added so that every edge is noted.
+    skipped: usize,
     refused: usize,
     edges: Vec<Edge>,
     /// A nested call has gone too deep, so no later one delivers.
@@ -46,8 +48,16 @@ impl Cascade {
     #[inline(never)]
     fn admit_slowly(&mut self, limit: usize, edge: Edge) -> bool {
         self.note(edge);
-        self.refused += usize::from(self.steps > limit);
-        self.steps <= limit
+        let is_admitted = self.steps - self.skipped <= limit;
+        self.refused += usize::from(!is_admitted);
+        is_admitted
+    }
+
+    /// Notes the edge of every later step, as if there had been many.
+    pub(crate) fn note_from_now(&mut self, limit: usize) {
+        let skipped = (limit >> 10).saturating_sub(self.steps);
+        self.steps += skipped;
+        self.skipped += skipped;
     }
 
     #[inline(always)]
@@ -104,6 +114,7 @@ impl Cascade {
     #[inline]
     pub(crate) fn reset(&mut self) {
         self.steps = 0;
+        self.skipped = 0;
         self.refused = 0;
         (self.is_too_deep, self.is_explained) = (false, false);
         self.number += 1;

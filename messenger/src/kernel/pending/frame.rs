@@ -205,6 +205,10 @@ impl Frame {
         self.is_stopped = true;
     }
 
+    pub(in crate::kernel) fn set_stopped(&mut self, is_stopped: bool) {
+        self.is_stopped = is_stopped;
+    }
+
     pub(in crate::kernel) fn count_failure(&mut self) {
         self.failed = self.failed.saturating_add(1);
     }

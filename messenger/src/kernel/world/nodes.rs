@@ -45,7 +45,7 @@ bitflags::bitflags! {
         const UNLISTENED = 1 << 7;
         /// It has stopped hearing something during the current outer message.
         const HAS_LEFT = 1 << 8;
-        /// A `Removed` names it.
+        /// A notice that waits for a delivering call names it.
         const ANNOUNCED = 1 << 9;
         /// Declared transient itself.
         const OWN_TRANSIENT = 1 << 10;
