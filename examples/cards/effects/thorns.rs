@@ -1,0 +1,18 @@
+//! Pricks the attacker for each hit that the fighter survives.
+
+use messenger::prelude::*;
+
+use crate::rules::*;
+
+#[derive(Clone)]
+pub struct Thorns(pub u32);
+
+#[handler]
+impl OnHit for Thorns {
+    fn _on_hit(&mut self, hit: &mut Hit, cx: &mut Context) {
+        if let Some(attacker) = hit.attacker {
+            cx.broadcast(Triggered("thorns"));
+            cx.send_to(attacker, Hit { attacker: None, amount: self.0, blocked: 0 });
+        }
+    }
+}
