@@ -237,9 +237,8 @@ pub(crate) fn hand_back<H: Host, L: 'static, R, F: FnOnce(&mut H) -> R>(
     // would then read its fields from before the nested call. A volatile read tells it nothing.
     let address = me.addr();
     // SAFETY: it is a local.
-    if arena.pools[place.kind].type_id != TypeId::of::<L>()
-        || unsafe { (&raw const address).read_volatile() } != place.value.addr()
-    {
+    let address = unsafe { (&raw const address).read_volatile() };
+    if arena.pools[place.kind].type_id != TypeId::of::<L>() || address != place.value.addr() {
         return Err(work);
     }
     let lent = mem::replace(&mut place.value, me);
