@@ -24,6 +24,10 @@ struct Guide;
 #[doc = include_str!("network.md")]
 struct Network;
 
+#[cfg(doctest)]
+#[doc = include_str!("rules.md")]
+struct Rules;
+
 #[cfg(all(doctest, feature = "serde"))]
 #[doc = include_str!("saving.md")]
 struct Saving;
