@@ -68,7 +68,6 @@ pub struct Weather(pub i32);
 #[message(save)]
 pub struct Tick;
 
-/// Not a `save` message.
 #[derive(Debug, Message)]
-#[message(category = Combat)]
+#[message(category = Combat, transient)]
 pub struct Spark;

@@ -43,7 +43,9 @@ struct When {
     ms: u64,
     /// How often, and whether it skips missed periods.
     repeat: Option<(Option<u32>, bool)>,
-    clock: usize,
+    /// With none, it takes its clock by default.
+    clock: Option<usize>,
+    first: Option<u64>,
     key: Option<u8>,
     unowned: bool,
 }
@@ -56,6 +58,7 @@ enum Act {
     PauseTimers(usize, bool),
     ResetFirst(u64),
     PauseClock(usize, bool),
+    Stun(usize, u64),
     Speed(usize, u32),
     Remove(usize),
 }
@@ -69,8 +72,19 @@ impl When {
                 times.into_iter().fold(timer, Timer::times)
             }
         };
-        timer = self.key.iter().map(u8::to_string).fold(timer.on(cx.add_clock(CLOCKS[self.clock])), Timer::key);
+        timer = self.first.filter(|_| self.repeat.is_some()).map(ms).into_iter().fold(timer, Timer::first_after);
+        timer = self.clock.map(|which| clock(which, cx)).into_iter().fold(timer, Timer::on);
+        timer = self.key.iter().map(u8::to_string).fold(timer, Timer::key);
         if self.unowned { timer.unowned() } else { timer }
+    }
+}
+
+/// A named clock, or else a listener's own.
+fn clock(which: usize, cx: &mut Context) -> ClockId {
+    match CLOCKS.get(which) {
+        Some(&"haste") => cx.add_clock_in(ClockId::MAIN, "haste"),
+        Some(name) => cx.add_clock(name),
+        None => cx.own_clock(cx.find(PATHS[which - CLOCKS.len()]).unwrap_or(cx.id())),
     }
 }
 
@@ -103,12 +117,16 @@ impl Act {
             Self::PauseTimers(whose, true) => _ = cx.pause(Timers::of(find(cx, whose))),
             Self::PauseTimers(whose, false) => _ = cx.resume(Timers::of(find(cx, whose))),
             Self::ResetFirst(span) => _ = cx.timers(Timers::all()).next().map(|it| cx.reset(it.id, ms(span))),
-            Self::PauseClock(clock, paused) => {
-                let clock = cx.add_clock(CLOCKS[clock]);
+            Self::PauseClock(which, paused) => {
+                let clock = clock(which, cx);
                 if paused { cx.clock_mut(clock).pause() } else { cx.clock_mut(clock).resume() }
             }
-            Self::Speed(clock, thirds) => {
-                let clock = cx.add_clock(CLOCKS[clock]);
+            Self::Stun(which, span) => {
+                let clock = clock(which, cx);
+                cx.clock_mut(clock).pause_for(ms(span));
+            }
+            Self::Speed(which, thirds) => {
+                let clock = clock(which, cx);
                 cx.clock_mut(clock).set_speed(f64::from(thirds) / 3.0).unwrap();
             }
             Self::Remove(who) => _ = cx.find(PATHS[who]).map(|id| cx.remove(id)),
@@ -117,17 +135,24 @@ impl Act {
 }
 
 fn acts(letters: impl Strategy<Value = Letter> + 'static) -> impl Strategy<Value = Act> {
-    let (who, clock) = (|| 0..PATHS.len(), || 0..CLOCKS.len());
+    let (who, clock) = (|| 0..PATHS.len(), || 0..CLOCKS.len() + PATHS.len());
     let repeat = option::weighted(0.3, (option::of(1..4_u32), any::<bool>()));
-    let when = (0..8_u64, repeat, clock(), option::of(0..3_u8), any::<bool>());
-    let when =
-        when.prop_map(|(steps, repeat, clock, key, unowned)| When { ms: steps * 50, repeat, clock, key, unowned });
+    let when = (0..8_u64, repeat, option::of(clock()), option::of(0..400_u64), option::of(0..3_u8), any::<bool>());
+    let when = when.prop_map(|(steps, repeat, clock, first, key, unowned)| When {
+        ms: steps * 50,
+        repeat,
+        clock,
+        first,
+        key,
+        unowned,
+    });
     prop_oneof![
         30 => (letters, option::of(who()), option::of(when)).prop_map(|(letter, to, when)| Act::Send(letter, to, when)),
         2 => (who(), 0..3_u8).prop_map(|(whose, key)| Act::Cancel(whose, key)),
         4 => (who(), any::<bool>()).prop_map(|(whose, paused)| Act::PauseTimers(whose, paused)),
         2 => (50..300_u64).prop_map(Act::ResetFirst),
         4 => (clock(), prop::bool::weighted(0.3)).prop_map(|(clock, paused)| Act::PauseClock(clock, paused)),
+        3 => (clock(), 0..300_u64).prop_map(|(clock, span)| Act::Stun(clock, span)),
         3 => (clock(), 0..8_u32).prop_map(|(clock, thirds)| Act::Speed(clock, thirds)),
         1 => (1..PATHS.len()).prop_map(Act::Remove),
     ]
@@ -170,6 +195,7 @@ impl Game {
     /// `padding` gives the listeners other ids and slots.
     fn new(padding: usize, is_alive: impl Fn(&str) -> bool) -> Self {
         let (mut messenger, log) = (Messenger::new(), Log::default());
+        messenger.on_fault(|fault| assert!(matches!(fault, Fault::Lost { .. }), "{fault}"));
         for path in PATHS.into_iter().filter(|path| is_alive(path)) {
             (0..padding).for_each(|_| _ = messenger.group());
             let fighter = messenger.register(Fighter(log.clone()), All);
@@ -215,7 +241,7 @@ proptest! {
             let mut game = Game::new(3, |path| unbroken.messenger.find(path).is_some());
             game.messenger.restore(&save.messenger).unwrap();
             game.messenger.run(|_| ());
-            prop_assert!(game.log.take().iter().all(|replay| replay.contains("Weather")));
+            prop_assert_eq!(game.log.take(), NOTHING);
             restored.push(game);
 
             let expected = unbroken.play(frame);

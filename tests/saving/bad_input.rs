@@ -30,7 +30,7 @@ fn restore(snapshot: &Snapshot) -> Result<(), RestoreError> {
         assert_eq!(arena.play(secs(9)), busy().play(secs(9)));
     } else {
         arena.messenger.set_limits(Limits::default().with_backlog(100));
-        arena.messenger.on_fault(|fault| assert!(matches!(fault, Fault::Runaway { .. })));
+        arena.messenger.on_fault(|fault| assert!(matches!(fault, Fault::Overloaded { .. })));
         arena.play(secs(9));
         Arena::restored(&arena.messenger.save().unwrap());
     }
@@ -102,6 +102,17 @@ fn a_clock_that_it_does_not_define_or_defines_twice() {
     assert_refused("timers/0/clock", json!("moon"), &["clock `moon`", "not defined"]);
     assert_refused("clocks/0/name", json!("sun"), &["clock `main`", "not defined"]);
     assert_refused("clocks/2/name", json!("slow"), &["clocks[2]", "`slow` is defined twice"]);
+}
+
+#[test]
+fn clocks_that_cannot_be_nested_so() {
+    assert_refused("clocks/0/parent", json!("slow"), &["clocks[0]", "main clock cannot be nested"]);
+    assert_refused("clocks/1/parent", json!("slow"), &["`slow` is nested in itself"]);
+    assert_refused("clocks/1/parent", json!("moon"), &["clock `moon`", "not defined"]);
+    assert_refused("clocks/2/name", json!("own:wizard"), &["path `wizard`"]);
+    assert_refused("clocks/2/name", json!("transient:slow"), &["clocks[2]", "defined twice"]);
+    let cycle = edited(&[("clocks/1/parent", json!("menu")), ("clocks/2/parent", json!("slow"))]);
+    assert_mentions(restore(&cycle.unwrap()).unwrap_err(), &["nested in itself"]);
 }
 
 #[test]
@@ -220,7 +231,7 @@ fn a_file_cut_short_anywhere() {
 
 #[test]
 fn no_damaged_byte_causes_a_panic_or_half_a_restore() {
-    let bytes = (POSTCARD.write)(&GameSave::of(&Arena::in_mid_fight().messenger));
+    let bytes = (POSTCARD.write)(&GameSave::of(&crate::fixture_2::fight().messenger));
     let mut outcomes = [0, 0];
     for (at, flipped) in (0..bytes.len()).flat_map(|at| [0x01, 0x40, 0x80].map(|bit| (at, bit))) {
         let mut damaged = bytes.clone();
@@ -245,7 +256,7 @@ fn no_extreme_number_causes_a_panic_or_half_a_restore() {
         }
     }
 
-    let (fight, mut outcomes) = (Arena::in_mid_fight().json(), [0, 0]);
+    let (fight, mut outcomes) = (crate::fixture_2::fight().json(), [0, 0]);
     for place in numbers(&fight, String::new()) {
         for extreme in [0, 1, u32::MAX.into(), u64::MAX / 2, u64::MAX - 1, u64::MAX] {
             let mut json = fight.clone();

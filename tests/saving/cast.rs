@@ -39,13 +39,12 @@ pub struct Weather(pub u32);
 #[message(save, sticky)]
 pub struct Level(pub u32);
 
-/// Transient.
 #[derive(Debug, Message)]
+#[message(transient)]
 pub struct Spark(#[expect(dead_code, reason = "read through `Debug`")] pub u32);
 
-/// Transient.
 #[derive(Debug, PartialEq, Message)]
-#[message(sticky)]
+#[message(transient, sticky)]
 pub struct Volume(pub u32);
 
 /// What the fighters of one messenger have heard, in order.
@@ -103,6 +102,23 @@ impl OnTaunt for Fighter {
     fn _on_taunt(&mut self, taunt: &Taunt, cx: &mut Context) {
         let backer = taunt.backer.map_or_else(|| "none".to_owned(), |backer| name(cx, backer.into()));
         self.note(format!("Taunt({}, {backer})", name(cx, taunt.whom)), cx);
+    }
+}
+
+/// Shows the saved sticky values.
+pub struct Hud(Fighter);
+
+#[handler]
+impl OnWeather for Hud {
+    fn _on_weather(&mut self, weather: &Weather, cx: &mut Context) {
+        self.0.note(format!("{weather:?}"), cx);
+    }
+}
+
+#[handler]
+impl OnLevel for Hud {
+    fn _on_level(&mut self, level: &Level, cx: &mut Context) {
+        self.0.note(format!("{level:?}"), cx);
     }
 }
 
@@ -164,6 +180,21 @@ impl Arena {
 
     pub fn restored(snapshot: &Snapshot) -> Self {
         let mut arena = Self::new();
+        arena.messenger.restore(snapshot).unwrap();
+        arena
+    }
+
+    /// Adds a transient listener.
+    pub fn add_hud(&mut self) -> Id<Hud> {
+        let screen = self.messenger.transient_group();
+        let hud = self.messenger.register_in(screen, Hud(Fighter(self.log.clone())), All);
+        self.messenger.set_key(hud, "hud").unwrap();
+        hud
+    }
+
+    pub fn restored_with_hud(snapshot: &Snapshot) -> Self {
+        let mut arena = Self::new();
+        arena.add_hud();
         arena.messenger.restore(snapshot).unwrap();
         arena
     }

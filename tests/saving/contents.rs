@@ -159,6 +159,67 @@ fn restoring_coalesces_nothing_but_a_newer_message_does() {
 }
 
 #[test]
+fn a_newer_message_does_not_overtake_after_a_load_either() {
+    let mut today = Arena::new();
+    today.messenger.enqueue(Moved(1));
+    today.messenger.enqueue(Spark(2));
+    let mut tomorrow = today.reloaded();
+    tomorrow.messenger.enqueue(Moved(3));
+    assert_eq!(tomorrow.play(Duration::ZERO), ["warrior: Moved(1) at 0ns", "warrior: Moved(3) at 0ns"]);
+}
+
+#[test]
+fn a_first_delay_is_kept_with_its_progress() {
+    let mut today = Arena::new();
+    today.messenger.schedule(Stab(1), Timer::every(secs(1)).first_after(secs(8)).times(2));
+    today.play(secs(2));
+    let mut tomorrow = today.reloaded();
+    assert_eq!(tomorrow.messenger.timers(Timers::all()).next().unwrap().progress, 0.25);
+    assert_eq!(tomorrow.play(secs(60)), ["warrior: Stab(1) at 8s", "warrior: Stab(1) at 9s"]);
+}
+
+#[test]
+fn a_target_keeps_its_reach() {
+    let mut today = Arena::new();
+    today.messenger.enqueue_to(Target::only(today.orc), Stab(1));
+    today.messenger.enqueue_to(Target::upward(today.sword), Stab(2));
+    today.messenger.schedule(Stab(3), Timer::after(secs(1)).to(Target::only(today.orc)));
+    today.messenger.schedule(Stab(4), Timer::after(secs(1)).to(Target::upward(today.sword)));
+    assert_eq!(
+        today.reloaded().play(secs(1)),
+        [
+            "orc: Stab(1) at 0ns",
+            "orc/sword: Stab(2) at 0ns",
+            "orc: Stab(2) at 0ns",
+            "orc: Stab(3) at 1s",
+            "orc/sword: Stab(4) at 1s",
+            "orc: Stab(4) at 1s",
+        ]
+    );
+}
+
+#[test]
+fn each_firing_of_a_restored_timer_starts_from_the_saved_value_even_without_clone() {
+    #[derive(Message, serde::Serialize, serde::Deserialize)]
+    #[message(save, mutable)]
+    struct Poison(u32, ListenerId);
+
+    let mut arena = Arena::new();
+    arena.messenger.schedule(Poison(8, arena.orc.into()), Timer::after(secs(1)));
+    // Only an old save can hold this, since `schedule` now asks for `Clone`.
+    let mut json = arena.json();
+    json["state"]["messenger"]["timers"][0]["fires"] =
+        serde_json::json!({ "every": { "period": { "ns": 1_000_000_000 }, "times_left": 3, "missed": "catch_up" } });
+    let log = arena.log.clone();
+    arena.messenger.connect(Wire::on::<Poison>().modify(move |Poison(damage, of), cx| {
+        log.push(format!("{damage} {}", name(cx, *of)));
+        *damage /= 2;
+    }));
+    arena.messenger.restore(&from_json(json).unwrap()).unwrap();
+    assert_eq!(arena.play(secs(9)), ["8 orc"; 3]);
+}
+
+#[test]
 fn sticky_values_keep_their_order_sender_and_age() {
     let mut today = Arena::new();
     today.messenger.broadcast(Weather(1));
@@ -166,10 +227,10 @@ fn sticky_values_keep_their_order_sender_and_age() {
     today.play(secs(1));
     today.messenger.with(today.orc, |_, cx| cx.broadcast(Weather(3)));
     today.play(secs(1));
-    let mut tomorrow = today.reloaded();
+    let mut tomorrow = Arena::restored_with_hud(&today.messenger.save().unwrap());
     assert_eq!(tomorrow.messenger.latest(), Some(&Weather(3)));
     let heard = tomorrow.play(Duration::ZERO);
-    assert_eq!(heard, ["warrior: Level(2) at 2s, 2s old", "warrior: Weather(3) from orc at 2s, 1s old"]);
+    assert_eq!(heard, ["hud: Level(2) at 2s, 2s old", "hud: Weather(3) from orc at 2s, 1s old"]);
 }
 
 #[test]

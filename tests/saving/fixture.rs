@@ -23,6 +23,8 @@ fn fixtures() -> [Fixture; 2] {
 fn made_today() -> Fixture {
     let Arena { mut messenger, orc, .. } = Arena::in_mid_fight();
     let whole = messenger.save().unwrap();
+    // In format 1 an object has no queued messages.
+    messenger.process();
     messenger.schedule(Taunt { whom: orc.into(), backer: None }, Timer::every(secs(5)).owner(orc));
     Fixture { whole, orc: messenger.save_owned(orc).unwrap() }
 }
@@ -30,18 +32,19 @@ fn made_today() -> Fixture {
 #[test]
 fn a_whole_messenger_loads() {
     for fixture in fixtures() {
-        let mut arena = Arena::restored(&fixture.whole);
+        let mut arena = Arena::restored_with_hud(&fixture.whole);
         assert_eq!(
             arena.play(secs(3)),
             [
-                "warrior: Weather(7) from orc at 1.000000001s, 1.000000001s old",
-                "warrior: Level(1) at 1.000000001s, 500.000001ms old",
+                "hud: Weather(7) from orc at 1.000000001s, 1.000000001s old",
+                "hud: Level(1) at 1.000000001s, 500.000001ms old",
                 "orc/sword: Stab(7) at 1.000000001s, 1.000000001s old",
                 "warrior: Moved(1) from warrior at 1.000000001s, 500.000001ms old",
                 "warrior: Taunt(stale, orc/sword) at 1.000000001s",
                 "warrior: Stab(2) at 1.8s",
                 "warrior: Stab(2) at 2.7s",
                 "warrior: Level(2) at 3.5s",
+                "hud: Level(2) at 3.5s",
                 "warrior: Stab(1) from orc at 4s",
                 "warrior: Stab(3) at 4.000000001s",
             ]

@@ -46,8 +46,7 @@ fn a_snapshot_survives_inside_a_games_save() {
     for format in FORMATS {
         let loaded = (format.read)(&(format.write)(&save)).unwrap();
         assert_eq!((&loaded, loaded.messenger.left_out()), (&save, save.messenger.left_out()));
-        // The first two are the sticky replays.
-        assert_eq!(Arena::restored(&loaded.messenger).play(secs(9))[2..], Arena::in_mid_fight().play(secs(9)));
+        assert_eq!(Arena::restored(&loaded.messenger).play(secs(9)), Arena::in_mid_fight().play(secs(9)));
     }
 }
 

@@ -2,18 +2,18 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use messenger::SaveError;
 use messenger::prelude::*;
+use messenger::{RestoreProblem, SaveError};
 use serde::{Deserialize, Serialize};
 
 use crate::cast::*;
 
 #[test]
-fn other_messages_lost_targets_and_tasks_are_listed() {
+fn transient_messages_lost_targets_and_tasks_are_listed() {
     let mut today = Arena::new();
     today.messenger.broadcast(Volume(1));
-    today.messenger.with(today.warrior, |_, cx| cx.spawn(async |task| task.sleep(secs(1)).await));
-    today.messenger.run(|cx| cx.spawn(async |task| task.next_frame().await));
+    today.messenger.with(today.warrior, |_, cx| cx.spawn_transient(async |task| task.sleep(secs(1)).await));
+    today.messenger.run(|cx| cx.spawn_transient(async |task| task.next_frame().await));
     for count in 0..3 {
         today.messenger.schedule(Spark(count), Timer::after(secs(1)));
     }
@@ -28,12 +28,12 @@ fn other_messages_lost_targets_and_tasks_are_listed() {
         snapshot.left_out(),
         [
             "queued `combat.stab`, whose target is gone (2)",
-            "queued `general.spark`, not a `save` message",
-            "sticky `general.volume`, not a `save` message",
-            "timer `general.spark`, not a `save` message (3)",
+            "queued `general.spark`, transient",
+            "sticky `general.volume`, transient",
+            "timer `general.spark`, transient (3)",
             "message from a `Remote`, which joins the queue at the next `process`",
-            "task",
-            "task of `warrior`",
+            "task of `warrior`, transient",
+            "task, transient",
         ]
     );
     let mut tomorrow = Arena::restored(&snapshot);
@@ -42,7 +42,7 @@ fn other_messages_lost_targets_and_tasks_are_listed() {
 }
 
 #[test]
-fn what_a_panic_interrupted_is_listed_and_no_firing_is_lost() {
+fn what_a_panic_interrupted_must_be_delivered_first_and_no_time_is_lost() {
     let mut today = Arena::new();
     today.messenger.connect(Wire::on::<Spark>().run(|_, cx| {
         cx.broadcast(Stab(0));
@@ -52,11 +52,15 @@ fn what_a_panic_interrupted_is_listed_and_no_firing_is_lost() {
     today.messenger.schedule(Stab(2), Timer::after(secs(1)));
     today.messenger.schedule(Stab(3), Timer::after(secs(2)));
     catch_unwind(AssertUnwindSafe(|| today.messenger.advance(secs(5)))).unwrap_err();
-    assert_eq!(
-        today.messenger.save().unwrap().left_out(),
-        ["follow-up that a panic left waiting", "time that an interrupted `advance` owes the clock `main`"]
-    );
-    assert_eq!(today.reloaded().play(secs(1)), ["warrior: Stab(2) at 1s", "warrior: Stab(3) at 2s"]);
+    assert_eq!(today.messenger.save(), Err(SaveError::Interrupted));
+    let error = today.messenger.restore(&Messenger::new().save().unwrap()).unwrap_err();
+    assert_eq!(error.problems(), [RestoreProblem::Interrupted]);
+    assert_mentions(error, &["panic", "`process`"]);
+    today.messenger.process();
+    assert_eq!(today.log.take().last().unwrap(), "warrior: Stab(0) at 1s");
+    let mut tomorrow = today.reloaded();
+    assert_eq!(tomorrow.play(secs(0)), ["warrior: Stab(2) at 1s", "warrior: Stab(3) at 2s"]);
+    assert_eq!(tomorrow.messenger.clock(ClockId::MAIN).now(), secs(5));
 }
 
 fn refusal(message: impl Message) -> SaveError {

@@ -58,20 +58,7 @@ fn stale_ids_stay_apart_so_that_a_map_loses_no_entry() {
 }
 
 #[test]
-fn a_sender_without_a_key_loads_as_nobody() {
-    let mut today = Arena::new();
-    let unkeyed = today.unkeyed();
-    today.messenger.with(unkeyed, |_, cx| {
-        cx.broadcast(Level(1));
-        cx.enqueue(Stab(2));
-        cx.schedule(Stab(3), Timer::after(secs(1)).owner(today.orc));
-    });
-    let heard = today.reloaded().play(secs(1));
-    assert_eq!(heard, ["warrior: Level(1) at 0ns", "warrior: Stab(2) at 0ns", "warrior: Stab(3) at 1s"]);
-}
-
-#[test]
-fn any_other_listener_without_a_key_is_an_error_that_names_the_ways_out() {
+fn a_listener_without_a_key_is_an_error_that_names_the_ways_out() {
     type Use = fn(&mut Messenger, Id<Fighter>);
     let uses: [(&str, Use); 4] = [
         ("timer's owner", |messenger, id| _ = messenger.schedule(Stab(1), Timer::after(secs(1)).owner(id))),

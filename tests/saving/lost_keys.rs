@@ -65,6 +65,18 @@ fn a_snapshot_still_needs_no_nulls_after_a_binary_format() {
 }
 
 #[test]
+fn the_version_may_come_last() {
+    for whole in [Arena::in_mid_fight().json(), format_1()] {
+        let with_version = |version: &Value| {
+            serde_json::from_str::<Snapshot>(&format!(r#"{{"state":{},"format_version":{version}}}"#, whole["state"]))
+        };
+        assert_eq!(with_version(&whole["format_version"]).unwrap(), from_json(whole.clone()).unwrap());
+        let other = 3 - whole["format_version"].as_u64().unwrap();
+        assert_mentions(with_version(&other.into()).unwrap_err(), &["not in format"]);
+    }
+}
+
+#[test]
 fn true_is_not_none() {
     let mut json = Arena::in_mid_fight().json();
     json["state"]["messenger"]["timers"][0]["target"] = true.into();

@@ -1,4 +1,4 @@
-//! One object's timers alone.
+//! One object alone.
 
 use messenger::prelude::*;
 use messenger::{RestoreProblem, SaveError};
@@ -43,24 +43,73 @@ fn an_object_needs_no_key_and_paths_inside_it_are_relative() {
 }
 
 #[test]
-fn only_the_objects_own_saved_timers_are_saved_and_replaced() {
+fn only_what_the_object_owns_or_is_sent_is_saved_and_replaced() {
     let mut arena = Arena::new();
     let Arena { messenger, warrior, orc, sword, .. } = &mut arena;
     messenger.schedule(Stab(1), Timer::after(secs(1)).owner(*sword));
     messenger.schedule(Stab(2), Timer::after(secs(2)).owner(*warrior).to(*sword));
     messenger.schedule(Spark(3), Timer::after(secs(3)).owner(*orc));
     messenger.schedule(Spark(4), Timer::after(secs(9)));
-    messenger.with(*sword, |_, cx| cx.spawn(async |task| task.sleep(secs(9)).await));
+    messenger.with(*sword, |_, cx| cx.spawn_transient(async |task| task.sleep(secs(9)).await));
+    messenger.schedule(Stab(6), Timer::after(secs(2)).owner(*warrior));
     messenger.enqueue_to(*sword, Stab(0));
     let snapshot = messenger.save_owned(*orc).unwrap();
-    assert_eq!(snapshot.left_out(), ["timer `general.spark`, not a `save` message", "task of `sword`"]);
+    assert_eq!(snapshot.left_out(), ["timer `general.spark`, transient", "task of `sword`, transient"]);
     messenger.schedule(Stab(5), Timer::after(secs(1)).owner(*orc));
+    messenger.enqueue_to(*orc, Stab(7));
+    messenger.enqueue(Stab(8));
     messenger.restore_owned(*orc, &snapshot).unwrap();
     messenger.restore_owned(*orc, &snapshot).unwrap();
     assert_eq!(
         arena.play(secs(3)),
-        ["orc/sword: Stab(0) at 0ns", "warrior: Stab(1) at 1s", "orc/sword: Stab(2) at 2s", "warrior: Spark(3) at 3s"]
+        [
+            "warrior: Stab(8) at 0ns",
+            "orc/sword: Stab(0) at 0ns",
+            "warrior: Stab(1) at 1s",
+            "warrior: Stab(6) at 2s",
+            "orc/sword: Stab(2) at 2s",
+            "warrior: Spark(3) at 3s"
+        ]
     );
+}
+
+#[test]
+fn what_is_addressed_to_an_object_comes_back_with_it() {
+    let mut arena = Arena::new();
+    let field = arena.unkeyed();
+    arena.messenger.with(arena.warrior, |_, cx| {
+        cx.schedule(Stab(1), Timer::after(secs(60)).to(field).key("water"));
+        cx.enqueue_to(field, Stab(2));
+    });
+    let put_away = arena.messenger.save_owned(field).unwrap();
+    arena.messenger.remove(field);
+    let field = arena.unkeyed();
+    arena.messenger.restore_owned(field, &put_away).unwrap();
+    assert_eq!(arena.messenger.timers(Timers::of(arena.warrior).key("water")).count(), 1);
+    assert_eq!(arena.play(secs(60)), ["unkeyed: Stab(2) from warrior at 0ns", "unkeyed: Stab(1) from warrior at 60s"]);
+}
+
+#[test]
+fn a_copy_does_not_take_a_key_from_the_timer_of_the_original() {
+    let mut arena = Arena::new();
+    let (field, twin) = (arena.unkeyed(), arena.unkeyed());
+    arena.messenger.schedule(Stab(1), Timer::after(secs(1)).to(field).owner(arena.warrior).key("water"));
+    let snapshot = arena.messenger.save_owned(field).unwrap();
+    assert_mentions(arena.messenger.restore_owned(twin, &snapshot).unwrap_err(), &["another timer", "`water`"]);
+    arena.messenger.restore_owned(field, &snapshot).unwrap();
+    assert_eq!(arena.play(secs(1)), ["unkeyed: Stab(1) at 1s"]);
+}
+
+#[test]
+fn a_snapshot_cannot_queue_messages_for_anyone_else() {
+    let mut arena = Arena::new();
+    arena.messenger.enqueue_to(arena.orc, Stab(1));
+    for target in [json!("/warrior"), json!(false)] {
+        let mut json = serde_json::to_value(arena.messenger.save_owned(arena.orc).unwrap()).unwrap();
+        json["state"]["object"]["queue"][0]["target"] = target;
+        let error = arena.messenger.restore_owned(arena.orc, &from_json(json).unwrap()).unwrap_err();
+        assert_mentions(error, &["queue[0]", "neither the object nor a part"]);
+    }
 }
 
 #[test]

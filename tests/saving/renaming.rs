@@ -52,10 +52,14 @@ fn load(name: &str, payload: &str) -> Result<Messenger, RestoreError> {
 }
 
 fn load_format(version: u32, name: &str, payload: &str) -> Result<Messenger, RestoreError> {
-    let mut json = Arena::new().json();
-    json["format_version"] = json!(version);
-    json["state"]["messenger"]["sticky"] =
-        json!([{ "message": name, "payload": payload, "sender": null, "age_ns": 0 }]);
+    let mut clock = json!({ "name": "main", "now_ns": 0, "remainder": 0, "speed_billionths": 0, "paused": false });
+    let mut kept = json!({ "message": name, "payload": payload, "sender": null, "age_ns": 0 });
+    if version == 2 {
+        clock = Arena::new().json()["state"]["messenger"]["clocks"][0].take();
+        (kept["owed_to"], kept["heard_by"]) = (json!([]), json!([]));
+    }
+    let state = json!({ "messenger": { "clocks": [clock], "timers": [], "queue": [], "sticky": [kept] } });
+    let json = json!({ "format_version": version, "state": state });
     let mut messenger = Messenger::new();
     messenger.restore(&from_json(json).unwrap()).map(|()| messenger)
 }

@@ -52,21 +52,6 @@ fn missing_clocks_are_made_in_their_order_and_others_are_left_alone() {
 }
 
 #[test]
-fn sticky_values_are_replayed_once_to_each_listener_and_before_anything_else() {
-    let mut arena = Arena::new();
-    arena.messenger.listen(arena.orc, General);
-    arena.messenger.broadcast(Weather(1));
-    arena.messenger.set_enabled(arena.orc, false);
-    arena.log.take();
-    arena.messenger.restore(&arena.messenger.save().unwrap()).unwrap();
-    assert_eq!(arena.log.take(), NOTHING);
-    arena.messenger.broadcast(Stab(2));
-    assert_eq!(arena.log.take(), ["warrior: Weather(1) at 0ns", "warrior: Stab(2) at 0ns"]);
-    arena.messenger.set_enabled(arena.orc, true);
-    assert_eq!(arena.play(secs(1)), ["orc: Weather(1) at 0ns"]);
-}
-
-#[test]
 fn transient_timers_and_sleeps_keep_their_remaining_time_whichever_way_the_clock_moves() {
     for saved_at in [0, 50, 900] {
         let mut saved = Arena::new();
@@ -77,7 +62,7 @@ fn transient_timers_and_sleeps_keep_their_remaining_time_whichever_way_the_clock
         let paused = arena.messenger.schedule(Spark(2), Timer::after(secs(5)));
         let never = arena.messenger.schedule(Spark(3), Timer::after(Duration::MAX));
         arena.messenger.run(|cx| {
-            cx.spawn(async |task| {
+            cx.spawn_transient(async |task| {
                 task.sleep(secs(3)).await;
                 task.run(|cx| cx.broadcast(Spark(4))).await;
             })

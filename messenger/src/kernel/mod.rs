@@ -20,7 +20,7 @@ mod world;
 
 pub(crate) use dispatch::{Turn, spans};
 pub(crate) use inbox::{Backlog, Wakeups, lock};
-pub(crate) use ops::{NewWire, Until};
+pub(crate) use ops::{ClockSetting, Countdown, NewWire, Until};
 pub(crate) use pending::{Signals, Trail};
 pub(crate) use raw::Portal;
 pub(crate) use registry::Persistence;

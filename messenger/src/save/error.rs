@@ -49,6 +49,8 @@ pub enum SaveError {
     },
     /// These are neither saved nor declared transient. Each is listed once.
     Undeclared(Vec<Undeclared>),
+    /// A handler's panic has left messages on their way, which the next delivering call will deliver.
+    Interrupted,
     /// The listener given to `save_owned` has been removed.
     Gone,
 }
@@ -76,6 +78,7 @@ impl fmt::Display for SaveError {
                 f.write_str("cannot save what is neither saved nor transient:")?;
                 things.iter().try_for_each(|thing| write!(f, "\n- {thing}"))
             }
+            Self::Interrupted => write!(f, "cannot save: {INTERRUPTED}"),
             Self::Gone => f.write_str("cannot save the timers of a listener that has been removed"),
         }
     }
@@ -163,6 +166,8 @@ pub enum RestoreProblem {
     },
     /// This is live, and neither saved nor declared transient, so it is not known whether it should end or stay.
     Undeclared(Undeclared),
+    /// A handler's panic has left messages on their way, which the next delivering call will deliver.
+    Interrupted,
     /// The listener given to `restore_owned` has been removed.
     Gone,
 }
@@ -191,10 +196,13 @@ impl fmt::Display for RestoreProblem {
                 write!(f, "{queued} messages would be queued, and the `backlog` limit is {backlog}")
             }
             Self::Undeclared(thing) => write!(f, "undeclared: {thing}"),
+            Self::Interrupted => f.write_str(INTERRUPTED),
             Self::Gone => f.write_str("the listener to restore it to has been removed"),
         }
     }
 }
+
+const INTERRUPTED: &str = "a panic has left messages on their way; deliver them first, as `process` does";
 
 struct OneLine<'a>(&'a str);
 

@@ -118,7 +118,7 @@ impl Kernel {
 
     /// The clock of a timer that names none.
     #[inline]
-    pub(super) fn default_clock(&self, owner: Option<Slot>, target: Option<Slot>) -> ClockSlot {
+    pub(crate) fn default_clock(&self, owner: Option<Slot>, target: Option<Slot>) -> ClockSlot {
         let [owners, targets] = [owner, target].map(|slot| slot.map(|slot| self.world.nodes.clock(slot)));
         let is_own =
             |&clock: &ClockSlot| clock != ClockSlot::MAIN && matches!(self.clocks().kind(clock), ClockKind::Own(_));

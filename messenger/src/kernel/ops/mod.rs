@@ -8,9 +8,11 @@ mod keys;
 mod listening;
 mod register;
 mod removal;
+mod restore;
 mod schedule;
 mod select;
 mod tasks;
 
 pub(crate) use attached::NewWire;
+pub(crate) use restore::{ClockSetting, Countdown};
 pub(crate) use tasks::Until;

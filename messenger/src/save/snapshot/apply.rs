@@ -1,152 +1,143 @@
-//! Carrying out a plan. Nothing here fails or runs users' code: chores drop what is replaced, once the state is whole.
+//! Carrying out a plan. Nothing here fails or runs users' code: what is replaced is dropped once the game is whole.
 
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::format::SavedClock;
-use super::plan::{Loaded, Plan, Queued, Sticky, Timed, Timing};
-use crate::clock::Clock;
-use crate::model::index::{RouteId, TimerSlot};
-use crate::model::origin::{Line, Origin};
-use crate::model::time::Nanos;
-use crate::model::timer::Timers;
-use crate::raw::Flags;
-use crate::save::calls::Calls;
-use crate::save::types;
-use crate::state::{Chore, State};
-use crate::store::queue::{Address, Entry, Marks};
-use crate::store::timers::{Phase, Terms};
+use super::copy::copy;
+use super::paths::Sender;
+use super::plan::{ClockKey, Plan, PlannedClock, Queued, Replaced, Sticky, Timed, reach};
+use crate::kernel::{Kernel, Terms, TimerValue};
+use crate::model::address::Address;
+use crate::model::category::CategorySet;
+use crate::model::index::{ClockSlot, Slot};
+use crate::model::origin::CallSite;
+use crate::save::version::FIRST_VERSION;
 
-impl State {
-    pub(super) fn apply(&mut self, plan: Plan<'_>, line: Line) {
-        let origin = self.watch.records.then_some(Origin::outside(line));
-        match plan {
-            Plan::Messenger { clocks, timers, queue, sticky } => {
-                self.end_saved_timers(&Timers::all());
-                self.unqueue_saved();
-                self.forget_saved();
-                self.set_clocks(clocks);
-                timers.into_iter().for_each(|timer| self.restore_timer(timer, origin));
-                queue.into_iter().for_each(|queued| self.restore_queued(queued, origin));
-                sticky.into_iter().for_each(|sticky| self.restore_sticky(sticky, Origin::outside(line)));
-            }
-            Plan::Object { object, clocks, timers } => {
-                self.end_saved_timers(&Timers::of(self.arena.id(object)));
-                for name in clocks {
-                    self.add_clock(name);
-                }
-                timers.into_iter().for_each(|timer| self.restore_timer(timer, origin));
-            }
+pub(super) fn apply(kernel: &mut Kernel, plan: Plan<'_>, line: CallSite) {
+    let is_first_format = plan.version == FIRST_VERSION;
+    let mut apply = Apply { kernel, line, is_first_format, is_object: plan.is_object, departed: FxHashMap::default() };
+    apply.clear(plan.replaced, &plan.clocks);
+    let clocks = apply.clocks(&plan.clocks);
+    plan.timers.into_iter().for_each(|timer| apply.timer(clocks[timer.clock], timer));
+    plan.queue.into_iter().for_each(|queued| apply.queued(queued));
+    plan.sticky.into_iter().for_each(|sticky| apply.sticky(sticky));
+}
+
+/// Stands for a sender that had been removed, so that the wires from its owners still hear its messages.
+struct Departed;
+
+struct Apply<'a> {
+    kernel: &'a mut Kernel,
+    line: CallSite,
+    /// That format says nothing of own clocks, of nesting, or of which timers took their clock by default.
+    is_first_format: bool,
+    is_object: bool,
+    /// By owner.
+    departed: FxHashMap<Slot, Slot>,
+}
+
+impl Apply<'_> {
+    fn clear(&mut self, replaced: Replaced, clocks: &[PlannedClock<'_>]) {
+        let kernel = &mut *self.kernel;
+        kernel.discard_timers(replaced.timers);
+        if replaced.queued.contains(&true) {
+            let mut goes = replaced.queued.into_iter();
+            kernel.retain_queued(|_, _, _| goes.next() != Some(true));
         }
-    }
-
-    fn is_saved_type(&self, route: RouteId) -> bool {
-        self.routes[route].message.info.options.save
-    }
-
-    /// Whether `save` would save a queued message.
-    pub(super) fn is_saved(&self, entry: &Entry) -> bool {
-        let Address { target, marks, .. } = entry.address;
-        let is_lost = marks.contains(Marks::UNDELIVERABLE) || target.is_some_and(|target| self.is_dead(target));
-        self.is_saved_type(entry.route) && !is_lost
-    }
-
-    fn end_saved_timers(&mut self, selection: &Timers) {
-        let mut slots = self.select_messages(selection);
-        slots.retain(|&slot| self.timers[slot].terms.route.is_some_and(|route| self.is_saved_type(route)));
-        self.discard_timers(slots);
-    }
-
-    fn discard_timers(&mut self, slots: impl IntoIterator<Item = TimerSlot>) {
-        let alarms: Vec<_> = slots.into_iter().map(|slot| self.end_timer(slot)).collect();
-        if !alarms.is_empty() {
-            self.add_chore(Chore::Discard(Box::new(alarms)));
-        }
-    }
-
-    /// Messages whose target is gone stay. Nothing can coalesce with those, so their values may move up their lanes.
-    fn unqueue_saved(&mut self) {
-        let goes: Vec<_> = self.queue.iter().map(|entry| self.is_saved(&entry)).collect();
-        let mut lanes = FxHashMap::<RouteId, Vec<bool>>::default();
-        for (entry, &goes) in self.queue.iter().zip(&goes) {
-            lanes.entry(entry.route).or_default().push(goes);
-        }
-        let mut emptied = FxHashSet::default();
-        for saved in types::all() {
-            if let Some(lane) = lanes.get(&saved.message.route) {
-                let values = (saved.calls::<Calls>().take_queued)(self, lane);
-                self.add_chore(Chore::Discard(values));
-                emptied.insert(saved.message.route);
-            }
-        }
-        let mut goes = goes.into_iter();
-        for entry in self.queue.remove_where(|entry| goes.next() == Some(true) && emptied.contains(&entry.route)) {
-            self.let_go(entry.address);
-        }
-        self.publish_room();
-    }
-
-    fn forget_saved(&mut self) {
-        for route in self.sticky.clone() {
-            if self.is_saved_type(route) {
-                let kept = self.forget(route);
-                self.add_chore(Chore::Discard(Box::new(kept)));
+        let forgotten: Vec<_> = replaced.sticky.into_iter().map(|route| kernel.forget(route)).collect();
+        kernel.discard(forgotten);
+        // A stun from the abandoned game must not outlast it.
+        let saved: FxHashSet<_> = clocks.iter().map(|clock| clock.key).collect();
+        for listener in replaced.own_clocks.into_iter().filter(|&it| !saved.contains(&ClockKey::Own(it))) {
+            if let Some(clock) = kernel.clocks().own(listener).filter(|_| !self.is_first_format) {
+                kernel.remove_clock(kernel.clocks().id(clock));
             }
         }
     }
 
-    /// Moves clocks, backwards too. What is transient keeps its remaining time, or its age.
-    fn set_clocks(&mut self, clocks: &[SavedClock]) {
-        let waits_for_moment = |&slot: &TimerSlot| self.timers[slot].phase == Phase::Moment;
-        let time_of = |state: &Self, slot: TimerSlot| state.clocks[state.timers[slot].terms.clock].now;
-        let remaining = |slot| (slot, self.timers[slot].remaining(time_of(self, slot)));
-        let timers: Vec<_> = self.timers.all().filter(waits_for_moment).map(remaining).collect();
-        let then = self.main_time();
-        for saved in clocks {
-            let mut clock = Clock::new(saved.name.clone());
-            (clock.now, clock.remainder) = (Nanos(saved.now_ns), saved.remainder);
-            (clock.speed, clock.paused) = (saved.speed_billionths, saved.paused);
-            let slot = self.add_clock(&saved.name).slot;
-            self.clocks[slot] = clock;
+    fn clocks(&mut self, planned: &[PlannedClock<'_>]) -> Vec<ClockSlot> {
+        let (slots, are_new): (Vec<_>, Vec<_>) = planned.iter().map(|clock| self.find_or_add(clock)).unzip();
+        let (mut nestings, mut settings) = (Vec::new(), Vec::new());
+        for ((clock, &slot), is_new) in planned.iter().zip(&slots).zip(are_new) {
+            let inherits = matches!(clock.key, ClockKey::Own(_)) && clock.parent.is_none();
+            if (is_new || clock.setting.is_some()) && !inherits && !self.is_first_format {
+                nestings.push((slot, clock.parent.map(|parent| slots[parent])));
+            }
+            if clock.setting.is_some() || !self.is_object {
+                settings.push((slot, clock.setting));
+            }
         }
-        for (slot, remaining) in timers {
-            self.timers.set(slot, Phase::Moment, remaining, time_of(self, slot));
-        }
-        let now = self.main_time();
-        let kept = self.routes.values_mut().filter_map(|route| Some(&mut route.kept.as_mut()?.sent_at));
-        for sent_at in self.queue.timestamps_mut().chain(kept) {
-            *sent_at = now - (then - *sent_at);
+        self.kernel.nest_clocks(nestings);
+        self.kernel.set_clocks(&settings);
+        slots
+    }
+
+    /// Also says whether the clock is new.
+    fn find_or_add(&mut self, clock: &PlannedClock<'_>) -> (ClockSlot, bool) {
+        let kernel = &mut *self.kernel;
+        match clock.key {
+            ClockKey::Named(name) => {
+                let is_new = kernel.clocks().named(name).is_none();
+                (kernel.add_clock(name, clock.is_transient), is_new)
+            }
+            ClockKey::Own(listener) => {
+                let is_new = kernel.clocks().own(listener).is_none();
+                kernel.own_clock(kernel.nodes().id(listener));
+                (kernel.clocks().own(listener).expect("the listener is live"), is_new)
+            }
         }
     }
 
-    fn restore_timer(&mut self, Timed { message, target, owner, timing, saved }: Timed<'_>, origin: Option<Origin>) {
-        let Loaded { route, calls, value, sender } = message;
-        let Timing { phase, remaining, span, repeat, left, missed } = timing;
-        let (clock, key) = (self.add_clock(&saved.clock).slot, saved.key.as_deref().map(Rc::from));
-        // As in `schedule`, a key in use passes to the newer timer.
-        self.discard_timers(key.as_ref().and_then(|key| self.timers.keys.find(owner, key)));
-        self.route(value.message_type());
-        let terms = Terms { span, route: Some(route), sender, owner, target, clock, left, repeat, missed };
-        let slot = self.add_timer(terms, key, (calls.alarm)(value, target.is_none()), origin);
-        self.timers[slot].paused = saved.paused;
-        self.timers.set(slot, phase, remaining, self.clocks[clock].now);
+    fn timer(&mut self, saved_clock: ClockSlot, Timed { message, target, owner, timing, saved, .. }: Timed<'_>) {
+        let default = self.kernel.default_clock(owner, target);
+        let has_default_clock = if self.is_first_format { saved_clock == default } else { saved.default_clock };
+        // An object may come back among other surroundings, which have a clock of their own.
+        let has_moved = self.is_object && has_default_clock && default != ClockSlot::MAIN;
+        let terms = Terms {
+            span: timing.span,
+            sender: self.sender(message.sender),
+            owner,
+            target,
+            clock: if has_moved { default } else { saved_clock },
+            count: timing.times_left.unwrap_or(0),
+            route: Some(self.kernel.route(&*message.value)),
+            repeat: timing.repeat,
+            reach: target.map(|_| reach(saved.reach)).unwrap_or_default(),
+        };
+        let (key, value) =
+            (saved.key.as_deref().map(Rc::from), TimerValue::boxed(message.value, target.is_none(), copy));
+        self.kernel.resume_timer(terms, key, value, timing.countdown, has_default_clock, self.line);
     }
 
-    /// Nothing coalesces here: two such messages were saved only if both were going to be delivered.
-    fn restore_queued(&mut self, Queued { message, target, sent_at, marks }: Queued, origin: Option<Origin>) {
-        let entry = Entry { sent_at, route: message.route, address: Address { sender: message.sender, target, marks } };
-        (message.calls.append)(self, entry, message.value, origin);
+    fn queued(&mut self, Queued { message, target, age, marks }: Queued) {
+        let address = Address { sender: self.sender(message.sender), target, route: None, marks };
+        self.kernel.requeue(address, age, message.value, self.line);
     }
 
-    /// Everyone who listens is late for the value. One that is disabled becomes so when it is enabled.
-    fn restore_sticky(&mut self, Sticky { message, sent_at }: Sticky, origin: Origin) {
-        self.keep(message.value.into(), message.sender, sent_at, origin);
-        let awake = self.arena.living().filter(|&slot| !self.arena.has(slot, Flags::ASLEEP));
-        let handlers = awake.filter_map(|slot| Some((slot, self.binding(self.arena.id(slot).kind, message.route)?)));
-        let listening: Vec<_> = handlers.filter(|&(slot, binding)| self.is_listening(slot, binding)).collect();
-        for (slot, binding) in listening {
-            self.arrive_late(slot, binding);
+    /// The state of whoever is not transient already shows the value, so only the transient hear it again.
+    fn sticky(&mut self, Sticky { message, age, owed_to, heard_by }: Sticky) {
+        let sender = self.sender(message.sender);
+        let kernel = &mut *self.kernel;
+        let route = kernel.keep_unsent(message.value, sender, age, self.line);
+        for node in kernel.nodes().all().filter(|&node| !kernel.nodes().has_ended(node)).collect::<Vec<_>>() {
+            let has_heard = !kernel.nodes().is_transient(node)
+                && !owed_to.contains(&node)
+                && (heard_by.contains(&node) || kernel.heard_routes(node).any(|it| it == route));
+            kernel.set_has_heard(node, route, has_heard);
         }
+    }
+
+    fn sender(&mut self, sender: Option<Sender>) -> Option<Slot> {
+        let kernel = &mut *self.kernel;
+        Some(match sender? {
+            Sender::Live(sender) => sender,
+            Sender::GonePartOf(owner) => *self.departed.entry(owner).or_insert_with(|| {
+                let id = kernel.register(Some(kernel.nodes().id(owner)), Departed, CategorySet::of(()), false);
+                let slot = id.ok().and_then(|id| kernel.nodes().live(id.into())).expect("its owner is live");
+                kernel.end(slot, None);
+                slot
+            }),
+        })
     }
 }

@@ -1,160 +1,190 @@
 //! Writing the state as records.
 
-use std::collections::BTreeSet;
-use std::collections::hash_map::Entry;
+use rustc_hash::FxHashSet;
 
-use rustc_hash::FxHashMap;
-
+use super::capture_clocks::ClockCapture;
+use super::fate::Fate;
 use super::file::Snapshot;
-use super::format::{Fires, Remaining, Saved, SavedClock, SavedMissed, SavedQueued, SavedSticky, SavedTimer, Span};
+use super::format::{
+    Fires, FirstDelay, Remaining, Saved, SavedMissed, SavedQueued, SavedReach, SavedSticky, SavedTimer, Span,
+};
 use super::left_out::LeftOut;
 use super::paths::Paths;
 use super::payloads::{Payloads, path_of};
-use crate::clock::Clock;
+use crate::kernel::{Flags, Kernel, Phase, Terms};
+use crate::model::address::Marks;
 use crate::model::id::ListenerId;
 use crate::model::index::{RouteId, Slot, TimerSlot};
 use crate::model::message::AnyMessage;
+use crate::model::target::Reach;
 use crate::model::time::Nanos;
-use crate::model::timer::{Missed, Timers};
-use crate::save::calls::{Calls, Values};
+use crate::model::timer::Missed;
+use crate::save::calls::Calls;
 use crate::save::error::{SaveError, declared_at};
 use crate::save::optional::Optional;
 use crate::save::types;
-use crate::state::State;
-use crate::store::queue::Marks;
-use crate::store::timers::{Phase, Repeat, Terms};
 
-pub(super) fn messenger(state: &State) -> Result<Snapshot, SaveError> {
-    let mut capture = Capture::new(Paths::whole(state))?;
-    let saved = Saved::Messenger {
-        clocks: state.clocks.all.iter().map(|(_, it)| clock(it)).collect(),
-        timers: capture.timers(&Timers::all())?,
-        queue: capture.queue()?,
-        sticky: capture.sticky()?,
+/// Saves one object, or else the whole messenger.
+pub(super) fn snapshot(kernel: &Kernel, object: Option<ListenerId>) -> Result<Snapshot, SaveError> {
+    let paths = Paths::new(kernel, object).ok_or(SaveError::Gone)?;
+    if let Some(clash) = types::same_name() {
+        let types = clash.iter().map(|saved| declared_at(saved.message.info)).collect();
+        return Err(SaveError::SameName { name: clash[0].name(), types });
+    }
+    if let Some(undeclared) = paths.undeclared() {
+        return Err(SaveError::Undeclared(undeclared));
+    }
+    if paths.is_interrupted() {
+        return Err(SaveError::Interrupted);
+    }
+    let mut capture = Capture { kernel, paths, payloads: Payloads::default(), left_out: LeftOut::default() };
+    let mut clocks = ClockCapture::default();
+    let (timers, queue) = (capture.timers(&mut clocks)?, capture.queue()?);
+    let clocks = clocks.into_records(&capture.paths)?;
+    capture.left_out.unfinished(&capture.paths);
+    let saved = if object.is_some() {
+        Saved::Object { clocks, timers, queue }
+    } else {
+        capture.left_out.incoming(&capture.paths);
+        Saved::Messenger { clocks, timers, queue, sticky: capture.sticky()? }
     };
-    capture.left_out.tasks(&capture.paths, state.arena.living());
-    capture.left_out.under_way(state);
     Ok(Snapshot::new(saved, capture.left_out.into_lines()))
 }
 
-pub(super) fn object(state: &State, id: ListenerId) -> Result<Snapshot, SaveError> {
-    let mut capture = Capture::new(Paths::within(state, id).ok_or(SaveError::Gone)?)?;
-    let timers = capture.timers(&Timers::of(id))?;
-    // In the order they were made, which is the order in which `restore_owned` makes them.
-    let used: BTreeSet<_> = timers.iter().map(|timer| state.clocks.by_name[&timer.clock].slot).collect();
-    let clocks = used.into_iter().map(|clock| state.clocks[clock].name.clone()).collect();
-    capture.left_out.tasks(&capture.paths, state.owners.tree(id.slot));
-    Ok(Snapshot::new(Saved::Object { clocks, timers }, capture.left_out.into_lines()))
-}
-
 struct Capture<'a> {
-    state: &'a State,
+    kernel: &'a Kernel,
     paths: Paths<'a>,
     payloads: Payloads,
     left_out: LeftOut,
 }
 
-impl<'a> Capture<'a> {
-    fn new(paths: Paths<'a>) -> Result<Self, SaveError> {
-        if let Some(clash) = types::same_name() {
-            let types = clash.iter().map(|saved| declared_at(saved.message.info)).collect();
-            return Err(SaveError::SameName { name: clash[0].name(), types });
-        }
-        Ok(Self { state: paths.state, paths, payloads: Payloads::default(), left_out: LeftOut::default() })
-    }
-
-    fn timers(&mut self, selection: &Timers) -> Result<Vec<SavedTimer>, SaveError> {
+impl Capture<'_> {
+    fn timers(&mut self, clocks: &mut ClockCapture) -> Result<Vec<SavedTimer>, SaveError> {
         let mut saved = Vec::new();
-        for slot in self.state.select_messages(selection) {
-            let record = &self.state.timers[slot];
-            let value = record.alarm.as_ref().and_then(|alarm| alarm.get().message()).expect("no timer is ringing");
-            if record.terms.owner.into_iter().chain(record.terms.target).any(|it| self.paths.is_gone(it)) {
-                continue;
-            }
-            if value.message_type().info.options.save {
-                saved.push(self.timer(slot, value)?);
-            } else {
-                self.left_out.transient("timer", value.name());
+        for (slot, value, fate) in self.paths.timers() {
+            if self.left_out.admits("timer", value.name(), fate) {
+                saved.push(self.timer(slot, value, clocks)?);
             }
         }
         Ok(saved)
     }
 
-    fn timer(&self, slot: TimerSlot, value: &dyn AnyMessage) -> Result<SavedTimer, SaveError> {
-        let (record, message) = (&self.state.timers[slot], value.name());
-        let clock = &self.state.clocks[record.terms.clock];
+    fn timer(
+        &self,
+        slot: TimerSlot,
+        value: &dyn AnyMessage,
+        clocks: &mut ClockCapture,
+    ) -> Result<SavedTimer, SaveError> {
+        let (timers, message) = (self.kernel.timers(), value.name());
+        let terms = *timers.terms(slot);
+        // A transient owner need not be there after a load. The timer still ends with its target.
+        let is_orphan =
+            self.paths.is_transient(terms.owner) && terms.owner.and_then(|it| self.paths.name(it)).is_none();
         Ok(SavedTimer {
             message: message.to_owned(),
             payload: self.payload(value)?,
-            sender: self.sender(record.terms.sender),
-            target: self.required(record.terms.target, message, "its timer's target")?,
-            owner: self.required(record.terms.owner, message, "its timer's owner")?,
-            key: self.state.timers.keys.key(slot).map(ToString::to_string).into(),
-            clock: clock.name.clone(),
-            remaining: match (record.phase, record.remaining(clock.now)) {
+            sender: self.paths.sender(terms.sender).into(),
+            target: self.required(terms.target, message, "its timer's target")?,
+            reach: reach(terms.reach),
+            owner: self.required(terms.owner.filter(|_| !is_orphan), message, "its timer's owner")?,
+            key: timers.key(slot).filter(|_| !is_orphan).map(ToString::to_string).into(),
+            clock: clocks.of_timer(&self.paths, slot)?,
+            default_clock: timers.has_default_clock(slot),
+            remaining: match (timers.phase(slot), self.kernel.time().remaining(slot)) {
                 (Phase::Moment, Nanos::NEVER) => Remaining::Never,
                 (Phase::Moment, Nanos(remaining)) => Remaining::Ns(remaining),
                 (Phase::NextAdvance | Phase::NextFrame, _) => Remaining::NextAdvance,
             },
-            fires: fires(record.terms),
-            paused: record.paused,
+            first_delay: match timers.first_delay(slot) {
+                None => FirstDelay::None,
+                Some(Nanos::NEVER) => FirstDelay::Never,
+                Some(Nanos(delay)) => FirstDelay::Ns(delay),
+            },
+            fires: fires(terms),
+            paused: timers.is_paused(slot),
         })
     }
 
     fn queue(&mut self) -> Result<Vec<SavedQueued>, SaveError> {
-        let (mut saved, mut lanes) = (Vec::new(), FxHashMap::<RouteId, Values<'_>>::default());
-        for entry in self.state.queue.iter() {
-            let route = &self.state.routes[entry.route];
-            if !route.message.info.options.save {
-                self.left_out.transient("queued", route.name());
+        let (mut saved, mut coalescing) = (Vec::new(), Vec::new());
+        for (address, sent_at, value) in self.kernel.queue().iter() {
+            let message = value.name();
+            if !self.paths.fate_in_queue(address).is_some_and(|fate| self.left_out.admits("queued", message, fate)) {
                 continue;
             }
-            let lane = match lanes.entry(entry.route) {
-                Entry::Occupied(lane) => lane.into_mut(),
-                Entry::Vacant(lane) => lane.insert((calls(route.name())?.queued)(self.state)),
-            };
-            let value = lane.next().expect("every entry has a value");
-            if self.paths.has_lost_its_target(entry.address) {
-                self.left_out.undeliverable(route.name());
-                continue;
-            }
+            // The sender that stands in for another must not replace that one's message with its own.
+            let has_stand_in = address.sender.is_some_and(|it| self.paths.is_gone(it) || self.paths.name(it).is_none());
+            coalescing.push(address.marks.contains(Marks::COALESCES));
             saved.push(SavedQueued {
-                message: route.name().to_owned(),
+                message: message.to_owned(),
                 payload: self.payload(value)?,
-                sender: self.sender(entry.address.sender),
-                target: self.required(entry.address.target, route.name(), "its target")?,
-                age_ns: (self.state.main_time() - entry.sent_at).0,
-                waited: entry.address.marks.contains(Marks::WAITED),
-                imported: entry.address.marks.contains(Marks::IMPORTED),
+                sender: self.paths.sender(address.sender).into(),
+                target: self.required(address.target, message, "its target")?,
+                reach: reach(address.reach()),
+                age_ns: self.age(sent_at),
+                waited: address.marks.contains(Marks::WAITED),
+                imported: address.marks.contains(Marks::IMPORTED),
+                sealed: has_stand_in || address.marks.contains(Marks::SEALED),
             });
+        }
+        // Senders that load as one seal each other's messages, so that is written too.
+        let mut sealers = FxHashSet::default();
+        for (queued, coalesces) in saved.iter_mut().zip(coalescing).rev() {
+            if queued.sealed || !coalesces {
+                sealers.insert(Option::clone(&queued.sender));
+            }
+            queued.sealed = coalesces && sealers.contains(&*queued.sender);
         }
         Ok(saved)
     }
 
     fn sticky(&mut self) -> Result<Vec<SavedSticky>, SaveError> {
         let mut saved = Vec::new();
-        for kept in self.state.sticky.iter().filter_map(|&route| self.state.routes[route].kept.as_ref()) {
-            if !kept.value.message_type().info.options.save {
-                self.left_out.transient("sticky", kept.value.name());
-                continue;
+        for kept in self.kernel.sticky().iter() {
+            let message = kept.value.name();
+            if self.left_out.admits("sticky", message, Fate::of_type(kept.value.message_type().info)) {
+                let [owed_to, heard_by] = self.exceptions(kept.route, message);
+                saved.push(SavedSticky {
+                    message: message.to_owned(),
+                    payload: self.payload(&*kept.value)?,
+                    sender: self.paths.sender(kept.sender).into(),
+                    age_ns: self.age(kept.sent_at),
+                    owed_to,
+                    heard_by,
+                });
             }
-            saved.push(SavedSticky {
-                message: kept.value.name().to_owned(),
-                payload: self.payload(&*kept.value)?,
-                sender: self.sender(kept.sender),
-                age_ns: (self.state.main_time() - kept.sent_at).0,
-            });
         }
         Ok(saved)
     }
 
-    fn payload(&self, value: &dyn AnyMessage) -> Result<String, SaveError> {
-        self.payloads.write(&self.paths, calls(value.name())?, value)
+    /// Those who listen to a sticky value and have not heard it, and those who have heard it and no longer listen.
+    fn exceptions(&mut self, route: RouteId, message: &'static str) -> [Vec<String>; 2] {
+        let (nodes, sticky) = (self.kernel.nodes(), self.kernel.sticky());
+        let (late, served): (FxHashSet<_>, FxHashSet<_>) =
+            (sticky.late(route).collect(), sticky.served(route).collect());
+        let (mut owed_to, mut heard_by) = (Vec::new(), Vec::new());
+        for node in self.paths.nodes().into_iter().filter(|&node| !nodes.is_transient(node)) {
+            let (id, listens) = (nodes.id(node), self.kernel.heard_routes(node).any(|it| it == route));
+            if late.contains(&id) || listens && nodes.has(node, Flags::DISABLED) && !served.contains(&id) {
+                match self.paths.name(node) {
+                    Some(path) => owed_to.push(path),
+                    None => self.left_out.message("replay of", message, "to a listener that has no key"),
+                }
+            } else if !listens && served.contains(&id) {
+                heard_by.extend(self.paths.name(node));
+            }
+        }
+        owed_to.sort_unstable();
+        heard_by.sort_unstable();
+        [owed_to, heard_by]
     }
 
-    /// A message outlives its sender, so one that cannot be named is nobody.
-    fn sender(&self, sender: Option<Slot>) -> Optional<String> {
-        sender.filter(|&sender| !self.paths.is_gone(sender)).and_then(|sender| self.paths.name(sender)).into()
+    fn age(&self, sent_at: Nanos) -> u64 {
+        (self.kernel.time().main_now() - sent_at).0
+    }
+
+    fn payload(&self, value: &dyn AnyMessage) -> Result<String, SaveError> {
+        self.payloads.write(&self.paths, calls(value.name())?, value)
     }
 
     fn required(
@@ -179,25 +209,19 @@ fn calls(message: &'static str) -> Result<&'static Calls, SaveError> {
     Ok(types::by_name(message).map_err(|_| SaveError::Payload { message, reason: unlisted() })?.calls())
 }
 
-fn clock(clock: &Clock) -> SavedClock {
-    SavedClock {
-        name: clock.name.clone(),
-        now_ns: clock.now.0,
-        remainder: clock.remainder,
-        speed_billionths: clock.speed,
-        paused: clock.paused,
+fn reach(reach: Reach) -> SavedReach {
+    match reach {
+        Reach::Parts => SavedReach::Parts,
+        Reach::Only => SavedReach::Only,
+        Reach::Upward => SavedReach::Upward,
     }
 }
 
 fn fires(terms: Terms) -> Fires {
-    let span = if terms.span == Nanos::NEVER { Span::Never } else { Span::Ns(terms.span.0) };
-    let missed = match terms.missed {
-        Missed::CatchUp => SavedMissed::CatchUp,
-        Missed::Once => SavedMissed::Once,
-    };
+    let (span, times_left) = (Span::of(terms.span.0), Some(terms.count).filter(|&count| count > 0).into());
     match terms.repeat {
-        Repeat::Never => Fires::Once { delay: span },
-        Repeat::Counted => Fires::Every { period: span, times_left: Some(terms.left).into(), missed },
-        Repeat::Forever => Fires::Every { period: span, times_left: None.into(), missed },
+        None => Fires::Once { delay: span },
+        Some(Missed::CatchUp) => Fires::Every { period: span, times_left, missed: SavedMissed::CatchUp },
+        Some(Missed::Once) => Fires::Every { period: span, times_left, missed: SavedMissed::Once },
     }
 }

@@ -1,4 +1,5 @@
-//! The records of formats 1 and 2, which must load for ever. `docs/saving.md` describes them.
+//! The records of format 2, which must load for ever. `docs/saving.md` describes them. Format 1 shares the enums
+//! `Remaining`, `Span`, `Fires` and `SavedMissed`.
 //!
 //! Some formats store neither names nor lengths of fields, so nothing here may be renamed, reordered, skipped or added:
 //! any change is a new format. For the same reason no type of the runtime appears here. Nothing is recursive, so a file
@@ -11,27 +12,21 @@ use crate::save::optional::{Optional, Spelling};
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub(super) enum Saved {
-    Messenger {
-        clocks: Vec<SavedClock>,
-        timers: Vec<SavedTimer>,
-        queue: Vec<SavedQueued>,
-        sticky: Vec<SavedSticky>,
-    },
-    /// It only names its clocks, which are not the object's to set.
-    Object {
-        clocks: Vec<String>,
-        timers: Vec<SavedTimer>,
-    },
+    Messenger { clocks: Vec<SavedClock>, timers: Vec<SavedTimer>, queue: Vec<SavedQueued>, sticky: Vec<SavedSticky> },
+    Object { clocks: Vec<SavedClock>, timers: Vec<SavedTimer>, queue: Vec<SavedQueued> },
 }
 
 impl Saved {
     /// Visits each optional field that has no value, with its list, its place there and its name.
     pub(super) fn each_unset(&mut self, mut visit: impl FnMut(&'static str, usize, &'static str, &mut Spelling)) {
-        let (timers, queue, sticky): (_, &mut [_], &mut [_]) = match self {
-            Self::Messenger { timers, queue, sticky, .. } => (timers, queue, sticky),
-            Self::Object { timers, .. } => (timers, &mut [], &mut []),
+        let (clocks, timers, queue, sticky): (_, _, _, &mut [_]) = match self {
+            Self::Messenger { clocks, timers, queue, sticky } => (clocks, timers, queue, sticky),
+            Self::Object { clocks, timers, queue } => (clocks, timers, queue, &mut []),
         };
         let mut field = |list, at, name, unset: Option<&mut Spelling>| unset.map(|it| visit(list, at, name, it));
+        for (at, clock) in clocks.iter_mut().enumerate() {
+            field("clocks", at, "parent", clock.parent.spelling());
+        }
         for (at, timer) in timers.iter_mut().enumerate() {
             field("timers", at, "sender", timer.sender.spelling());
             field("timers", at, "target", timer.target.spelling());
@@ -55,11 +50,17 @@ impl Saved {
 #[serde(deny_unknown_fields)]
 pub(super) struct SavedClock {
     pub(super) name: String,
+    #[serde(default)]
+    pub(super) parent: Optional<String>,
     pub(super) now_ns: u64,
     /// Billionths of a nanosecond that scaling has left over.
     pub(super) remainder: u64,
     pub(super) speed_billionths: u64,
     pub(super) paused: bool,
+    /// What is left of a `pause_for`.
+    pub(super) paused_for: Span,
+    /// Time that an `advance` has given it, and that it has yet to move through.
+    pub(super) owed_ns: u64,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -71,12 +72,16 @@ pub(super) struct SavedTimer {
     pub(super) sender: Optional<String>,
     #[serde(default)]
     pub(super) target: Optional<String>,
+    pub(super) reach: SavedReach,
     #[serde(default)]
     pub(super) owner: Optional<String>,
     #[serde(default)]
     pub(super) key: Optional<String>,
     pub(super) clock: String,
+    /// Whether it took its clock by default, and so follows its listeners to another.
+    pub(super) default_clock: bool,
     pub(super) remaining: Remaining,
+    pub(super) first_delay: FirstDelay,
     pub(super) fires: Fires,
     pub(super) paused: bool,
 }
@@ -95,6 +100,33 @@ pub(super) enum Remaining {
 pub(super) enum Span {
     Ns(u64),
     Never,
+}
+
+impl Span {
+    pub(super) fn of(nanos: u64) -> Self {
+        if nanos == u64::MAX { Self::Never } else { Self::Ns(nanos) }
+    }
+
+    pub(super) fn nanos(self) -> u64 {
+        if let Self::Ns(nanos) = self { nanos } else { u64::MAX }
+    }
+}
+
+/// That of `first_after`, until it has passed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum FirstDelay {
+    None,
+    Ns(u64),
+    Never,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum SavedReach {
+    Parts,
+    Only,
+    Upward,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -127,11 +159,14 @@ pub(super) struct SavedQueued {
     pub(super) sender: Optional<String>,
     #[serde(default)]
     pub(super) target: Optional<String>,
+    pub(super) reach: SavedReach,
     pub(super) age_ns: u64,
     /// Whether a `process` has left it waiting, so that it can expire.
     pub(super) waited: bool,
     /// Whether a bridge brought it in, so that none sends it out again.
     pub(super) imported: bool,
+    /// Whether it coalesces, but no newer message may take its place any more.
+    pub(super) sealed: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -142,4 +177,8 @@ pub(super) struct SavedSticky {
     #[serde(default)]
     pub(super) sender: Optional<String>,
     pub(super) age_ns: u64,
+    /// Those who listen to it, and have yet to hear it.
+    pub(super) owed_to: Vec<String>,
+    /// Those who have heard it, and no longer listen.
+    pub(super) heard_by: Vec<String>,
 }

@@ -2,9 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use super::fate::Fate;
 use super::paths::Paths;
-use crate::model::index::Slot;
-use crate::state::{Job, State};
 
 /// Sorted by what people read, so that the same state gives the same list.
 #[derive(Default)]
@@ -15,37 +14,37 @@ pub(super) struct LeftOut {
 }
 
 impl LeftOut {
-    pub(super) fn transient(&mut self, entry: &'static str, message: &'static str) {
-        *self.messages.entry((entry, message, "not a `save` message")).or_default() += 1;
-    }
-
-    pub(super) fn undeliverable(&mut self, message: &'static str) {
-        *self.messages.entry(("queued", message, "whose target is gone")).or_default() += 1;
-    }
-
-    /// Counts the tasks among `listeners`.
-    pub(super) fn tasks(&mut self, paths: &Paths<'_>, listeners: impl Iterator<Item = Slot>) {
-        let state = paths.state;
-        for task in listeners.filter(|&slot| state.arena.holds::<Job>(slot) && !paths.is_gone(slot)) {
-            let path = state.owners.head(task).and_then(|listener| paths.name(listener));
-            self.note(path.map_or_else(|| "task".to_owned(), |path| format!("task of `{path}`")), 1);
+    /// Counts a message unless it is saved, and says whether it is.
+    pub(super) fn admits(&mut self, entry: &'static str, message: &'static str, fate: Fate) -> bool {
+        match fate {
+            Fate::Saved => return true,
+            Fate::Undeliverable => self.message(entry, message, "whose target is gone"),
+            Fate::Transient | Fate::Undeclared => self.message(entry, message, "transient"),
         }
+        false
     }
 
-    /// Counts what has yet to reach the queue or a clock.
-    pub(super) fn under_way(&mut self, state: &State) {
-        let parcels = state.inbox.as_ref().map_or(0, |inbox| inbox.waiting());
-        self.note("message from a `Remote`, which joins the queue at the next `process`".to_owned(), parcels);
-        #[cfg(feature = "nats")]
+    pub(super) fn message(&mut self, entry: &'static str, message: &'static str, why: &'static str) {
+        *self.messages.entry((entry, message, why)).or_default() += 1;
+    }
+
+    /// Counts the tasks, and what a panic has left on its way. All of them are transient.
+    pub(super) fn unfinished(&mut self, paths: &Paths<'_>) {
+        for task in paths.tasks() {
+            let path = paths.kernel.tasks().listener(task).and_then(|listener| paths.name(listener));
+            self.note(path.map_or_else(|| "task, transient".to_owned(), |it| format!("task of `{it}`, transient")), 1);
+        }
+        paths.interrupted().for_each(|(message, fate)| _ = self.admits("follow-up", message.info.stable_name(), fate));
+    }
+
+    /// Counts what has yet to reach the queue.
+    pub(super) fn incoming(&mut self, paths: &Paths<'_>) {
+        let (inboxes, remote) = (paths.kernel.inboxes_with_mail(), paths.kernel.incoming());
+        self.note("message from a `Remote`, which joins the queue at the next `process`".to_owned(), remote);
         self.note(
             "what a bridge has received, which joins the queue at the next `process`".to_owned(),
-            state.imports.as_ref().map_or(0, |imports| imports.waiting()),
+            inboxes.saturating_sub(remote.min(1)),
         );
-        self.note("follow-up that a panic left waiting".to_owned(), state.follow_ups.len());
-        self.note("message from the game loop that a panic left waiting".to_owned(), state.stranded.len());
-        for (_, clock) in state.clocks.all.iter().filter(|(_, clock)| clock.is_behind()) {
-            self.note(format!("time that an interrupted `advance` owes the clock `{}`", clock.name), 1);
-        }
     }
 
     fn note(&mut self, what: String, count: usize) {

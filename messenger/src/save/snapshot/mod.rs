@@ -3,32 +3,37 @@
 //! `capture` writes the records of `format`. Restoring has two steps, so that it is all or nothing: `check` turns
 //! records into a plan and changes nothing, and `apply` carries that out and cannot fail.
 
-#[cfg(any())]
 mod apply;
-#[cfg(any())]
 mod capture;
-#[cfg(any())]
+mod capture_clocks;
 mod check;
+mod check_clocks;
+mod clock_name;
+mod copy;
+mod fate;
 mod file;
+mod first;
 mod format;
-#[cfg(any())]
 mod left_out;
-#[cfg(any())]
 mod paths;
-#[cfg(any())]
 mod payloads;
-#[cfg(any())]
 mod plan;
+mod problems;
+
+use std::panic::Location;
 
 pub use file::Snapshot;
 
-#[cfg(any())]
+use super::error::{RestoreError, SaveError};
+use crate::api::Messenger;
+use crate::model::id::ListenerId;
+
 impl Messenger {
     /// Saves the clocks, and every timer, queued message and sticky value of a `#[message(save)]` type. It needs the
     /// feature `serde`.
     ///
-    /// Listeners are the game's to save. The snapshot names them by their [paths](Self::path), and says what it has
-    /// [left out](Snapshot::left_out).
+    /// Listeners are the game's to save. The snapshot names them by their [paths](Self::path), and lists the
+    /// transient things that it has [left out](Snapshot::left_out).
     ///
     /// ```standalone_crate
     /// # use messenger::prelude::*;
@@ -53,13 +58,15 @@ impl Messenger {
     ///
     /// # Errors
     ///
-    /// If an owner, a target or an id inside a message has no key, if a message cannot be written or read back, if
-    /// two `save` types have one stable name, or if a pending message's name is another's alias.
+    /// If a timer, a message or a task waits that is neither saved nor transient. If an owner, a target, the listener
+    /// of an own clock or an id inside a message has no key. If a message cannot be written or read back, if two
+    /// `save` types have one stable name, or if a pending message's name is another's alias.
     pub fn save(&self) -> Result<Snapshot, SaveError> {
-        capture::messenger(&self.state)
+        capture::snapshot(&self.kernel, None)
     }
 
-    /// Saves only the timers of `id` and of all that it owns, for [`restore_owned`](Self::restore_owned).
+    /// Saves one object, for [`restore_owned`](Self::restore_owned): the timers and own clocks of `id` and of all that
+    /// it owns, and the timers and queued messages that are addressed to any of them.
     ///
     /// Paths inside the object are relative to it, so it needs no key itself and can be restored under another.
     ///
@@ -82,26 +89,26 @@ impl Messenger {
     ///
     /// As for [`save`](Self::save), or if `id` is stale.
     pub fn save_owned(&self, id: impl Into<ListenerId>) -> Result<Snapshot, SaveError> {
-        capture::object(&self.state, id.into())
+        capture::snapshot(&self.kernel, Some(id.into()))
     }
 
     /// Replaces all that [`save`](Self::save) would save with what `snapshot` holds. Register and key the listeners
     /// first.
     ///
-    /// The replaced timers' ids go stale, and other timers and tasks keep their remaining time. Nothing is delivered
-    /// here: sticky values are replayed at the start of the next delivering call.
+    /// The replaced timers' ids go stale, and transient timers and tasks keep their remaining time. Nothing is
+    /// delivered here: sticky values are replayed to transient listeners at the start of the next delivering call.
     ///
     /// # Errors
     ///
-    /// If the snapshot is damaged or of another format, or names a message or a path that does not exist. The error
-    /// lists every cause, and nothing has changed.
+    /// If the snapshot is damaged or of another format, or names a message or a path that does not exist, or if
+    /// something waits that is neither saved nor transient. The error lists every cause, and nothing has changed.
     #[track_caller]
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), RestoreError> {
         self.restore_to(None, snapshot)
     }
 
-    /// Replaces the timers that [`save_owned`](Self::save_owned) would save for `id` with those in `snapshot`. It makes
-    /// missing clocks, and changes no clock's time, speed or pause.
+    /// Replaces what [`save_owned`](Self::save_owned) would save for `id` with what `snapshot` holds. It makes missing
+    /// clocks, and changes none but the object's own.
     ///
     /// # Errors
     ///
@@ -114,9 +121,10 @@ impl Messenger {
     #[track_caller]
     fn restore_to(&mut self, object: Option<ListenerId>, snapshot: &Snapshot) -> Result<(), RestoreError> {
         // A listener whose guard has been dropped must be gone before any path is looked up.
-        self.state.tidy();
-        let plan = check::plan(&self.state, object, snapshot)?;
-        self.state.apply(plan, Location::caller());
+        self.edit().tidy();
+        let records = snapshot.records()?;
+        let plan = check::plan(&self.kernel, object, &records, snapshot.version())?;
+        apply::apply(&mut self.kernel, plan, Location::caller());
         self.done(Ok(()))
     }
 }

@@ -51,7 +51,7 @@ impl Book {
                 self.paths.insert(id, path.to_owned());
                 Some(id)
             }
-            false => paths.find(path).map(|slot| paths.state.arena.id(slot)),
+            false => paths.find(path).map(|slot| paths.kernel.nodes().id(slot)),
         })
     }
 }
@@ -159,6 +159,6 @@ pub(super) fn path_of(
     message: &'static str,
     role: &'static str,
 ) -> Result<String, SaveError> {
-    let listener = || short_type_name(paths.state.type_name(slot));
+    let listener = || short_type_name(paths.kernel.type_name(slot));
     paths.name(slot).ok_or_else(|| SaveError::NoKey { message, listener: listener(), role })
 }

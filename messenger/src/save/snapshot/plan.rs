@@ -1,31 +1,84 @@
-//! A snapshot that has been checked against a messenger, and the checks that need only its numbers.
+//! A snapshot that has been checked against a messenger, and the checks that need only a timer's numbers.
 
-use super::format::{Fires, Remaining, SavedClock, SavedMissed, SavedTimer, Span};
-use crate::clock::{FASTEST, NORMAL_SPEED};
-use crate::model::index::{RouteId, Slot};
+use rustc_hash::FxHashSet;
+
+use super::fate::Fate;
+use super::format::{Fires, FirstDelay, Remaining, SavedMissed, SavedReach, SavedTimer, Span};
+use super::paths::{Paths, Sender};
+use crate::kernel::{ClockKind, ClockSetting, Countdown, Phase};
+use crate::model::address::Marks;
+use crate::model::index::{RouteId, Slot, TimerSlot};
+use crate::model::target::Reach;
 use crate::model::time::Nanos;
 use crate::model::timer::Missed;
-use crate::save::calls::{Calls, Value};
-use crate::store::queue::Marks;
-use crate::store::timers::{Phase, Repeat};
+use crate::save::calls::Value;
 
-pub(super) enum Plan<'s> {
-    Messenger { clocks: &'s [SavedClock], timers: Vec<Timed<'s>>, queue: Vec<Queued>, sticky: Vec<Sticky> },
-    Object { object: Slot, clocks: &'s [String], timers: Vec<Timed<'s>> },
+pub(super) struct Plan<'s> {
+    /// The format of the snapshot.
+    pub(super) version: u32,
+    pub(super) is_object: bool,
+    pub(super) replaced: Replaced,
+    pub(super) clocks: Vec<PlannedClock<'s>>,
+    pub(super) timers: Vec<Timed<'s>>,
+    pub(super) queue: Vec<Queued>,
+    pub(super) sticky: Vec<Sticky>,
+}
+
+/// What a save would hold now.
+pub(super) struct Replaced {
+    pub(super) timers: Vec<TimerSlot>,
+    /// Whether each queued message is among them.
+    pub(super) queued: Vec<bool>,
+    pub(super) sticky: Vec<RouteId>,
+    /// The listeners whose own clocks are.
+    pub(super) own_clocks: Vec<Slot>,
+}
+
+impl Replaced {
+    pub(super) fn find(paths: &Paths<'_>) -> Self {
+        let kernel = paths.kernel;
+        let kept = kernel.sticky().iter().filter(|kept| kept.value.message_type().info.options.save);
+        let holder = |clock| match *kernel.clocks().kind(clock) {
+            ClockKind::Own(listener) => paths.name(listener).map(|_| listener),
+            _ => None,
+        };
+        Self {
+            timers: paths.timers().into_iter().filter(|it| it.2 == Fate::Saved).map(|(slot, ..)| slot).collect(),
+            queued: kernel.queue().iter().map(|(at, ..)| paths.fate_in_queue(at) == Some(Fate::Saved)).collect(),
+            sticky: kept.filter(|_| paths.object().is_none()).map(|kept| kept.route).collect(),
+            own_clocks: paths.held_clocks().into_iter().filter_map(holder).collect(),
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum ClockKey<'s> {
+    Named(&'s str),
+    Own(Slot),
+}
+
+pub(super) struct PlannedClock<'s> {
+    pub(super) key: ClockKey<'s>,
+    /// Whether it is to be transient, if it has to be made.
+    pub(super) is_transient: bool,
+    /// A place among the plan's clocks.
+    pub(super) parent: Option<usize>,
+    /// With none, the clock is made if it is missing, and otherwise left alone.
+    pub(super) setting: Option<ClockSetting>,
 }
 
 /// A message that has been read.
 pub(super) struct Loaded {
-    pub(super) route: RouteId,
-    pub(super) calls: &'static Calls,
     pub(super) value: Value,
-    pub(super) sender: Option<Slot>,
+    pub(super) sender: Option<Sender>,
 }
 
 pub(super) struct Timed<'s> {
     pub(super) message: Loaded,
     pub(super) target: Option<Slot>,
     pub(super) owner: Option<Slot>,
+    /// A place among the plan's clocks.
+    pub(super) clock: usize,
     pub(super) timing: Timing,
     pub(super) saved: &'s SavedTimer,
 }
@@ -33,74 +86,73 @@ pub(super) struct Timed<'s> {
 pub(super) struct Queued {
     pub(super) message: Loaded,
     pub(super) target: Option<Slot>,
-    pub(super) sent_at: Nanos,
+    pub(super) age: Nanos,
     pub(super) marks: Marks,
 }
 
 pub(super) struct Sticky {
     pub(super) message: Loaded,
-    pub(super) sent_at: Nanos,
+    pub(super) age: Nanos,
+    pub(super) owed_to: FxHashSet<Slot>,
+    pub(super) heard_by: FxHashSet<Slot>,
+}
+
+pub(super) fn reach(saved: SavedReach) -> Reach {
+    match saved {
+        SavedReach::Parts => Reach::Parts,
+        SavedReach::Only => Reach::Only,
+        SavedReach::Upward => Reach::Upward,
+    }
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct Timing {
-    pub(super) phase: Phase,
-    pub(super) remaining: Nanos,
+    pub(super) countdown: Countdown,
     pub(super) span: Nanos,
-    pub(super) repeat: Repeat,
-    pub(super) left: u32,
-    pub(super) missed: Missed,
+    pub(super) repeat: Option<Missed>,
+    /// How many more times it repeats, unless that is for ever.
+    pub(super) times_left: Option<u32>,
 }
 
 impl Timing {
     /// `now` is the time on the timer's clock, if the snapshot says. `refuse` hears each thing that is wrong.
     pub(super) fn check(timer: &SavedTimer, now: Option<Nanos>, mut refuse: impl FnMut(String)) -> Self {
-        let (noun, span, repeat, left, missed) = match timer.fires {
-            Fires::Once { delay } => ("delay", delay, Repeat::Never, 0, SavedMissed::CatchUp),
-            Fires::Every { period, times_left, missed } => match *times_left {
-                None => ("period", period, Repeat::Forever, 0, missed),
-                Some(left) => ("period", period, Repeat::Counted, left, missed),
+        let (noun, span, repeat, times_left) = match timer.fires {
+            Fires::Once { delay } => ("delay", delay, None, None),
+            Fires::Every { period, times_left, missed } => match missed {
+                SavedMissed::CatchUp => ("period", period, Some(Missed::CatchUp), *times_left),
+                SavedMissed::Once => ("period", period, Some(Missed::Once), *times_left),
             },
-        };
-        let missed = match missed {
-            SavedMissed::CatchUp => Missed::CatchUp,
-            SavedMissed::Once => Missed::Once,
         };
         if span == Span::Ns(Nanos::NEVER.0) {
             refuse(format!("its {noun} of {} ns reaches past the end of time", Nanos::NEVER.0));
         }
-        let span = match span {
-            Span::Ns(span) => Nanos(span),
-            Span::Never => Nanos::NEVER,
+        let span = Nanos(span.nanos());
+        let first_delay = match timer.first_delay {
+            FirstDelay::None => None,
+            FirstDelay::Ns(delay) => Some(Nanos(delay)),
+            FirstDelay::Never => Some(Nanos::NEVER),
         };
         let (phase, remaining) = match timer.remaining {
             Remaining::Ns(remaining) => (Phase::Moment, Nanos(remaining)),
             Remaining::Never => (Phase::Moment, Nanos::NEVER),
             Remaining::NextAdvance => (Phase::NextAdvance, Nanos::ZERO),
         };
-        if repeat == Repeat::Counted && left == 0 {
+        if times_left == Some(0) {
             refuse("it has zero times left to fire".to_owned());
         }
-        if repeat != Repeat::Never && span == Nanos::ZERO {
+        if repeat.is_some() && span == Nanos::ZERO {
             refuse("it repeats with a zero period".to_owned());
         } else if let Remaining::Ns(ns @ 1..) = timer.remaining {
+            let (noun, longest) = first_delay.map_or((noun, span), |delay| ("first delay", delay));
             if now.filter(|_| !timer.paused).unwrap_or_default() + remaining == Nanos::NEVER {
                 refuse(format!("its remaining time of {ns} ns reaches past the end of time"));
             // `Once` skips the periods of a whole `advance`, which a pause or a panic may then cut short.
-            } else if remaining > span && missed != Missed::Once {
-                refuse(format!("its remaining time of {ns} ns is longer than its {noun} of {} ns", span.0));
+            } else if remaining > longest && repeat != Some(Missed::Once) {
+                refuse(format!("its remaining time of {ns} ns is longer than its {noun} of {} ns", longest.0));
             }
         }
-        Self { phase, remaining, span, repeat, left, missed }
-    }
-}
-
-pub(super) fn check_clock(clock: &SavedClock, mut refuse: impl FnMut(String)) {
-    let SavedClock { name, remainder, speed_billionths: speed, .. } = clock;
-    if *speed > FASTEST as u64 * NORMAL_SPEED {
-        refuse(format!("the clock `{name}` has a speed of {speed} billionths, and the highest is {FASTEST}"));
-    }
-    if *remainder >= NORMAL_SPEED {
-        refuse(format!("the clock `{name}` has a remainder of {remainder}, which must be below {NORMAL_SPEED}"));
+        let countdown = Countdown { phase, remaining, first_delay, is_paused: timer.paused };
+        Self { countdown, span, repeat, times_left }
     }
 }
