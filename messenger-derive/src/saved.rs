@@ -2,7 +2,7 @@
 
 use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned};
-use syn::{Ident, LitStr};
+use syn::{Ident, LitStr, Type};
 
 use crate::errors::Errors;
 use crate::names::check_name;
@@ -57,6 +57,13 @@ impl Names {
             }
         }
     }
+}
+
+/// A where clause that is checked only where its impl is used, which is what the `for` is there for. A type that lacks
+/// all three traits then makes one error in our words, and not three in the compiler's.
+pub(crate) fn where_storable<'a>(private: &TokenStream, types: impl IntoIterator<Item = &'a Type>) -> TokenStream {
+    let types = types.into_iter();
+    quote!(where #(for<'__any> #types: #private::Storable,)*)
 }
 
 /// The `items` if the feature is on, and otherwise an error at `save`.

@@ -52,11 +52,12 @@ fn expand(function: &ItemFn, expansion: &Expansion<'_>) -> TokenStream {
     let private = &expansion.private;
     let (body, ty, naming) = (expansion.body(), expansion.ty(), expansion.naming());
     let (fields, arguments) = (expansion.fields_of_self(), expansion.moved());
+    let bounds = expansion.bounds();
     let items = quote! {
         #body
 
         #[automatically_derived]
-        impl #private::WireArguments for #ty {
+        impl #private::WireArguments for #ty #bounds {
             const NAMING: #private::Naming = #naming;
 
             fn build(self) -> #private::SavedWire {
@@ -66,5 +67,5 @@ fn expand(function: &ItemFn, expansion: &Expansion<'_>) -> TokenStream {
 
         #private::submit!(#private::declare_wire::<#ty>());
     };
-    expansion.outer(&function.sig.output, &items, &quote!(#private::SavedWire::__call(#arguments)))
+    expansion.outer(&function.sig.output, &items, &quote!(#arguments.__wire_call()))
 }

@@ -45,7 +45,7 @@
 //!
 //! | feature | adds |
 //! |---|---|
-//! | `serde` | `#[message(save)]`, `Messenger::save`, `restore` and `Snapshot` |
+//! | `serde` | `save` on messages, listeners, tasks and wires; `Messenger::save`, `restore` and `Snapshot` |
 //! | `wiring` | `Messenger::load_wiring`: wires in a TOML file. It turns on `serde` |
 //! | `nats` | `Bridge`: broadcasts between processes. It turns on `serde` |
 //! | `tracing` | a span for each delivery and handler call |

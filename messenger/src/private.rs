@@ -14,6 +14,8 @@ pub use crate::model::category::{CategoryInfo, is_own_ancestor, parent_of};
 pub use crate::model::message::{DeclaredMessage, FieldInfo, InfoCache, MessageInfo, MutableMessage, Options};
 pub use crate::model::payload::Payload;
 #[cfg(feature = "serde")]
+pub use crate::save::checked::{Checked, Unchecked};
+#[cfg(feature = "serde")]
 pub use crate::save::declared::{Naming, OldSaves, SavedListener, Storable, TaskArguments, WireArguments};
 #[cfg(feature = "serde")]
 pub use crate::save::inventory::{declare_listener, declare_task, declare_wire};

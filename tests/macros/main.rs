@@ -7,6 +7,12 @@ mod generics;
 mod imports;
 mod names;
 mod options;
+#[cfg(feature = "serde")]
+mod saved_names;
+#[cfg(feature = "serde")]
+mod saved_surroundings;
+#[cfg(feature = "serde")]
+mod saved_wires;
 mod shapes;
 mod surroundings;
 mod visible;

@@ -6,12 +6,12 @@
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
-use syn::{AttrStyle, Attribute, FnArg, Ident, ItemFn, Visibility};
+use syn::{AttrStyle, Attribute, FnArg, Ident, ItemFn, Type, Visibility};
 
 use super::parse::Options;
 use super::{Argument, is_for_serde};
 use crate::options::private_module;
-use crate::saved::if_serde;
+use crate::saved::{if_serde, where_storable};
 use crate::syntax::located_at;
 
 /// The attributes that speak to callers, or cover all that is nested. The others belong with the body.
@@ -45,10 +45,10 @@ impl<'a> Expansion<'a> {
         )
     }
 
-    /// A field's type is a parameter, so that a type without the traits fails once, at the impl, and not in each derive.
+    /// A field's type is a parameter, so that a type without the traits does not fail in each derive.
     /// Serde's attributes need the type itself.
     fn definition(&self) -> TokenStream {
-        let private = &self.private;
+        let (private, types) = (&self.private, self.plain_types());
         let parameters = self.arguments.iter().filter_map(Argument::type_parameter);
         let fields = self.each(|argument| {
             let (name, attributes) = (argument.name, argument.serde_attributes());
@@ -57,35 +57,46 @@ impl<'a> Expansion<'a> {
         });
         // Serde takes its path as a string, which could not hold `$crate`.
         quote! {
-            use #private::serde as __serde;
+            use #private::{Unchecked as _, serde as __serde};
 
             #[derive(::core::clone::Clone, #private::serde::Serialize, #private::serde::Deserialize)]
             #[serde(crate = "__serde", rename = "Arguments")]
             #[allow(non_camel_case_types)]
-            struct __Arguments<#(#parameters),*> { #fields }
+            struct __Fields<#(#parameters),*> { #fields }
+
+            type __Arguments = __Fields<#(#types),*>;
         }
     }
 
-    /// The struct's type.
-    pub(crate) fn ty(&self) -> TokenStream {
-        let types = self.arguments.iter().filter(|it| it.type_parameter().is_some()).map(|it| it.ty);
-        let span = located_at(&self.function.sig.ident);
-        let close = quote_spanned!(span=> >);
-        quote_spanned!(span=> __Arguments<#(#types),* #close)
+    /// The struct's type. An error about it points at the function's name.
+    pub(crate) fn ty(&self) -> Ident {
+        Ident::new("__Arguments", located_at(&self.function.sig.ident))
     }
 
-    /// The struct, made from the arguments themselves.
+    /// The where clause of the struct's impl.
+    pub(crate) fn bounds(&self) -> TokenStream {
+        where_storable(&self.private, self.plain_types())
+    }
+
+    /// The types that the struct takes as parameters.
+    fn plain_types(&self) -> impl Iterator<Item = &Type> {
+        self.arguments.iter().filter(|it| it.type_parameter().is_some()).map(|it| it.ty)
+    }
+
+    /// The struct, made from the arguments themselves, in a `Checked`.
     pub(crate) fn moved(&self) -> TokenStream {
-        let fields = self.each(|argument| argument.name.to_token_stream());
-        quote!(__Arguments { #fields })
+        let (private, fields) = (&self.private, self.each(|argument| argument.name.to_token_stream()));
+        quote!(#private::Checked(__Arguments { #fields }))
     }
 
-    /// The struct, made from clones of the arguments.
+    /// The struct, made from clones of the arguments, in a `Checked`.
     pub(crate) fn cloned(&self) -> TokenStream {
-        let fields = self.each(
-            |Argument { name, .. }| quote_spanned!(located_at(name)=> #name: ::core::clone::Clone::clone(&#name)),
-        );
-        quote!(__Arguments { #fields })
+        let private = &self.private;
+        let fields = self.each(|Argument { name, .. }| {
+            let borrowed = quote_spanned!(located_at(name)=> &#name);
+            quote!(#name: #private::Checked(#borrowed).__cloned())
+        });
+        quote!(#private::Checked(__Arguments { #fields }))
     }
 
     /// The fields of `self`, as the arguments of a call.

@@ -1,15 +1,15 @@
 //! Writes what declares a listener type as saved or transient.
 
 use proc_macro2::TokenStream;
-use quote::{quote, quote_spanned};
+use quote::quote;
 use syn::DeriveInput;
 
 use super::check::Instance;
 use super::parse::{OldSaves, Options};
 use crate::names::snake_case;
 use crate::options::private_module;
-use crate::saved::if_serde;
-use crate::syntax::{inherited_attributes, located_at, type_text};
+use crate::saved::{if_serde, where_storable};
+use crate::syntax::{inherited_attributes, type_text};
 
 pub(super) fn listener(item: &DeriveInput, options: &Options, instances: &[Instance]) -> Option<TokenStream> {
     let private = private_module(options.krate.as_ref());
@@ -37,10 +37,10 @@ fn saved(
         Some((_, OldSaves::Keep)) => quote!(Keep),
         Some((_, OldSaves::End)) => quote!(End),
     };
-    let header = quote_spanned!(located_at(ty)=> impl #private::SavedListener for #ty);
+    let bounds = where_storable(private, [ty]);
     quote! {
         #[automatically_derived]
-        #header {
+        impl #private::SavedListener for #ty #bounds {
             const NAMING: #private::Naming = #naming;
             const OLD_SAVES: #private::OldSaves = #private::OldSaves::#old_saves;
         }

@@ -83,3 +83,60 @@ fn take<T: Parse>(input: ParseStream<'_>) -> Option<T> {
     input.advance_to(&ahead);
     Some(value)
 }
+
+#[cfg(test)]
+mod tests {
+    fn can_end(body: &str) -> bool {
+        super::can_end(&syn::parse_str(&format!("'outer: loop {{ {body} }}")).unwrap())
+    }
+
+    #[test]
+    fn an_exit_is_found_wherever_it_stands() {
+        let bodies = [
+            "break",
+            "return;",
+            "step()?;",
+            "if a || b { break }",
+            "if a | b == c | d { break }",
+            "let _ = a | step()? | b;",
+            "match a { | 1 | 2 => break, _ => {} }",
+            "let Some(a) = b else { break };",
+            "'block: { break 'outer }",
+            "for a in b { while c { loop { break 'outer } } }",
+            "for a in b { return }",
+            "for a in if b { break } else { c } {}",
+            "call(|a| a, if b { break } else { c })",
+            "select! { a = b => {} c = d => break, }",
+            "select! { a = b => { for c in d {} break } }",
+        ];
+        for body in bodies {
+            assert!(can_end(body), "{body}");
+        }
+    }
+
+    #[test]
+    fn the_exits_of_inner_loops_and_functions_do_not_count() {
+        let bodies = [
+            "continue 'outer",
+            "loop { break }",
+            "while a { break }",
+            "for a in b { if c { break } }",
+            "'inner: loop { loop { break 'inner } }",
+            "'outer: loop { break 'outer }",
+            "'block: { break 'block }",
+            "call(|| return)",
+            "call(a, move |b| { b?; return })",
+            "let a = async move { b.await?; return };",
+            "let a = async |b| { return };",
+            "fn inner<T: ?Sized>() { return }",
+            "impl<T: ?Sized> A<T> { pub fn inner() { a()?; } }",
+            "join!(async { return }, task.run(|cx| { return }))",
+            "select! { a = b => for c in d { break } }",
+            "println!(\"break {:?}\", r#return)",
+            "debug!(?a, b = ?c)",
+        ];
+        for body in bodies {
+            assert!(!can_end(body), "{body}");
+        }
+    }
+}

@@ -14,11 +14,12 @@ pub(super) fn task(expansion: &Expansion<'_>, handle: &Ident, version: Option<u3
         rounds::insert(&mut body.block, handle, &expansion.cloned());
     }
     let (fields, arguments, version) = (expansion.fields_of_self(), expansion.moved(), version.unwrap_or(1));
+    let bounds = expansion.bounds();
     let items = quote! {
         #body
 
         #[automatically_derived]
-        impl #private::TaskArguments for #ty {
+        impl #private::TaskArguments for #ty #bounds {
             const NAMING: #private::Naming = #naming;
             const VERSION: ::core::primitive::u32 = #version;
 
@@ -32,5 +33,5 @@ pub(super) fn task(expansion: &Expansion<'_>, handle: &Ident, version: Option<u3
 
         #private::submit!(#private::declare_task::<#ty>());
     };
-    expansion.outer(quote!(-> #private::TaskCall), &items, &quote!(#private::TaskCall::__new(#arguments)))
+    expansion.outer(quote!(-> #private::TaskCall), &items, &quote!(#arguments.__task_call()))
 }

@@ -24,7 +24,7 @@ pub(super) fn check(body: &Block, errors: &mut Errors) -> bool {
 pub(super) fn insert(body: &mut Block, handle: &Ident, arguments: &TokenStream) {
     let Some((position, last)) = final_loop(body) else { return };
     let mut last = last.clone();
-    last.body.stmts.insert(0, parse_quote!(#handle.__round(#arguments).await;));
+    last.body.stmts.insert(0, parse_quote!(#arguments.__round(&#handle).await;));
     body.stmts.remove(position);
     let (items, above): (Vec<_>, Vec<_>) = body.stmts.drain(..).partition(|it| matches!(it, Stmt::Item(_)));
     body.stmts = items;

@@ -44,6 +44,11 @@ pub enum OldSaves {
 }
 
 /// A `#[listener(save)]` type.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is a `save` listener, so it needs `Clone` and serde's two traits",
+    label = "cannot be saved",
+    note = "add `#[derive(Clone, serde::Serialize, serde::Deserialize)]` to each type that lacks them"
+)]
 #[doc(hidden)]
 pub trait SavedListener: Storable {
     const NAMING: Naming;

@@ -1,6 +1,7 @@
 //! Saving and loading. The files here are shared by every kind of save.
 
 pub(crate) mod calls;
+pub(crate) mod checked;
 pub(crate) mod declared;
 pub(crate) mod erased;
 mod error;

@@ -16,7 +16,7 @@ use crate::wire::{IntoWire, Wire, WireBuilder};
 /// What a [`#[wire(save)]`](macro@crate::wire) function gives: a [`Wire`] whose closures keep no state.
 ///
 /// A load builds the wire anew, so a counter in a closure would start again. That is why the closures are `Fn + Sync`.
-/// Keep such state in a listener.
+/// Keep such state in a listener: an atomic or a lock would compile, but its value would not be saved.
 ///
 /// Only the attribute makes it saved. One that is built elsewhere works, but is undeclared, as a plain `Wire` is.
 #[derive(Debug)]

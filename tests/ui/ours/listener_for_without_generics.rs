@@ -1,0 +1,6 @@
+use messenger::prelude::*;
+
+#[listener(transient, for(Sound))]
+struct Sound;
+
+fn main() {}

@@ -1,0 +1,6 @@
+use messenger::prelude::*;
+
+#[listener(transient)]
+struct Pool<T>(Vec<T>);
+
+fn main() {}

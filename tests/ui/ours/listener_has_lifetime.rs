@@ -1,0 +1,6 @@
+use messenger::prelude::*;
+
+#[listener(transient)]
+struct Label<'a>(&'a str);
+
+fn main() {}

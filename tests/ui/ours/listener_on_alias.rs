@@ -1,0 +1,6 @@
+use messenger::prelude::*;
+
+#[listener(transient)]
+type Sound = u8;
+
+fn main() {}

@@ -1,0 +1,8 @@
+use messenger::prelude::*;
+
+struct Sound;
+
+#[listener(transient)]
+impl Sound {}
+
+fn main() {}

@@ -1,0 +1,6 @@
+use messenger::prelude::*;
+
+#[listener(transeint)]
+struct Sound;
+
+fn main() {}

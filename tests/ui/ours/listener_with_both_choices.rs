@@ -1,0 +1,6 @@
+use messenger::prelude::*;
+
+#[listener(save, transient)]
+struct Orc;
+
+fn main() {}

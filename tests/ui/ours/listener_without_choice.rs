@@ -1,0 +1,6 @@
+use messenger::prelude::*;
+
+#[listener]
+struct Orc;
+
+fn main() {}

@@ -1,0 +1,7 @@
+use messenger::prelude::*;
+
+#[listener(save)]
+#[listener(transient)]
+struct Sound;
+
+fn main() {}

@@ -1,0 +1,6 @@
+use messenger::prelude::*;
+
+#[task(save)]
+struct Patrol;
+
+fn main() {}

@@ -1,0 +1,7 @@
+use messenger::prelude::*;
+
+#[listener(save)]
+#[derive(serde::Serialize, serde::Deserialize)]
+struct Orc;
+
+fn main() {}

@@ -1,0 +1,6 @@
+use messenger::prelude::*;
+
+#[listener(save)]
+struct Orc;
+
+fn main() {}

@@ -1,0 +1,13 @@
+use messenger::prelude::*;
+
+#[derive(Message)]
+struct Hit;
+
+#[wire(save)]
+fn echo(_words: Vec<&str>) -> SavedWire {
+    SavedWire::on::<Hit>().run(|_, _| {})
+}
+
+fn main() {
+    Messenger::new().connect(echo(Vec::new()));
+}

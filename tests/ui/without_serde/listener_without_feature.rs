@@ -1,0 +1,7 @@
+use messenger::prelude::*;
+
+#[listener(save)]
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
+struct Orc;
+
+fn main() {}

@@ -1,0 +1,6 @@
+use messenger::prelude::*;
+
+#[task(save)]
+async fn patrol(task: SavedTask) {}
+
+fn main() {}

@@ -1,0 +1,8 @@
+use messenger::prelude::*;
+
+#[wire(save)]
+fn echo() -> SavedWire {
+    todo!()
+}
+
+fn main() {}
