@@ -7,7 +7,7 @@ fn the_likely_places_are_searched() {
     let Scene { mut messenger, orc, .. } = scene();
     for number in 0..20_000 {
         let goblin = messenger.group();
-        messenger.set_key(goblin, &format!("goblin-{number}")).unwrap();
+        messenger.set_key(goblin, format!("goblin-{number}")).unwrap();
     }
     let slips =
         [("herro", "hero"), ("ehro", "hero"), ("HERO", "hero"), ("sword", "orc/sword"), ("ork/swords", "orc/sword")];
