@@ -3,6 +3,7 @@
 #[path = "../support/counting.rs"]
 mod counting;
 mod memory;
+mod spikes;
 mod warmed_up;
 
 use messenger::prelude::*;

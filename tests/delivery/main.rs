@@ -5,12 +5,15 @@ mod common;
 
 mod asking;
 mod budgets;
+mod catching;
 mod changes;
 mod churn;
+mod coalescing;
 mod context;
 mod direct;
 mod faults;
 mod follow_ups;
+mod last_words;
 mod lending;
 mod order;
 mod panics;

@@ -14,3 +14,4 @@ mod probe;
 mod sizes;
 #[cfg(feature = "tracing")]
 mod spans;
+mod timers;

@@ -72,3 +72,39 @@ fn a_released_guard_lets_its_listener_live() {
     assert_eq!(messenger.guard(a).release(), a);
     assert_eq!(messenger.broadcast(Ping(1)).heard, 1);
 }
+
+#[test]
+fn every_call_that_changes_the_messenger_first_sees_to_a_dropped_guard() {
+    type Call = fn(&mut Messenger, Id<Probe>, Id<Probe>) -> bool;
+    let calls: [Call; 10] = [
+        |messenger, _, heir| messenger.set_key(heir, "player").is_ok(),
+        |messenger, old, heir| messenger.set_owner(heir, old).is_err(),
+        |messenger, old, _| !messenger.remove(old),
+        |messenger, old, _| messenger.take(old).is_none(),
+        |messenger, old, _| messenger.get_mut(old).is_none(),
+        |messenger, old, _| messenger.with(old, |_, _| ()).is_none(),
+        |messenger, old, _| !messenger.listen(old, Table),
+        |messenger, _, _| messenger.iter_mut::<Probe>().count() == 1,
+        |messenger, _, _| messenger.cancel(Timers::all()) == 0,
+        |messenger, _, _| messenger.pause(Timers::all()) == 0,
+    ];
+    for (number, call) in calls.into_iter().enumerate() {
+        let (mut messenger, [old, heir]) = with_probes(["old", "heir"]);
+        messenger.set_key(old, "player").unwrap();
+        messenger.schedule(Stab, Timer::after(ms(1)).owner(old));
+        drop(messenger.guard(old));
+        assert!(call(&mut messenger, old, heir) && !messenger.contains(old), "call {number}");
+    }
+}
+
+#[test]
+fn a_guard_dropped_by_a_handler_frees_the_key_for_that_handler() {
+    let (mut messenger, [old, heir]) = with_probes(["old", "heir"]);
+    messenger.set_key(old, "player").unwrap();
+    let guard = messenger.guard(old);
+    messenger.run(|cx| {
+        drop(guard);
+        cx.set_key(heir, "player").unwrap();
+    });
+    assert_eq!(messenger.find("player"), Some(heir.into()));
+}

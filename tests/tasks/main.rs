@@ -3,9 +3,11 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod children;
 mod endings;
 mod foreign;
 mod hearing;
 mod joining;
 mod sleeping;
 mod steps;
+mod tweens;

@@ -176,7 +176,8 @@ impl Task {
             }
             self.step(|kernel, task| {
                 let timer = kernel.sleep_timer(task, sleep)?;
-                let progress = kernel.progress_of(timer);
+                // Only the last call is given 1, however near the end a frame falls.
+                let progress = kernel.progress_of(timer).min(1.0_f32.next_down());
                 kernel.act_as(kernel.nodes().live(id.into())?, |listener, _| change(listener, progress))
             })
             .await;
