@@ -51,6 +51,7 @@ on_messenger_and_context! {
     /// # Errors
     ///
     /// If the listener has no handler in one of the categories.
+    #[track_caller]
     pub fn try_register<L: 'static>(&mut self, listener: L, categories: impl Categories) -> Result<Id<L>, ListenError> {
         self.edit().register(None, listener, CategorySet::of(categories), false)
     }

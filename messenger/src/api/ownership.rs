@@ -5,6 +5,7 @@ use std::any::TypeId;
 use super::listeners::or_panic;
 use super::on_messenger_and_context;
 use crate::kernel::Flags;
+use crate::kernel::handler::DeclaredListener;
 use crate::model::category::{Categories, CategorySet};
 use crate::model::error::{KeyError, OwnerError};
 use crate::model::id::{Id, ListenerId};
@@ -14,6 +15,8 @@ use crate::model::index::Kind;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Group;
+
+inventory::submit!(DeclaredListener::group::<Group>());
 
 on_messenger_and_context! {
     /// Makes an empty game object or scene.
@@ -27,6 +30,7 @@ on_messenger_and_context! {
     /// messenger.remove(orc);
     /// assert!(!messenger.contains(sword));
     /// ```
+    #[track_caller]
     pub fn group(&mut self) -> Id<Group> {
         self.register(Group, ())
     }

@@ -38,6 +38,11 @@ impl<I: Index, T> Slab<I, T> {
         self.entries.end()
     }
 
+    /// The slots that are not in use, without end.
+    pub(crate) fn vacant(&self) -> impl Iterator<Item = I> {
+        (0..).map(I::at).filter(|&slot| self.get(slot).is_none())
+    }
+
     pub(crate) fn stamps(&self) -> &Stamps {
         &self.stamps
     }

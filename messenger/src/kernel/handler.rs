@@ -71,7 +71,7 @@ pub(crate) type HandlerSpec = registry::HandlerSpec<Kernel>;
 impl HandlerSpec {
     pub(crate) fn of<L: 'static, M: DeliverTo<L>>() -> Self {
         let (message, caller) = (MessageType::of::<M>(), Caller::of::<Handles<L, M>>());
-        Self { listener_name: type_name::<L>(), message, priority: M::__priority(), caller }
+        Self { listener_name: type_name::<L>(), message, message_name: type_name::<M>(), priority: M::__priority(), caller }
     }
 
     pub(crate) fn listener(&self) -> TypeId {
@@ -102,7 +102,7 @@ pub(crate) fn declared_handlers() -> &'static FxHashMap<TypeId, Vec<HandlerSpec>
             handlers.entry(spec.caller.listener()).or_default().push(spec);
         }
         for specs in handlers.values_mut() {
-            specs.sort_by_key(|spec| (spec.message.info.stable_name(), spec.message.info.type_name));
+            specs.sort_by_key(|spec| (spec.message.info.stable_name(), spec.message_name));
         }
         handlers
     })
@@ -122,6 +122,10 @@ impl DeclaredListener {
     #[must_use]
     pub const fn saved<L: 'static>() -> Self {
         Self(TypeId::of::<L>, Persistence::Saved)
+    }
+
+    pub(crate) const fn group<L: 'static>() -> Self {
+        Self(TypeId::of::<L>, Persistence::Group)
     }
 }
 

@@ -13,6 +13,7 @@ use crate::model::index::{BindingId, Index, Kind, RouteId};
 use crate::model::lifecycle::LifeEvent;
 use crate::model::message::{AnyMessage, MessageType};
 use crate::model::names::short_type_name;
+use crate::model::origin::CallSite;
 
 /// What a listener type's `#[listener]` says.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,12 +21,16 @@ pub(crate) enum Persistence {
     Undeclared,
     Saved,
     Transient,
+    /// Saved unless it is under something transient.
+    Group,
 }
 
 /// One listener type's handler for one message type. `H` is what it is given beside the message.
 pub(crate) struct HandlerSpec<H> {
     pub(crate) listener_name: &'static str,
     pub(crate) message: MessageType,
+    /// With the arguments of a generic type.
+    pub(crate) message_name: &'static str,
     pub(crate) priority: i32,
     pub(super) caller: Caller<H>,
 }
@@ -41,6 +46,8 @@ impl<H> Clone for HandlerSpec<H> {
 pub(crate) struct ListenerType {
     pub(crate) type_id: TypeId,
     pub(crate) name: &'static str,
+    /// Where the first was registered.
+    pub(crate) line: CallSite,
     pub(crate) persistence: Persistence,
     /// The types of its `Added` and its `Removed`.
     pub(super) life_messages: [TypeId; 2],
@@ -119,6 +126,10 @@ impl<H> Registry<H> {
 
     pub(crate) fn category(&self, route: RouteId) -> &'static CategoryInfo {
         self.routes[route].category
+    }
+
+    pub(crate) fn kinds(&self) -> impl Iterator<Item = Kind> {
+        self.kinds.iter().map(|(kind, _)| kind)
     }
 
     pub(crate) fn routes(&self) -> impl Iterator<Item = RouteId> {

@@ -8,12 +8,13 @@ use std::rc::Rc;
 
 use super::dispatch::Turn;
 use super::host::{Extensions, Hooks, Inboxes, Watch};
-use super::pending::{Cascade, Changes, Departures, FollowUps, Frame, Fresh, LastWords, Recipients, Signals};
+use super::image::StructureCache;
+use super::pending::{Cascade, Changes, Departures, FollowUps, Frame, Fresh, LastWords, News, Recipients, Signals};
 use super::plans::Plans;
 use super::raw::{self, Arena, Loans};
 use super::registry::Registry;
 use super::value::TimerValue;
-use super::world::{Interests, Nodes, PartIndex, Paths, Queue, Sticky, Taps, Tasks, Time, Wires};
+use super::world::{Choices, Interests, Nodes, PartIndex, Paths, Queue, Sticky, Taps, Tasks, Time, Wires};
 use crate::linking::Local;
 use crate::model::address::Marks;
 use crate::model::id::{Family, TimerId};
@@ -46,6 +47,7 @@ pub(crate) struct Kernel {
     pub(super) arena: Arena<Kernel>,
     pub(super) registry: Registry<Kernel>,
     pub(super) plans: Plans,
+    pub(super) structure: StructureCache,
     pub(super) frame: Frame,
     pub(super) pending: Pending,
     pub(super) host: Host,
@@ -57,6 +59,7 @@ pub(super) struct World {
     pub(super) paths: Paths,
     pub(super) part_index: PartIndex,
     pub(super) interests: Interests,
+    pub(super) choices: Choices,
     pub(super) wires: Wires<Rc<dyn WireBody>>,
     pub(super) taps: Taps<Rc<TapBody>>,
     pub(super) tasks: Tasks<Rc<dyn TaskBody>>,
@@ -75,6 +78,7 @@ pub(super) struct Pending {
     pub(super) last_words: LastWords,
     pub(super) departures: Departures,
     pub(super) fresh: Fresh,
+    pub(super) news: News,
     pub(super) recipients: Recipients,
 }
 
@@ -97,6 +101,7 @@ impl Kernel {
             paths: Paths::default(),
             part_index: PartIndex::default(),
             interests: Interests::default(),
+            choices: Choices::default(),
             wires: Wires::default(),
             taps: Taps::default(),
             tasks: Tasks::default(),
@@ -110,6 +115,7 @@ impl Kernel {
             arena,
             registry,
             plans,
+            structure: StructureCache::default(),
             frame: Frame::default(),
             pending: Pending::default(),
             host: Host::default(),
@@ -187,6 +193,8 @@ pub(crate) trait TaskBody: Any {
     fn fulfil(&self, kernel: &mut Kernel, wait: WaitNumber, outcome: Outcome, cause: Option<Serial>);
     /// Drops the future of a task that has ended.
     fn finish(&self, kernel: &mut Kernel);
+    /// Whether a record is kept from which it can be built again.
+    fn is_recorded(&self) -> bool;
 }
 
 /// Messages on their way from other threads.

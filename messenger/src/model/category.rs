@@ -145,6 +145,38 @@ impl CategorySet {
     }
 }
 
+/// Categories that have been turned on and off. Unlike a list of handlers, they also cover messages not seen yet.
+#[derive(Clone, Default)]
+pub(crate) struct CategoryRules(Vec<(&'static CategoryInfo, bool)>);
+
+impl CategoryRules {
+    pub(crate) fn covers(&self, category: &'static CategoryInfo) -> bool {
+        let nearest = |ancestor: &CategoryInfo| self.0.iter().find(|(ruled, _)| ptr::eq(*ruled, ancestor));
+        category.lineage().find_map(nearest).is_some_and(|&(_, on)| on)
+    }
+
+    /// Setting these in turn gives the same rules.
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (&'static CategoryInfo, bool)> {
+        self.0.iter().copied()
+    }
+
+    /// Says whether anything changed.
+    pub(crate) fn set(&mut self, category: &'static CategoryInfo, on: bool) -> bool {
+        let differs_below = self.0.iter().any(|&(ruled, was)| was != on && ruled.is_within(category));
+        let changed = differs_below || self.covers(category) != on;
+        self.0.retain(|(ruled, _)| !ruled.is_within(category));
+        self.0.push((category, on));
+        changed
+    }
+}
+
+impl PartialEq for CategoryRules {
+    fn eq(&self, other: &Self) -> bool {
+        let by_address = |(category, on)| (ptr::from_ref(category), on);
+        ptr::eq(self, other) || self.iter().map(by_address).eq(other.iter().map(by_address))
+    }
+}
+
 #[diagnostic::do_not_recommend]
 impl<C: Category> Categories for C {}
 

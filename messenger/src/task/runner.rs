@@ -306,6 +306,10 @@ impl TaskBody for Runner {
         }
     }
 
+    fn is_recorded(&self) -> bool {
+        self.journal.is_some()
+    }
+
     fn finish(&self, kernel: &mut Kernel) {
         self.is_detached.set(true);
         let future = self.future.try_borrow_mut().ok().and_then(|mut future| future.take());

@@ -88,7 +88,9 @@ impl Kernel {
         if signals.has(Work::RUNAWAY) {
             self.cut_off_runaway();
         } else if signals.has(Work::NOTICES) && self.frame.depth() == 0 {
-            self.send_notices();
+            if !self.tell_news() {
+ self.send_notices();
+}
         } else if signals.has(Work::REPLAYS) {
             self.replay_next();
         } else if let Some((task, cause, trail)) = self.pending.follow_ups.pop_ready() {

@@ -94,7 +94,14 @@ impl Kernel {
 
     /// Replays the earliest kept message that anyone is owed.
     pub(super) fn replay_next(&mut self) {
-        let Some(kept) = self.world.sticky.next_owed() else { return self.pending.signals.clear(Work::REPLAYS) };
+        match self.world.sticky.next_owed() {
+            Some(kept) => self.replay_now(kept.route),
+            None => self.pending.signals.clear(Work::REPLAYS),
+        }
+    }
+
+    pub(in crate::kernel) fn replay_now(&mut self, route: RouteId) {
+        let Some(kept) = self.world.sticky.get(route).filter(|_| self.world.sticky.late(route).next().is_some()) else { return };
         let (value, arrival) = (Rc::clone(&kept.value), Arrival::Replay(kept.origin));
         self.frame.next_call(Trail::default());
         self.frame.open(

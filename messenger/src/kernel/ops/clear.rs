@@ -3,6 +3,7 @@
 use std::mem;
 
 use crate::kernel::Kernel;
+use crate::kernel::image::StructureCache;
 use crate::kernel::pending::{Changes, Departures, Fresh, LastWords, Recipients, Work};
 use crate::kernel::world::Outcomes;
 
@@ -12,6 +13,7 @@ impl Kernel {
         self.unload_inboxes();
         self.retain_queued(|_, _, _| false);
         self.drop_unfinished_work();
+        self.drop_news();
         for route in self.world.sticky.iter().map(|kept| kept.route).collect::<Vec<_>>() {
             let kept = self.forget(route);
             self.discard(kept);
@@ -51,6 +53,8 @@ impl Kernel {
         world.nodes.shrink_to_fit();
         let end = world.nodes.end_of_slots();
         world.paths.shrink_to(end);
+        world.choices.shrink_to(end);
+        self.structure = StructureCache::default();
         world.part_index.clear();
         world.wires.shrink_to(end);
         world.taps.shrink_to_fit();

@@ -126,7 +126,7 @@ impl Kernel {
     }
 
     /// Moves the timers and sleeps that took their clock from a node whose default has changed.
-    pub(super) fn move_timers_of(&mut self, slot: Slot) {
+    pub(in crate::kernel) fn move_timers_of(&mut self, slot: Slot) {
         let timers = self.timers();
         for timer in timers.tied_to(slot).filter(|&timer| timers.has_default_clock(timer)).collect::<Vec<_>>() {
             let terms = self.timers().terms(timer);

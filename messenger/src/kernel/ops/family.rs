@@ -48,7 +48,7 @@ impl Kernel {
 
     /// Must be called when a node may have come to answer a query of one of its owners.
     #[inline]
-    pub(super) fn offer_to_indexes(&mut self, slot: Slot) {
+    pub(in crate::kernel) fn offer_to_indexes(&mut self, slot: Slot) {
         if self.world.part_index.is_empty() {
             return;
         }
@@ -94,7 +94,7 @@ impl Kernel {
     }
 
     /// Says whether anything changed.
-    fn inherit(&mut self, slot: Slot, reclocked: &mut Vec<Slot>) -> bool {
+    pub(in crate::kernel) fn inherit(&mut self, slot: Slot, reclocked: &mut Vec<Slot>) -> bool {
         let nodes = &mut self.world.nodes;
         let (owner, before) = (nodes.owner(slot), nodes.flags(slot));
         let inherited = owner.map_or(Flags::empty(), |owner| nodes.flags(owner));

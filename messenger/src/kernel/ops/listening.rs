@@ -67,6 +67,10 @@ impl Kernel {
                 categories.covers(self.registry.category(ends.route)) && self.set_wire_listening(slot, ends.route, on)
             }
             _ => {
+                if self.is_saved_kind(self.world.nodes.kind(slot)) {
+                    self.world.choices.change(slot, categories, on);
+                    self.world.nodes.touch(slot);
+                }
                 let mut changed = false;
                 self.each_binding(slot, |kernel, binding| {
                     if kernel.has_handler(Some(slot), binding) && kernel.is_in(binding, categories) {

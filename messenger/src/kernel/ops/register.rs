@@ -1,6 +1,7 @@
 //! Making listeners, and the types and handlers that they bring with them.
 
 use std::any::{TypeId, type_name};
+use std::panic::Location;
 use std::rc::Rc;
 
 use crate::kernel::Kernel;
@@ -10,7 +11,7 @@ use crate::kernel::registry::{ListenerType, Persistence};
 use crate::kernel::world::{Awaited, Flags, Role};
 use crate::linking::check_nothing_dropped;
 use crate::model::address::{Address, Marks};
-use crate::model::category::CategorySet;
+use crate::model::category::{CategoryRules, CategorySet};
 use crate::model::error::ListenError;
 use crate::model::id::{Id, ListenerId};
 use crate::model::index::{BindingId, Kind, RouteId, Slot};
@@ -40,6 +41,9 @@ impl Kernel {
         let Ok(owner) = self.all_live(owner) else { return Ok(Id::new(self.world.nodes.stale_id(kind))) };
         let slot = self.add_listener_node(kind, owner, is_transient);
         self.arena.insert(slot, kind, listener);
+        if self.is_saved_kind(kind) {
+            self.world.choices.begin(slot, categories);
+        }
         Ok(Id::new(self.start_listening(slot, &handlers)))
     }
 
@@ -83,7 +87,10 @@ impl Kernel {
     pub(super) fn add_node(&mut self, kind: Kind, role: Role, owner: Option<Slot>, is_transient: bool) -> Slot {
         let inherited =
             owner.map_or(Flags::empty(), |it| self.world.nodes.flags(it) & (Flags::DISABLED | Flags::TRANSIENT));
-        let own = if is_transient { Flags::OWN_TRANSIENT | Flags::TRANSIENT } else { Flags::empty() };
+        let mut own = if is_transient { Flags::OWN_TRANSIENT | Flags::TRANSIENT } else { Flags::empty() };
+        if (inherited | own).contains(Flags::TRANSIENT) {
+            own.set(Flags::MADE_BY_THE_GAME, self.acting().is_some_and(|maker| !self.world.nodes.is_transient(maker)));
+        }
         let slot = self.world.nodes.insert(None, kind, role, inherited | own);
         if let Some(owner) = owner {
             self.link(slot, owner);
@@ -108,6 +115,9 @@ impl Kernel {
     /// Sends a listener's `Added` or `Removed`, if anyone watches for it.
     #[inline]
     pub(super) fn announce_life(&mut self, slot: Slot, event: LifeEvent) {
+        if self.pending.news.is_held() {
+            self.note_news(slot, event);
+        }
         if let Some(route) = self.watched_life_route(self.world.nodes.kind(slot), event) {
             self.send_life_message(slot, route, event);
         }
@@ -115,38 +125,43 @@ impl Kernel {
 
     fn send_life_message(&mut self, slot: Slot, route: RouteId, event: LifeEvent) {
         let id = self.world.nodes.id(slot);
+        // While frames are played again, transient listeners are told only of the difference at the end.
+        let marks = if self.pending.news.is_held() { Marks::NOT_TO_TRANSIENT } else { Marks::empty() };
         if !self.frame.is_delivering() {
             self.world.nodes.set(slot, Flags::ANNOUNCED, true);
-            self.add_life_notice(id, event, Marks::empty());
+            self.add_life_notice(id, event, marks);
         } else if self.count_step(Some(route), None) {
-            self.push_notice(self.signed(Address::OPEN), (self.registry.listener_type(id.kind).announce)(event, id));
+            self.push_notice(self.signed(Address { marks, ..Address::OPEN }), (self.registry.listener_type(id.kind).announce)(event, id));
         }
     }
 
     /// Has an `Added` or a `Removed` go first in the next delivering call.
     pub(crate) fn add_life_notice(&mut self, id: ListenerId, event: LifeEvent, marks: Marks) {
         let message = (self.registry.listener_type(id.kind).announce)(event, id);
-        self.add_notice(Notice { message, about: Some((id, event)), marks });
-    }
-
-    /// Has a message go to the transient listeners in the next delivering call.
-    pub(crate) fn tell_transient(&mut self, message: Box<dyn AnyMessage>) {
-        self.add_notice(Notice { message, about: None, marks: Marks::TO_TRANSIENT });
-    }
-
-    fn add_notice(&mut self, notice: Notice) {
-        self.pending.changes.notices.push_back(notice);
+        self.pending.changes.notices.push_back(Notice { message, about: (id, event), marks });
         self.pending.signals.raise(Work::NOTICES);
     }
 
     #[inline]
+    pub(super) fn is_saved_kind(&self, kind: Kind) -> bool {
+        self.registry.listener_type(kind).persistence == Persistence::Saved
+    }
+
+    /// The categories that a saved listener has named.
+    pub(in crate::kernel) fn choice(&self, slot: Slot) -> Option<&Rc<CategoryRules>> {
+        self.world.choices.get(slot).filter(|_| self.is_saved_kind(self.world.nodes.kind(slot)))
+    }
+
+    #[inline]
+    #[track_caller]
     pub(crate) fn kind<L: 'static>(&mut self) -> Kind {
         let kind = Kind::of(TypeId::of::<L>());
         if !self.registry.knows_kind(kind) {
             self.arena.add_kind::<L>(kind);
             let life_messages = [TypeId::of::<Added<L>>(), TypeId::of::<Removed<L>>()];
             let (type_id, name, persistence) = (TypeId::of::<L>(), type_name::<L>(), Persistence::Undeclared);
-            self.add_kind(kind, ListenerType { type_id, name, persistence, life_messages, announce: announce::<L> });
+            let (line, announce) = (Location::caller(), announce::<L>);
+self.add_kind(kind, ListenerType { type_id, name, line, persistence, life_messages, announce });
         }
         kind
     }

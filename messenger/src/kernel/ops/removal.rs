@@ -211,7 +211,12 @@ impl Kernel {
         match self.world.nodes.role(slot) {
             Role::Listener => {
                 self.forget_interests(slot);
-                self.arena.drop_value(slot);
+                let is_announced = self.world.nodes.has(slot, Flags::ANNOUNCED);
+                match is_announced.then(|| self.pending.news.hide(self.world.nodes.id(slot), slot)).flatten() {
+                    Some(true) => self.world.nodes.retain(slot),
+                    Some(false) => {}
+                    None => self.arena.drop_value(slot),
+                }
             }
             Role::Wire => drop(self.world.wires.remove(slot)),
             role @ (Role::Tap | Role::Observer) => drop(self.world.taps.remove(slot, role == Role::Observer)),

@@ -35,11 +35,11 @@ pub(crate) enum OuterChange {
     Report(Box<Fault>, Option<ListenerId>),
 }
 
-/// A message of the messenger's own that waits for a delivering call.
+/// An `Added` or a `Removed` that waits for a delivering call.
 pub(crate) struct Notice {
     pub(crate) message: Box<dyn AnyMessage>,
     /// The listener that it tells of.
-    pub(crate) about: Option<(ListenerId, LifeEvent)>,
+    pub(crate) about: (ListenerId, LifeEvent),
     pub(crate) marks: Marks,
 }
 

@@ -88,6 +88,10 @@ impl<H> FollowUps<H> {
         self.current.ready.pop_front()
     }
 
+    pub(crate) fn ready(&self) -> impl Iterator<Item = ListenerId> {
+        self.current.ready.iter().map(|&(task, _)| task)
+    }
+
     #[inline]
     pub(crate) fn has_ready(&self) -> bool {
         !self.current.ready.is_empty()

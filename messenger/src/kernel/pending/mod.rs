@@ -7,6 +7,7 @@ mod follow_ups;
 mod frame;
 mod fresh;
 mod last_words;
+mod news;
 mod recipients;
 mod signals;
 
@@ -18,6 +19,7 @@ pub(crate) use frame::Trail;
 pub(super) use frame::{Actor, Call, Cause, Frame};
 pub(super) use fresh::{Fresh, Made};
 pub(super) use last_words::LastWords;
+pub(super) use news::{Item, News};
 pub(super) use recipients::{Recipient, Recipients, Way};
 pub(crate) use signals::Signals;
 pub(super) use signals::Work;

@@ -42,6 +42,16 @@ pub(crate) enum ClockKind<L = Slot> {
     Own(L),
 }
 
+impl<L: Copy> ClockKind<L> {
+    pub(crate) fn map<M>(&self, listener: impl FnOnce(L) -> M) -> ClockKind<M> {
+        match self {
+            Self::Main => ClockKind::Main,
+            Self::Named { name, is_transient } => ClockKind::Named { name: Rc::clone(name), is_transient: *is_transient },
+            &Self::Own(own) => ClockKind::Own(listener(own)),
+        }
+    }
+}
+
 struct Record {
     clock: Clock,
     kind: ClockKind,
@@ -108,6 +118,11 @@ impl Clocks {
     pub(crate) fn find(&self, id: ClockId) -> Option<ClockSlot> {
         assert!(id == ClockId::MAIN || id.family == self.family, "{id:?} is a clock of another messenger");
         self.all.find(id.handle()).map(|(slot, _)| slot)
+    }
+
+    /// The slots that are not in use, without end.
+    pub(crate) fn vacant(&self) -> impl Iterator<Item = ClockSlot> {
+        self.all.vacant()
     }
 
     pub(crate) fn exists(&self, slot: ClockSlot) -> bool {

@@ -2,6 +2,7 @@
 //!
 //! No store runs users' code or knows of another. What spans several is in [`ops`](super::ops).
 
+mod choices;
 mod clock;
 mod clocks;
 mod interests;
@@ -16,6 +17,7 @@ mod time;
 mod timers;
 mod wires;
 
+pub(crate) use choices::Choices;
 pub use clock::Clock;
 pub(crate) use clock::{ClockState, FASTEST, NORMAL_SPEED};
 pub(crate) use clocks::{ClockKind, Clocks};
@@ -25,7 +27,7 @@ pub(crate) use part_index::{PartIndex, PartQuery};
 pub(crate) use paths::Paths;
 pub(crate) use queue::Queue;
 pub(crate) use sticky::{Kept, Sticky};
-pub(crate) use taps::{TapRules, Taps};
+pub(crate) use taps::Taps;
 pub(crate) use tasks::{Awaited, Outcomes, Tasks, Wait};
 pub(crate) use time::Time;
 pub(crate) use timers::{Phase, Terms, Timers};

@@ -57,6 +57,8 @@ bitflags::bitflags! {
         const UNSORTED = 1 << 14;
         /// A task that has run to its end.
         const FINISHED = 1 << 15;
+        /// Transient, and made by a listener that is not.
+        const MADE_BY_THE_GAME = 1 << 16;
 
         /// Those that say nothing of the game.
         const INCIDENTAL = Self::HAS_PARTS.bits() | Self::HAS_WIRES.bits() | Self::HAS_LEFT.bits() | Self::UNSORTED.bits();
@@ -94,6 +96,12 @@ impl Nodes {
     pub(crate) fn find(&self, id: ListenerId, unwanted: Flags) -> Option<Slot> {
         let (slot, node) = self.all.find(id.handle())?;
         (!node.flags.intersects(unwanted)).then_some(slot)
+    }
+
+    /// The slot of `id`, until it is released.
+    #[inline]
+    pub(crate) fn any(&self, id: ListenerId) -> Option<Slot> {
+        self.find(id, Flags::empty())
     }
 
     /// The slot of `id`, unless it has ended.
@@ -231,6 +239,11 @@ impl Nodes {
         self.all.stamps().progress()
     }
 
+    /// The slots that are not in use, without end.
+    pub(crate) fn vacant(&self) -> impl Iterator<Item = Slot> {
+        self.all.vacant()
+    }
+
     /// The first slot past all that are in use.
     pub(crate) fn end_of_slots(&self) -> Slot {
         self.all.end()
@@ -250,6 +263,14 @@ impl Nodes {
         self.by_kind.push(kind, slot);
         self.touch(slot);
         slot
+    }
+
+    /// Makes an ended node live again, with no flags but these and those that say nothing of the game.
+    pub(in crate::kernel) fn revive(&mut self, slot: Slot, flags: Flags) {
+        let node = &mut self.all[slot];
+        node.flags = node.flags & Flags::INCIDENTAL | flags;
+        self.by_kind.push(node.kind, slot);
+        self.set_priority(slot, None);
     }
 
     /// Restores invariant 2 after nodes have been put back under old ids.

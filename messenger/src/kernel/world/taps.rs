@@ -1,35 +1,13 @@
 //! Taps and observers: closures that see whole categories.
 
-use std::ptr;
-
 use rustc_hash::FxHashMap;
 
-use crate::model::category::CategoryInfo;
+use crate::model::category::{CategoryInfo, CategoryRules};
 use crate::model::index::Slot;
-
-/// The categories of a tap, which unlike a listener's must also cover message types that have not been seen yet.
-#[derive(Default)]
-pub(crate) struct TapRules(Vec<(&'static CategoryInfo, bool)>);
-
-impl TapRules {
-    pub(crate) fn covers(&self, category: &'static CategoryInfo) -> bool {
-        let nearest = |ancestor: &CategoryInfo| self.0.iter().find(|(ruled, _)| ptr::eq(*ruled, ancestor));
-        category.lineage().find_map(nearest).is_some_and(|&(_, on)| on)
-    }
-
-    /// Says whether anything changed.
-    fn set(&mut self, category: &'static CategoryInfo, on: bool) -> bool {
-        let differs_below = self.0.iter().any(|&(ruled, was)| was != on && ruled.is_within(category));
-        let changed = differs_below || self.covers(category) != on;
-        self.0.retain(|(ruled, _)| !ruled.is_within(category));
-        self.0.push((category, on));
-        changed
-    }
-}
 
 /// `B` is the code of one.
 pub(crate) struct Taps<B> {
-    all: FxHashMap<Slot, (TapRules, B)>,
+    all: FxHashMap<Slot, (CategoryRules, B)>,
     /// How many are observers, which see direct messages too.
     observers: usize,
 }
@@ -46,7 +24,7 @@ impl<B> Taps<B> {
         self.observers > 0
     }
 
-    pub(crate) fn rules(&self, tap: Slot) -> Option<&TapRules> {
+    pub(crate) fn rules(&self, tap: Slot) -> Option<&CategoryRules> {
         self.all.get(&tap).map(|(rules, _)| rules)
     }
 
@@ -61,7 +39,7 @@ impl<B> Taps<B> {
 
     pub(in crate::kernel) fn insert(&mut self, tap: Slot, body: B, is_observer: bool) {
         self.observers += usize::from(is_observer);
-        self.all.insert(tap, (TapRules::default(), body));
+        self.all.insert(tap, (CategoryRules::default(), body));
     }
 
     /// Says whether anything changed.

@@ -125,6 +125,15 @@ impl<B> Tasks<B> {
         std::iter::successors(first, move |&it| if by_route { self.by_route.next(it) } else { self.by_joined.next(it) })
     }
 
+    pub(in crate::kernel) fn waits(&self) -> impl Iterator<Item = (WaitSlot, Wait)> {
+        self.waits.iter().map(|(slot, &wait)| (slot, wait))
+    }
+
+    /// The slots for waits that are not in use, without end.
+    pub(crate) fn vacant(&self) -> impl Iterator<Item = WaitSlot> {
+        self.waits.vacant()
+    }
+
     pub(crate) fn outcomes(&self) -> &Outcomes {
         &self.outcomes
     }
@@ -142,6 +151,19 @@ impl<B> Tasks<B> {
         *self.records.entry(task) = Some((body, listener));
         if let Some(name) = name {
             self.names.insert(task, listener, name);
+        }
+    }
+
+    /// Leaves its former code in `body`.
+    pub(in crate::kernel) fn exchange_body(&mut self, task: Slot, body: &mut B) {
+        std::mem::swap(&mut self.records[task].0, body);
+    }
+
+    /// The new listener must have no task with its name.
+    pub(in crate::kernel) fn set_listener(&mut self, task: Slot, listener: Slot) {
+        self.records[task].1 = Some(listener);
+        if let Some(name) = self.names.remove(task) {
+            self.names.insert(task, Some(listener), name);
         }
     }
 

@@ -64,6 +64,11 @@ impl<V> Time<V> {
         self.timers.remaining(timer, self.clocks.now(self.timers.terms(timer).clock))
     }
 
+    /// Whether setting a timer so would change nothing.
+    pub(in crate::kernel) fn is_set_for(&self, timer: TimerSlot, phase: Phase, remaining: Nanos) -> bool {
+        phase == Phase::Moment && self.timers.is_set_for(timer, remaining, self.clocks.now(self.timers.terms(timer).clock))
+    }
+
     /// The least that `advance` must be given for anything to happen.
     pub(crate) fn next_due(&self) -> Option<Duration> {
         let waiting = self.timers.waiting_for(Phase::NextAdvance).chain(self.timers.waiting_for(Phase::NextFrame));

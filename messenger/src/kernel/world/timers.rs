@@ -245,6 +245,17 @@ impl<V> Timers<V> {
         self.all.stamps().progress()
     }
 
+    /// The slots that are not in use, without end.
+    pub(crate) fn vacant(&self) -> impl Iterator<Item = TimerSlot> {
+        self.all.vacant()
+    }
+
+    /// Whether setting it so would change nothing.
+    pub(super) fn is_set_for(&self, slot: TimerSlot, remaining: Nanos, now: Nanos) -> bool {
+        let record = &self.all[slot];
+        record.is_armed && record.phase == Phase::Moment && record.deadline == now + remaining
+    }
+
     /// The first slot past all that are in use.
     pub(crate) fn end_of_slots(&self) -> TimerSlot {
         self.all.end()

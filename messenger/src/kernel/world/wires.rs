@@ -59,6 +59,11 @@ impl<B> Wires<B> {
         self.alike.iter(self.firsts.get(&(route, source)).copied().flatten())
     }
 
+    /// The live wires that hear a message type, whatever their sources.
+    pub(in crate::kernel) fn all_hearing(&self, route: RouteId) -> impl Iterator<Item = Slot> {
+        self.firsts.iter().filter(move |((it, _), _)| *it == route).flat_map(|(_, &first)| self.alike.iter(first))
+    }
+
     #[inline]
     pub(crate) fn from(&self, source: Slot) -> impl Iterator<Item = Slot> {
         self.by_source.iter(source)

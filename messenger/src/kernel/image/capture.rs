@@ -1,0 +1,199 @@
+//! Making an image. It changes nothing, and runs no user's code.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashSet;
+
+use super::records::*;
+use super::standing::{Standing, Stray};
+use crate::kernel::Kernel;
+use crate::kernel::registry::Persistence;
+use crate::kernel::value::TimerValue;
+use crate::kernel::world::{Awaited, Flags};
+use crate::model::address::Marks;
+use crate::model::id::ListenerId;
+use crate::model::index::{Slot, TimerSlot};
+use crate::model::lifecycle::LifeEvent;
+use crate::model::message::AnyMessage;
+
+/// Why there can be no image.
+pub(crate) enum Obstacle {
+    Undeclared(Vec<Stray>),
+    /// A panic has left follow-ups for the next delivering call.
+    Unfinished,
+}
+
+type Borrowed<'a> = Messages<&'a TimerValue, &'a dyn AnyMessage>;
+
+struct Capture<'a> {
+    kernel: &'a Kernel,
+    /// Those that are about to be removed with a listener whose guard has been dropped.
+    doomed: FxHashSet<Slot>,
+    strays: Vec<Stray>,
+    ended: BTreeMap<ListenerId, NodeImage>,
+    messages: Borrowed<'a>,
+}
+
+impl Kernel {
+    /// No message may be on its way.
+    pub(crate) fn capture(&self) -> Result<(Image, Borrowed<'_>), Obstacle> {
+        if self.pending.follow_ups.has_messages() || !self.pending.changes.stranded.is_empty() {
+            return Err(Obstacle::Unfinished);
+        }
+        let (nodes, mut unguarded, mut strays) = (&self.world.nodes, self.doomed(), Vec::new());
+        let doomed = unguarded.iter().copied().collect();
+        let structure = self.capture_structure(&doomed, &mut strays);
+        unguarded.retain(|&slot| self.standing_of_node(slot) == Standing::Saved);
+        let mut capture = Capture { kernel: self, doomed, strays, ended: BTreeMap::new(), messages: Messages::default() };
+        structure.ended.iter().filter_map(|&id| nodes.any(id)).for_each(|it| _ = capture.name(it));
+        let (timers, queue, sticky, notices) = (capture.timers(), capture.queue(), capture.sticky(), capture.notices());
+        if !capture.strays.is_empty() {
+            return Err(Obstacle::Undeclared(capture.strays));
+        }
+        let image = Image {
+            family: self.clocks().family(),
+            numbering: self.numbering(),
+            ended: capture.ended.into_values().collect(),
+            clocks: self.clock_images(),
+            waits: self.wait_images(&structure),
+            ready: self.pending.follow_ups.ready().filter(|&task| structure.position(task).is_ok()).collect(),
+            outcomes: self.world.tasks.outcomes().clone(),
+            unguarded: unguarded.into_iter().map(|slot| nodes.id(slot)).collect(),
+            structure,
+            timers,
+            queue,
+            sticky,
+            notices,
+        };
+        Ok((image, capture.messages))
+    }
+
+    pub(crate) fn numbering(&self) -> Numbering {
+        Numbering {
+            nodes: self.world.nodes.progress(),
+            timers: self.timers().progress(),
+            clocks: self.clocks().progress(),
+            waits: self.world.tasks.progress(),
+        }
+    }
+
+    /// Owners come before their parts.
+    fn doomed(&self) -> Vec<Slot> {
+        let nodes = &self.world.nodes;
+        let roots = self.pending.signals.unguarded().into_iter().filter_map(|id| nodes.live(id));
+        let mut doomed: Vec<_> = roots.flat_map(|root| nodes.tree(root, Flags::ENDED)).collect();
+        doomed.extend(doomed.iter().flat_map(|&slot| self.world.wires.to(slot)).collect::<Vec<_>>());
+        doomed
+    }
+
+    fn wait_images(&self, structure: &Structure) -> Vec<WaitImage> {
+        let (nodes, tasks) = (&self.world.nodes, &self.world.tasks);
+        let slots = structure.tasks.iter().filter_map(|&task| nodes.live(task)).flat_map(|task| tasks.waits_of(task));
+        let image = |slot| {
+            let wait = tasks.wait(slot);
+            let awaited = match wait.awaited {
+                Awaited::Message(route) => AwaitedImage::Message(self.registry.message(route)),
+                Awaited::Task(other) => AwaitedImage::Task(nodes.id(other)),
+            };
+            WaitImage { handle: tasks.wait_handle(slot), task: nodes.id(wait.task), number: wait.number, awaited }
+        };
+        let mut waits: Vec<_> = slots.map(image).collect();
+        waits.sort_unstable_by_key(|wait| wait.handle);
+        waits
+    }
+}
+
+impl Capture<'_> {
+    /// Gives a node's id. One that has ended joins the image, with those of its owners that have.
+    fn name(&mut self, slot: Slot) -> ListenerId {
+        let nodes = &self.kernel.world.nodes;
+        let has_left_the_game = |&slot: &Slot| nodes.flags(slot) & (Flags::ENDED | Flags::TRANSIENT) == Flags::ENDED;
+        for slot in nodes.lineage(slot).take_while(has_left_the_game) {
+            let image = || NodeImage { flags: Flags::DROPPED, clock: None, ..self.kernel.node_image(slot, Body::Ended) };
+            if self.ended.contains_key(&nodes.id(slot)) {
+                break;
+            }
+            self.ended.insert(nodes.id(slot), image());
+        }
+        nodes.id(slot)
+    }
+
+    fn is_saved(&mut self, standing: Standing, is_doomed: bool) -> bool {
+        if let (Standing::Undeclared(stray), false) = (standing, is_doomed) {
+            self.strays.push(stray);
+        }
+        standing == Standing::Saved
+    }
+
+    fn is_doomed(&self, slot: Option<Slot>) -> bool {
+        !self.doomed.is_empty() && slot.is_some_and(|slot| self.doomed.contains(&slot))
+    }
+
+    fn timers(&mut self) -> Vec<TimerImage> {
+        let (kernel, timers) = (self.kernel, self.kernel.timers());
+        let mut slots: Vec<TimerSlot> = Vec::with_capacity(timers.len());
+        slots.extend(timers.all().filter(|&slot| {
+            let terms = timers.terms(slot);
+            !self.is_doomed(terms.owner) && !self.is_doomed(terms.target) && self.is_saved(kernel.standing_of_timer(slot), false)
+        }));
+        slots.sort_unstable_by_key(|&slot| timers.id(slot));
+        self.messages.timers.reserve_exact(slots.len());
+        self.messages.timers.extend(slots.iter().filter_map(|&slot| timers.value(slot)));
+        slots.into_iter().map(|slot| kernel.timer_image(slot, |it| self.name(it))).collect()
+    }
+
+    fn queue(&mut self) -> Vec<QueuedImage> {
+        let (kernel, mut queue) = (self.kernel, Vec::new());
+        for (address, sent_at, message) in kernel.world.queue.iter() {
+            if self.is_saved(kernel.standing_of_queued(address), self.is_doomed(address.target)) {
+                let target = address.target.filter(|&target| !kernel.world.nodes.has_ended(target));
+                let lost = if target == address.target { Marks::empty() } else { Marks::UNDELIVERABLE };
+                let [sender, target] = [address.sender, target].map(|slot| slot.map(|slot| self.name(slot)));
+                queue.push(QueuedImage { sender, target, marks: address.marks | lost, sent_at });
+                self.messages.queue.push(message);
+            }
+        }
+        queue
+    }
+
+    fn sticky(&mut self) -> Vec<StickyImage> {
+        let (kernel, mut sticky) = (self.kernel, Vec::new());
+        let is_in_the_game = |&id: &ListenerId| kernel.world.nodes.find(id, Flags::ENDED | Flags::TRANSIENT).is_some();
+        for kept in kernel.world.sticky.iter() {
+            if self.is_saved(kernel.standing_of_message(kept.route), false) {
+                sticky.push(StickyImage {
+                    route: kept.route,
+                    sender: kept.sender.map(|sender| self.name(sender)),
+                    sent_at: kept.sent_at,
+                    origin: kept.origin,
+                    late: kernel.world.sticky.late(kept.route).filter(is_in_the_game).collect(),
+                    served: kernel.world.sticky.served(kept.route).filter(is_in_the_game).collect(),
+                });
+                self.messages.sticky.push(&*kept.value);
+            }
+        }
+        sticky
+    }
+
+    /// Those that only transient things watch for are no part of the game.
+    fn notices(&mut self) -> Vec<(ListenerId, LifeEvent)> {
+        let (kernel, mut notices, mut watched) = (self.kernel, Vec::new(), BTreeMap::new());
+        for (id, event) in kernel.pending.changes.notices.iter().map(|notice| notice.about) {
+            let persistence = kernel.registry.listener_type(id.kind).persistence;
+            let is_watched = *watched.entry((id.kind, event as u8)).or_insert_with(|| {
+                kernel.registry.life_route(id.kind, event).is_some_and(|route| kernel.is_heard_by_the_game(route))
+            });
+            let slot = kernel.world.nodes.any(id);
+            let is_transient = slot.is_some_and(|slot| kernel.world.nodes.is_transient(slot));
+            if is_watched && !is_transient && matches!(persistence, Persistence::Saved | Persistence::Group) {
+                notices.push((id, event));
+                if let Some(slot) = slot {
+                    self.name(slot);
+                    let has_value = kernel.arena.pool_index(slot).is_some();
+                    self.ended.entry(id).and_modify(|node| node.flags.set(Flags::DROPPED, !has_value));
+                }
+            }
+        }
+        notices
+    }
+}

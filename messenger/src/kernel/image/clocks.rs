@@ -1,0 +1,112 @@
+//! Clocks into an image and back.
+
+use rustc_hash::FxHashSet;
+
+use super::records::{ClockImage, Image};
+use super::succession::Succession;
+use crate::kernel::Kernel;
+use crate::kernel::world::{ClockKind, Flags};
+use crate::model::id::ClockId;
+use crate::model::index::ClockSlot;
+
+impl Kernel {
+    /// All are but the own clocks of listeners that are transient or have ended.
+    fn is_imaged(&self, clock: ClockSlot) -> bool {
+        !matches!(*self.clocks().kind(clock), ClockKind::Own(it) if self.world.nodes.has(it, Flags::TRANSIENT | Flags::ENDED))
+    }
+
+    /// The clock that stands for this one in an image: itself, or the nearest around it that is there.
+    #[inline]
+    pub(super) fn imaged_clock(&self, clock: ClockSlot) -> ClockId {
+        let clocks = self.clocks();
+        match clock {
+            ClockSlot::MAIN => ClockId::MAIN,
+            _ => clocks.id(clocks.lineage(clock).find(|&it| self.is_imaged(it)).unwrap_or_default()),
+        }
+    }
+
+    pub(super) fn clock_images(&self) -> Vec<ClockImage> {
+        let clocks = self.clocks();
+        let image = |slot| ClockImage {
+            id: clocks.id(slot),
+            kind: clocks.kind(slot).map(|listener| self.world.nodes.id(listener)),
+            parent: clocks.parent(slot).map(|parent| self.imaged_clock(parent)),
+            state: clocks.get(Some(slot)).state(),
+            arrears: clocks.arrears(slot),
+        };
+        clocks.in_order().into_iter().filter(|&slot| self.is_imaged(slot)).map(image).collect()
+    }
+
+    /// The clock that an image's id stands for here.
+    pub(super) fn clock_of(&self, id: ClockId, image: &Image) -> ClockSlot {
+        let namesake = || match &image.clocks.iter().find(|clock| clock.id == id)?.kind {
+            ClockKind::Named { name, .. } => self.clocks().named(name),
+            ClockKind::Main | ClockKind::Own(_) => None,
+        };
+        self.clocks().find(id).or_else(namesake).unwrap_or_default()
+    }
+
+    /// Says whether there were any.
+    pub(super) fn remove_other_clocks(&mut self, image: &Image, succession: &Succession) -> bool {
+        let clocks = self.clocks();
+        let wanted: FxHashSet<_> = image.clocks.iter().filter_map(|clock| clocks.find(clock.id)).collect();
+        let names: FxHashSet<_> = (image.clocks.iter().filter(|clock| !clock.is_transient()))
+            .filter_map(|clock| if let ClockKind::Named { name, .. } = &clock.kind { Some(name) } else { None })
+            .collect();
+        let stays = |&slot: &ClockSlot| match clocks.kind(slot) {
+            ClockKind::Main => true,
+            ClockKind::Named { name, is_transient } => (*is_transient || succession.is_load) && !names.contains(name),
+            &ClockKind::Own(listener) => self.stays(listener, succession),
+        };
+        let others: Vec<_> = clocks.in_order().into_iter().filter(|slot| !wanted.contains(slot) && !stays(slot)).collect();
+        others.iter().for_each(|&clock| self.remove_clock_slot(clock));
+        !others.is_empty()
+    }
+
+    /// Whether every clock of the image exists, nested as it is there.
+    pub(super) fn has_clocks(&self, image: &Image) -> bool {
+        image.clocks.iter().all(|clock| self.clocks().find(clock.id).is_some_and(|slot| self.is_nested_as(slot, clock)))
+    }
+
+    fn is_nested_as(&self, slot: ClockSlot, clock: &ClockImage) -> bool {
+        clock.is_transient() || self.clocks().parent(slot).map(|parent| self.clocks().id(parent)) == clock.parent
+    }
+
+    /// Makes the clocks that are missing, and nests each in the right one.
+    pub(super) fn arrange_clocks(&mut self, image: &Image) {
+        let mut moved = Vec::new();
+        for clock in &image.clocks {
+            match (self.clocks().find(clock.id), &clock.kind) {
+                (Some(slot), _) if self.is_nested_as(slot, clock) => {}
+                // All come loose first, so that there is never a cycle.
+                (Some(slot), _) => {
+                    self.world.time.set_parent(slot, None);
+                    moved.push((slot, clock));
+                }
+                (None, ClockKind::Named { name, .. }) if self.clocks().named(name).is_some() => {}
+                (None, &ClockKind::Own(listener)) if self.world.nodes.live(listener).is_none() => {}
+                (None, kind) => {
+                    let kind = kind.map(|listener| self.world.nodes.live(listener).expect("it was just found"));
+                    let slot = self.world.time.add_clock(Some(clock.id), kind, None, clock.state.now);
+                    self.world.time.restore_clock(slot, clock.state, clock.arrears);
+                    moved.push((slot, clock));
+                }
+            }
+        }
+        for (slot, clock) in moved {
+            let parent = clock.parent.map(|parent| self.clock_of(parent, image));
+            // A transient clock keeps its own parent, which may since have come to be this one.
+            let is_cycle = parent.is_some_and(|parent| self.clocks().lineage(parent).any(|it| it == slot));
+            self.world.time.set_parent(slot, parent.filter(|_| !is_cycle));
+        }
+    }
+
+    /// Every timer must be set again afterwards.
+    pub(super) fn put_clocks(&mut self, image: &Image) {
+        for clock in image.clocks.iter().filter(|clock| !clock.is_transient()) {
+            if let Some(slot) = self.clocks().find(clock.id) {
+                self.world.time.restore_clock(slot, clock.state, clock.arrears);
+            }
+        }
+    }
+}

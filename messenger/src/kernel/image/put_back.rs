@@ -1,0 +1,134 @@
+//! Putting an image back. Nothing here fails or runs a user's code: what is replaced is dropped once the world is whole.
+
+use std::any::Any;
+use std::mem;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::records::{Image, Messages, NodeImage};
+use super::succession::Succession;
+use crate::kernel::pending::Work;
+use crate::kernel::value::TimerValue;
+use crate::kernel::world::{Flags, Phase};
+use crate::kernel::{Kernel, TaskBody};
+use crate::model::address::{Address, Marks};
+use crate::model::id::ListenerId;
+use crate::model::index::RouteId;
+use crate::model::message::AnyMessage;
+
+/// The values of some listeners of one type.
+pub(crate) trait Values: Any {
+    /// Hands them over with [`Kernel::exchange_values`].
+    fn exchange(&mut self, kernel: &mut Kernel);
+}
+
+/// The users' values that go with an image, made beforehand so that a panic in a `Clone` changes nothing.
+#[derive(Default)]
+pub(crate) struct Contents {
+    pub(crate) values: Vec<Box<dyn Values>>,
+    pub(crate) messages: Messages<TimerValue, Box<dyn AnyMessage>>,
+    /// The code of each task that is not running as the image has it.
+    pub(crate) tasks: FxHashMap<ListenerId, Rc<dyn TaskBody>>,
+    /// The sticky values that differ from the present ones.
+    pub(crate) changed: Vec<RouteId>,
+}
+
+/// What transient listeners are to hear of it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Audience {
+    /// There are none, as in a fork.
+    Nobody,
+    /// The difference, and then `Restored`.
+    Told,
+    /// The difference, once the news is [released](Kernel::release_news).
+    Waiting,
+}
+
+impl Kernel {
+    /// Whether the saved nodes are just as the image has them.
+    pub(super) fn has_structure(&self, image: &Image) -> bool {
+        self.structure.get(self.world.nodes.revision()).is_some_and(|it| Rc::ptr_eq(&it, &image.structure))
+    }
+
+    /// Replaces all that is saved. Nothing may be undeclared or [clash](Self::clashing_paths), and the messenger must be
+    /// tidy and know the image's listener types.
+    pub(crate) fn put_back(&mut self, image: &Image, contents: Contents, succession: &Succession, audience: Audience) {
+        let Contents { mut values, messages, mut tasks, changed } = contents;
+        let has_structure = self.has_structure(image);
+        self.drop_leftovers();
+        self.turn_notices_into_news(succession);
+        let staying = self.end_other_timers(image, succession);
+        self.end_waits(succession);
+        self.unqueue_saved(image, succession);
+        let outgoing = self.forget_saved_sticky(image, succession);
+        let has_lost_clocks = self.remove_other_clocks(image, succession);
+
+        let has_ended = |node: &NodeImage| {
+            node.flags.contains(Flags::DROPPED) && self.world.nodes.any(node.id).is_some()
+        };
+        let has_clocks = !has_lost_clocks && self.has_clocks(image);
+        if has_structure && has_clocks && image.ended.iter().all(has_ended) {
+            values.iter_mut().for_each(|values| values.exchange(self));
+        } else {
+            // The counts that queued messages keep depend on who has ended and who owns whom.
+            let queued: Vec<Address> = self.world.queue.iter().map(|(address, ..)| address).collect();
+            queued.iter().for_each(|&address| self.release_address(address));
+            let placed = self.place_nodes(image, succession);
+            values.iter_mut().for_each(|values| values.exchange(self));
+            let is_whole = self.fit_nodes(&placed, &mut |task| tasks.remove(&task));
+            self.arrange_clocks(image);
+            self.settle_nodes(&placed, image);
+            queued.iter().for_each(|&address| self.retain_address(address));
+            if is_whole && !succession.is_load && image.unguarded.is_empty() {
+                self.structure.set(self.world.nodes.revision(), &image.structure);
+            }
+        }
+        for (&task, code) in &mut tasks {
+            self.world.nodes.live(task).into_iter().for_each(|slot| self.world.tasks.exchange_body(slot, code));
+        }
+
+        self.put_clocks(image);
+        for (timer, remaining) in staying {
+            self.timers().find(timer).into_iter().for_each(|slot| self.world.time.set(slot, Phase::Moment, remaining));
+        }
+        let replaced = self.put_timers(image, messages.timers);
+        self.put_waits(image);
+        self.put_queue(image, messages.queue);
+        self.put_sticky(image, messages.sticky, &outgoing);
+        image.notices.iter().for_each(|&(id, event)| self.add_life_notice(id, event, Marks::NOT_TO_TRANSIENT));
+        self.world.nodes.overtake(image.numbering.nodes);
+        self.world.time.overtake(image.numbering.timers, image.numbering.clocks);
+        self.post_news(changed, audience);
+        image.unguarded.iter().for_each(|&id| self.pending.signals.guard_dropped(id));
+        self.discard((values, replaced, tasks));
+    }
+
+    /// Gives each listener its value, and leaves in `values` those that it replaces.
+    #[inline]
+    pub(crate) fn exchange_values<L: 'static>(&mut self, ids: &[ListenerId], values: &mut Vec<L>) {
+        let exchange = |(value, &id): (L, &ListenerId)| {
+            let slot = self.world.nodes.any(id).expect("every node of the image has been placed");
+            match self.arena.get_mut(slot) {
+                Some(former) => return Some(mem::replace(former, value)),
+                None => self.arena.insert(slot, id.kind, value),
+            }
+            None
+        };
+        *values = mem::take(values).into_iter().zip(ids).filter_map(exchange).collect();
+    }
+
+    /// Drops what a panic has left of the game that is being replaced. A transient task still gets its first step.
+    fn drop_leftovers(&mut self) {
+        if self.pending.follow_ups.has_messages() || !self.pending.changes.stranded.is_empty() {
+            let first_steps = self.pending.follow_ups.addresses().filter(|address| address.route.is_none());
+            let tasks: Vec<_> = first_steps.filter_map(|address| address.target).collect();
+            let dropped = (self.pending.follow_ups.take(), mem::take(&mut self.pending.changes.stranded));
+            self.discard(dropped);
+            tasks.into_iter().for_each(|task| self.make_ready(self.world.nodes.id(task), None));
+            self.pending.last_words.clear();
+            self.pending.cascade.reset();
+            self.pending.signals.clear(Work::RUNAWAY);
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! Whether each thing in a messenger is saved, transient or undeclared.
+
+use crate::kernel::Kernel;
+use crate::kernel::registry::Persistence;
+use crate::kernel::world::{Awaited, Flags, Interest, Role};
+use crate::model::address::{Address, Marks};
+use crate::model::index::{RouteId, Slot, TimerSlot};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Standing {
+    Saved,
+    Transient,
+    Undeclared(Stray),
+}
+
+/// Something that is neither saved nor transient.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Stray {
+    Node(Slot),
+    Message(RouteId),
+}
+
+impl Kernel {
+    /// The node must be live.
+    pub(crate) fn standing_of_node(&self, slot: Slot) -> Standing {
+        let (nodes, flags) = (&self.world.nodes, self.world.nodes.flags(slot));
+        let is_saved = match nodes.role(slot) {
+            _ if flags.contains(Flags::TRANSIENT) => return Standing::Transient,
+            Role::Listener => match self.registry.listener_type(nodes.kind(slot)).persistence {
+                Persistence::Saved => true,
+                Persistence::Group => {
+                    flags.contains(Flags::HAD_OTHER_PART) || !flags.contains(Flags::HAD_TRANSIENT_PART)
+                }
+                Persistence::Transient | Persistence::Undeclared => false,
+            },
+            // A file's wires belong to a group, and it is that group's owner that says what they are for.
+            Role::Wire => self.world.wires.body(slot).is_some_and(|wire| {
+                wire.recipe().is_some() && (wire.file_line().is_none() || nodes.lineage(slot).nth(2).is_some())
+            }),
+            Role::Task => self.world.tasks.body(slot).is_some_and(|task| task.is_recorded()),
+            Role::Tap | Role::Observer => return Standing::Transient,
+        };
+        if is_saved { Standing::Saved } else { Standing::Undeclared(Stray::Node(slot)) }
+    }
+
+    pub(crate) fn standing_of_timer(&self, timer: TimerSlot) -> Standing {
+        let terms = self.timers().terms(timer);
+        let is_transient = |slot: Option<Slot>| slot.is_some_and(|slot| self.world.nodes.is_transient(slot));
+        let Some(route) = terms.route else {
+            return if is_transient(terms.owner) { Standing::Transient } else { Standing::Saved };
+        };
+        let is_for_the_game = || {
+            self.registry.message(route).info.options.save && (terms.target.is_some() || self.is_heard_by_the_game(route))
+        };
+        let only_shows = is_transient(terms.owner) || self.is_transient_clock(terms.clock);
+        match is_transient(terms.target) || only_shows && !is_for_the_game() {
+            true => Standing::Transient,
+            false => self.standing_of_message(route),
+        }
+    }
+
+    pub(crate) fn standing_of_queued(&self, address: Address) -> Standing {
+        let nodes = &self.world.nodes;
+        let is_lost = address.marks.contains(Marks::UNDELIVERABLE) || address.target.is_some_and(|it| nodes.has_ended(it));
+        match address.route.map(|route| self.standing_of_message(route)) {
+            _ if address.marks.contains(Marks::TO_TRANSIENT) => Standing::Transient,
+            _ if address.target.is_some_and(|target| nodes.is_transient(target)) => Standing::Transient,
+            // Nobody will hear it, so it needs no declaring.
+            Some(Standing::Undeclared(_)) if is_lost => Standing::Transient,
+            standing => standing.unwrap_or(Standing::Transient),
+        }
+    }
+
+    pub(crate) fn standing_of_message(&self, route: RouteId) -> Standing {
+        match self.registry.message(route).info.options {
+            options if options.save => Standing::Saved,
+            options if options.transient => Standing::Transient,
+            _ => Standing::Undeclared(Stray::Message(route)),
+        }
+    }
+
+    /// Whether a listener, a wire or a task that is not transient has asked for a broadcast.
+    pub(crate) fn is_heard_by_the_game(&self, route: RouteId) -> bool {
+        let (nodes, tasks) = (&self.world.nodes, &self.world.tasks);
+        let is_heard_by = |(kind, binding)| {
+            self.registry.listener_type(kind).persistence != Persistence::Transient
+                && nodes.of_kind(kind).any(|it| !nodes.is_transient(it) && self.interest(it, binding) == Interest::Listening)
+        };
+        let handlers = self.registry.kinds().filter_map(|kind| Some((kind, self.registry.find_binding(kind, route)?)));
+        { handlers }.any(is_heard_by)
+            || tasks.waits_for(Awaited::Message(route)).any(|wait| !nodes.is_transient(tasks.wait(wait).task))
+            || self.world.wires.all_hearing(route).any(|wire| !nodes.is_transient(wire))
+    }
+
+    /// Every undeclared thing, some of them many times.
+    pub(crate) fn strays(&self) -> Vec<Stray> {
+        let nodes = &self.world.nodes;
+        let unchecked = self.structure.get(nodes.revision()).is_none().then(|| nodes.all()).into_iter().flatten();
+        let standings = (unchecked.filter(|&slot| !nodes.has_ended(slot)).map(|slot| self.standing_of_node(slot)))
+            .chain(self.timers().all().map(|timer| self.standing_of_timer(timer)))
+            .chain(self.world.queue.iter().map(|(address, ..)| self.standing_of_queued(address)))
+            .chain(self.world.sticky.iter().map(|kept| self.standing_of_message(kept.route)));
+        standings.filter_map(|it| if let Standing::Undeclared(stray) = it { Some(stray) } else { None }).collect()
+    }
+}

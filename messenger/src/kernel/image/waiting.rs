@@ -1,0 +1,199 @@
+//! Putting back what waits: timers, tasks' waits, queued messages and sticky values.
+
+use std::rc::Rc;
+
+use super::records::{AwaitedImage, Image, StickyImage, TimerImage};
+use super::standing::Standing;
+use super::succession::Succession;
+use crate::collections::Table;
+use crate::kernel::pending::Work;
+use crate::kernel::value::TimerValue;
+use crate::kernel::world::{Awaited, Flags, Kept, Phase, Wait};
+use crate::kernel::{Kernel, Outcome};
+use crate::model::address::{Address, Marks};
+use crate::model::id::{ListenerId, TimerId};
+use crate::model::index::{RouteId, Slot, TimerSlot};
+use crate::model::message::AnyMessage;
+use crate::model::time::Nanos;
+
+/// A saved sticky value that has been taken out, with the listeners that stay and are owed it or have had it.
+pub(super) struct Outgoing {
+    route: RouteId,
+    late: Vec<ListenerId>,
+    served: Vec<ListenerId>,
+}
+
+impl Kernel {
+    pub(super) fn timer_image(&self, slot: TimerSlot, mut name: impl FnMut(Slot) -> ListenerId) -> TimerImage {
+        let timers = self.timers();
+        let terms = *timers.terms(slot);
+        TimerImage {
+            id: timers.id(slot),
+            terms: terms.map(|it| Some(name(it)), self.imaged_clock(terms.clock)),
+            key: timers.key(slot).cloned(),
+            phase: timers.phase(slot),
+            remaining: self.world.time.remaining(slot),
+            first_delay: timers.first_delay(slot),
+            frames_waited: timers.frames_waited(slot),
+            is_paused: timers.is_paused(slot),
+            has_default_clock: timers.has_default_clock(slot),
+            origin: timers.origin(slot),
+        }
+    }
+
+    /// Ends the saved timers that the image does not have. Gives the time that each which stays has left.
+    pub(super) fn end_other_timers(&mut self, image: &Image, succession: &Succession) -> Vec<(TimerId, Nanos)> {
+        let timers = self.timers();
+        let mut is_wanted = Table::<TimerSlot, bool>::default();
+        image.timers.iter().filter_map(|timer| timers.find(timer.id)).for_each(|slot| is_wanted.set(slot, true));
+        let others = timers.all().filter(|&timer| !is_wanted.get(timer));
+        let (staying, surplus): (Vec<_>, Vec<_>) = others.partition(|&timer| self.timer_stays(timer, succession));
+        let staying = staying.into_iter().filter(|&timer| timers.phase(timer) == Phase::Moment);
+        let staying = staying.map(|timer| (timers.id(timer), self.world.time.remaining(timer))).collect();
+        let values: Vec<_> = surplus.into_iter().filter_map(|timer| self.end_timer(timer)).collect();
+        self.discard(values);
+        staying
+    }
+
+    /// Gives back the messages that it has replaced.
+    pub(super) fn put_timers(&mut self, image: &Image, values: Vec<TimerValue>) -> Vec<TimerValue> {
+        let (mut replaced, mut values) = (Vec::with_capacity(values.len()), values.into_iter());
+        for timer in &image.timers {
+            let mut value = timer.terms.route.and_then(|_| values.next());
+            let clock = self.clock_of(timer.terms.clock, image);
+            if let Some(slot) = self.timers().find(timer.id) {
+                let timers = self.world.time.timers_mut();
+                std::mem::swap(timers.value_mut(slot), &mut value);
+                timers.set_span(slot, timer.terms.span);
+                timers.set_count(slot, timer.terms.count);
+                self.world.time.move_to_clock(slot, clock);
+                self.set_timer(slot, timer);
+                replaced.extend(value);
+                continue;
+            }
+            let nodes = &self.world.nodes;
+            let mut terms = timer.terms.map(|id| nodes.any(id), clock);
+            terms.owner.take_if(|owner| nodes.has_ended(*owner));
+            // A key belongs to its owner, so it goes with a transient one that is gone.
+            let key = timer.key.clone().filter(|_| terms.owner.is_some() || timer.terms.owner.is_none());
+            if let Some(holder) = key.as_ref().and_then(|key| self.timers().keyed(terms.owner, key)) {
+                replaced.extend(self.end_timer(holder));
+            }
+            value.iter().for_each(|value| _ = self.route(value.message()));
+            let slot = self.add_timer(Some(timer.id), terms, key, value, None);
+            self.set_timer(slot, timer);
+        }
+        replaced
+    }
+
+    pub(super) fn set_timer(&mut self, slot: TimerSlot, timer: &TimerImage) {
+        let time = &mut self.world.time;
+        time.set_paused(slot, timer.is_paused);
+        if !time.is_set_for(slot, timer.phase, timer.remaining) {
+            time.set(slot, timer.phase, timer.remaining);
+        }
+        let timers = time.timers_mut();
+        timers.set_first_delay(slot, timer.first_delay);
+        timers.set_has_default_clock(slot, timer.has_default_clock);
+        timers.set_frames_waited(slot, timer.frames_waited);
+        timers.set_origin(slot, timer.origin);
+    }
+
+    /// Calls off what the tasks that do not stay are waiting for, but for their sleeps.
+    pub(super) fn end_waits(&mut self, succession: &Succession) {
+        let waits: Vec<_> = self.world.tasks.waits().filter(|&(_, wait)| !self.stays(wait.task, succession)).collect();
+        waits.into_iter().for_each(|(slot, _)| _ = self.world.tasks.remove_wait(slot));
+        let ready: Vec<_> = std::iter::from_fn(|| self.pending.follow_ups.pop_ready()).collect();
+        for (task, cause) in ready {
+            if self.world.nodes.live(task).is_some_and(|slot| self.stays(slot, succession)) {
+                self.make_ready(task, cause);
+            }
+        }
+    }
+
+    pub(super) fn put_waits(&mut self, image: &Image) {
+        self.world.tasks.restore(image.outcomes.clone(), image.numbering.waits);
+        image.ready.iter().for_each(|&task| self.make_ready(task, None));
+        for wait in &image.waits {
+            let Some(task) = self.world.nodes.live(wait.task) else { continue };
+            let awaited = match wait.awaited {
+                AwaitedImage::Message(message) => {
+                    self.add_route(message);
+                    self.invalidate(message.route);
+                    Awaited::Message(message.route)
+                }
+                AwaitedImage::Task(other) => match self.world.nodes.live(other) {
+                    Some(other) => Awaited::Task(other),
+                    // Only a transient task can have ended.
+                    None => {
+                        let has_finished = self.world.tasks.outcome(other.stamp) == Some(true);
+                        self.fulfil(task, wait.number, Outcome::Joined { has_finished }, None);
+                        continue;
+                    }
+                },
+            };
+            self.world.tasks.add_wait(Some(wait.handle), Wait { task, number: wait.number, awaited });
+            self.offer_to_indexes(task);
+        }
+    }
+
+    /// Drops the saved messages. The others keep their ages.
+    pub(super) fn unqueue_saved(&mut self, image: &Image, succession: &Succession) {
+        let (then, now) = (self.world.time.main_now(), image.now());
+        self.retain_queued(|kernel, address, sent_at| {
+            *sent_at = now - (then - *sent_at);
+            kernel.standing_of_queued(address) != Standing::Saved
+                || address.target.is_some_and(|target| succession.kept.contains(&target))
+        });
+    }
+
+    pub(super) fn put_queue(&mut self, image: &Image, messages: Vec<Box<dyn AnyMessage>>) {
+        for (queued, message) in image.queue.iter().zip(messages) {
+            let nodes = &self.world.nodes;
+            let (sender, target) = (queued.sender.and_then(|id| nodes.any(id)), queued.target.and_then(|id| nodes.live(id)));
+            let lost = if target.is_some() == queued.target.is_some() { Marks::empty() } else { Marks::UNDELIVERABLE };
+            self.append(Address { sender, target, route: None, marks: queued.marks | lost }, queued.sent_at, message, None);
+        }
+    }
+
+    /// Drops the saved values. The others keep their ages.
+    pub(super) fn forget_saved_sticky(&mut self, image: &Image, succession: &Succession) -> Vec<Outgoing> {
+        let sticky = &self.world.sticky;
+        let stays = |&id: &ListenerId| self.world.nodes.live(id).is_some_and(|slot| self.stays(slot, succession));
+        let saved = sticky.iter().map(|kept| kept.route).filter(|&it| self.standing_of_message(it) == Standing::Saved);
+        let outgoing = saved.map(|route| Outgoing {
+            route,
+            late: sticky.late(route).filter(stays).collect(),
+            served: sticky.served(route).filter(stays).collect(),
+        });
+        let outgoing: Vec<_> = outgoing.collect();
+        for &Outgoing { route, .. } in &outgoing {
+            let kept = self.forget(route);
+            self.discard(kept);
+        }
+        self.world.sticky.shift(self.world.time.main_now(), image.now());
+        outgoing
+    }
+
+    /// The listeners must be in place. Those of the image hear nothing of the values that have stayed.
+    pub(super) fn put_sticky(&mut self, image: &Image, values: Vec<Box<dyn AnyMessage>>, outgoing: &[Outgoing]) {
+        for route in self.world.sticky.iter().map(|kept| kept.route).collect::<Vec<_>>() {
+            let late: Vec<_> = self.world.sticky.late(route).filter(|&id| image.node(id).is_some()).collect();
+            late.into_iter().for_each(|id| _ = self.world.sticky.set_late(route, id, false));
+        }
+        for (StickyImage { sender, sent_at, origin, late, served, .. }, value) in image.sticky.iter().zip(values) {
+            let (route, sender) = (self.route(&*value), sender.and_then(|id| self.world.nodes.any(id)));
+            self.keep(Kept { route, value: Rc::from(value), sender, sent_at: *sent_at, origin: *origin });
+            let before = outgoing.iter().find(|it| it.route == route);
+            for &id in late.iter().chain(before.into_iter().flat_map(|it| &it.late)) {
+                self.world.sticky.set_late(route, id, true);
+                self.pending.signals.raise(Work::REPLAYS);
+            }
+            for &id in served.iter().chain(before.into_iter().flat_map(|it| &it.served)) {
+                if self.world.nodes.find(id, Flags::ENDED).is_some() {
+                    self.world.sticky.set_served(route, id, true);
+                }
+            }
+        }
+    }
+}
