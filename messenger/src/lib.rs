@@ -125,7 +125,8 @@ pub use nats::{
 pub use remote::{Remote, global};
 #[cfg(feature = "serde")]
 pub use save::{
-    RestoreError, RestoreProblem, SaveError, SavedTask, SavedWire, SavedWireBuilder, Snapshot, TaskCall, Undeclared,
+    Checkpoint, Difference, RestoreError, RestoreProblem, SaveError, SavedGame, SavedTask, SavedWire, SavedWireBuilder,
+    Snapshot, TaskCall, Undeclared,
 };
 pub use task::{Overlap, Task, Wait};
 pub use wire::{IntoWire, Wire, WireBuilder};

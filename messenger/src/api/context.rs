@@ -164,6 +164,7 @@ impl Context<'_> {
     /// assert_eq!(messenger[purse].0, 30);
     /// ```
     #[track_caller]
+    #[expect(clippy::missing_panics_doc, reason = "the kernel gives back the message that it was given")]
     pub fn ask_then<M: MutableMessage>(&mut self, message: M, then: impl FnOnce(M, &mut Context<'_>) + 'static) {
         let then = |answer: Box<dyn AnyMessage>, cx: &mut Context<'_>| {
             then(*(answer as Box<dyn Any>).downcast().expect("the question comes back"), cx);

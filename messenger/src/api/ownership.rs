@@ -13,6 +13,7 @@ use crate::model::index::Kind;
 
 /// A listener with no handlers, which only owns others: a game object or a scene.
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Group;
 

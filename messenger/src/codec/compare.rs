@@ -18,7 +18,6 @@ pub(crate) struct FieldDifference {
 }
 
 /// Every difference but the order of maps' entries, sorted by field. A text that cannot be read differs as a whole.
-#[cfg_attr(not(test), allow(dead_code, reason = "for whole games"))]
 pub(crate) fn differences(left: &str, right: &str) -> Vec<FieldDifference> {
     let mut walk = Walk::new(Lists::Ordered);
     if left != right {

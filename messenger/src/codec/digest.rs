@@ -2,8 +2,6 @@
 //!
 //! Peers compare checksums, so the result for a value must be the same on every machine and in every build.
 
-#![cfg_attr(not(test), allow(dead_code, reason = "for whole games"))]
-
 use serde::ser::{self, Serialize, Serializer};
 
 use super::depth::Depth;
@@ -51,6 +49,11 @@ impl Digest {
     pub(crate) fn add<T: Serialize + ?Sized>(&mut self, value: &T) -> Done {
         self.depth = Depth::default();
         value.serialize(self)
+    }
+
+    #[inline]
+    pub(crate) fn text(&mut self, text: &str) {
+        self.add(text).expect("text can be added");
     }
 
     #[inline]

@@ -19,7 +19,6 @@ mod write;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-#[cfg_attr(not(test), allow(unused_imports, reason = "for whole games"))]
 pub(crate) use self::{compare::FieldDifference, compare::differences, digest::Digest};
 pub(crate) use error::Error;
 use read::{Manner, Reader};

@@ -71,7 +71,13 @@ pub(crate) type HandlerSpec = registry::HandlerSpec<Kernel>;
 impl HandlerSpec {
     pub(crate) fn of<L: 'static, M: DeliverTo<L>>() -> Self {
         let (message, caller) = (MessageType::of::<M>(), Caller::of::<Handles<L, M>>());
-        Self { listener_name: type_name::<L>(), message, message_name: type_name::<M>(), priority: M::__priority(), caller }
+        Self {
+            listener_name: type_name::<L>(),
+            message,
+            message_name: type_name::<M>(),
+            priority: M::__priority(),
+            caller,
+        }
     }
 
     pub(crate) fn listener(&self) -> TypeId {

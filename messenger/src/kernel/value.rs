@@ -10,6 +10,10 @@ trait Stored: 'static {
     /// Lends the value to handlers, who must not find their changes there the next time if it `repeats`.
     fn fire(&mut self, repeats: bool, deliver: &mut dyn FnMut(Fired<'_>));
     fn duplicate(&self) -> Option<TimerValue>;
+
+    fn is_shared(&self) -> bool {
+        false
+    }
 }
 
 impl<S: Stored> Erase<dyn Stored> for S {
@@ -56,6 +60,10 @@ impl Stored for Shared {
 
     fn fire(&mut self, _: bool, deliver: &mut dyn FnMut(Fired<'_>)) {
         deliver(Fired::Shared(&self.0));
+    }
+
+    fn is_shared(&self) -> bool {
+        true
     }
 
     fn duplicate(&self) -> Option<TimerValue> {
@@ -106,6 +114,11 @@ impl TimerValue {
     #[inline]
     pub(crate) fn message(&self) -> &dyn AnyMessage {
         self.0.get().message()
+    }
+
+    /// Whether it is a sticky broadcast.
+    pub(crate) fn is_shared(&self) -> bool {
+        self.0.get().is_shared()
     }
 
     /// A copy, if the message is `Clone`.

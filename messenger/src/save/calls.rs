@@ -11,6 +11,7 @@ pub(crate) type Value = Box<dyn AnyMessage>;
 pub(crate) struct Calls {
     pub(crate) write: fn(&dyn AnyMessage, &mut String) -> Result<(), codec::Error>,
     pub(crate) verify: fn(&str, &mut String) -> Result<(), codec::Error>,
+    pub(crate) digest: fn(&dyn AnyMessage, &mut codec::Digest) -> Result<(), codec::Error>,
     /// The number is the snapshot's format.
     pub(crate) read: fn(&str, u32) -> Result<Value, String>,
 }
@@ -20,6 +21,7 @@ impl Calls {
         Self {
             write: |value, text| codec::write(value.downcast_ref::<M>().expect(OWN_TYPE), text),
             verify: codec::verify::<M>,
+            digest: |value, digest| digest.add(value.downcast_ref::<M>().expect(OWN_TYPE)),
             read: |text, version| match version {
                 FIRST_VERSION => Ok(Box::new(ron_payloads::read::<M>(text)?)),
                 _ => Ok(Box::new(codec::read::<M>(text).map_err(|error| error.to_string())?)),

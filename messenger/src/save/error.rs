@@ -4,7 +4,6 @@ use std::error::Error;
 use std::fmt;
 
 use super::undeclared::Undeclared;
-use super::version::VERSION;
 use crate::model::message::MessageInfo;
 
 /// Why a snapshot could not be made.
@@ -21,10 +20,10 @@ pub enum SaveError {
         /// What the listener is to the message, in words.
         role: &'static str,
     },
-    /// A message could not be written, or what was written could not be read back.
+    /// A message, a listener, a wire or a task could not be written, or what was written could not be read back.
     #[non_exhaustive]
     Payload {
-        /// The message's stable name.
+        /// Its stable name.
         message: &'static str,
         /// What went wrong.
         reason: String,
@@ -66,7 +65,7 @@ impl fmt::Display for SaveError {
             Self::Payload { message, reason } => write!(f, "cannot save `{message}`: {reason}"),
             Self::SameName { name, types } => write!(
                 f,
-                "cannot save: {} share the stable name `{name}`; give one another with `#[message(name = \"..\")]`",
+                "cannot save: {} share the stable name `{name}`; give one another with `name = \"..\"` in its attribute",
                 types.join(" and ")
             ),
             Self::ReusedName { name, present, earlier } => write!(
@@ -98,6 +97,18 @@ impl RestoreError {
     pub fn problems(&self) -> &[RestoreProblem] {
         &self.problems
     }
+
+    pub(super) fn unless_empty(problems: impl IntoIterator<Item = RestoreProblem>) -> Result<(), Self> {
+        let problems = Vec::from_iter(problems);
+        if problems.is_empty() { Ok(()) } else { Err(Self { problems }) }
+    }
+}
+
+impl RestoreProblem {
+    /// For a checkpoint whose contents cannot be made again.
+    pub(super) fn uncopyable(error: SaveError) -> Self {
+        Self::Invalid { entry: "checkpoint".to_owned(), reason: error.to_string() }
+    }
 }
 
 impl From<RestoreProblem> for RestoreError {
@@ -108,7 +119,7 @@ impl From<RestoreProblem> for RestoreError {
 
 impl fmt::Display for RestoreError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("cannot restore the snapshot:")?;
+        f.write_str("cannot restore the save:")?;
         let separator = if self.problems.len() == 1 { " " } else { "\n- " };
         self.problems.iter().try_for_each(|problem| write!(f, "{separator}{problem}"))
     }
@@ -125,7 +136,39 @@ pub enum RestoreProblem {
     Format {
         /// The snapshot's format version.
         version: u32,
+        /// The latest that this library knows.
+        newest: u32,
     },
+    /// No saved listener type, task or wire has this stable name or alias.
+    #[non_exhaustive]
+    UnknownType {
+        /// The name in the saved game.
+        name: String,
+    },
+    /// The game was saved before this type existed, and a listener of it with no owner does not say what becomes of it.
+    #[non_exhaustive]
+    NewType {
+        /// The type, and where it is declared.
+        listener: String,
+    },
+    /// A task's record no longer fits its function.
+    #[non_exhaustive]
+    TaskChanged {
+        /// The function's stable name.
+        task: &'static str,
+        /// Its present version.
+        version: u32,
+        /// How it does not fit.
+        reason: String,
+    },
+    /// A listener that would stay has a path that the game needs.
+    #[non_exhaustive]
+    PathInUse {
+        /// That path.
+        path: String,
+    },
+    /// The checkpoint is not of this messenger, or of a fork of it.
+    Foreign,
     /// No `save` message has this stable name or alias.
     #[non_exhaustive]
     UnknownMessage {
@@ -138,12 +181,12 @@ pub enum RestoreProblem {
         /// The path in the snapshot.
         path: String,
     },
-    /// A payload does not fit its message's type.
+    /// A value does not fit its type: a message's, a listener's, or that of a function's arguments.
     #[non_exhaustive]
     Payload {
         /// Where it is in the snapshot, such as `timers[2]`.
         entry: String,
-        /// The message's stable name.
+        /// Its stable name.
         message: &'static str,
         /// What went wrong.
         reason: String,
@@ -176,10 +219,34 @@ pub enum RestoreProblem {
 impl fmt::Display for RestoreProblem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Format { version } if *version > VERSION => {
-                write!(f, "it has format version {version}, which is newer than this program can read ({VERSION})")
+            Self::Format { version, newest } if version > newest => {
+                write!(f, "it has format version {version}, which is newer than this program can read ({newest})")
             }
-            Self::Format { version } => write!(f, "it has format version {version}, which has never existed"),
+            Self::Format { version, .. } => write!(f, "it has format version {version}, which has never existed"),
+            Self::UnknownType { name } => write!(
+                f,
+                "no saved listener, task or wire is called `{0}`; if it was renamed, give it that name as an `alias`, or \
+                 drop it with `saved.without(\"{0}\")`",
+                OneLine(name)
+            ),
+            Self::NewType { listener } => write!(
+                f,
+                "it was saved before {listener} existed; say what becomes of one that has no owner, with \
+                 `#[listener(save, old_saves = keep)]` or `old_saves = end`"
+            ),
+            Self::TaskChanged { task, version, reason } => write!(
+                f,
+                "the record of the task `{task}` does not fit its function: {}. If that has changed, \
+                 `#[task(save, version = {})]` restarts older tasks from their arguments",
+                OneLine(reason),
+                version.saturating_add(1)
+            ),
+            Self::PathInUse { path } => {
+                write!(f, "a listener that would stay has the path `{}`; give it another key", OneLine(path))
+            }
+            Self::Foreign => {
+                f.write_str("the checkpoint is not of this messenger, or of a fork of it; use `save_game`")
+            }
             Self::UnknownMessage { name } => write!(
                 f,
                 "unknown message `{}`; if it was renamed or moved, give it that name as an `alias`",
@@ -204,7 +271,7 @@ impl fmt::Display for RestoreProblem {
 
 const INTERRUPTED: &str = "a panic has left messages on their way; deliver them first, as `process` does";
 
-struct OneLine<'a>(&'a str);
+pub(super) struct OneLine<'a>(pub(super) &'a str);
 
 impl fmt::Display for OneLine<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -2,21 +2,28 @@
 
 pub(crate) mod calls;
 pub(crate) mod checked;
+mod column;
 pub(crate) mod declared;
 pub(crate) mod erased;
 mod error;
+mod game;
 pub(crate) mod ids;
 pub(crate) mod inventory;
+mod names;
 mod optional;
+mod problems;
 mod ron_payloads;
 mod snapshot;
 mod task;
 pub(crate) mod types;
 mod undeclared;
+mod value;
 mod version;
+mod versioned;
 mod wire;
 
 pub use error::{RestoreError, RestoreProblem, SaveError};
+pub use game::{Checkpoint, Difference, SavedGame};
 pub use snapshot::Snapshot;
 pub use task::{SavedTask, TaskCall};
 pub use undeclared::Undeclared;

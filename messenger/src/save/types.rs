@@ -7,7 +7,10 @@ use std::sync::OnceLock;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::error::{RestoreProblem, SaveError, declared_at};
 use super::version::FIRST_VERSION;
+use crate::collections::Table;
+use crate::model::index::RouteId;
 use crate::model::message::{Message, MessageInfo, MessageType};
 
 /// What `#[message(save)]` needs of a type.
@@ -51,6 +54,17 @@ pub(crate) enum NameError {
     Ambiguous(Vec<&'static MessageInfo>),
 }
 
+impl NameError {
+    pub(crate) fn problem(self, name: &str) -> RestoreProblem {
+        let Self::Ambiguous(types) = self else { return RestoreProblem::UnknownMessage { name: name.to_owned() } };
+        let types: Vec<_> = types.into_iter().map(declared_at).collect();
+        RestoreProblem::Invalid {
+            entry: "state".to_owned(),
+            reason: format!("the message `{name}` could be {}", types.join(" or ")),
+        }
+    }
+}
+
 /// Every `save` message, sorted by stable name and then by where it is declared.
 pub(crate) fn all() -> &'static [SavedType] {
     static ALL: OnceLock<Vec<SavedType>> = OnceLock::new();
@@ -59,6 +73,29 @@ pub(crate) fn all() -> &'static [SavedType] {
         all.sort_by_key(|saved| (saved.name(), saved.message.info.file, saved.message.info.line));
         all
     })
+}
+
+pub(crate) fn by_route(route: RouteId) -> Option<&'static SavedType> {
+    static BY_ROUTE: OnceLock<Table<RouteId, Option<&'static SavedType>>> = OnceLock::new();
+    let by_route = BY_ROUTE.get_or_init(|| {
+        let mut by_route = Table::default();
+        all().iter().for_each(|saved| *by_route.entry(saved.message.route) = Some(saved));
+        by_route
+    });
+    by_route.find(route).copied()
+}
+
+/// Fails if a load could not tell which message this stable name means.
+pub(crate) fn check_name(name: &'static str) -> Result<(), SaveError> {
+    match (reused(name), by_name(name)) {
+        (Some([present, earlier]), _) => {
+            Err(SaveError::ReusedName { name, present: declared_at(present), earlier: declared_at(earlier) })
+        }
+        (_, Err(NameError::Ambiguous(types))) => {
+            Err(SaveError::SameName { name, types: types.into_iter().map(declared_at).collect() })
+        }
+        _ => Ok(()),
+    }
 }
 
 /// The message with this stable name or, failing that, this earlier name.

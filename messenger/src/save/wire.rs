@@ -102,7 +102,7 @@ impl<M: Message, T: 'static> SavedWireBuilder<M, T> {
         action: impl Fn(&mut L, &T, &mut Context<'_>) + Sync + 'static,
     ) -> SavedWire {
         SavedWire(self.0.end(Some(target.into()), move |value, turn| {
-            turn.act_as(target, |listener, cx| action(listener, value.get(), cx));
+            turn.act_as_target::<L>(|listener, cx| action(listener, value.get(), cx));
         }))
     }
 

@@ -40,12 +40,12 @@ pub(crate) enum WaitKind {
 /// Keeps a record of a task, from which it can be built again.
 pub(crate) trait Journal: Any {
     /// A wait has its value: at once as it began, or later.
-    fn fulfilled(&self, wait: WaitNumber, value: &dyn Any, is_immediate: bool);
+    fn fulfilled(&self, wait: WaitNumber, kind: WaitKind, value: &dyn Any, is_immediate: bool);
     /// A wait has begun while detached. Gives the value that it had at once, if it did.
     fn immediate(&self, wait: WaitNumber, value_type: TypeId) -> Option<Box<dyn Any>>;
     fn polling(&self);
     /// The task waits again: with `is_outside`, for something that the messenger does not know.
-    fn polled(&self, kernel: &mut Kernel, is_outside: bool);
+    fn polled(&self, kernel: &mut Kernel, task: ListenerId, is_outside: bool);
 }
 
 struct Begun {
@@ -174,7 +174,7 @@ impl Runner {
     #[inline]
     fn note_value(&self, begun: &Begun, is_immediate: bool) {
         if let Some(journal) = self.journal.as_ref().filter(|_| begun.kind != WaitKind::Tick) {
-            begun.slot.show_value(&mut |value| journal.fulfilled(begun.number, value, is_immediate));
+            begun.slot.show_value(&mut |value| journal.fulfilled(begun.number, begun.kind, value, is_immediate));
         }
     }
 
@@ -212,10 +212,6 @@ impl Runner {
         self.journal.as_ref()
     }
 
-    pub(crate) fn is_detached(&self) -> bool {
-        self.is_detached.get()
-    }
-
     pub(crate) fn set_detached(&self, is_detached: bool) {
         self.is_detached.set(is_detached);
         self.waker.rearm();
@@ -227,14 +223,15 @@ impl Runner {
         self.future.borrow_mut().as_mut().is_none_or(|future| self.poll(future))
     }
 
-    /// Gives a wait the value that `value` makes for its type. Says whether there is such a wait.
+    /// Gives a wait the value that `value` makes for it. Says whether there is such a wait, and a value.
     pub(crate) fn fulfil_detached(
         &self,
         number: WaitNumber,
-        value: impl FnOnce(TypeId) -> Option<Box<dyn Any>>,
+        value: impl FnOnce(WaitKind, TypeId) -> Option<Box<dyn Any>>,
     ) -> bool {
         let Some(begun) = self.remove(number) else { return false };
-        value(begun.slot.value_type()).into_iter().for_each(|value| begun.slot.put(value));
+        let Some(value) = value(begun.kind, begun.slot.value_type()) else { return false };
+        begun.slot.put(value);
         wake(begun.slot.poller().take(), None, None);
         true
     }
@@ -288,6 +285,7 @@ impl TaskBody for Runner {
         if let Some(journal) = &self.journal {
             journal.polled(
                 kernel,
+                self.id(),
                 is_woken_from_outside || !(runs_again || self.waker.is_ready() || self.is_polled_by_a_wait()),
             );
         }

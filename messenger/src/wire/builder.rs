@@ -122,7 +122,7 @@ impl<M: Message, T: 'static> WireBuilder<M, T> {
         T: DeliverTo<L>,
     {
         self.end(Some(target.into()), move |value, turn| {
-            turn.act_as(target, |listener, cx| T::__deliver(listener, value, cx));
+            turn.act_as_target::<L>(|listener, cx| T::__deliver(listener, value, cx));
         })
     }
 
@@ -131,7 +131,7 @@ impl<M: Message, T: 'static> WireBuilder<M, T> {
     pub fn call<L: 'static>(self, target: Id<L>, action: impl FnMut(&mut L, &T, &mut Context<'_>) + 'static) -> Wire {
         let (action, line) = (RefCell::new(action), Location::caller());
         self.end(Some(target.into()), move |value, turn| match action.try_borrow_mut() {
-            Ok(mut action) => turn.act_as(target, |listener, cx| action(listener, value.get(), cx)),
+            Ok(mut action) => turn.act_as_target::<L>(|listener, cx| action(listener, value.get(), cx)),
             Err(_) => reentered(turn, line),
         })
     }

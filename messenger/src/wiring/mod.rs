@@ -24,6 +24,7 @@ mod trails;
 mod value;
 
 pub use error::{WiringError, WiringMistake};
+pub(crate) use recipe::{FileWire, rebuild};
 
 use crate::api::on_messenger_and_context;
 use crate::model::id::ListenerId;

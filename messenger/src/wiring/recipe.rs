@@ -11,6 +11,7 @@ use std::rc::Rc;
 use super::error::WiringError;
 use super::file::File;
 use super::flow::{Flow, object_of};
+use crate::codec::Digest;
 use crate::kernel::{Kernel, Turn, WireBody};
 use crate::model::index::Slot;
 use crate::model::lifecycle::Removed;
@@ -23,6 +24,8 @@ use crate::model::payload::AnyPayload;
 pub(crate) struct FileWire {
     /// All the wires of a file share it.
     pub(crate) text: Rc<str>,
+    /// Of that text, for checksums.
+    pub(crate) digest: u64,
     /// Its place in what [`rebuild`] gives.
     pub(crate) position: usize,
 }
@@ -39,7 +42,9 @@ pub(crate) fn rebuild(text: &str) -> Result<Vec<Code>, WiringError> {
 
 /// The file must have no mistakes.
 pub(super) fn code_of(file: &File) -> Vec<Code> {
-    let recipe = |position| Rc::new(FileWire { text: Rc::clone(&file.text), position });
+    let mut digest = Digest::new();
+    digest.text(&file.text);
+    let recipe = |position| Rc::new(FileWire { text: Rc::clone(&file.text), digest: digest.finish(), position });
     let mut code = Vec::<Code>::new();
     for flow in file.wires.iter().zip(0..).filter_map(|(draft, position)| Flow::new(draft, recipe(position))) {
         code.push((flow.on(), Rc::new(flow)));

@@ -89,8 +89,8 @@ impl Kernel {
             self.cut_off_runaway();
         } else if signals.has(Work::NOTICES) && self.frame.depth() == 0 {
             if !self.tell_news() {
- self.send_notices();
-}
+                self.send_notices();
+            }
         } else if signals.has(Work::REPLAYS) {
             self.replay_next();
         } else if let Some((task, cause, trail)) = self.pending.follow_ups.pop_ready() {
@@ -226,7 +226,7 @@ impl Kernel {
     fn send_notices(&mut self) {
         self.pending.signals.clear(Work::NOTICES);
         while let Some(notice) = self.pending.changes.notices.pop_front() {
-            if let Some(slot) = notice.about.and_then(|(id, _)| self.world.nodes.live(id)) {
+            if let Some(slot) = self.world.nodes.live(notice.about.0) {
                 self.world.nodes.set(slot, Flags::ANNOUNCED, false);
             }
             self.push_notice(Address { marks: notice.marks, ..Address::OPEN }, notice.message);

@@ -101,7 +101,9 @@ impl Kernel {
     }
 
     pub(in crate::kernel) fn replay_now(&mut self, route: RouteId) {
-        let Some(kept) = self.world.sticky.get(route).filter(|_| self.world.sticky.late(route).next().is_some()) else { return };
+        let Some(kept) = self.world.sticky.get(route).filter(|_| self.world.sticky.late(route).next().is_some()) else {
+            return;
+        };
         let (value, arrival) = (Rc::clone(&kept.value), Arrival::Replay(kept.origin));
         self.frame.next_call(Trail::default());
         self.frame.open(

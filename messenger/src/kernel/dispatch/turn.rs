@@ -62,10 +62,11 @@ impl Kernel {
     fn still_hears(&self, walk: &Walk, Recipient { slot, way, .. }: Recipient) -> bool {
         let (flags, marks) = (self.world.nodes.flags(slot), self.frame.address().marks);
         let screen = if flags.contains(Flags::TRANSIENT) { Marks::NOT_TO_TRANSIENT } else { Marks::TO_TRANSIENT };
-        !marks.contains(screen)
-            && !(flags.contains(Flags::HAS_LEFT) && self.has_left(walk, slot))
-            && (!flags.contains(Flags::ENDED) || self.hears_last_words(slot, walk.last_words_of))
-            && (way != Way::Wire || !self.is_orphan(slot, walk.last_words_of))
+        let misses = marks.contains(screen)
+            || flags.contains(Flags::HAS_LEFT) && self.has_left(walk, slot)
+            || flags.contains(Flags::ENDED) && !self.hears_last_words(slot, walk.last_words_of)
+            || way == Way::Wire && self.is_orphan(slot, walk.last_words_of);
+        !misses
     }
 
     pub(super) fn has_left(&self, walk: &Walk, slot: Slot) -> bool {
@@ -210,11 +211,15 @@ impl Turn<'_> {
         self.kernel.tell_monitors(Event::Refused { wire: self.wire, is_filtered, filter });
     }
 
-    /// Runs `action` as the target, if that will have it.
+    /// Runs `action` as the wire's target, if that will have it. A load may have passed the wire to a new one.
     #[inline]
-    pub(crate) fn act_as<L: 'static>(&mut self, target: Id<L>, action: impl FnOnce(&mut L, &mut Context<'_>)) {
-        if let Some(slot) = self.reach(target.into()).filter(|&slot| self.begin_action(Some(slot))) {
-            self.blaming(slot, |kernel| drop(kernel.act_as(slot, action)));
+    pub(crate) fn act_as_target<L: 'static>(&mut self, action: impl FnOnce(&mut L, &mut Context<'_>)) {
+        let target = self.kernel.world.wires.ends(self.wire).and_then(|ends| ends.target);
+        if let Some(slot) = target
+            .and_then(|it| self.reach(self.kernel.world.nodes.id(it)))
+            .filter(|&slot| self.begin_action(Some(slot)))
+        {
+            self.blaming(slot, |kernel| _ = kernel.act_as(slot, action));
         }
     }
 

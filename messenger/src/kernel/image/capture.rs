@@ -20,7 +20,7 @@ use crate::model::message::AnyMessage;
 pub(crate) enum Obstacle {
     Undeclared(Vec<Stray>),
     /// A panic has left follow-ups for the next delivering call.
-    Unfinished,
+    Interrupted,
 }
 
 type Borrowed<'a> = Messages<&'a TimerValue, &'a dyn AnyMessage>;
@@ -38,13 +38,14 @@ impl Kernel {
     /// No message may be on its way.
     pub(crate) fn capture(&self) -> Result<(Image, Borrowed<'_>), Obstacle> {
         if self.pending.follow_ups.has_messages() || !self.pending.changes.stranded.is_empty() {
-            return Err(Obstacle::Unfinished);
+            return Err(Obstacle::Interrupted);
         }
         let (nodes, mut unguarded, mut strays) = (&self.world.nodes, self.doomed(), Vec::new());
         let doomed = unguarded.iter().copied().collect();
         let structure = self.capture_structure(&doomed, &mut strays);
         unguarded.retain(|&slot| self.standing_of_node(slot) == Standing::Saved);
-        let mut capture = Capture { kernel: self, doomed, strays, ended: BTreeMap::new(), messages: Messages::default() };
+        let mut capture =
+            Capture { kernel: self, doomed, strays, ended: BTreeMap::new(), messages: Messages::default() };
         structure.ended.iter().filter_map(|&id| nodes.any(id)).for_each(|it| _ = capture.name(it));
         let (timers, queue, sticky, notices) = (capture.timers(), capture.queue(), capture.sticky(), capture.notices());
         if !capture.strays.is_empty() {
@@ -109,7 +110,8 @@ impl Capture<'_> {
         let nodes = &self.kernel.world.nodes;
         let has_left_the_game = |&slot: &Slot| nodes.flags(slot) & (Flags::ENDED | Flags::TRANSIENT) == Flags::ENDED;
         for slot in nodes.lineage(slot).take_while(has_left_the_game) {
-            let image = || NodeImage { flags: Flags::DROPPED, clock: None, ..self.kernel.node_image(slot, Body::Ended) };
+            let image =
+                || NodeImage { flags: Flags::DROPPED, clock: None, ..self.kernel.node_image(slot, Body::Ended) };
             if self.ended.contains_key(&nodes.id(slot)) {
                 break;
             }
@@ -134,7 +136,9 @@ impl Capture<'_> {
         let mut slots: Vec<TimerSlot> = Vec::with_capacity(timers.len());
         slots.extend(timers.all().filter(|&slot| {
             let terms = timers.terms(slot);
-            !self.is_doomed(terms.owner) && !self.is_doomed(terms.target) && self.is_saved(kernel.standing_of_timer(slot), false)
+            !self.is_doomed(terms.owner)
+                && !self.is_doomed(terms.target)
+                && self.is_saved(kernel.standing_of_timer(slot), false)
         }));
         slots.sort_unstable_by_key(|&slot| timers.id(slot));
         self.messages.timers.reserve_exact(slots.len());

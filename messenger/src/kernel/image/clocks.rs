@@ -58,7 +58,8 @@ impl Kernel {
             ClockKind::Named { name, is_transient } => (*is_transient || succession.is_load) && !names.contains(name),
             &ClockKind::Own(listener) => self.stays(listener, succession),
         };
-        let others: Vec<_> = clocks.in_order().into_iter().filter(|slot| !wanted.contains(slot) && !stays(slot)).collect();
+        let others: Vec<_> =
+            clocks.in_order().into_iter().filter(|slot| !wanted.contains(slot) && !stays(slot)).collect();
         others.iter().for_each(|&clock| self.remove_clock_slot(clock));
         !others.is_empty()
     }

@@ -20,7 +20,8 @@ impl Kernel {
     }
 
     fn note_news_of(&mut self, id: ListenerId, event: LifeEvent) {
-        let is_watched = [LifeEvent::Added, LifeEvent::Removed].iter().any(|&it| self.watched_life_route(id.kind, it).is_some());
+        let is_watched =
+            [LifeEvent::Added, LifeEvent::Removed].iter().any(|&it| self.watched_life_route(id.kind, it).is_some());
         let is_gone = self.pending.news.note(id, event, is_watched);
         if let Some(slot) = self.world.nodes.any(id) {
             if is_gone {

@@ -98,7 +98,11 @@ impl Kernel {
 
     /// Gives each node its switches, its priority and what it hears or does. The listeners must have their values. Says
     /// whether all could be: a wire ends if it needs something transient that is gone.
-    pub(super) fn fit_nodes(&mut self, placed: &Placed<'_>, tasks: &mut impl FnMut(ListenerId) -> Option<Rc<dyn TaskBody>>) -> bool {
+    pub(super) fn fit_nodes(
+        &mut self,
+        placed: &Placed<'_>,
+        tasks: &mut impl FnMut(ListenerId) -> Option<Rc<dyn TaskBody>>,
+    ) -> bool {
         let mut is_whole = true;
         for &(slot, node, is_new) in &placed.live {
             self.world.nodes.set(slot, Flags::OFF, node.flags.contains(Flags::OFF));
@@ -151,7 +155,11 @@ impl Kernel {
         let source = wire.source.map_or(Some(None), |source| nodes.any(source).map(Some))?;
         let target = self.all_live(wire.target).ok()?;
         self.add_route(wire.message);
-        self.link_wire(slot, WireEnds { route: wire.message.route, source, target, once: wire.once }, Rc::clone(&wire.code));
+        self.link_wire(
+            slot,
+            WireEnds { route: wire.message.route, source, target, once: wire.once },
+            Rc::clone(&wire.code),
+        );
         source.into_iter().for_each(|source| self.revisit_if_ended(source));
         Some(())
     }
@@ -162,7 +170,8 @@ impl Kernel {
         for slot in self.world.paths.keyed().collect::<Vec<_>>() {
             *keys.entry(slot) = self.world.paths.remove(slot);
         }
-        for (slot, node) in placed.live.iter().map(|&(slot, node, _)| (slot, node)).chain(placed.ended.iter().copied()) {
+        for (slot, node) in placed.live.iter().map(|&(slot, node, _)| (slot, node)).chain(placed.ended.iter().copied())
+        {
             if node.key.is_some() || keys.find(slot).is_some() {
                 keys.entry(slot).clone_from(&node.key);
             }

@@ -64,9 +64,8 @@ impl Kernel {
         let outgoing = self.forget_saved_sticky(image, succession);
         let has_lost_clocks = self.remove_other_clocks(image, succession);
 
-        let has_ended = |node: &NodeImage| {
-            node.flags.contains(Flags::DROPPED) && self.world.nodes.any(node.id).is_some()
-        };
+        let has_ended =
+            |node: &NodeImage| node.flags.contains(Flags::DROPPED) && self.world.nodes.any(node.id).is_some();
         let has_clocks = !has_lost_clocks && self.has_clocks(image);
         if has_structure && has_clocks && image.ended.iter().all(has_ended) {
             values.iter_mut().for_each(|values| values.exchange(self));

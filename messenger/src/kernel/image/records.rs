@@ -59,6 +59,8 @@ pub(crate) struct Structure {
     /// The listeners of each type, oldest first.
     pub(crate) kinds: Vec<(Kind, Rc<[ListenerId]>)>,
     pub(crate) tasks: Vec<ListenerId>,
+    /// The position of each node that has been given a clock, and that clock.
+    pub(crate) clocked: Vec<(usize, ClockId)>,
     /// The owners and sources of its wires that have ended.
     pub(crate) ended: Vec<ListenerId>,
     /// Whatever a layer above has worked out from it.
@@ -203,7 +205,8 @@ impl Structure {
             }
         }
         let kinds = kinds.into_iter().map(|(kind, ids)| (kind, ids.into())).collect();
-        Self { nodes, kinds, tasks, ended, derived: OnceCell::new() }
+        let clocked = nodes.iter().enumerate().filter_map(|(position, node)| Some((position, node.clock?))).collect();
+        Self { nodes, kinds, tasks, clocked, ended, derived: OnceCell::new() }
     }
 
     /// How many of its nodes are older than `id`, as `Ok` if that is one of them.

@@ -35,7 +35,7 @@ impl Kernel {
             },
             // A file's wires belong to a group, and it is that group's owner that says what they are for.
             Role::Wire => self.world.wires.body(slot).is_some_and(|wire| {
-                wire.recipe().is_some() && (wire.file_line().is_none() || nodes.lineage(slot).nth(2).is_some())
+                wire.recipe().is_some() && (wire.line().is_some() || nodes.lineage(slot).nth(2).is_some())
             }),
             Role::Task => self.world.tasks.body(slot).is_some_and(|task| task.is_recorded()),
             Role::Tap | Role::Observer => return Standing::Transient,
@@ -50,7 +50,8 @@ impl Kernel {
             return if is_transient(terms.owner) { Standing::Transient } else { Standing::Saved };
         };
         let is_for_the_game = || {
-            self.registry.message(route).info.options.save && (terms.target.is_some() || self.is_heard_by_the_game(route))
+            self.registry.message(route).info.options.save
+                && (terms.target.is_some() || self.is_heard_by_the_game(route))
         };
         let only_shows = is_transient(terms.owner) || self.is_transient_clock(terms.clock);
         match is_transient(terms.target) || only_shows && !is_for_the_game() {
@@ -61,7 +62,8 @@ impl Kernel {
 
     pub(crate) fn standing_of_queued(&self, address: Address) -> Standing {
         let nodes = &self.world.nodes;
-        let is_lost = address.marks.contains(Marks::UNDELIVERABLE) || address.target.is_some_and(|it| nodes.has_ended(it));
+        let is_lost =
+            address.marks.contains(Marks::UNDELIVERABLE) || address.target.is_some_and(|it| nodes.has_ended(it));
         match address.route.map(|route| self.standing_of_message(route)) {
             _ if address.marks.contains(Marks::TO_TRANSIENT) => Standing::Transient,
             _ if address.target.is_some_and(|target| nodes.is_transient(target)) => Standing::Transient,
@@ -84,7 +86,9 @@ impl Kernel {
         let (nodes, tasks) = (&self.world.nodes, &self.world.tasks);
         let is_heard_by = |(kind, binding)| {
             self.registry.listener_type(kind).persistence != Persistence::Transient
-                && nodes.of_kind(kind).any(|it| !nodes.is_transient(it) && self.interest(it, binding) == Interest::Listening)
+                && nodes
+                    .of_kind(kind)
+                    .any(|it| !nodes.is_transient(it) && self.interest(it, binding) == Interest::Listening)
         };
         let handlers = self.registry.kinds().filter_map(|kind| Some((kind, self.registry.find_binding(kind, route)?)));
         { handlers }.any(is_heard_by)

@@ -109,8 +109,10 @@ impl Kernel {
 
     fn hearing(&self, slot: Slot) -> Hearing {
         let interests: Vec<_> = self.interests(slot).collect();
-        let bindings = interests.iter().filter_map(|&(route, _)| self.registry.find_binding(self.world.nodes.kind(slot), route));
-        let manual = bindings.map(|it| self.registry.binding(it)).filter(|it| !it.is_registered).map(|it| it.spec.clone());
+        let bindings =
+            interests.iter().filter_map(|&(route, _)| self.registry.find_binding(self.world.nodes.kind(slot), route));
+        let manual =
+            bindings.map(|it| self.registry.binding(it)).filter(|it| !it.is_registered).map(|it| it.spec.clone());
         Hearing { manual: manual.collect(), interests, categories: self.choice(slot).cloned() }
     }
 }

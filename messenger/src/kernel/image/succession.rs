@@ -31,7 +31,8 @@ impl Kernel {
     pub(super) fn timer_stays(&self, timer: TimerSlot, succession: &Succession) -> bool {
         let terms = self.timers().terms(timer);
         self.standing_of_timer(timer) != Standing::Saved
-            || !succession.kept.is_empty() && terms.owner.or(terms.target).is_some_and(|it| succession.kept.contains(&it))
+            || !succession.kept.is_empty()
+                && terms.owner.or(terms.target).is_some_and(|it| succession.kept.contains(&it))
     }
 
     /// The paths that something which stays has, and that a node of the image needs.
@@ -94,7 +95,9 @@ impl Kernel {
     }
 
     fn move_wire(&mut self, wire: Slot, ends: WireEnds) {
-        if let Some(code) = self.world.wires.body(wire).filter(|_| self.world.wires.ends(wire) != Some(ends)).map(Rc::clone) {
+        if let Some(code) =
+            self.world.wires.body(wire).filter(|_| self.world.wires.ends(wire) != Some(ends)).map(Rc::clone)
+        {
             self.unlink_wire(wire);
             self.link_wire(wire, ends, code);
         }
@@ -118,7 +121,9 @@ impl Kernel {
                 && self.standing_of_timer(timer) == Standing::Transient
         };
         let effects: Vec<_> = timers.all().filter(is_effect).collect();
-        let is_made = |&slot: &Slot| nodes.has(slot, Flags::MADE_BY_THE_GAME) && image.numbering.nodes.is_before(nodes.stamp(slot));
+        let is_made = |&slot: &Slot| {
+            nodes.has(slot, Flags::MADE_BY_THE_GAME) && image.numbering.nodes.is_before(nodes.stamp(slot))
+        };
         let made: Vec<_> = nodes.all().filter(is_made).collect();
         let values: Vec<_> = effects.into_iter().map(|timer| self.end_timer(timer)).collect();
         self.discard(values);

@@ -104,7 +104,7 @@ impl Kernel {
         let waits: Vec<_> = self.world.tasks.waits().filter(|&(_, wait)| !self.stays(wait.task, succession)).collect();
         waits.into_iter().for_each(|(slot, _)| _ = self.world.tasks.remove_wait(slot));
         let ready: Vec<_> = std::iter::from_fn(|| self.pending.follow_ups.pop_ready()).collect();
-        for (task, cause) in ready {
+        for (task, cause, _) in ready {
             if self.world.nodes.live(task).is_some_and(|slot| self.stays(slot, succession)) {
                 self.make_ready(task, cause);
             }
@@ -150,9 +150,15 @@ impl Kernel {
     pub(super) fn put_queue(&mut self, image: &Image, messages: Vec<Box<dyn AnyMessage>>) {
         for (queued, message) in image.queue.iter().zip(messages) {
             let nodes = &self.world.nodes;
-            let (sender, target) = (queued.sender.and_then(|id| nodes.any(id)), queued.target.and_then(|id| nodes.live(id)));
+            let (sender, target) =
+                (queued.sender.and_then(|id| nodes.any(id)), queued.target.and_then(|id| nodes.live(id)));
             let lost = if target.is_some() == queued.target.is_some() { Marks::empty() } else { Marks::UNDELIVERABLE };
-            self.append(Address { sender, target, route: None, marks: queued.marks | lost }, queued.sent_at, message, None);
+            self.append(
+                Address { sender, target, route: None, marks: queued.marks | lost },
+                queued.sent_at,
+                message,
+                None,
+            );
         }
     }
 

@@ -36,7 +36,7 @@ impl NewWire {
 
 impl Kernel {
     /// The kind that all nodes with one role have, unless they are listeners.
-    pub(in crate::kernel) fn kind_of_role(&mut self, role: Role) -> Kind {
+    pub(crate) fn kind_of_role(&mut self, role: Role) -> Kind {
         match role {
             Role::Wire => self.kind::<Wire>(),
             Role::Tap => self.kind::<Tap>(),

@@ -131,7 +131,10 @@ impl Kernel {
             self.world.nodes.set(slot, Flags::ANNOUNCED, true);
             self.add_life_notice(id, event, marks);
         } else if self.count_step(Some(route), None) {
-            self.push_notice(self.signed(Address { marks, ..Address::OPEN }), (self.registry.listener_type(id.kind).announce)(event, id));
+            self.push_notice(
+                self.signed(Address { marks, ..Address::OPEN }),
+                (self.registry.listener_type(id.kind).announce)(event, id),
+            );
         }
     }
 
@@ -143,7 +146,7 @@ impl Kernel {
     }
 
     #[inline]
-    pub(super) fn is_saved_kind(&self, kind: Kind) -> bool {
+    pub(crate) fn is_saved_kind(&self, kind: Kind) -> bool {
         self.registry.listener_type(kind).persistence == Persistence::Saved
     }
 
@@ -161,7 +164,7 @@ impl Kernel {
             let life_messages = [TypeId::of::<Added<L>>(), TypeId::of::<Removed<L>>()];
             let (type_id, name, persistence) = (TypeId::of::<L>(), type_name::<L>(), Persistence::Undeclared);
             let (line, announce) = (Location::caller(), announce::<L>);
-self.add_kind(kind, ListenerType { type_id, name, line, persistence, life_messages, announce });
+            self.add_kind(kind, ListenerType { type_id, name, line, persistence, life_messages, announce });
         }
         kind
     }

@@ -89,7 +89,7 @@ impl<H> FollowUps<H> {
     }
 
     pub(crate) fn ready(&self) -> impl Iterator<Item = ListenerId> {
-        self.current.ready.iter().map(|&(task, _)| task)
+        self.current.ready.iter().map(|&(task, ..)| task)
     }
 
     #[inline]

@@ -46,7 +46,9 @@ impl<L: Copy> ClockKind<L> {
     pub(crate) fn map<M>(&self, listener: impl FnOnce(L) -> M) -> ClockKind<M> {
         match self {
             Self::Main => ClockKind::Main,
-            Self::Named { name, is_transient } => ClockKind::Named { name: Rc::clone(name), is_transient: *is_transient },
+            Self::Named { name, is_transient } => {
+                ClockKind::Named { name: Rc::clone(name), is_transient: *is_transient }
+            }
             &Self::Own(own) => ClockKind::Own(listener(own)),
         }
     }

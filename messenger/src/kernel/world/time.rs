@@ -66,7 +66,8 @@ impl<V> Time<V> {
 
     /// Whether setting a timer so would change nothing.
     pub(in crate::kernel) fn is_set_for(&self, timer: TimerSlot, phase: Phase, remaining: Nanos) -> bool {
-        phase == Phase::Moment && self.timers.is_set_for(timer, remaining, self.clocks.now(self.timers.terms(timer).clock))
+        phase == Phase::Moment
+            && self.timers.is_set_for(timer, remaining, self.clocks.now(self.timers.terms(timer).clock))
     }
 
     /// The least that `advance` must be given for anything to happen.

@@ -85,7 +85,7 @@ impl Snapshot {
         match &self.state {
             State::Present(saved) => Ok(Cow::Borrowed(saved)),
             State::First(saved) => Ok(Cow::Owned(saved.upgraded())),
-            &State::Unknown(version) => Err(RestoreProblem::Format { version }),
+            &State::Unknown(version) => Err(RestoreProblem::Format { version, newest: VERSION }),
         }
     }
 
@@ -109,7 +109,7 @@ impl Serialize for Snapshot {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         // Writing a snapshot whose contents were skipped would destroy the player's newer save.
         if let State::Unknown(version) = self.state {
-            return Err(ser::Error::custom(RestoreProblem::Format { version }));
+            return Err(ser::Error::custom(RestoreProblem::Format { version, newest: VERSION }));
         }
         let mut fields = serializer.serialize_struct("Snapshot", FIELDS.len())?;
         fields.serialize_field("format_version", &self.version())?;
@@ -149,7 +149,7 @@ impl<'de> Visitor<'de> for VersionFirst {
         let short = |len| de::Error::invalid_length(len, &self);
         let version = fields.next_element()?.ok_or_else(|| short(0))?;
         if !is_known(version) {
-            return Err(de::Error::custom(RestoreProblem::Format { version }));
+            return Err(de::Error::custom(RestoreProblem::Format { version, newest: VERSION }));
         }
         let left_out = fields.next_element()?.ok_or_else(|| short(1))?;
         let state = match version {

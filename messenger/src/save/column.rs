@@ -1,0 +1,72 @@
+//! The values of some saved listeners of one type, side by side.
+
+use std::any::Any;
+use std::rc::Rc;
+
+use super::declared::Storable;
+use crate::codec::{self, Digest};
+use crate::kernel::Kernel;
+use crate::kernel::image::Values;
+use crate::model::id::ListenerId;
+
+pub(crate) trait Column: Values {
+    fn ids(&self) -> &Rc<[ListenerId]>;
+    /// Clones these listeners over the values that it had.
+    fn refill(&mut self, kernel: &Kernel, ids: Rc<[ListenerId]>);
+    fn duplicate(&self) -> Box<dyn Column>;
+    fn digest(&self, digest: &mut Digest) -> Result<(), codec::Error>;
+    fn write(&self, position: usize, text: &mut String) -> Result<(), codec::Error>;
+    /// Adds a value. [`set_ids`](Self::set_ids) must follow the last.
+    fn read(&mut self, text: &str) -> Result<(), codec::Error>;
+    fn set_ids(&mut self, ids: Rc<[ListenerId]>);
+}
+
+struct Typed<L> {
+    ids: Rc<[ListenerId]>,
+    values: Vec<L>,
+}
+
+pub(crate) fn empty<L: Storable>() -> Box<dyn Column> {
+    Box::new(Typed::<L> { ids: Rc::default(), values: Vec::new() })
+}
+
+impl<L: Any> Values for Typed<L> {
+    fn exchange(&mut self, kernel: &mut Kernel) {
+        kernel.exchange_values(&self.ids, &mut self.values);
+    }
+}
+
+impl<L: Storable> Column for Typed<L> {
+    fn ids(&self) -> &Rc<[ListenerId]> {
+        &self.ids
+    }
+
+    fn refill(&mut self, kernel: &Kernel, ids: Rc<[ListenerId]>) {
+        let value = |&id| kernel.nodes().any(id).and_then(|slot| kernel.value::<L>(slot)).expect("the image names it");
+        self.values.truncate(ids.len());
+        let (reused, rest) = ids.split_at(self.values.len());
+        self.values.iter_mut().zip(reused).for_each(|(old, id)| old.clone_from(value(id)));
+        self.values.extend(rest.iter().map(|id| value(id).clone()));
+        self.ids = ids;
+    }
+
+    fn duplicate(&self) -> Box<dyn Column> {
+        Box::new(Self { ids: Rc::clone(&self.ids), values: self.values.clone() })
+    }
+
+    fn digest(&self, digest: &mut Digest) -> Result<(), codec::Error> {
+        self.values.iter().try_for_each(|value| digest.add(value))
+    }
+
+    fn write(&self, position: usize, text: &mut String) -> Result<(), codec::Error> {
+        codec::write(&self.values[position], text)
+    }
+
+    fn read(&mut self, text: &str) -> Result<(), codec::Error> {
+        codec::read(text).map(|value| self.values.push(value))
+    }
+
+    fn set_ids(&mut self, ids: Rc<[ListenerId]>) {
+        self.ids = ids;
+    }
+}

@@ -1,0 +1,152 @@
+//! The game as a value in memory.
+
+use std::fmt;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::copy::{copy_message, copy_timer};
+use super::strays::undeclared;
+use crate::kernel::image::{Contents, Image, Messages, Obstacle};
+use crate::kernel::{Flags, Kernel, TaskBody, TimerValue};
+use crate::model::id::ListenerId;
+use crate::model::index::WaitNumber;
+use crate::model::message::AnyMessage;
+use crate::save::column::Column;
+use crate::save::error::SaveError;
+use crate::save::inventory::ListenerType;
+use crate::save::names::Named;
+use crate::save::task::record::Record;
+use crate::save::task::recorder::{Rebuilt, record_of};
+
+/// All that is saved in a messenger, at one moment. [`Messenger::checkpoint`](crate::Messenger::checkpoint) makes one, and
+/// [`rewind`](crate::Messenger::rewind) goes to it. It lives only in memory; a [`SavedGame`](crate::SavedGame) goes to a file.
+pub struct Checkpoint {
+    pub(super) image: Image,
+    /// Those of the live listeners come first, in the order of the image's kinds.
+    pub(super) values: Vec<(&'static ListenerType, Box<dyn Column>)>,
+    pub(super) messages: Messages<TimerValue, Box<dyn AnyMessage>>,
+    /// In the order of the image's tasks.
+    pub(super) records: Vec<Rc<Record>>,
+}
+
+impl Checkpoint {
+    /// `spare` gives up its buffers.
+    pub(super) fn take(kernel: &Kernel, spare: Option<Self>) -> Result<Self, SaveError> {
+        let (image, messages) = kernel.capture().map_err(|obstacle| match obstacle {
+            Obstacle::Undeclared(strays) => SaveError::Undeclared(undeclared(kernel, strays)),
+            Obstacle::Interrupted => SaveError::Interrupted,
+        })?;
+        let records =
+            image.structure.tasks.iter().map(|&task| complete_record(kernel, task)).collect::<Result<_, _>>()?;
+        let readable = image.ended.iter().filter(|node| !node.flags.contains(Flags::DROPPED));
+        let kinds =
+            image.structure.kinds.iter().cloned().chain(readable.map(|node| (node.id.kind, Rc::from([node.id]))));
+        let mut spares = spare.map(|spare| spare.values).unwrap_or_default();
+        let column = |(kind, ids)| {
+            let of = ListenerType::of(kind).expect("`#[listener(save)]` lists a type in both inventories");
+            let spare = spares.iter().position(|(spare, _)| std::ptr::eq(*spare, of));
+            let mut column = spare.map_or_else(of.column, |at| spares.swap_remove(at).1);
+            column.refill(kernel, ids);
+            (of, column)
+        };
+        Ok(Self { values: kinds.map(column).collect(), messages: copy(&messages, |it| *it, |it| *it)?, records, image })
+    }
+
+    /// Copies of its values, for a messenger that may already be running some of its tasks as they are here.
+    pub(super) fn contents(&self, kernel: &Kernel) -> Result<Contents, SaveError> {
+        Ok(Contents {
+            values: self.values.iter().map(|(_, column)| column.duplicate() as _).collect(),
+            messages: copy(&self.messages, |it| it, |it| &**it)?,
+            tasks: self.rebuild_tasks(kernel)?,
+            changed: Vec::new(),
+        })
+    }
+
+    /// As [`contents`](Self::contents), for a checkpoint that is needed only once.
+    pub(super) fn into_contents(self, kernel: &Kernel) -> Result<(Image, Contents), SaveError> {
+        let (tasks, values) = (self.rebuild_tasks(kernel)?, self.values.into_iter().map(|(_, it)| it as _).collect());
+        Ok((self.image, Contents { values, messages: self.messages, tasks, changed: Vec::new() }))
+    }
+
+    pub(super) fn introduce_types(&self, kernel: &mut Kernel) {
+        let ended =
+            self.image.ended.iter().map(|node| node.id.kind).chain(self.image.notices.iter().map(|it| it.0.kind));
+        for kind in self.image.structure.kinds.iter().map(|it| it.0).chain(ended) {
+            if !kernel.registry().knows_kind(kind) {
+                ListenerType::of(kind).inspect(|of| _ = (of.introduce)(kernel));
+            }
+        }
+    }
+
+    fn rebuild_tasks(&self, kernel: &Kernel) -> Result<FxHashMap<ListenerId, Rc<dyn TaskBody>>, SaveError> {
+        let (mut bodies, mut waits) = (FxHashMap::default(), None);
+        for (&task, record) in self.image.structure.tasks.iter().zip(&self.records) {
+            if present_record(kernel, task).is_some_and(|present| Rc::ptr_eq(&present, record)) {
+                continue;
+            }
+            let misfit = |why: String| SaveError::Payload {
+                message: record.function.naming().name,
+                reason: format!(
+                    "the task does not do the same when it is run again: {why}. It must learn of the world only through \
+                     its arguments, waits and steps"
+                ),
+            };
+            let rebuilt = Rebuilt::new(kernel, task, Rc::clone(record)).map_err(misfit)?;
+            let all: &Vec<_> = waits.get_or_insert_with(|| self.waits());
+            let expected = &all[all.partition_point(|it| it.0 < task)..all.partition_point(|it| it.0 <= task)];
+            let mut begun = rebuilt.waits();
+            begun.sort_unstable_by_key(|it| it.0);
+            if !begun.iter().map(|it| it.0).eq(expected.iter().map(|it| it.1)) {
+                return Err(misfit("it now waits for other things".to_owned()));
+            }
+            bodies.insert(task, rebuilt.into_body());
+        }
+        Ok(bodies)
+    }
+
+    /// Every task's waits and sleeps, sorted.
+    fn waits(&self) -> Vec<(ListenerId, WaitNumber)> {
+        let sleeps = self.image.timers.iter().filter_map(|timer| timer.terms.owner.zip(timer.terms.wait()));
+        let mut waits: Vec<_> = self.image.waits.iter().map(|wait| (wait.task, wait.number)).chain(sleeps).collect();
+        waits.sort_unstable();
+        waits
+    }
+}
+
+fn present_record(kernel: &Kernel, task: ListenerId) -> Option<Rc<Record>> {
+    record_of(&**kernel.tasks().body(kernel.nodes().live(task)?)?)
+}
+
+fn complete_record(kernel: &Kernel, task: ListenerId) -> Result<Rc<Record>, SaveError> {
+    let record = present_record(kernel, task).expect("a saved task has a record");
+    match record.flaw {
+        Some(cure) => Err(SaveError::Payload { message: record.function.naming().name, reason: cure.to_owned() }),
+        None => Ok(record),
+    }
+}
+
+fn copy<T, M>(
+    messages: &Messages<T, M>,
+    timer: impl Fn(&T) -> &TimerValue,
+    message: impl Fn(&M) -> &dyn AnyMessage,
+) -> Result<Messages<TimerValue, Box<dyn AnyMessage>>, SaveError> {
+    let mut timers = Vec::with_capacity(messages.timers.len());
+    for value in &messages.timers {
+        timers.push(copy_timer(timer(value))?);
+    }
+    let all = |list: &[M]| list.iter().map(|it| copy_message(message(it))).collect::<Result<_, _>>();
+    Ok(Messages { timers, queue: all(&messages.queue)?, sticky: all(&messages.sticky)? })
+}
+
+impl fmt::Debug for Checkpoint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Checkpoint")
+            .field("now", &std::time::Duration::from(self.image.now()))
+            .field("listeners", &(self.image.structure.nodes.len() - self.records.len()))
+            .field("tasks", &self.records.len())
+            .field("timers", &self.messages.timers.len())
+            .field("queued", &self.image.queue.len())
+            .finish_non_exhaustive()
+    }
+}

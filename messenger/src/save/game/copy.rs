@@ -1,0 +1,82 @@
+//! Copying and comparing `save` messages, which need not be `Clone`.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use crate::codec::Digest;
+use crate::kernel::TimerValue;
+use crate::model::message::AnyMessage;
+use crate::save::calls::Calls;
+use crate::save::error::SaveError;
+use crate::save::ids::{AnyId, GameCodec, IdSort, Token, with_game_codec};
+use crate::save::types;
+use crate::save::version::VERSION;
+
+pub(crate) fn calls_of(message: &dyn AnyMessage) -> Result<&'static Calls, SaveError> {
+    let unlisted = || "`save` messages cannot register themselves on this platform, or from a plugin".to_owned();
+    let saved = types::by_route(message.message_type().route);
+    Ok(saved.ok_or_else(|| SaveError::Payload { message: message.name(), reason: unlisted() })?.calls())
+}
+
+/// Writes each id as its place in a list, and so reads back the very same one.
+#[derive(Default)]
+struct SameIds(RefCell<Vec<AnyId>>);
+
+impl GameCodec for SameIds {
+    fn write(&self, id: AnyId) -> Result<Token, String> {
+        let mut ids = self.0.borrow_mut();
+        ids.push(id);
+        Ok(Token::Text((ids.len() - 1).to_string()))
+    }
+
+    fn read(&self, _: IdSort, text: &str) -> Result<AnyId, String> {
+        text.parse()
+            .ok()
+            .and_then(|at: usize| self.0.borrow().get(at).copied())
+            .ok_or_else(|| format!("`{text}` is no id"))
+    }
+}
+
+pub(crate) fn copy_message(message: &dyn AnyMessage) -> Result<Box<dyn AnyMessage>, SaveError> {
+    if let Some(copy) = message.duplicate() {
+        return Ok(copy);
+    }
+    let (calls, mut text) = (calls_of(message)?, String::new());
+    let copy = with_game_codec(Rc::new(SameIds::default()), || {
+        (calls.write)(message, &mut text).map_err(|error| error.to_string())?;
+        (calls.read)(&text, VERSION)
+    });
+    copy.map_err(|error| SaveError::Payload {
+        message: message.name(),
+        reason: format!("it cannot be copied: {error}"),
+    })
+}
+
+#[inline]
+pub(super) fn copy_timer(value: &TimerValue) -> Result<TimerValue, SaveError> {
+    value.duplicate().map_or_else(|| Ok(timer_value(copy_message(value.message())?, value.is_shared())), Ok)
+}
+
+pub(crate) fn timer_value(message: Box<dyn AnyMessage>, is_broadcast: bool) -> TimerValue {
+    TimerValue::boxed(message, is_broadcast, |message| copy_message(message).unwrap_or_else(|error| panic!("{error}")))
+}
+
+/// Tells ids apart as the running process does, by way of `name`.
+pub(crate) struct Stamped<F>(pub(crate) F);
+
+impl<F: Fn(AnyId) -> u64> GameCodec for Stamped<F> {
+    fn write(&self, id: AnyId) -> Result<Token, String> {
+        Ok(Token::Number(self.0(id)))
+    }
+}
+
+/// A number that is equal for equal messages, with the codec that is in force. One that cannot be written has none.
+pub(crate) fn fingerprint(message: &dyn AnyMessage) -> Option<u64> {
+    let mut digest = Digest::new();
+    (calls_of(message).ok()?.digest)(message, &mut digest).ok().map(|()| digest.finish())
+}
+
+pub(super) fn is_same(one: &dyn AnyMessage, other: &dyn AnyMessage) -> bool {
+    let [one, other] = with_game_codec(Rc::new(Stamped(AnyId::stamp)), || [one, other].map(fingerprint));
+    one.is_some() && one == other
+}

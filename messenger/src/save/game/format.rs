@@ -1,0 +1,272 @@
+//! The records of a saved game's format 1, which must load for ever. `docs/formats.md` describes them.
+//!
+//! Some formats store neither names nor lengths of fields, so nothing here may be renamed, reordered, skipped or added:
+//! any change is a new format. No field is an `Option`, so one that has been lost is always an error. Nothing is recursive.
+
+use serde::{Deserialize, Serialize};
+
+use crate::save::task::record::Entry;
+use crate::save::versioned::Format;
+
+/// A listener, a wire, a task, a timer or a clock, as [`Reference`](super::reference::Reference) spells it. Empty for none.
+pub(super) type Ref = String;
+
+macro_rules! records {
+    ($($item:item)*) => {$(
+        #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+        #[serde(rename_all = "snake_case", deny_unknown_fields)]
+        $item
+    )*};
+}
+
+records! {
+    /// Listeners, wires and tasks are numbered together from 0, oldest first.
+    #[derive(Default)]
+    pub(crate) struct Game {
+        /// Every saved listener type that the program had.
+        pub(super) types: Vec<String>,
+        /// The stable names that a load is to drop, sorted.
+        pub(super) without: Vec<String>,
+        pub(super) setups: Vec<Setup>,
+        /// Each one's number, the place of its setup and its value.
+        pub(super) listeners: Vec<(u32, u32, String)>,
+        pub(super) wires: Vec<Wire>,
+        /// The texts of wiring files.
+        pub(super) files: Vec<String>,
+        pub(super) tasks: Vec<Task>,
+        /// Only for those that have something to say.
+        pub(super) places: Vec<Place>,
+        /// The listeners and tasks that have ended and are still named, oldest first.
+        pub(super) gone: Vec<Gone>,
+        /// In the order of their turns.
+        pub(super) clocks: Vec<Clock>,
+        /// For each clock that has ended and is still named, how many live ones are older.
+        pub(super) gone_clocks: Vec<u32>,
+        /// Oldest first.
+        pub(super) timers: Vec<Timer>,
+        pub(super) gone_timers: Vec<u32>,
+        /// Oldest first.
+        pub(super) waits: Vec<Wait>,
+        /// The tasks that run in the next delivering call.
+        pub(super) ready: Vec<Ref>,
+        pub(super) queue: Vec<Queued>,
+        pub(super) sticky: Vec<Sticky>,
+        pub(super) notices: Vec<Notice>,
+    }
+
+    #[derive(Copy)]
+    pub(super) enum Maybe<T> {
+        None,
+        Some(T),
+    }
+
+    /// A listener type, and what some listeners of it hear.
+    pub(super) struct Setup {
+        pub(super) listener: String,
+        /// The paths of the categories that were turned on and off, in turn. The path of `All` is empty.
+        pub(super) categories: Vec<(String, bool)>,
+        /// By the stable names of their messages.
+        pub(super) handlers: Vec<(String, Hears)>,
+    }
+
+    #[derive(Copy)]
+    pub(super) enum Hears {
+        Yes,
+        NoLonger,
+        Never,
+    }
+
+    pub(super) struct Place {
+        pub(super) number: u32,
+        pub(super) owner: Ref,
+        /// Empty for none.
+        pub(super) key: String,
+        pub(super) priority: Maybe<i32>,
+        pub(super) clock: Ref,
+        pub(super) enabled: bool,
+    }
+
+    pub(super) struct Wire {
+        pub(super) number: u32,
+        pub(super) code: WireCode,
+        pub(super) listens: bool,
+    }
+
+    pub(super) enum WireCode {
+        Function { name: String, arguments: String },
+        File { file: u32, position: u32, source: Ref, target: Ref, once: bool },
+    }
+
+    pub(super) struct Task {
+        pub(super) number: u32,
+        pub(super) function: String,
+        pub(super) version: u32,
+        pub(super) name: Maybe<String>,
+        pub(super) arguments: String,
+        pub(super) in_loop: bool,
+        pub(super) record: Vec<Entry<String>>,
+    }
+
+    pub(super) struct Gone {
+        /// How many live ones are older.
+        pub(super) after: u32,
+        /// Its type, if that is saved.
+        pub(super) listener: String,
+        /// What a message or a wire still needs of it.
+        pub(super) remains: Maybe<Remains>,
+        /// For a task whose end is remembered: how many have ended since, and whether it ran to its end.
+        pub(super) outcome: Maybe<(u32, bool)>,
+    }
+
+    pub(super) struct Remains {
+        pub(super) owner: Ref,
+        pub(super) key: String,
+        /// Kept until its `Removed` has been heard.
+        pub(super) value: Maybe<String>,
+    }
+
+    pub(super) struct Clock {
+        /// From 0, oldest first.
+        pub(super) number: u32,
+        pub(super) kind: ClockKind,
+        pub(super) now: Span,
+        /// Billionths of a nanosecond that scaling has left over.
+        pub(super) remainder: u64,
+        pub(super) speed_billionths: u64,
+        pub(super) paused: bool,
+        pub(super) paused_for: Span,
+        pub(super) owed: Span,
+        /// More that it is owed, in billionths of a nanosecond. It is text because few formats have 128 bits.
+        pub(super) owed_billionths: String,
+    }
+
+    pub(super) enum ClockKind {
+        Main,
+        Named { name: String, parent: Ref },
+        /// Its parent follows from its listener's place.
+        Own(Ref),
+    }
+
+    /// Never has a name of its own, because not every format can hold `u64::MAX`.
+    #[derive(Copy)]
+    pub(super) enum Span {
+        Ns(u64),
+        Never,
+    }
+
+    /// A message's stable name, and its value.
+    pub(super) struct Message(pub(super) String, pub(super) String);
+
+    pub(super) struct Timer {
+        pub(super) does: Purpose,
+        pub(super) owner: Ref,
+        pub(super) clock: Ref,
+        pub(super) default_clock: bool,
+        /// Its delay, or its period.
+        pub(super) span: Span,
+        pub(super) due: Due,
+        pub(super) paused: bool,
+    }
+
+    pub(super) enum Purpose {
+        Send { message: Message, sender: Ref, to: To, key: Maybe<String>, repeats: Maybe<Repeats> },
+        /// It ends the wait with this number, of the task that owns it.
+        Wake(u32),
+    }
+
+    pub(super) struct Repeats {
+        /// 0 for ever.
+        pub(super) times_left: u32,
+        pub(super) catches_up: bool,
+        pub(super) first_delay: Maybe<Span>,
+    }
+
+    #[derive(Copy)]
+    pub(super) enum Due {
+        In(Span),
+        NextAdvance,
+        /// With how many frames have passed it over.
+        NextFrame(u64),
+    }
+
+    pub(super) enum To {
+        All,
+        Parts(Ref),
+        Only(Ref),
+        Upward(Ref),
+        /// Its target has ended.
+        Nobody,
+    }
+
+    pub(super) struct Wait {
+        pub(super) task: Ref,
+        pub(super) number: u32,
+        pub(super) awaits: Awaits,
+    }
+
+    pub(super) enum Awaits {
+        Message(String),
+        Task(Ref),
+    }
+
+    pub(super) struct Queued {
+        pub(super) message: Message,
+        pub(super) sender: Ref,
+        pub(super) to: To,
+        pub(super) age: Span,
+        pub(super) marks: Vec<Mark>,
+    }
+
+    #[derive(Copy)]
+    pub(super) enum Mark {
+        /// A `process` has left it waiting, so it can expire.
+        Waited,
+        /// Its sender has queued something since that a newer message must not overtake.
+        Sealed,
+        /// A bridge brought it in, so none sends it out.
+        Imported,
+        /// Its sender had already ended.
+        Posthumous,
+    }
+
+    pub(super) struct Sticky {
+        pub(super) message: Message,
+        pub(super) sender: Ref,
+        pub(super) age: Span,
+        /// Those who are owed it.
+        pub(super) late: Vec<Ref>,
+        /// Those who have had it, and do not listen at present.
+        pub(super) served: Vec<Ref>,
+    }
+
+    pub(super) enum Notice {
+        Added(Ref),
+        Removed(Ref),
+    }
+}
+
+/// Each level costs a step whenever a clock is read.
+pub(super) const DEEPEST_CLOCK: usize = 1024;
+
+impl Game {
+    pub(super) fn is_without(&self, name: &str) -> bool {
+        self.without.binary_search_by(|it| it.as_str().cmp(name)).is_ok()
+    }
+}
+
+impl Format for Game {
+    const NAME: &'static str = "SavedGame";
+    const VERSION: u32 = 1;
+}
+
+impl<T> From<Option<T>> for Maybe<T> {
+    fn from(value: Option<T>) -> Self {
+        value.map_or(Self::None, Self::Some)
+    }
+}
+
+impl<T> Maybe<T> {
+    pub(super) fn get(&self) -> Option<&T> {
+        if let Self::Some(value) = self { Some(value) } else { None }
+    }
+}

@@ -1,0 +1,81 @@
+//! Making a checkpoint a messenger's game. All that can fail or run a user's code comes before the first change.
+
+use super::checkpoint::Checkpoint;
+use super::copy::is_same;
+use super::format::Game;
+use super::read;
+use super::strays::undeclared;
+use crate::api::Messenger;
+use crate::kernel::Kernel;
+use crate::kernel::image::{Audience, Contents, Image, Succession};
+use crate::model::origin::CallSite;
+use crate::save::error::{RestoreError, RestoreProblem, SaveError};
+
+/// Begins a load or a rewind.
+#[track_caller]
+fn check_declared(kernel: &mut Kernel) -> Result<(), RestoreError> {
+    kernel.tidy();
+    RestoreError::unless_empty(undeclared(kernel, kernel.strays()).into_iter().map(RestoreProblem::Undeclared))
+}
+
+/// What has been replaced is dropped when the messenger is next tidied.
+#[track_caller]
+pub(crate) fn rewind(kernel: &mut Kernel, checkpoint: &Checkpoint, audience: Audience) -> Result<(), RestoreError> {
+    if checkpoint.image.family != kernel.clocks().family() {
+        return Err(RestoreProblem::Foreign.into());
+    }
+    check_declared(kernel)?;
+    let contents = checkpoint.contents(kernel).map_err(RestoreProblem::uncopyable)?;
+    checkpoint.introduce_types(kernel);
+    install(kernel, &checkpoint.image, contents, &Succession::default(), audience)
+}
+
+/// What has been replaced is dropped when the messenger is next tidied.
+#[track_caller]
+pub(crate) fn load(kernel: &mut Kernel, game: &Game, line: CallSite) -> Result<(), RestoreError> {
+    match (check_declared(kernel), read::game(game, kernel, line)) {
+        (Ok(()), Ok((image, contents, succession))) => install(kernel, &image, contents, &succession, Audience::Told),
+        (declared, read) => {
+            RestoreError::unless_empty([declared.err(), read.err()].into_iter().flatten().flat_map(|it| it.problems))
+        }
+    }
+}
+
+fn install(
+    kernel: &mut Kernel,
+    image: &Image,
+    mut contents: Contents,
+    succession: &Succession,
+    audience: Audience,
+) -> Result<(), RestoreError> {
+    let clashes = kernel.clashing_paths(image, succession).into_iter().map(|path| RestoreProblem::PathInUse { path });
+    RestoreError::unless_empty(clashes)?;
+    for (sticky, value) in image.sticky.iter().zip(&contents.messages.sticky).filter(|_| audience == Audience::Told) {
+        if kernel.sticky().get(sticky.route).is_none_or(|kept| !is_same(&*kept.value, &**value)) {
+            contents.changed.push(sticky.route);
+        }
+    }
+    kernel.put_back(image, contents, succession, audience);
+    Ok(())
+}
+
+/// A new messenger that has nothing but the checkpoint's game.
+pub(super) fn start_from(checkpoint: Checkpoint) -> Result<Messenger, SaveError> {
+    let mut messenger = Messenger::in_family(checkpoint.image.family);
+    let kernel = messenger.edit();
+    checkpoint.introduce_types(kernel);
+    let (image, contents) = checkpoint.into_contents(kernel)?;
+    kernel.put_back(&image, contents, &Succession::default(), Audience::Nobody);
+    kernel.tidy();
+    Ok(messenger)
+}
+
+/// A checkpoint in which no listener is still waiting to be removed for its guard.
+pub(crate) fn take_settled(kernel: &Kernel, spare: Option<Checkpoint>) -> Result<Checkpoint, SaveError> {
+    let checkpoint = Checkpoint::take(kernel, spare)?;
+    match checkpoint.image.unguarded.is_empty() {
+        true => Ok(checkpoint),
+        // A removal wakes tasks and sends messages, and only making it shows which.
+        false => Checkpoint::take(&start_from(checkpoint)?.kernel, None),
+    }
+}

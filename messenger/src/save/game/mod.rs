@@ -1,0 +1,134 @@
+//! The whole game: saving, loading, undoing and forking it.
+//!
+//! Everything starts from a [`Checkpoint`], which is the kernel's image with copies of the users' values. `write` turns one
+//! into the records of `format`, `checksum` into a number. `read` turns records into an image again, and `install` puts
+//! either kind into a messenger.
+
+mod checkpoint;
+pub(crate) mod checksum;
+pub(crate) mod copy;
+mod diff;
+mod file;
+pub(crate) mod format;
+pub(crate) mod install;
+pub(crate) mod read;
+pub(crate) mod reference;
+mod strays;
+pub(crate) mod write;
+
+use std::panic::Location;
+
+pub use checkpoint::Checkpoint;
+pub use diff::Difference;
+pub use file::SavedGame;
+
+use super::error::{RestoreError, SaveError};
+use super::versioned::Versioned;
+use crate::api::Messenger;
+use crate::kernel::image::Audience;
+
+/// # Saving, undoing and forking
+///
+/// These need the feature `serde`. Each takes all that is *saved*, leaves alone all that is *transient*, and refuses
+/// while anything is neither. A refused call has changed nothing.
+impl Messenger {
+    /// Saves the whole game: listeners, wires, tasks, clocks, timers and waiting messages.
+    ///
+    /// ```standalone_crate
+    /// # use messenger::prelude::*;
+    /// #[listener(save)]
+    /// #[derive(Clone, serde::Serialize, serde::Deserialize)]
+    /// struct Orc { health: u32 }
+    ///
+    /// let mut today = Messenger::new();
+    /// today.register(Orc { health: 7 }, ());
+    /// let file = serde_json::to_string(&today.save_game()?)?;
+    ///
+    /// let mut tomorrow = Messenger::new();
+    /// tomorrow.load_game(&serde_json::from_str(&file)?)?;
+    /// assert_eq!(tomorrow.first::<Orc>().unwrap().health, 7);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`checkpoint`](Self::checkpoint). Also if a value would not load again as it is, or names a transient
+    /// listener that has no key, or if two types have one stable name.
+    pub fn save_game(&self) -> Result<SavedGame, SaveError> {
+        Ok(SavedGame(Versioned::new(write::game(&install::take_settled(&self.kernel, None)?, &self.kernel)?)))
+    }
+
+    /// Replaces all that is saved with a saved game. Earlier ids of saved things go stale, but named clocks keep theirs.
+    ///
+    /// Saved listeners hear nothing of it. In the next delivering call, transient ones hear [`Removed`](crate::Removed)
+    /// and [`Added`](crate::Added), the sticky values that have changed, and then [`Restored`](crate::Restored).
+    ///
+    /// # Errors
+    ///
+    /// If the saved game is damaged or does not fit this program, or if anything undeclared is live. The error lists the
+    /// causes.
+    #[track_caller]
+    pub fn load_game(&mut self, saved: &SavedGame) -> Result<(), RestoreError> {
+        let loaded = install::load(self.edit(), saved.0.state()?, Location::caller());
+        self.done(loaded)
+    }
+
+    /// Copies the whole game in memory, for [`rewind`](Self::rewind). It is fast enough for every frame.
+    ///
+    /// ```standalone_crate
+    /// # use messenger::prelude::*;
+    /// # #[listener(save)]
+    /// # #[derive(Clone, serde::Serialize, serde::Deserialize)]
+    /// # struct Orc { health: u32 }
+    /// let mut messenger = Messenger::new();
+    /// let orc = messenger.register(Orc { health: 7 }, ());
+    /// let before = messenger.checkpoint()?;
+    /// messenger.remove(orc);
+    /// messenger.rewind(&before)?;
+    /// assert_eq!(messenger[orc].health, 7);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If anything is undeclared, if a task has [lost its record](crate::Fault::Unsaveable), or if a panic has left
+    /// follow-ups waiting.
+    pub fn checkpoint(&self) -> Result<Checkpoint, SaveError> {
+        Checkpoint::take(&self.kernel, None)
+    }
+
+    /// Goes back or forward to a checkpoint of this messenger or of a fork of it, any number of times.
+    ///
+    /// Each id that was live then names the same thing again, and later ones are stale. Listeners hear of it as they do
+    /// of [`load_game`](Self::load_game).
+    ///
+    /// # Errors
+    ///
+    /// If the checkpoint is another messenger's, if anything undeclared is live, or if a transient listener has taken
+    /// a path that the checkpoint needs.
+    #[track_caller]
+    pub fn rewind(&mut self, checkpoint: &Checkpoint) -> Result<(), RestoreError> {
+        let rewound = install::rewind(self.edit(), checkpoint, Audience::Told);
+        self.done(rewound)
+    }
+
+    /// An independent copy of all that is saved, with the same ids and limits, and no hooks: for looking ahead.
+    ///
+    /// # Errors
+    ///
+    /// As for [`checkpoint`](Self::checkpoint).
+    pub fn fork(&self) -> Result<Self, SaveError> {
+        let mut fork = install::start_from(self.checkpoint()?)?;
+        fork.set_limits(self.limits());
+        Ok(fork)
+    }
+
+    /// A number that is equal for equal games, in any process and on any platform.
+    ///
+    /// # Errors
+    ///
+    /// As for [`checkpoint`](Self::checkpoint), or if a value cannot be serialised.
+    pub fn checksum(&self) -> Result<u64, SaveError> {
+        Ok(install::take_settled(&self.kernel, None)?.checksums(&self.kernel)?.whole)
+    }
+}

@@ -1,0 +1,177 @@
+//! Reading timers, queued messages and sticky values.
+
+use std::collections::HashSet;
+use std::rc::Rc;
+
+use super::Reader;
+use crate::kernel::image::{QueuedImage, StickyImage, TimerImage};
+use crate::kernel::{Phase, Terms};
+use crate::model::address::Marks;
+use crate::model::id::ListenerId;
+use crate::model::message::AnyMessage;
+use crate::model::origin::Origin;
+use crate::model::target::Reach;
+use crate::model::time::Nanos;
+use crate::model::timer::Missed;
+use crate::save::calls::Calls;
+use crate::save::error::RestoreProblem;
+use crate::save::game::copy::timer_value;
+use crate::save::game::format::{Due, Mark, Message, Purpose, Span, Timer, To};
+use crate::save::game::reference::MARKS;
+use crate::save::problems::{At, Problems, numbered};
+use crate::save::types;
+use crate::save::version::VERSION;
+
+/// Ids in it are read by the codec that is in force.
+pub(crate) fn read_message(name: &str, text: &str, at: At, problems: &mut Problems) -> Option<Box<dyn AnyMessage>> {
+    let saved = types::in_snapshot(name, VERSION).map_err(|error| problems.add(error.problem(name))).ok()?;
+    problems.read((saved.calls::<Calls>().read)(text, VERSION), at, saved.name())
+}
+
+impl Reader<'_> {
+    /// It is `None` with no problem if the game is to be loaded without it.
+    fn message(&mut self, Message(name, text): &Message, at: At) -> Option<Box<dyn AnyMessage>> {
+        (!self.game.is_without(name)).then(|| read_message(name, text, at, &mut self.problems))?
+    }
+
+    /// It is `None` if the target is gone or dropped.
+    fn to(&mut self, to: &To, at: At) -> Option<(Option<ListenerId>, Reach)> {
+        let (target, reach) = match to {
+            To::All => return Some((None, Reach::Parts)),
+            To::Parts(target) => (target, Reach::Parts),
+            To::Only(target) => (target, Reach::Only),
+            To::Upward(target) => (target, Reach::Upward),
+            To::Nobody => return None,
+        };
+        self.live(target, at).map(|target| (Some(target), reach))
+    }
+
+    fn sent_at(&mut self, age: Span, now: Nanos, at: At) -> Nanos {
+        if Nanos::from(age) > now {
+            self.problems.invalid(at, format!("it is older than the main clock's {} ns", now.0));
+        }
+        now - age.into()
+    }
+
+    pub(super) fn timers(&mut self) -> Vec<TimerImage> {
+        let (mut timers, mut keys) = (Vec::new(), HashSet::new());
+        for (at, timer) in numbered("timers", &self.game.timers) {
+            let Some(image) = self.timer(timer, at) else { continue };
+            if let Some(key) = image.key.as_ref().filter(|&key| !keys.insert((image.terms.owner, Rc::clone(key)))) {
+                self.problems.invalid(at, format!("its owner has another timer with the key `{key}`"));
+            }
+            timers.push(image);
+        }
+        timers
+    }
+
+    fn timer(&mut self, timer: &Timer, at: At) -> Option<TimerImage> {
+        let clock = self.clock(&timer.clock, at);
+        let clock = self.problems.need(clock, at, || "it has no clock".to_owned())?;
+        let (phase, remaining, frames_waited) = match timer.due {
+            Due::In(remaining) => (Phase::Moment, remaining.into(), 0),
+            Due::NextAdvance => (Phase::NextAdvance, Nanos::ZERO, 0),
+            Due::NextFrame(frames) => (Phase::NextFrame, Nanos::ZERO, frames.min(u32::MAX.into())),
+        };
+        let (span, reach) = (timer.span.into(), Reach::Parts);
+        let mut image = TimerImage {
+            id: self.ids.timer(at.1),
+            terms: Terms {
+                span,
+                sender: None,
+                owner: None,
+                target: None,
+                clock,
+                count: 0,
+                route: None,
+                repeat: None,
+                reach,
+            },
+            key: None,
+            first_delay: None,
+            is_paused: timer.paused,
+            has_default_clock: timer.default_clock,
+            origin: Origin::outside(self.line),
+            phase,
+            remaining,
+            frames_waited,
+        };
+        let terms = &mut image.terms;
+        let (message, sender, to, key, repeats) = match &timer.does {
+            Purpose::Send { message, sender, to, key, repeats } => (message, sender, to, key, repeats),
+            &Purpose::Wake(wait) => {
+                (terms.owner, terms.count) = (Some(self.ids.node(self.running_task(&timer.owner, at)?)), wait);
+                return Some(image);
+            }
+        };
+        if phase == Phase::NextFrame || *to == To::Nobody || repeats.get().is_some() && span == Nanos::ZERO {
+            self.problems.invalid(at, "no timer waits for a frame, goes to nobody or repeats with a zero period");
+        }
+        terms.owner = match self.outline.position(&timer.owner) {
+            Some(_) => Some(self.live(&timer.owner, at)?),
+            None => self.any(&timer.owner, at),
+        };
+        (terms.target, terms.reach) = self.to(to, at)?;
+        if let Some(repeats) = repeats.get() {
+            terms.repeat = Some(if repeats.catches_up { Missed::CatchUp } else { Missed::Once });
+            (terms.count, image.first_delay) =
+                (repeats.times_left, repeats.first_delay.get().map(|&delay| delay.into()));
+        }
+        let message = self.message(message, at)?;
+        (terms.sender, terms.route) = (self.any(sender, at), Some(message.message_type().route));
+        image.key = key.get().filter(|_| terms.owner.is_some() || timer.owner.is_empty()).map(|key| Rc::from(&**key));
+        self.contents.messages.timers.push(timer_value(message, terms.target.is_none()));
+        Some(image)
+    }
+
+    pub(super) fn queue(&mut self, now: Nanos) -> Vec<QueuedImage> {
+        // As in the queue itself, what a bridge has brought in does not count.
+        let queued = self.game.queue.iter().filter(|it| !it.marks.contains(&Mark::Imported)).count();
+        let (mut images, backlog) = (Vec::new(), self.kernel.limits().backlog);
+        if queued > backlog {
+            self.problems.add(RestoreProblem::Full { queued, backlog });
+            return images;
+        }
+        for (at, queued) in numbered("queue", &self.game.queue) {
+            let to = self.to(&queued.to, at);
+            if to.is_none() && queued.to != To::Nobody {
+                continue;
+            }
+            let Some(message) = self.message(&queued.message, at) else { continue };
+            let marks: Marks = MARKS.into_iter().filter(|it| queued.marks.contains(&it.0)).map(|it| it.1).collect();
+            images.push(QueuedImage {
+                sender: self.any(&queued.sender, at),
+                target: to.and_then(|to| to.0),
+                marks: marks | to.map_or(Marks::UNDELIVERABLE, |to| to.1.into()),
+                sent_at: self.sent_at(queued.age, now, at),
+            });
+            self.contents.messages.queue.push(message);
+        }
+        images
+    }
+
+    pub(super) fn sticky(&mut self, now: Nanos) -> Vec<StickyImage> {
+        let mut images = Vec::<StickyImage>::new();
+        for (at, sticky) in numbered("sticky", &self.game.sticky) {
+            let Some(message) = self.message(&sticky.message, at) else { continue };
+            let (of, name) = (message.message_type(), message.name());
+            if !of.info.options.sticky || images.iter().any(|other| other.route == of.route) {
+                self.problems.invalid(at, format!("`{name}` is not a `sticky` message, or has a second value"));
+                continue;
+            }
+            let [late, served] =
+                [&sticky.late, &sticky.served].map(|all| all.iter().filter_map(|it| self.live(it, at)).collect());
+            let (sender, sent_at) = (self.any(&sticky.sender, at), self.sent_at(sticky.age, now, at));
+            images.push(StickyImage {
+                route: of.route,
+                sender,
+                sent_at,
+                origin: Origin::outside(self.line),
+                late,
+                served,
+            });
+            self.contents.messages.sticky.push(message);
+        }
+        images
+    }
+}

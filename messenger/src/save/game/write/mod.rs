@@ -1,0 +1,96 @@
+//! Turning a checkpoint into records.
+
+mod nodes;
+mod numbers;
+mod waiting;
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use numbers::Numbers;
+
+use super::checkpoint::Checkpoint;
+use super::copy::calls_of;
+use super::format::{Game, Message, Ref};
+use crate::codec;
+use crate::kernel::Kernel;
+use crate::model::id::ListenerId;
+use crate::model::message::AnyMessage;
+use crate::save::error::SaveError;
+use crate::save::ids::with_game_codec;
+use crate::save::inventory::ListenerType;
+use crate::save::names::Named;
+use crate::save::types;
+use crate::save::value::{AnyValue, Verify};
+
+struct Writer<'a> {
+    kernel: &'a Kernel,
+    checkpoint: &'a Checkpoint,
+    numbers: &'a Numbers,
+    /// A second pass changes nothing but the numbers of stale ids.
+    verifies: bool,
+    buffers: RefCell<[String; 2]>,
+}
+
+/// `kernel` is the one that the checkpoint was taken from.
+pub(crate) fn game(checkpoint: &Checkpoint, kernel: &Kernel) -> Result<Game, SaveError> {
+    let numbers = Rc::new(Numbers::new(&checkpoint.image, kernel));
+    let mut writer = Writer { kernel, checkpoint, numbers: &numbers, verifies: true, buffers: RefCell::default() };
+    with_game_codec(numbers.clone(), || {
+        let game = writer.game()?;
+        writer.verifies = false;
+        if numbers.sort() { writer.game() } else { Ok(game) }
+    })
+}
+
+impl Writer<'_> {
+    fn game(&self) -> Result<Game, SaveError> {
+        let mut types: Vec<_> = ListenerType::names().all().map(|of| of.naming().name.to_owned()).collect();
+        types.dedup();
+        let mut game = Game { types, ..Game::default() };
+        self.nodes(&mut game)?;
+        self.waiting(&mut game)?;
+        // These come last, since all else may add to them.
+        game.gone = self.gone()?;
+        let older = |found: Result<usize, usize>| found.unwrap_or_else(|older| older) as u32;
+        game.gone_timers =
+            self.numbers.gone_timers.all().into_iter().map(|it| older(self.numbers.timer_number(it))).collect();
+        game.gone_clocks =
+            self.numbers.gone_clocks.all().into_iter().map(|it| older(self.numbers.clock_number(it))).collect();
+        Ok(game)
+    }
+
+    /// Gives only text that reads back as a value with the same text.
+    fn text(
+        &self,
+        of: &'static str,
+        write: impl FnOnce(&mut String) -> Result<(), codec::Error>,
+        verify: Verify,
+    ) -> Result<String, SaveError> {
+        let ([text, scratch], failure) =
+            (&mut *self.buffers.borrow_mut(), |reason| SaveError::Payload { message: of, reason });
+        text.clear();
+        write(text).map_err(|error| failure(format!("it cannot be written: {error}")))?;
+        if self.verifies {
+            verify(text, scratch).map_err(|error| failure(format!("it would not load again: {error}")))?;
+        }
+        Ok(text.clone())
+    }
+
+    fn value(&self, of: &'static str, value: &dyn AnyValue) -> Result<String, SaveError> {
+        self.text(of, |text| value.write(text), value.value_type().verify)
+    }
+
+    fn message(&self, message: &dyn AnyMessage) -> Result<Message, SaveError> {
+        let (name, calls) = (message.name(), calls_of(message)?);
+        types::check_name(name)?;
+        Ok(Message(name.to_owned(), self.text(name, |text| (calls.write)(message, text), calls.verify)?))
+    }
+
+    /// A node that the game can do without: one that is transient and has no key is nobody.
+    fn optional(&self, id: Option<ListenerId>) -> Ref {
+        let is_known =
+            |&id: &ListenerId| self.checkpoint.image.node(id).is_some() || self.kernel.nodes().live(id).is_some();
+        id.filter(is_known).and_then(|id| self.numbers.node(id).ok()).unwrap_or_default()
+    }
+}

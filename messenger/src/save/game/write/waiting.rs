@@ -1,0 +1,134 @@
+//! Writing clocks, and all that waits.
+
+use super::Writer;
+use crate::kernel::image::{AwaitedImage, ClockImage, TimerImage};
+use crate::kernel::{self, Phase};
+use crate::model::address::{Address, Marks};
+use crate::model::id::ListenerId;
+use crate::model::lifecycle::LifeEvent;
+use crate::model::message::AnyMessage;
+use crate::model::target::Reach;
+use crate::model::timer::Missed;
+use crate::save::error::SaveError;
+use crate::save::game::format::*;
+use crate::save::game::reference::MARKS;
+
+impl Writer<'_> {
+    pub(super) fn waiting(&self, game: &mut Game) -> Result<(), SaveError> {
+        let (image, messages, now) = (&self.checkpoint.image, &self.checkpoint.messages, self.checkpoint.image.now());
+        let all = |ids: &[ListenerId]| ids.iter().map(|&id| self.optional(Some(id))).collect();
+        // One of these may have left no node, and one that a task joins may be transient.
+        let named = |id| self.numbers.node(id).unwrap_or_default();
+        game.clocks =
+            image.clocks.iter().filter(|clock| !clock.is_transient()).map(|clock| self.clock(clock)).collect();
+        let clocks = self.kernel.clocks();
+        let is_too_deep = |slot| clocks.lineage(slot).nth(DEEPEST_CLOCK + 1).is_some();
+        if image.clocks.len() > DEEPEST_CLOCK && clocks.in_order().into_iter().any(is_too_deep) {
+            return Err(SaveError::Payload {
+                message: "clocks",
+                reason: format!("they are nested more than {DEEPEST_CLOCK} deep"),
+            });
+        }
+        let mut values = messages.timers.iter().map(|value| value.message());
+        for timer in &image.timers {
+            game.timers.push(self.timer(timer, timer.terms.route.and_then(|_| values.next()))?);
+        }
+        for wait in &image.waits {
+            let awaits = match wait.awaited {
+                AwaitedImage::Message(message) => Awaits::Message(message.info.stable_name().to_owned()),
+                AwaitedImage::Task(other) => Awaits::Task(named(other)),
+            };
+            game.waits.push(Wait { task: named(wait.task), number: wait.number.0, awaits });
+        }
+        game.ready = all(&image.ready);
+        for (queued, message) in image.queue.iter().zip(&messages.queue) {
+            let reach = Address { marks: queued.marks, ..Address::OPEN }.reach();
+            game.queue.push(Queued {
+                message: self.message(&**message)?,
+                sender: self.optional(queued.sender),
+                to: if queued.marks.contains(Marks::UNDELIVERABLE) {
+                    To::Nobody
+                } else {
+                    self.to(queued.target, reach)
+                },
+                age: (now - queued.sent_at).into(),
+                marks: MARKS.into_iter().filter(|it| queued.marks.contains(it.1)).map(|it| it.0).collect(),
+            });
+        }
+        for (sticky, message) in image.sticky.iter().zip(&messages.sticky) {
+            game.sticky.push(Sticky {
+                message: self.message(&**message)?,
+                sender: self.optional(sticky.sender),
+                age: (now - sticky.sent_at).into(),
+                late: all(&sticky.late),
+                served: all(&sticky.served),
+            });
+        }
+        let notice = |&(id, event): &(_, _)| {
+            if event == LifeEvent::Added { Notice::Added(named(id)) } else { Notice::Removed(named(id)) }
+        };
+        game.notices = image.notices.iter().map(notice).collect();
+        Ok(())
+    }
+
+    fn to(&self, target: Option<ListenerId>, reach: Reach) -> To {
+        match (target, reach) {
+            (None, _) => To::All,
+            (_, Reach::Parts) => To::Parts(self.optional(target)),
+            (_, Reach::Only) => To::Only(self.optional(target)),
+            (_, Reach::Upward) => To::Upward(self.optional(target)),
+        }
+    }
+
+    fn clock(&self, clock: &ClockImage) -> Clock {
+        let (state, parent) = (clock.state, clock.parent.map(|parent| self.numbers.clock(parent)).unwrap_or_default());
+        Clock {
+            number: self.numbers.clock_number(clock.id).unwrap_or_default() as u32,
+            kind: match &clock.kind {
+                kernel::ClockKind::Main => ClockKind::Main,
+                kernel::ClockKind::Named { name, .. } => ClockKind::Named { name: name.to_string(), parent },
+                &kernel::ClockKind::Own(listener) => ClockKind::Own(self.optional(Some(listener))),
+            },
+            now: state.now.into(),
+            remainder: state.remainder,
+            speed_billionths: state.speed,
+            paused: state.paused,
+            paused_for: state.pause_left.into(),
+            owed: clock.arrears.1.into(),
+            owed_billionths: clock.arrears.0.to_string(),
+        }
+    }
+
+    fn timer(&self, timer: &TimerImage, message: Option<&dyn AnyMessage>) -> Result<Timer, SaveError> {
+        let (terms, owner) = (&timer.terms, self.optional(timer.terms.owner));
+        let repeats = terms.repeat.map(|missed| Repeats {
+            times_left: terms.count,
+            catches_up: missed == Missed::CatchUp,
+            first_delay: timer.first_delay.map(Span::from).into(),
+        });
+        // A key belongs to its owner, so it goes with one that cannot be named.
+        let key = timer.key.as_deref().filter(|_| !owner.is_empty() || terms.owner.is_none());
+        Ok(Timer {
+            does: match message {
+                None => Purpose::Wake(terms.count),
+                Some(message) => Purpose::Send {
+                    message: self.message(message)?,
+                    sender: self.optional(terms.sender),
+                    to: self.to(terms.target, terms.reach),
+                    key: key.map(str::to_owned).into(),
+                    repeats: repeats.into(),
+                },
+            },
+            owner,
+            clock: self.numbers.clock(terms.clock),
+            default_clock: timer.has_default_clock,
+            span: terms.span.into(),
+            due: match timer.phase {
+                Phase::Moment => Due::In(timer.remaining.into()),
+                Phase::NextAdvance => Due::NextAdvance,
+                Phase::NextFrame => Due::NextFrame(timer.frames_waited),
+            },
+            paused: timer.is_paused,
+        })
+    }
+}
