@@ -38,7 +38,7 @@ fn one_that_registers_after_the_restore_is_late_as_usual() {
 fn one_that_had_heard_it_and_then_stopped_listening_does_not_hear_it_twice() {
     type Switch = fn(&mut Arena, bool);
     let switches: [Switch; 2] = [
-        |arena, on| _ = arena.messenger.set_enabled(arena.warrior, on),
+        |arena, on| arena.messenger.set_enabled(arena.warrior, on),
         |arena, on| match on {
             true => _ = arena.messenger.listen(arena.warrior, General),
             false => _ = arena.messenger.unlisten(arena.warrior, General),

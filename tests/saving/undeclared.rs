@@ -64,7 +64,7 @@ fn an_object_answers_only_for_itself() {
 
 #[test]
 fn what_ends_with_a_dropped_guard_needs_no_declaring() {
-    let mut arena = with_one_of_each();
+    let arena = with_one_of_each();
     drop(arena.messenger.guard(arena.orc));
     assert_eq!(names(listed(&arena.messenger.save().unwrap_err())), ["Season"]);
 }
