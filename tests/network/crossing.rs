@@ -175,3 +175,28 @@ fn an_import_wakes_an_idle_loop() {
     game.messenger.process();
     assert_eq!(game.heard(), [r#"Say("up")"#]);
 }
+
+#[test]
+fn a_bridge_and_its_news_are_transient() {
+    let server = Server::start();
+    let mut game = Game::connected(arena(&server).export(Combat));
+    game.messenger.schedule(Parry, Timer::after(std::time::Duration::from_secs(1)).owner(game.bridge));
+    let news = game.messenger.probe::<messenger::BridgeDisconnected>();
+    drop(server);
+    // The news is queued behind this, which alone fits the budget.
+    game.messenger.enqueue(say("first"));
+    let began = std::time::Instant::now();
+    while game.messenger.process_within(Budget::messages(1)).remaining == 0 {
+        assert!(began.elapsed().as_secs() < 30, "the loss was never noticed");
+        std::thread::sleep(std::time::Duration::from_millis(5));
+        game.messenger.enqueue(say("first"));
+    }
+    // Two messages of these tests share a name, so `save` cannot be called here.
+    let main = r#"{"name":"main","now_ns":0,"remainder":0,"speed_billionths":1000000000,"paused":false}"#;
+    let state = format!(r#"{{"messenger":{{"clocks":[{main}],"timers":[],"queue":[],"sticky":[]}}}}"#);
+    let empty = serde_json::from_str(&format!(r#"{{"format_version":1,"state":{state}}}"#)).unwrap();
+    game.messenger.restore(&empty).unwrap();
+    assert_eq!(game.messenger.timers(Timers::of(game.bridge)).count(), 1);
+    game.messenger.process();
+    assert_eq!(news.len(), 1);
+}
