@@ -5,6 +5,7 @@ mod example;
 mod forwarding;
 mod panics;
 mod prelude;
+mod saving;
 mod sending;
 mod ties;
 mod time;
