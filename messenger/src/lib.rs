@@ -125,8 +125,8 @@ pub use nats::{
 pub use remote::{Remote, global};
 #[cfg(feature = "serde")]
 pub use save::{
-    Checkpoint, Difference, RestoreError, RestoreProblem, SaveError, SavedGame, SavedTask, SavedWire, SavedWireBuilder,
-    Snapshot, TaskCall, Undeclared,
+    Checkpoint, Difference, Diverged, Playback, RestoreError, RestoreProblem, SaveError, SavedGame, SavedTask,
+    SavedWire, SavedWireBuilder, Snapshot, Stage, Tape, TaskCall, Timeline, Undeclared,
 };
 pub use task::{Overlap, Task, Wait};
 pub use wire::{IntoWire, Wire, WireBuilder};

@@ -4,3 +4,4 @@
 
 mod fight;
 mod going_on;
+mod replaying;

@@ -24,7 +24,7 @@ impl Context<'_> {
     #[inline(always)]
     pub(crate) fn edit(&mut self) -> &mut Kernel {
         let kernel = &mut *self.kernel;
-        kernel.see_to_guards();
+        kernel.begin_edit();
         kernel
     }
 

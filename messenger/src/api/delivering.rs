@@ -14,7 +14,7 @@ use crate::model::target::Target;
 impl Messenger {
     #[inline(always)]
     #[track_caller]
-    pub(super) fn outer_call<R>(&mut self, work: impl FnOnce(&mut Kernel) -> R) -> R {
+    pub(crate) fn outer_call<R>(&mut self, work: impl FnOnce(&mut Kernel) -> R) -> R {
         let kernel = &mut *self.kernel;
         let result = work(kernel);
         kernel.end_outer_call();
@@ -204,7 +204,7 @@ on_messenger_and_lend! {
     /// ```
     #[track_caller]
     pub fn with<L: 'static, R>(&mut self, id: Id<L>, work: impl FnOnce(&mut L, &mut Context<'_>) -> R) -> Option<R> {
-        self.outer_call(|kernel| kernel.act_outside(|kernel| kernel.act_as(kernel.nodes().live(id.into())?, work)))
+        self.outer_call(|kernel| kernel.act_outside(Some(id.into()), |kernel| kernel.act_as(kernel.nodes().live(id.into())?, work)))
     }
 
     /// Acts as nobody, by a handler's rules: what `work` sends is delivered after it returns.
@@ -217,6 +217,6 @@ on_messenger_and_lend! {
     /// ```
     #[track_caller]
     pub fn run<R>(&mut self, work: impl FnOnce(&mut Context<'_>) -> R) -> R {
-        self.outer_call(|kernel| kernel.act_outside(|kernel| work(&mut Context::new(kernel))))
+        self.outer_call(|kernel| kernel.act_outside(None, |kernel| work(&mut Context::new(kernel))))
     }
 }

@@ -75,6 +75,12 @@ impl<'m, S: Lent> Lend<'m, S> {
         })
     }
 
+    /// Runs `work`, which may make several outer calls, with the state lent.
+    #[cfg(feature = "serde")]
+    pub(crate) fn during(&mut self, work: impl FnOnce(Context<'_>)) {
+        self.lent.during(Context::new(&mut self.messenger.kernel), work);
+    }
+
     pub(super) fn kernel(&self) -> &Kernel {
         &self.messenger.kernel
     }

@@ -47,7 +47,7 @@ impl Messenger {
     #[inline(always)]
     pub(crate) fn edit(&mut self) -> &mut Kernel {
         let kernel = &mut *self.kernel;
-        kernel.see_to_guards();
+        kernel.begin_edit();
         kernel
     }
 

@@ -56,7 +56,8 @@ on_messenger_and_context! {
     #[inline]
     #[track_caller]
     pub fn try_enqueue<M: Message>(&mut self, message: M) -> Result<(), SendError<M>> {
-        let kernel = self.edit();
+        let kernel = &mut *self.kernel;
+        kernel.see_to_guards();
         kernel.enqueue(Self::address(kernel, route_of::<M>(), None), message, Location::caller())
     }
 
@@ -68,7 +69,8 @@ on_messenger_and_context! {
     #[inline]
     #[track_caller]
     pub fn try_enqueue_to<M: Message>(&mut self, target: impl Into<Target>, message: M) -> Result<(), SendError<M>> {
-        let kernel = self.edit();
+        let kernel = &mut *self.kernel;
+        kernel.see_to_guards();
         kernel.enqueue(Self::address(kernel, route_of::<M>(), Some(target.into())), message, Location::caller())
     }
 
@@ -127,6 +129,7 @@ on_messenger_and_context! {
 
     /// Drops the kept broadcast of a `sticky` message, so that late listeners get none.
     pub fn forget<M: Message>(&mut self) {
+        self.kernel.changing(|_| M::__OPTIONS.save);
         self.edit().forget(route_of::<M>());
         self.done(());
     }

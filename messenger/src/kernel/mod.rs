@@ -25,7 +25,9 @@ pub(crate) use pending::{Signals, Trail};
 pub(crate) use raw::Portal;
 pub(crate) use registry::Persistence;
 pub use state::Context;
-pub(crate) use state::{Event, Inbox, Kernel, Monitor, Outcome, Supervisor, TapBody, TaskBody, WireBody};
+pub(crate) use state::{
+    Event, Inbox, Kernel, Monitor, Outcome, OuterCall, Step, Supervisor, TapBody, TaskBody, WireBody,
+};
 pub(crate) use value::TimerValue;
 pub use world::Clock;
 pub(crate) use world::{

@@ -99,6 +99,7 @@ impl Kernel {
 
     #[inline(always)]
     pub(crate) fn value_mut<L: 'static>(&mut self, slot: Slot) -> Option<&mut L> {
+        self.changing(|kernel| !kernel.world.nodes.is_transient(slot));
         self.arena.get_mut(slot)
     }
 
@@ -107,6 +108,7 @@ impl Kernel {
         &mut self,
         kind: Kind,
     ) -> impl Iterator<Item = (crate::model::id::ListenerId, &mut L)> {
+        self.changing(|kernel| kernel.registry.knows_kind(kind) && kernel.is_saved_kind(kind));
         let nodes = &self.world.nodes;
         self.arena.each_mut(nodes.of_kind(kind)).map(|(slot, value)| (nodes.id(slot), value))
     }
@@ -161,6 +163,7 @@ impl Kernel {
         self.host.supervisors.extend(is_on.then_some(supervisor));
         let is_supervised = !self.host.supervisors.is_empty();
         self.host.watch.set_supervised(is_supervised);
+        self.world.queue.set_plain_limit(0);
         if is_supervised {
             self.pending.signals.raise(Work::SUPERVISED)
         } else {

@@ -5,6 +5,7 @@
 use std::any::Any;
 use std::cell::RefCell;
 use std::rc::Rc;
+use std::time::Duration;
 
 use super::dispatch::Turn;
 use super::host::{Extensions, Hooks, Inboxes, Watch};
@@ -16,11 +17,11 @@ use super::registry::Registry;
 use super::value::TimerValue;
 use super::world::{Choices, Interests, Nodes, PartIndex, Paths, Queue, Sticky, Taps, Tasks, Time, Wires};
 use crate::linking::Local;
-use crate::model::address::Marks;
-use crate::model::id::{Family, TimerId};
-use crate::model::index::{ClockSlot, Slot, WaitNumber};
+use crate::model::address::{Address, Marks};
+use crate::model::id::{ClockId, Family, TimerId};
+use crate::model::index::{ClockSlot, Slot, TimerSlot, WaitNumber};
 use crate::model::limits::Limits;
-use crate::model::message::AnyMessage;
+use crate::model::message::{AnyMessage, MessageType};
 use crate::model::origin::{CallSite, Origin, Serial, Via};
 use crate::model::outcome::Delivery;
 use crate::model::payload::AnyPayload;
@@ -247,12 +248,58 @@ pub(crate) enum Event<'a> {
     },
 }
 
-/// Decides who hears, and adds messages of its own, as a rollback and a tape do.
+/// Follows a game, decides who hears, and adds messages of its own, as a rollback and a tape do.
 pub(crate) trait Supervisor {
+    /// One that is no longer wanted is dropped as the next outer call begins.
+    fn is_wanted(&self) -> bool {
+        true
+    }
+
+    fn see(&self, kernel: &Kernel, step: Step);
+
     /// The marks that keep the current message from transient things, or from all others.
     fn screen(&self, kernel: &Kernel, message: &dyn AnyMessage, via: Via) -> Marks;
+
+    /// The marks to add to a message that is about to be queued, or `None` to drop it.
+    fn queueing(&self, kernel: &mut Kernel, address: Address, message: &dyn AnyMessage) -> Option<Marks>;
+
     /// Called whenever a follow-up would be next. Says whether it delivered one of its own first.
     fn interject(&self, _: &mut Kernel) -> bool {
         false
     }
+}
+
+/// What a supervisor is told of.
+#[derive(Clone, Copy)]
+pub(crate) enum Step {
+    /// An outer call that delivers is about to.
+    Calling(OuterCall),
+    /// So many messages have left the queue in this `process`.
+    Processed(usize),
+    /// That call is done, with all that it caused.
+    Called,
+    /// A call that can change the messenger is about to.
+    Editing,
+    /// Something outside the game is about to change what is saved.
+    Meddling,
+    Made(Slot),
+    Firing(TimerSlot),
+    Stepping(Slot),
+    /// Something transient has heard the current message.
+    Shown,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum OuterCall {
+    /// `broadcast` or `send_to`, or with `is_question` an `ask`.
+    Send {
+        message: MessageType,
+        address: Address,
+        is_question: bool,
+    },
+    Process,
+    /// Of one clock, or of all.
+    Advance(Option<ClockId>, Duration),
+    /// `with`, or with no listener `run`.
+    Act(Option<Slot>),
 }

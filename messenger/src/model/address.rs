@@ -28,6 +28,17 @@ bitflags::bitflags! {
         const NOT_TO_TRANSIENT = 1 << 10;
         /// The messenger itself has sent it.
         const NOTICE = 1 << 11;
+
+        // Only a supervisor sets the rest.
+
+        /// Something transient may hear it, and each turn is watched for that.
+        const WATCHED = 1 << 12;
+        /// Something transient sent it, even if on behalf of a saved listener.
+        const FROM_TRANSIENT = 1 << 13;
+        /// The game loop sent it, from inside `run`.
+        const FROM_LOOP = 1 << 14;
+        /// The game queued it in a frame that may be played again.
+        const PLAYED = 1 << 15;
     }
 }
 

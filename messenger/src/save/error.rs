@@ -50,6 +50,8 @@ pub enum SaveError {
     Undeclared(Vec<Undeclared>),
     /// A handler's panic has left messages on their way, which the next delivering call will deliver.
     Interrupted,
+    /// `tape` was called with no `start_tape` before it.
+    NotRecording,
     /// The listener given to `save_owned` has been removed.
     Gone,
 }
@@ -73,6 +75,7 @@ impl fmt::Display for SaveError {
                 "cannot save: `{name}` is the stable name of {present} and an alias of {earlier}; give the first \
                  another with `#[message(name = \"..\")]`"
             ),
+            Self::NotRecording => f.write_str("there is no tape; call `start_tape` first"),
             Self::Undeclared(things) => {
                 f.write_str("cannot save what is neither saved nor transient:")?;
                 things.iter().try_for_each(|thing| write!(f, "\n- {thing}"))
@@ -167,6 +170,14 @@ pub enum RestoreProblem {
         /// That path.
         path: String,
     },
+    /// A timeline has no checkpoint of this frame.
+    #[non_exhaustive]
+    NoSuchFrame {
+        /// The frame that was asked for.
+        frame: u64,
+        /// The first and the last that it has, if it has any.
+        kept: Option<(u64, u64)>,
+    },
     /// The checkpoint is not of this messenger, or of a fork of it.
     Foreign,
     /// No `save` message has this stable name or alias.
@@ -243,6 +254,12 @@ impl fmt::Display for RestoreProblem {
             ),
             Self::PathInUse { path } => {
                 write!(f, "a listener that would stay has the path `{}`; give it another key", OneLine(path))
+            }
+            Self::NoSuchFrame { frame, kept: None } => {
+                write!(f, "frame {frame} is not kept, nor any other; call `save` first")
+            }
+            Self::NoSuchFrame { frame, kept: Some((first, last)) } => {
+                write!(f, "frame {frame} was not saved, or is too old; the timeline has frames from {first} to {last}")
             }
             Self::Foreign => {
                 f.write_str("the checkpoint is not of this messenger, or of a fork of it; use `save_game`")

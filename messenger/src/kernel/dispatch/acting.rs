@@ -4,8 +4,8 @@ use super::spans;
 use crate::defer::finally;
 use crate::kernel::pending::{Actor, Call, Trail};
 use crate::kernel::raw::{self, with_loan, without_loan};
-use crate::kernel::{Context, Kernel};
-use crate::model::address::Address;
+use crate::kernel::{Context, Kernel, OuterCall, Step};
+use crate::model::address::{Address, Marks};
 use crate::model::id::ListenerId;
 use crate::model::index::Slot;
 use crate::model::origin::{CallSite, Origin, Serial};
@@ -53,6 +53,7 @@ impl Kernel {
         slot: Slot,
         work: impl FnOnce(&mut L, &mut Context<'_>) -> R,
     ) -> Option<R> {
+        self.changing(|kernel| !kernel.world.nodes.is_transient(slot));
         let actor = self.actor_for(slot, Actor::Running);
         self.calling(actor, |kernel| {
             raw::lend(kernel, slot, |listener, kernel| work(listener, &mut Context::new(kernel)))
@@ -66,11 +67,18 @@ impl Kernel {
         self.calling(actor, |kernel| work(&mut Context::new(kernel)))
     }
 
-    /// An outer call: runs `work` by a handler's rules.
+    /// An outer call: runs `work` by a handler's rules. It is about to act as `listener`, if that is given.
     #[inline]
-    pub(crate) fn act_outside<R>(&mut self, work: impl FnOnce(&mut Self) -> R) -> R {
+    pub(crate) fn act_outside<R>(&mut self, listener: Option<ListenerId>, work: impl FnOnce(&mut Self) -> R) -> R {
+        let slot = |kernel: &Self| listener.and_then(|id| kernel.world.nodes.live(id));
+        self.begin_outer_call(|kernel| OuterCall::Act(slot(kernel)));
         self.settle();
-        self.with_no_message(None, work)
+        let marks = match self.is_supervised().then(|| slot(self)) {
+            Some(None) => Marks::FROM_LOOP,
+            Some(Some(slot)) if self.world.nodes.is_transient(slot) => Marks::FROM_TRANSIENT,
+            _ => Marks::empty(),
+        };
+        self.for_outsider(marks, |kernel| kernel.with_no_message(None, work))
     }
 
     #[inline]
@@ -86,8 +94,14 @@ impl Kernel {
         let Some(slot) = self.world.nodes.live(task) else { return };
         let Some(body) = self.world.tasks.body(slot).cloned() else { return };
         let _span = spans::task(self, slot);
+        self.supervise(Step::Stepping(slot));
+        let is_outside = self.is_supervised() && self.world.nodes.is_transient(slot);
+        let step = |kernel: &mut Self| match is_outside {
+            true => kernel.for_outsider(Marks::FROM_TRANSIENT, |kernel| body.step(kernel)),
+            false => body.step(kernel),
+        };
         self.with_no_message(cause, |kernel| {
-            if let Err(panic) = kernel.catching(kernel.host.watch.catches_panics(), |kernel| body.step(kernel)) {
+            if let Err(panic) = kernel.catching(kernel.host.watch.catches_panics(), step) {
                 kernel.report_panic(kernel.world.tasks.listener(slot), &*panic);
             }
         });

@@ -8,7 +8,7 @@ use super::walk::Arrival;
 use crate::defer::finally;
 use crate::kernel::value::Fired;
 use crate::kernel::world::{Phase, Terms};
-use crate::kernel::{Event, Kernel, Outcome};
+use crate::kernel::{Event, Kernel, Outcome, OuterCall, Step};
 use crate::model::address::{Address, Marks};
 use crate::model::fault::{Fault, TASK};
 use crate::model::id::ClockId;
@@ -42,6 +42,7 @@ impl Load {
 impl Kernel {
     /// An outer call.
     pub(crate) fn advance(&mut self, frame: Duration) {
+        self.begin_outer_call(|_| OuterCall::Advance(None, frame));
         self.world.time.begin_advance(Some(frame));
         let mut kernel = finally(self, |kernel| kernel.world.time.end_advance());
         kernel.catch_up();
@@ -53,6 +54,7 @@ impl Kernel {
 
     /// An outer call.
     pub(crate) fn advance_clock(&mut self, id: ClockId, step: Duration) {
+        self.begin_outer_call(|_| OuterCall::Advance(Some(id), step));
         self.world.time.begin_advance(None);
         let mut kernel = finally(self, |kernel| kernel.world.time.end_advance());
         if let Some(clock) = kernel.clocks().find(id) {
@@ -126,6 +128,7 @@ impl Kernel {
 
     /// Ends a timer or sets it again, and then delivers it with all that it causes. Its clock has `ahead` yet to go.
     fn fire(&mut self, slot: TimerSlot, ahead: Nanos) {
+        self.supervise(Step::Firing(slot));
         let timers = self.world.time.timers_mut();
         let (id, origin, terms) = (timers.id(slot), timers.origin(slot), *timers.terms(slot));
         let value = timers.value_mut(slot).take();
@@ -149,7 +152,6 @@ impl Kernel {
             self.tell_monitors(Event::Firing(terms.clock));
         }
         self.frame.set_missed_periods(missed);
-        self.frame.set_timer(Some(id));
         // The value goes back to its timer if that still exists, even after a panic.
         let mut firing = (&mut *self, value);
         let mut guard = finally(&mut firing, |(kernel, value)| {

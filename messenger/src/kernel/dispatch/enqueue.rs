@@ -94,6 +94,7 @@ impl Kernel {
         line: CallSite,
     ) -> Result<(), SendError<M>> {
         self.add_route(MessageType::of::<M>());
+        let Some(address) = self.screen_queued(address, &message) else { return Ok(()) };
         let (address, origin) = (marked(address, M::__OPTIONS), self.origin(Some(line)));
         if let Some(older) = self.coalescing_with(address, M::__OPTIONS, origin) {
             (older as &mut dyn Any).downcast_mut::<M>().expect("one route has one type").__coalesce(message);
@@ -104,7 +105,7 @@ impl Kernel {
             return Err(SendError::Full(message));
         }
         self.world.queue.push(address, self.world.time.main_now(), Queued(message), origin);
-        self.world.queue.set_plain_limit(if origin.is_some() { 0 } else { backlog });
+        self.world.queue.set_plain_limit(if origin.is_some() || self.is_supervised() { 0 } else { backlog });
         self.note_queued(address);
         Ok(())
     }
@@ -112,8 +113,9 @@ impl Kernel {
     /// Queues a message from outside, whatever the backlog.
     pub(crate) fn enqueue_boxed(&mut self, address: Address, message: Box<dyn AnyMessage>, line: CallSite) {
         let options = message.message_type().info.options;
-        let address = marked(Address { route: Some(self.route(&*message)), ..address }, options);
-        let origin = self.origin(Some(line));
+        let address = Address { route: Some(self.route(&*message)), ..address };
+        let Some(address) = self.screen_queued(address, &*message) else { return };
+        let (address, origin) = (marked(address, options), self.origin(Some(line)));
         match self.coalescing_with(address, options, origin) {
             Some(older) => older.absorb(message),
             None => self.append(address, self.world.time.main_now(), message, origin),
@@ -194,6 +196,9 @@ impl Kernel {
         let mut queue = std::mem::take(&mut self.world.queue);
         let removed = queue.retain(|address, sent_at| keep(self, address, sent_at));
         self.world.queue = queue;
+        self.changing(|_| {
+            removed.iter().any(|(.., message)| message.is_some_and(|it| it.message_type().info.options.save))
+        });
         removed.iter().for_each(|(_, address, ..)| self.release_address(address));
         self.publish_queued();
         let count = removed.len();

@@ -132,6 +132,7 @@ impl Kernel {
 
     /// Delivers a message as if it were the next follow-up.
     pub(crate) fn deliver_as_follow_up(&mut self, address: Address, message: Box<dyn AnyMessage>) {
+        let address = Address { route: Some(self.route(&*message)), ..address };
         Rare::Boxed(message).arrive(self, address, Cause::NONE);
     }
 

@@ -12,6 +12,7 @@ mod send;
 mod settle;
 pub(crate) mod spans;
 mod sticky;
+mod supervise;
 mod turn;
 mod walk;
 

@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use crate::defer::finally;
-use crate::kernel::Kernel;
 use crate::kernel::world::Queue;
+use crate::kernel::{Kernel, OuterCall, Step};
 use crate::model::outcome::Report;
 
 impl Kernel {
@@ -38,15 +38,29 @@ impl Kernel {
         })
     }
 
+    /// An outer call: lets no more than `count` messages leave the queue.
+    pub(crate) fn process_first(&mut self, count: usize) {
+        self.process_batch(|kernel| {
+            let mut taken = 0;
+            while taken < count && Queue::deliver_next(kernel, |kernel| &mut kernel.world.queue) {
+                taken += 1;
+                kernel.settle();
+            }
+            taken
+        });
+    }
+
     /// `deliver` says how many messages have left the queue.
     #[inline(always)]
     fn process_batch(&mut self, deliver: impl FnOnce(&mut Self) -> usize) -> Report {
         self.unload_inboxes();
+        self.begin_outer_call(|_| OuterCall::Process);
         let coalesced = self.world.queue.begin_batch();
         let mut kernel = finally(self, |kernel| kernel.world.queue.end_batch());
         kernel.catch_up();
         let taken = deliver(&mut kernel);
         drop(kernel);
+        self.supervise(Step::Processed(taken));
         self.settle();
         let (expired, remaining) = (self.world.queue.expired(), self.world.queue.len());
         Report { delivered: taken - expired, expired, coalesced, remaining }

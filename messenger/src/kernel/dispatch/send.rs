@@ -5,13 +5,13 @@ use std::rc::Rc;
 use super::spans;
 use super::walk::Arrival;
 use crate::defer::finally;
-use crate::kernel::Kernel;
 use crate::kernel::pending::{Actor, Stranded, Work};
 use crate::kernel::raw::{self, Letter};
 use crate::kernel::world::Flags;
+use crate::kernel::{Kernel, OuterCall};
 use crate::model::address::{Address, Marks};
 use crate::model::index::{RouteId, Slot};
-use crate::model::message::{AnyMessage, Message, route_of};
+use crate::model::message::{AnyMessage, Message, MessageType, route_of};
 use crate::model::origin::CallSite;
 use crate::model::outcome::Delivery;
 use crate::model::payload::{AnyPayload, Payload};
@@ -38,7 +38,8 @@ impl Kernel {
 
     /// Makes whoever is acting the sender.
     #[inline(always)]
-    pub(crate) fn signed(&self, address: Address) -> Address {
+    pub(crate) fn signed(&self, mut address: Address) -> Address {
+        address.marks = Marks::from_bits_retain(address.marks.bits() | self.frame.outside().bits());
         match self.frame.actor() {
             Actor::Running => Address { sender: self.arena.running(), ..address },
             Actor::Proxy(sender) => Address { sender, ..address },
@@ -65,6 +66,7 @@ impl Kernel {
     #[cold]
     #[inline(never)]
     fn send_after_waiting_work<M: Message>(&mut self, target: Option<Target>, message: M, line: CallSite) -> Delivery {
+        self.begin_outer_call(|kernel| kernel.sending(MessageType::of::<M>(), target, false));
         let mut message = Some(message);
         let mut held = (&mut *self, &mut message);
         let mut guard = finally(&mut held, |(kernel, message)| {
@@ -78,6 +80,10 @@ impl Kernel {
         self.send_at_once(target, message, line)
     }
 
+    fn sending(&self, message: MessageType, target: Option<Target>, is_question: bool) -> OuterCall {
+        OuterCall::Send { message, address: self.address(message.route, target), is_question }
+    }
+
     fn strand(&mut self, stranded: Stranded) {
         self.pending.changes.stranded.push_back(stranded);
         self.pending.signals.raise(Work::CASCADE);
@@ -86,17 +92,28 @@ impl Kernel {
     /// An outer call, for a message whose type is not known.
     pub(crate) fn send_boxed_now(
         &mut self,
-        address: Address,
-        message: Box<dyn AnyMessage>,
+        target: Option<Target>,
+        mut message: Box<dyn AnyMessage>,
+        is_question: bool,
         line: CallSite,
-    ) -> Delivery {
-        self.deliver_boxed(address, Nanos::NEVER, message, Arrival::Call(line))
+    ) {
+        let route = self.route(&*message);
+        self.begin_outer_call(|kernel| kernel.sending(message.message_type(), target, is_question));
+        self.settle();
+        let (address, arrival) = (self.address(route, target), Arrival::Call(line));
+        match is_question {
+            true => self.deliver_erased(address, Nanos::NEVER, Payload::Unique(&mut *message), arrival),
+            false => self.deliver_boxed(address, Nanos::NEVER, message, arrival),
+        };
     }
 
     /// An outer call.
     #[inline]
     pub(crate) fn ask<M: Message>(&mut self, target: Option<Target>, mut message: M, line: CallSite) -> M {
-        self.settle();
+        if self.pending.signals.has_any() {
+            self.begin_outer_call(|kernel| kernel.sending(MessageType::of::<M>(), target, true));
+            self.settle();
+        }
         self.deliver(self.address(route_of::<M>(), target), Nanos::NEVER, &mut message, || Arrival::Call(line));
         message
     }

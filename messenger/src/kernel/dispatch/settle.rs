@@ -1,9 +1,9 @@
 //! What happens between one message and the next: deferred changes, replays, woken tasks, follow-ups, then the ended.
 
 use super::walk::Arrival;
-use crate::kernel::Kernel;
 use crate::kernel::pending::{Change, FollowUps, OuterChange, Stranded, Trail, Work};
 use crate::kernel::world::Flags;
+use crate::kernel::{Kernel, Step};
 use crate::model::address::Address;
 use crate::model::id::ListenerId;
 use crate::model::origin::Serial;
@@ -39,6 +39,7 @@ impl Kernel {
     #[track_caller]
     fn settle_and_raise(&mut self) {
         self.settle_all();
+        self.supervise(Step::Called);
         self.raise_unhandled_fault();
     }
 
@@ -101,7 +102,7 @@ impl Kernel {
             self.resume_task(task, cause);
         } else {
             self.pending.signals.clear(Work::READY);
-            return (0..self.host.supervisors.len()).any(|at| self.host.supervisors[at].clone().interject(self));
+            return self.let_supervisors_interject();
         }
         true
     }
@@ -139,13 +140,20 @@ impl Kernel {
     #[cold]
     fn end_unguarded(&mut self) {
         while let Some(id) = self.pending.signals.next_dropped_guard() {
-            if let Some(slot) = self.world.nodes.live(id) {
-                self.end(slot, None);
-            }
+            self.end_for_guard(id);
         }
         self.pending.signals.clear(Work::GUARDS);
         if !self.frame.is_delivering() {
             self.make_changes();
+        }
+    }
+
+    fn end_for_guard(&mut self, id: ListenerId) {
+        if let Some(slot) = self.world.nodes.live(id) {
+            if !self.world.nodes.is_transient(slot) {
+                self.supervise(Step::Meddling);
+            }
+            self.end(slot, None);
         }
     }
 
@@ -182,7 +190,7 @@ impl Kernel {
             } else if let Some(change) = is_outermost.then(|| self.pending.changes.outer.pop_front()).flatten() {
                 self.make_outer_change(change);
             } else if let Some(id) = self.pending.signals.next_dropped_guard() {
-                self.world.nodes.live(id).into_iter().for_each(|slot| self.end(slot, None));
+                self.end_for_guard(id);
             } else {
                 break;
             }

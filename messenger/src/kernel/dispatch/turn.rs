@@ -8,9 +8,9 @@ use crate::defer::finally;
 use crate::kernel::pending::{Actor, Call, Recipient, Way};
 use crate::kernel::raw::{self, Letter};
 use crate::kernel::world::Flags;
-use crate::kernel::{Context, Event, Kernel, Outcome};
+use crate::kernel::{Context, Event, Kernel, Outcome, Step};
 use crate::model::address::Marks;
-use crate::model::id::{Id, ListenerId};
+use crate::model::id::ListenerId;
 use crate::model::index::{BindingId, Slot, WaitSlot};
 use crate::model::message::AnyMessage;
 use crate::model::origin::CallSite;
@@ -45,10 +45,14 @@ impl Kernel {
             self.take_turn(walk, recipient, message, &mut progress);
         } else {
             self.tell_monitors(Event::Turn(slot));
-            if let Err(panic) =
-                self.catching(walk.catches_panics, |it| it.take_turn(walk, recipient, message, &mut progress))
-            {
+            let is_outside = self.is_supervised() && self.world.nodes.is_transient(slot);
+            let marks = if is_outside { Marks::FROM_TRANSIENT } else { Marks::empty() };
+            let turn = |kernel: &mut Self| kernel.take_turn(walk, recipient, message, &mut progress);
+            if let Err(panic) = self.catching(walk.catches_panics, |kernel| kernel.for_outsider(marks, turn)) {
                 self.report_panic(progress.blame, &*panic);
+            }
+            if is_outside && (progress.has_heard || matches!(recipient.way, Way::Tap | Way::Observer)) {
+                self.supervise(Step::Shown);
             }
             self.tell_monitors(Event::Done { recipient: slot, has_heard: progress.has_heard });
             if self.frame.is_stopped() && !was_stopped {

@@ -97,8 +97,7 @@ impl Kernel {
     /// Tells the supervisors and the monitors that a delivery begins.
     fn announce(&mut self, message: &dyn AnyMessage, arrival: Arrival) {
         let (via, origin) = self.describe(arrival);
-        let marks = self.host.supervisors.iter().map(|supervisor| supervisor.screen(self, message, via)).collect();
-        self.frame.mark(marks);
+        self.screen(message, via);
         if !self.host.watch.monitors().iter().all(|monitor| monitor.is_wanted()) {
             self.drop_unwanted_monitors();
         }
@@ -113,7 +112,8 @@ impl Kernel {
         let route = walk.route;
         let is_walkable = self.prepare(route);
         let is_sticky = self.world.sticky.get(route).is_some();
-        let is_screened = self.frame.address().marks.intersects(Marks::TO_TRANSIENT | Marks::NOT_TO_TRANSIENT);
+        let is_screened =
+            self.frame.address().marks.intersects(Marks::TO_TRANSIENT | Marks::NOT_TO_TRANSIENT | Marks::WATCHED);
         let is_one_by_one =
             !is_walkable || is_sticky || is_screened || self.host.watch.sees_each_turn() || spans::are_wanted();
         self.list_hearers(walk, is_one_by_one, recipients);

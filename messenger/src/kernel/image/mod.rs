@@ -5,6 +5,7 @@
 
 mod capture;
 mod clocks;
+mod freeze;
 mod news;
 mod nodes;
 mod put_back;
@@ -15,6 +16,7 @@ mod succession;
 mod waiting;
 
 pub(crate) use capture::Obstacle;
+pub(crate) use freeze::Frozen;
 pub(crate) use put_back::{Audience, Contents, Values};
 pub(crate) use records::*;
 pub(crate) use standing::{Standing, Stray};

@@ -100,8 +100,7 @@ impl Kernel {
 
     /// Delivers a message of the messenger's own to the transient listeners. No message may be on its way.
     pub(crate) fn tell_transient(&mut self, message: Box<dyn AnyMessage>) {
-        let address = Address { route: Some(self.route(&*message)), marks: Marks::TO_TRANSIENT, ..Address::OPEN };
-        self.deliver_as_follow_up(address, message);
+        self.deliver_as_follow_up(Address { marks: Marks::TO_TRANSIENT | Marks::NOTICE, ..Address::OPEN }, message);
     }
 
     fn replay_to_transient(&mut self, route: RouteId) {

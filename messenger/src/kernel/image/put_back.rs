@@ -11,7 +11,7 @@ use super::succession::Succession;
 use crate::kernel::pending::Work;
 use crate::kernel::value::TimerValue;
 use crate::kernel::world::{Flags, Phase};
-use crate::kernel::{Kernel, TaskBody};
+use crate::kernel::{Kernel, Step, TaskBody};
 use crate::model::address::{Address, Marks};
 use crate::model::id::ListenerId;
 use crate::model::index::RouteId;
@@ -56,6 +56,7 @@ impl Kernel {
     pub(crate) fn put_back(&mut self, image: &Image, contents: Contents, succession: &Succession, audience: Audience) {
         let Contents { mut values, messages, mut tasks, changed } = contents;
         let has_structure = self.has_structure(image);
+        self.supervise(Step::Meddling);
         self.drop_leftovers();
         self.turn_notices_into_news(succession);
         let staying = self.end_other_timers(image, succession);

@@ -4,7 +4,7 @@ use crate::kernel::Kernel;
 use crate::kernel::registry::Persistence;
 use crate::kernel::world::{Awaited, Flags, Interest, Role};
 use crate::model::address::{Address, Marks};
-use crate::model::index::{RouteId, Slot, TimerSlot};
+use crate::model::index::{BindingId, RouteId, Slot, TimerSlot};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Standing {
@@ -65,7 +65,6 @@ impl Kernel {
         let is_lost =
             address.marks.contains(Marks::UNDELIVERABLE) || address.target.is_some_and(|it| nodes.has_ended(it));
         match address.route.map(|route| self.standing_of_message(route)) {
-            _ if address.marks.contains(Marks::TO_TRANSIENT) => Standing::Transient,
             _ if address.target.is_some_and(|target| nodes.is_transient(target)) => Standing::Transient,
             // Nobody will hear it, so it needs no declaring.
             Some(Standing::Undeclared(_)) if is_lost => Standing::Transient,
@@ -83,17 +82,24 @@ impl Kernel {
 
     /// Whether a listener, a wire or a task that is not transient has asked for a broadcast.
     pub(crate) fn is_heard_by_the_game(&self, route: RouteId) -> bool {
+        self.is_taken_by_the_game(route, |slot, binding| self.interest(slot, binding) == Interest::Listening)
+    }
+
+    /// Whether any such would take a message that is sent to it.
+    pub(crate) fn is_handled_by_the_game(&self, route: RouteId) -> bool {
+        self.is_taken_by_the_game(route, |_, _| true)
+    }
+
+    fn is_taken_by_the_game(&self, route: RouteId, takes: impl Fn(Slot, BindingId) -> bool) -> bool {
         let (nodes, tasks) = (&self.world.nodes, &self.world.tasks);
-        let is_heard_by = |(kind, binding)| {
+        let is_taken_by = |(kind, binding)| {
             self.registry.listener_type(kind).persistence != Persistence::Transient
-                && nodes
-                    .of_kind(kind)
-                    .any(|it| !nodes.is_transient(it) && self.interest(it, binding) == Interest::Listening)
+                && nodes.of_kind(kind).any(|slot| !nodes.is_transient(slot) && takes(slot, binding))
         };
-        let handlers = self.registry.kinds().filter_map(|kind| Some((kind, self.registry.find_binding(kind, route)?)));
-        { handlers }.any(is_heard_by)
+        let has_wires = self.plans.has_sourced_wires(route) || self.plans.has_unsourced_wires(route);
+        self.registry.kinds().filter_map(|kind| Some((kind, self.registry.find_binding(kind, route)?))).any(is_taken_by)
             || tasks.waits_for(Awaited::Message(route)).any(|wait| !nodes.is_transient(tasks.wait(wait).task))
-            || self.world.wires.all_hearing(route).any(|wire| !nodes.is_transient(wire))
+            || has_wires && self.world.wires.all_hearing(route).any(|wire| !nodes.is_transient(wire))
     }
 
     /// Every undeclared thing, some of them many times.

@@ -14,6 +14,7 @@ impl Kernel {
     /// Finds the clock with this name, or starts one at zero.
     pub(crate) fn add_clock(&mut self, name: &str, is_transient: bool) -> ClockSlot {
         self.clocks().named(name).unwrap_or_else(|| {
+            self.changing(|_| !is_transient);
             self.world.time.add_clock(None, ClockKind::Named { name: Rc::from(name), is_transient }, None, Nanos::ZERO)
         })
     }
@@ -24,6 +25,7 @@ impl Kernel {
         let clock = self.add_clock(name, self.is_transient_clock(parent));
         assert!(clock != ClockSlot::MAIN, "the main clock cannot be nested in another");
         assert!(!self.clocks().lineage(parent).any(|it| it == clock), "the clock `{name}` would be nested in itself");
+        self.changing(|kernel| !kernel.is_transient_clock(clock));
         self.world.time.set_parent(clock, Some(parent));
         self.clocks().id(clock)
     }
@@ -39,6 +41,7 @@ impl Kernel {
     pub(crate) fn own_clock(&mut self, id: ListenerId) -> ClockId {
         let Some(slot) = self.world.nodes.live(id) else { return self.world.time.stale_clock_id() };
         let clock = self.clocks().own(slot).unwrap_or_else(|| {
+            self.changing(|kernel| !kernel.world.nodes.is_transient(slot));
             let parent = self.world.nodes.clock(slot);
             let clock = self.world.time.add_clock(None, ClockKind::Own(slot), Some(parent), self.clocks().now(parent));
             self.hand_down(slot);
@@ -49,7 +52,9 @@ impl Kernel {
 
     #[track_caller]
     pub(crate) fn clock_mut(&mut self, id: ClockId) -> &mut Clock {
-        self.world.time.clock_mut(self.clocks().find(id))
+        let clock = self.clocks().find(id);
+        self.changing(|kernel| clock.is_some_and(|clock| !kernel.is_transient_clock(clock)));
+        self.world.time.clock_mut(clock)
     }
 
     #[track_caller]
@@ -83,6 +88,7 @@ impl Kernel {
 
     /// Passes all that is on a clock to its parent, or to the main clock.
     pub(in crate::kernel) fn remove_clock_slot(&mut self, clock: ClockSlot) {
+        self.changing(|kernel| !kernel.is_transient_clock(clock));
         let heir = self.clocks().parent(clock).unwrap_or(ClockSlot::MAIN);
         let mut users: Vec<_> = self.world.nodes.assigned_to(clock).collect();
         users.iter().for_each(|&slot| self.world.nodes.assign_clock(slot, Some(heir)));

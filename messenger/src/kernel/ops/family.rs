@@ -42,8 +42,14 @@ impl Kernel {
     pub(super) fn link(&mut self, slot: Slot, owner: Slot) {
         let nodes = &mut self.world.nodes;
         nodes.set_owner(slot, Some(owner));
-        let is_transient = nodes.has(slot, Flags::OWN_TRANSIENT);
-        nodes.set(owner, if is_transient { Flags::HAD_TRANSIENT_PART } else { Flags::HAD_OTHER_PART }, true);
+        if !nodes.has(owner, Flags::HAD_OTHER_PART) {
+            let is_group = || self.registry.listener_type(nodes.kind(owner)).persistence == Persistence::Group;
+            let only_shows = nodes.has(slot, Flags::OWN_TRANSIENT);
+            let flag = if only_shows { Flags::HAD_TRANSIENT_PART } else { Flags::HAD_OTHER_PART };
+            if !only_shows || is_group() {
+                nodes.set(owner, flag, true);
+            }
+        }
     }
 
     /// Must be called when a node may have come to answer a query of one of its owners.

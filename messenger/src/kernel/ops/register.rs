@@ -4,11 +4,11 @@ use std::any::{TypeId, type_name};
 use std::panic::Location;
 use std::rc::Rc;
 
-use crate::kernel::Kernel;
 use crate::kernel::handler::{HandlerSpec, declared_handlers, persistence_of};
 use crate::kernel::pending::{Notice, OuterChange, Work};
 use crate::kernel::registry::{ListenerType, Persistence};
 use crate::kernel::world::{Awaited, Flags, Role};
+use crate::kernel::{Kernel, Step};
 use crate::linking::check_nothing_dropped;
 use crate::model::address::{Address, Marks};
 use crate::model::category::{CategoryRules, CategorySet};
@@ -97,6 +97,7 @@ impl Kernel {
             self.world.paths.inherit(slot, Some(owner));
             self.world.nodes.set_clock(slot, self.world.nodes.clock(owner));
         }
+        self.supervise(Step::Made(slot));
         slot
     }
 

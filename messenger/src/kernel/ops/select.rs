@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use crate::kernel::Kernel;
+use crate::kernel::image::Standing;
 use crate::kernel::world::{Flags, Phase};
 use crate::model::id::TimerId;
 use crate::model::index::TimerSlot;
@@ -38,12 +39,20 @@ impl Kernel {
         slots
     }
 
+    #[inline]
+    fn changing_timers(&self, selection: &Timers) {
+        self.changing(|kernel| {
+            kernel.select(selection).into_iter().any(|it| kernel.standing_of_timer(it) == Standing::Saved)
+        });
+    }
+
     fn is_sleep(&self, slot: TimerSlot) -> bool {
         self.timers().terms(slot).route.is_none()
     }
 
     #[inline]
     pub(crate) fn cancel(&mut self, selection: &Timers) -> usize {
+        self.changing_timers(selection);
         if let Some(id) = selection.only() {
             return self.timers().find(id).map(|slot| self.end_timer(slot)).is_some().into();
         }
@@ -52,6 +61,7 @@ impl Kernel {
     }
 
     pub(crate) fn set_paused(&mut self, selection: &Timers, paused: bool) -> usize {
+        self.changing_timers(selection);
         let change =
             |kernel: &mut Self, slot| usize::from(kernel.world.time.set_paused(slot, paused) && !kernel.is_sleep(slot));
         match selection.only() {
@@ -64,6 +74,7 @@ impl Kernel {
     #[track_caller]
     pub(crate) fn set_span(&mut self, id: TimerId, span: Duration, keeps_elapsed: bool) -> bool {
         let Some(slot) = self.timers().find(id) else { return false };
+        self.changing_timers(&id.into());
         assert!(self.timers().terms(slot).repeat.is_none() || !span.is_zero(), "{ZERO_PERIOD}");
         let (span, elapsed) = (Nanos::from(span), self.timers().terms(slot).span - self.world.time.remaining(slot));
         let timers = self.world.time.timers_mut();

@@ -1,7 +1,6 @@
 //! All that belongs to the current delivery. A nested call sets the frame aside on its own stack, and puts it back.
 
 use crate::model::address::{Address, Marks};
-use crate::model::id::TimerId;
 use crate::model::index::{RouteId, Slot};
 use crate::model::origin::Serial;
 use crate::model::time::Nanos;
@@ -53,14 +52,14 @@ pub(crate) struct Frame {
     /// Whether users' code may be running for it.
     is_open: bool,
     actor: Actor,
+    /// Says where the running code comes from, if that is outside the game and there is a supervisor to care.
+    outside: Marks,
     cause: Cause,
     /// The number of the latest call, in this frame or in one that it has nested.
     calls: u32,
     depth: u32,
     /// The periods beyond the first that the firing timer stands for.
     missed_periods: u64,
-    /// The timer that fired last.
-    timer: Option<TimerId>,
     /// The delivery that has caused whatever is sent now, if it was recorded.
     serial: Option<Serial>,
 }
@@ -130,14 +129,15 @@ impl Frame {
         self.missed_periods.saturating_add(1)
     }
 
-    /// The timer that has sent the current message, if one has.
-    pub(crate) fn timer(&self) -> Option<TimerId> {
-        self.timer
+    #[inline(always)]
+    pub(crate) fn outside(&self) -> Marks {
+        self.outside
     }
 
+    /// Gives what they were.
     #[inline]
-    pub(in crate::kernel) fn set_timer(&mut self, timer: Option<TimerId>) {
-        self.timer = timer;
+    pub(in crate::kernel) fn set_outside(&mut self, marks: Marks) -> Marks {
+        std::mem::replace(&mut self.outside, marks)
     }
 
     /// As [`serial`](Self::serial), even once the message is done.
@@ -191,6 +191,7 @@ impl Frame {
     pub(in crate::kernel) fn nest(&mut self) -> Self {
         let outer = *self;
         (self.is_open, self.actor, self.missed_periods) = (false, Actor::Running, 0);
+        self.outside = Marks::empty();
         self.depth += 1;
         outer
     }

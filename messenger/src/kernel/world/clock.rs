@@ -119,6 +119,11 @@ impl Clock {
         self.state().now.min(self.held_at)
     }
 
+    /// Unlike `resume`, it leaves a `pause_for` as it is.
+    pub(in crate::kernel) fn set_paused(&mut self, is_paused: bool) {
+        self.state.get_mut().paused = is_paused;
+    }
+
     pub(super) fn hold_at(&mut self, moment: Nanos) {
         self.held_at = moment;
     }

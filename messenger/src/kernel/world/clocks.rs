@@ -135,6 +135,11 @@ impl Clocks {
         if name == "main" { Some(ClockSlot::MAIN) } else { self.by_name.get(name).copied() }
     }
 
+    /// Those that have a name, but for the main one.
+    pub(crate) fn all_named(&self) -> impl Iterator<Item = ClockSlot> {
+        self.by_name.values().copied()
+    }
+
     #[inline]
     pub(crate) fn own(&self, listener: Slot) -> Option<ClockSlot> {
         if self.by_listener.is_empty() { None } else { self.by_listener.get(&listener).copied() }

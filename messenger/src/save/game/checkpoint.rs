@@ -31,6 +31,10 @@ pub struct Checkpoint {
 }
 
 impl Checkpoint {
+    pub(crate) fn image(&self) -> &Image {
+        &self.image
+    }
+
     /// `spare` gives up its buffers.
     pub(super) fn take(kernel: &Kernel, spare: Option<Self>) -> Result<Self, SaveError> {
         let (image, messages) = kernel.capture().map_err(|obstacle| match obstacle {

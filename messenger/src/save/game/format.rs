@@ -9,7 +9,7 @@ use crate::save::task::record::Entry;
 use crate::save::versioned::Format;
 
 /// A listener, a wire, a task, a timer or a clock, as [`Reference`](super::reference::Reference) spells it. Empty for none.
-pub(super) type Ref = String;
+pub(crate) type Ref = String;
 
 macro_rules! records {
     ($($item:item)*) => {$(
@@ -18,6 +18,8 @@ macro_rules! records {
         $item
     )*};
 }
+
+pub(crate) use records;
 
 records! {
     /// Listeners, wires and tasks are numbered together from 0, oldest first.
@@ -55,7 +57,7 @@ records! {
     }
 
     #[derive(Copy)]
-    pub(super) enum Maybe<T> {
+    pub(crate) enum Maybe<T> {
         None,
         Some(T),
     }
@@ -149,13 +151,13 @@ records! {
 
     /// Never has a name of its own, because not every format can hold `u64::MAX`.
     #[derive(Copy)]
-    pub(super) enum Span {
+    pub(crate) enum Span {
         Ns(u64),
         Never,
     }
 
     /// A message's stable name, and its value.
-    pub(super) struct Message(pub(super) String, pub(super) String);
+    pub(crate) struct Message(pub(crate) String, pub(crate) String);
 
     pub(super) struct Timer {
         pub(super) does: Purpose,
@@ -189,7 +191,7 @@ records! {
         NextFrame(u64),
     }
 
-    pub(super) enum To {
+    pub(crate) enum To {
         All,
         Parts(Ref),
         Only(Ref),
@@ -249,6 +251,21 @@ records! {
 pub(super) const DEEPEST_CLOCK: usize = 1024;
 
 impl Game {
+    /// Roughly how many bytes it takes.
+    pub(crate) fn weight(&self) -> usize {
+        const RECORD: usize = 200;
+        let sent = self
+            .timers
+            .iter()
+            .filter_map(|it| if let Purpose::Send { message, .. } = &it.does { Some(message) } else { None });
+        let messages =
+            sent.chain(self.queue.iter().map(|it| &it.message)).chain(self.sticky.iter().map(|it| &it.message));
+        let texts = self.listeners.iter().map(|it| &it.2).chain(messages.map(|it| &it.1)).chain(&self.files);
+        let records =
+            self.tasks.iter().map(|task| task.record.len()).sum::<usize>() + self.places.len() + self.types.len();
+        texts.map(|text| text.len() + RECORD).sum::<usize>() + records * RECORD
+    }
+
     pub(super) fn is_without(&self, name: &str) -> bool {
         self.without.binary_search_by(|it| it.as_str().cmp(name)).is_ok()
     }
@@ -266,7 +283,7 @@ impl<T> From<Option<T>> for Maybe<T> {
 }
 
 impl<T> Maybe<T> {
-    pub(super) fn get(&self) -> Option<&T> {
+    pub(crate) fn get(&self) -> Option<&T> {
         if let Self::Some(value) = self { Some(value) } else { None }
     }
 }

@@ -16,6 +16,7 @@ use std::rc::Rc;
 
 use ids::Ids;
 use outline::Outline;
+pub(crate) use waiting::read_message;
 
 use super::format::Game;
 use crate::kernel::Kernel;

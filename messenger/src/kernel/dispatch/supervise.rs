@@ -1,0 +1,118 @@
+//! Telling supervisors what the game does, and what is done to it from outside. With none, each of these is one test.
+
+use std::rc::Rc;
+
+use crate::defer::finally;
+use crate::kernel::pending::Work;
+use crate::kernel::registry::Persistence;
+use crate::kernel::world::Awaited;
+use crate::kernel::{Kernel, OuterCall, Step};
+use crate::model::address::{Address, Marks};
+use crate::model::index::RouteId;
+use crate::model::message::AnyMessage;
+use crate::model::origin::Via;
+
+impl Kernel {
+    #[inline(always)]
+    pub(in crate::kernel) fn is_supervised(&self) -> bool {
+        self.pending.signals.has(Work::SUPERVISED)
+    }
+
+    #[inline(always)]
+    pub(in crate::kernel) fn supervise(&self, step: Step) {
+        if self.is_supervised() {
+            self.tell_supervisors(step);
+        }
+    }
+
+    #[cold]
+    fn tell_supervisors(&self, step: Step) {
+        self.host.supervisors.iter().for_each(|supervisor| supervisor.see(self, step));
+    }
+
+    /// Guards are seen to first, so that what they remove is not taken for the call's doing.
+    #[inline(always)]
+    pub(super) fn begin_outer_call(&mut self, call: impl FnOnce(&Self) -> OuterCall) {
+        if self.is_supervised() {
+            self.prepare_outer_call();
+            self.tell_supervisors(Step::Calling(call(self)));
+        }
+    }
+
+    #[cold]
+    fn prepare_outer_call(&mut self) {
+        self.see_to_guards();
+        while let Some(unwanted) = self.host.supervisors.iter().find(|it| !it.is_wanted()).cloned() {
+            self.set_supervising(unwanted, false);
+        }
+    }
+
+    /// Whether the next delivering call has anything to deliver or run ahead of its own work.
+    pub(crate) fn has_waiting_work(&self) -> bool {
+        self.pending.signals.has(Work::NOTICES | Work::REPLAYS | Work::CASCADE)
+    }
+
+    /// Begins every call that can change the messenger, but for those that only send a message.
+    #[inline(always)]
+    pub(crate) fn begin_edit(&mut self) {
+        if self.pending.signals.has(Work::GUARDS.union(Work::SUPERVISED)) {
+            self.supervise(Step::Editing);
+            self.see_to_guards();
+        }
+    }
+
+    /// Must be called before a change that no node's revision shows. `is_saved` says whether it is to the game.
+    #[inline(always)]
+    pub(crate) fn changing(&self, is_saved: impl FnOnce(&Self) -> bool) {
+        if self.is_supervised() && !self.frame.outside().is_empty() && is_saved(self) {
+            self.tell_supervisors(Step::Meddling);
+        }
+    }
+
+    /// Runs `work` for something outside the game. What it sends is given these marks.
+    #[inline]
+    pub(super) fn for_outsider<R>(&mut self, marks: Marks, work: impl FnOnce(&mut Self) -> R) -> R {
+        let outer = self.frame.set_outside(marks);
+        work(&mut finally(self, |kernel| _ = kernel.frame.set_outside(outer)))
+    }
+
+    /// The marks that the current message is to have.
+    pub(super) fn screen(&mut self, message: &dyn AnyMessage, via: Via) {
+        if self.is_supervised() {
+            if self.frame.route().is_some_and(|route| self.may_reach_transient(route)) {
+                self.frame.mark(Marks::WATCHED);
+            }
+            let marks = self.host.supervisors.iter().map(|supervisor| supervisor.screen(self, message, via)).collect();
+            self.frame.mark(marks);
+        }
+    }
+
+    /// It errs towards yes.
+    fn may_reach_transient(&self, route: RouteId) -> bool {
+        let registry = &self.registry;
+        let hears = |kind| {
+            registry.find_binding(kind, route).is_some()
+                && registry.listener_type(kind).persistence != Persistence::Saved
+                && self.world.nodes.of_kind(kind).next().is_some()
+        };
+        registry.kinds().any(hears)
+            || self.plans.has_sourced_wires(route)
+            || self.plans.has_unsourced_wires(route)
+            || self.world.tasks.waits_for(Awaited::Message(route)).next().is_some()
+            || self.world.taps.covering(registry.category(route)).next().is_some()
+    }
+
+    /// The address that a message is to be queued with, or `None` if it is not to be.
+    #[inline]
+    pub(super) fn screen_queued(&mut self, mut address: Address, message: &dyn AnyMessage) -> Option<Address> {
+        for at in 0..self.host.supervisors.len() {
+            address.marks |= Rc::clone(&self.host.supervisors[at]).queueing(self, address, message)?;
+        }
+        Some(address)
+    }
+
+    /// Says whether one has delivered a message of its own.
+    pub(super) fn let_supervisors_interject(&mut self) -> bool {
+        (0..self.host.supervisors.len()).any(|at| Rc::clone(&self.host.supervisors[at]).interject(self))
+    }
+}

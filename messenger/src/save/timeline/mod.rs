@@ -1,0 +1,170 @@
+//! Rollback: going back some frames, and playing them again with other input.
+
+mod births;
+mod effects;
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::rc::Rc;
+
+use effects::Effects;
+
+use super::error::{RestoreError, RestoreProblem, SaveError};
+use super::game::Checkpoint;
+use super::game::install::{rewind, take_settled};
+use crate::api::Messenger;
+use crate::defer::finally;
+use crate::kernel::image::{Audience, Frozen};
+use crate::model::address::Marks;
+use crate::model::lifecycle::Retracted;
+
+/// A ring of checkpoints by frame, for rollback netcode. It needs the feature `serde`.
+///
+/// Its three calls answer the three requests of `ggrs`. In a frame that is played again, transient listeners hear only
+/// what they did not hear in it before, and a [`Retracted`] for each message that no longer happens.
+///
+/// ```standalone_crate
+/// # use messenger::prelude::*;
+/// # use messenger::Timeline;
+/// # #[derive(Message)] struct Jumped;
+/// #[listener(transient)]
+/// struct Sound { played: u32 }
+/// # #[handler]
+/// # impl OnJumped for Sound { fn _on_jumped(&mut self, _: &Jumped, _: &mut Context) { self.played += 1; } }
+///
+/// let (mut messenger, mut timeline) = (Messenger::new(), Timeline::new(8));
+/// let sound = messenger.register(Sound { played: 0 }, All);
+/// timeline.save(&messenger)?;
+/// timeline.step(&mut messenger, |messenger| messenger.broadcast(Jumped));
+///
+/// timeline.load(0, &mut messenger)?;
+/// timeline.step(&mut messenger, |messenger| messenger.broadcast(Jumped));
+/// assert_eq!(messenger[sound].played, 1);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Timeline {
+    /// How many frames can be undone.
+    reach: u64,
+    frame: u64,
+    /// The first frame that has never been played.
+    unplayed: u64,
+    kept: BTreeMap<u64, Kept>,
+    /// Checkpoints that are no longer needed, for their buffers.
+    spares: Vec<Checkpoint>,
+    effects: Rc<Effects>,
+}
+
+struct Kept {
+    checkpoint: Checkpoint,
+    /// How many transient messages the game had in the queue.
+    queued: u64,
+}
+
+impl Timeline {
+    /// A timeline at frame 0 that can undo up to `frames` frames.
+    #[must_use]
+    pub fn new(frames: usize) -> Self {
+        Self {
+            reach: frames as u64,
+            frame: 0,
+            unplayed: 0,
+            kept: BTreeMap::new(),
+            spares: Vec::new(),
+            effects: Rc::default(),
+        }
+    }
+
+    /// The present frame, which [`step`](Self::step) plays next.
+    #[must_use]
+    pub fn frame(&self) -> u64 {
+        self.frame
+    }
+
+    /// Keeps the game as it is at the start of the present frame, and gives its [checksum](Messenger::checksum).
+    ///
+    /// # Errors
+    ///
+    /// As for [`Messenger::checksum`].
+    pub fn save(&mut self, messenger: &Messenger) -> Result<u64, SaveError> {
+        let checkpoint = take_settled(&messenger.kernel, self.spares.pop())?;
+        let checksum = checkpoint.checksums(&messenger.kernel)?.whole;
+        let queued =
+            messenger.kernel.queue().iter().filter(|(address, ..)| address.marks.contains(Marks::PLAYED)).count()
+                as u64;
+        self.spares.extend(self.kept.insert(self.frame, Kept { checkpoint, queued }).map(|kept| kept.checkpoint));
+        Ok(checksum)
+    }
+
+    /// Goes back to the start of a frame that was saved. Transient things that saved listeners have made since then end.
+    ///
+    /// # Errors
+    ///
+    /// If that frame was not saved or is too old, and otherwise as for [`Messenger::rewind`].
+    #[track_caller]
+    pub fn load(&mut self, frame: u64, messenger: &mut Messenger) -> Result<(), RestoreError> {
+        let ends = [self.kept.first_key_value(), self.kept.last_key_value()].map(|end| end.map(|(&frame, _)| frame));
+        let kept = self.kept.get(&frame).ok_or(RestoreProblem::NoSuchFrame { frame, kept: ends[0].zip(ends[1]) })?;
+        let (kernel, image) = (messenger.edit(), kept.checkpoint.image());
+        let sticky = (self.frame == self.unplayed).then(|| self.effects.saved_sticky(kernel, self.frame));
+        rewind(kernel, &kept.checkpoint, Audience::Waiting)?;
+        sticky.into_iter().for_each(|sticky| self.effects.remember_sticky(sticky));
+        kernel.end_effects_since(image);
+        let mut waiting = 0..self.effects.undo(kernel, frame, image.numbering, kept.queued);
+        kernel.retain_queued(|_, address, _| !address.marks.contains(Marks::PLAYED) || waiting.next().is_some());
+        self.frame = frame;
+        if frame == self.unplayed {
+            kernel.release_news(self.effects.changed_sticky(kernel, frame));
+        }
+        messenger.done(Ok(()))
+    }
+
+    /// Plays one frame: `play` gives the messenger that frame's input, and advances it.
+    ///
+    /// The step that catches up tells transient listeners of the listeners that have gone and come, with
+    /// [`Removed`](crate::Removed) and [`Added`](crate::Added).
+    #[track_caller]
+    pub fn step<R>(&mut self, messenger: &mut Messenger, play: impl FnOnce(&mut Messenger) -> R) -> R {
+        let is_again = self.frame < self.unplayed;
+        let frozen =
+            if is_again { messenger.kernel.freeze(self.effects.loaded_at().timers) } else { Frozen::default() };
+        self.effects.begin(self.frame);
+        messenger.kernel.set_supervising(self.effects.clone(), true);
+        let mut retracted = Vec::new();
+        // A frame that panics has been played too.
+        let mut playing = finally(messenger, |messenger| {
+            messenger.kernel.set_supervising(self.effects.clone(), false);
+            messenger.kernel.thaw(&frozen);
+            retracted = self.effects.end();
+            self.move_on(messenger, is_again);
+        });
+        let result = play(&mut playing);
+        // Every frame ends with nothing waiting, or else telling transient listeners would move the game on.
+        playing.outer_call(|kernel| kernel.act_outside(None, |_| {}));
+        drop(playing);
+        messenger.outer_call(|kernel| {
+            retracted.into_iter().for_each(|message| kernel.tell_transient(Box::new(Retracted { message })))
+        });
+        result
+    }
+
+    fn move_on(&mut self, messenger: &mut Messenger, was_again: bool) {
+        self.frame += 1;
+        self.unplayed = self.unplayed.max(self.frame);
+        let (kernel, oldest) = (&mut *messenger.kernel, self.unplayed.saturating_sub(self.reach));
+        // Later checkpoints are of frames that have just been abandoned.
+        self.spares.extend(self.kept.split_off(&self.frame).into_values().map(|kept| kept.checkpoint));
+        while let Some(kept) = self.kept.first_entry().filter(|kept| *kept.key() < oldest) {
+            self.spares.push(kept.remove().checkpoint);
+        }
+        self.effects.forget_before(kernel, oldest, self.unplayed);
+        if was_again && self.frame == self.unplayed {
+            kernel.release_news(self.effects.changed_sticky(kernel, self.frame));
+        }
+    }
+}
+
+impl fmt::Debug for Timeline {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Timeline").field("frame", &self.frame).field("kept", &self.kept.keys()).finish_non_exhaustive()
+    }
+}
