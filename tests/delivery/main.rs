@@ -9,6 +9,7 @@ mod catching;
 mod changes;
 mod churn;
 mod coalescing;
+mod combinations;
 mod context;
 mod direct;
 mod faults;

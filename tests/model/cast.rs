@@ -1,6 +1,7 @@
 //! The messages, categories and listeners that programs use, as plain facts. `library::types` declares the real ones.
 
-use crate::program::Millis;
+use std::collections::BTreeSet;
+use std::time::Duration;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {
@@ -13,11 +14,30 @@ pub enum Kind {
     /// `coalesce`
     Move,
     Ping,
+    /// `coalesce(overtake)`
+    Aim,
+    /// `coalesce(merge = …)`
+    Scroll,
+    /// `by_type`
+    Pulse,
+    /// `Added<Orc>`. Only the messenger sends this and the next.
+    Added,
+    /// `Removed<Orc>`
+    Removed,
 }
 
 impl Kind {
-    pub const ALL: [Self; 7] = [Self::Hit, Self::Stab, Self::Vote, Self::Weather, Self::Music, Self::Move, Self::Ping];
+    pub const SENT: [Self; 10] = {
+        use Kind::*;
+        [Hit, Stab, Vote, Weather, Music, Move, Ping, Aim, Scroll, Pulse]
+    };
+    pub const LIFECYCLE: [Self; 2] = [Self::Added, Self::Removed];
+    pub const COALESCING: [Self; 3] = [Self::Move, Self::Aim, Self::Scroll];
     pub const STICKY: [Self; 2] = [Self::Weather, Self::Music];
+
+    pub fn all() -> impl Iterator<Item = Self> {
+        Self::SENT.into_iter().chain(Self::LIFECYCLE)
+    }
 
     pub fn name(self) -> &'static str {
         match self {
@@ -28,6 +48,11 @@ impl Kind {
             Self::Music => "combat.music",
             Self::Move => "combat.melee.move",
             Self::Ping => "general.ping",
+            Self::Aim => "combat.melee.aim",
+            Self::Scroll => "shop.scroll",
+            Self::Pulse => "combat.pulse",
+            Self::Added => "lifecycle.added",
+            Self::Removed => "lifecycle.removed",
         }
     }
 
@@ -35,10 +60,10 @@ impl Kind {
         !matches!(self, Self::Stab | Self::Music)
     }
 
-    pub fn max_age(self) -> Option<Millis> {
+    pub fn max_age(self) -> Option<Duration> {
         match self {
-            Self::Ping => Some(2),
-            Self::Move => Some(5),
+            Self::Ping => Some(Duration::from_millis(2)),
+            Self::Move => Some(Duration::from_millis(5)),
             _ => None,
         }
     }
@@ -48,10 +73,17 @@ impl Kind {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Body {
-    /// Tells it from every other message.
+    /// Tells it from every other message. For a message of the life cycle, it is the number of the orc.
     pub serial: u32,
     /// Raised by maps, and by the handlers of a `Vote`.
     pub value: u32,
+}
+
+impl Body {
+    /// What becomes of two `Scroll`s.
+    pub fn merged(self, newer: Self) -> Self {
+        Self { value: self.value + newer.serial, ..self }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -62,6 +94,7 @@ pub enum Categories {
     Shop,
     General,
     MeleeAndShop,
+    Lifecycle,
     Nothing,
 }
 
@@ -75,6 +108,7 @@ impl Categories {
             Self::Shop => &["shop."],
             Self::General => &["general."],
             Self::MeleeAndShop => &["combat.melee.", "shop."],
+            Self::Lifecycle => &["lifecycle."],
             Self::Nothing => &[],
         }
     }
@@ -84,21 +118,31 @@ impl Categories {
     }
 }
 
-/// The types of *actor*: a listener with handlers.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// The types of *actor*: a listener with handlers. They are in the order of their names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Species {
-    Orc,
+    /// It alone watches orcs come and go.
+    Bard,
     Elf,
+    Orc,
 }
 
 impl Species {
     /// The priority of its handler for `kind`, if it has one.
     pub fn handler(self, kind: Kind) -> Option<i32> {
         match (self, kind) {
-            (Self::Elf, Kind::Ping) => None,
+            (Self::Bard, Kind::Hit | Kind::Vote | Kind::Pulse | Kind::Added | Kind::Removed) => Some(0),
+            (Self::Bard, _) | (_, Kind::Added | Kind::Removed) | (Self::Elf, Kind::Ping) => None,
             (Self::Elf, Kind::Hit | Kind::Weather) => Some(1),
             (Self::Elf, Kind::Stab) => Some(-1),
             _ => Some(0),
         }
+    }
+
+    /// What it handles in these categories, unless one of them holds nothing that it handles.
+    pub fn handled(self, categories: Categories) -> Option<BTreeSet<Kind>> {
+        let kinds: BTreeSet<_> = Kind::all().filter(|&it| self.handler(it).is_some() && categories.hold(it)).collect();
+        let is_handled = |&path: &&str| kinds.iter().any(|kind| kind.name().starts_with(path));
+        categories.prefixes().iter().all(is_handled).then_some(kinds)
     }
 }

@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use crate::cast::{Body, Kind};
-use crate::log::{Answer, Code, Entry, Situation};
+use crate::log::{Answer, Code, Entry, Number, Situation};
 use crate::program::{Call, HandlerCall, Plan, Program, Recent, Script, Step, TaskStep};
 
 /// How many calls the scripts may make in one step of the game loop, so that every program ends.
@@ -22,7 +22,8 @@ pub trait Game {
 /// One side, as a handler sees it.
 pub trait Inside {
     fn situation(&self) -> Situation;
-    fn call(&mut self, call: &Call) -> Answer;
+    fn exists(&self, listener: Number) -> bool;
+    fn call(&mut self, call: &Call) -> Result<Answer, Panic>;
 }
 
 #[derive(Default)]
@@ -47,24 +48,32 @@ impl Interpreter {
         this.log.take()
     }
 
-    /// The body of every handler, and of every closure that gets a `Context`.
-    pub fn perform(&self, side: &mut impl Inside, code: Code, script: Script) -> Result<(), Panic> {
-        self.note(Entry::Ran(code, side.situation()));
-        let scripts = &self.program.scripts;
-        for call in scripts.get(script).into_iter().flatten() {
-            let Some(fuel) = self.fuel.get().checked_sub(1) else { break };
-            self.fuel.set(fuel);
-            if let Call::Handler(HandlerCall::Panic) = call {
-                return Err(Panic);
-            }
-            self.note(Entry::Returned(side.call(call)));
+    /// The body of every handler, and of every closure that gets a `Context`. Says whether it ran without failing.
+    pub fn perform(&self, side: &mut impl Inside, code: Code, script: Script) -> Result<bool, Panic> {
+        let mut situation = side.situation();
+        if let Code::Observer { .. } = code {
+            // What an observer is told of a target that has ended is not promised.
+            situation.target = situation.target.filter(|&target| side.exists(target));
         }
-        Ok(())
+        self.note(Entry::Ran(code, situation));
+        for call in self.program.scripts.get(script).into_iter().flatten().take_while(|_| self.take_fuel()) {
+            match call {
+                Call::Handler(HandlerCall::Panic) => return Err(Panic),
+                Call::Handler(HandlerCall::Fail) => return Ok(false),
+                _ => self.note(Entry::Returned(side.call(call)?)),
+            }
+        }
+        Ok(true)
     }
 
     /// An actor runs its own script for some messages, and the next script for the rest.
-    pub fn handle(&self, side: &mut impl Inside, script: Script, kind: Kind, body: Body) -> Result<(), Panic> {
+    pub fn handle(&self, side: &mut impl Inside, script: Script, kind: Kind, body: Body) -> Result<bool, Panic> {
         self.perform(side, Code::Handler(kind, body), script + kind as usize % 2)
+    }
+
+    /// Says whether there was any left.
+    pub fn take_fuel(&self) -> bool {
+        self.fuel.replace(self.fuel.get().saturating_sub(1)) > 0
     }
 
     pub fn map(&self, body: Body) -> Body {

@@ -26,12 +26,18 @@ counted! {
         Panicked { listener: Number, message: &'static str },
         Runaway { dropped: usize },
         Full(&'static str),
+        Failed { listener: Number, message: &'static str },
+        Lost { listener: Number, message: &'static str, loss: Loss },
+        Overloaded { clock: usize, timers: Vec<&'static str>, owed: Duration },
+        /// How many messages an actor has handled, as it finds after a nested call.
+        Handled(u32),
     }
 
     #[derive(Clone, Copy, Debug, PartialEq)]
     pub enum Code {
         Handler(Kind, Body),
         Tap(&'static str),
+        Observer { message: &'static str, vote: Option<Body>, delivery: Delivery },
         Action(Body),
         Post { acted: bool },
         Answer(Body),
@@ -49,6 +55,22 @@ counted! {
         Missed,
         Yielded,
     }
+
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub enum Loss {
+        Timer,
+        Key,
+        Task,
+        Outcome,
+        Wire,
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Delivery {
+    pub heard: usize,
+    pub stopped: bool,
+    pub failed: usize,
 }
 
 /// What a `Context` says of the moment.
@@ -69,10 +91,11 @@ pub enum Answer {
     Bool(bool),
     Count(usize),
     Error(&'static str),
-    Delivery { heard: usize, stopped: bool },
+    Delivery(Delivery),
     Report { delivered: usize, expired: usize, coalesced: usize, remaining: usize },
     Body(Body),
     Task(usize),
+    Clock(usize),
     Timers(Vec<TimerView>),
     Listener(ListenerView),
     Survey(Box<Survey>),
@@ -96,6 +119,8 @@ pub struct ListenerView {
     pub readable: bool,
     pub writable: bool,
     pub owner: Option<Number>,
+    pub owning_orc: Option<Number>,
+    pub parts: Vec<Number>,
     pub first_orc: Option<Number>,
     pub path: Option<String>,
     /// Who is found at that path.

@@ -15,21 +15,34 @@ mod rules;
 use std::env;
 use std::rc::Rc;
 
+use proptest::strategy::Strategy;
 use proptest::test_runner::{Config, RngAlgorithm, RngSeed, TestCaseError, TestError, TestRunner};
 
 use crate::census::{Census, Counted, Place};
 use crate::interpreter::Interpreter;
 use crate::library::Library;
-use crate::log::{Code, Entry, Outcome};
+use crate::log::{Code, Entry, Loss, Outcome};
 use crate::program::*;
-use crate::rules::{Model, Occasion, SavingOccasion};
+use crate::rules::{Model, Occasion};
 
 /// How many times each operation and occasion must come up.
 const OFTEN: u64 = 10;
 
 #[test]
 fn the_library_and_the_model_keep_equal_logs() {
-    let (programs, seed) = (setting("MODEL_PROGRAMS", 3_000), setting("MODEL_SEED", 1));
+    run(generate::program(false), &expected());
+}
+
+#[test]
+#[cfg(feature = "serde")]
+fn they_keep_equal_logs_through_saving_and_restoring() {
+    let names = [SavingStep::NAMES, rules::SavingOccasion::NAMES].concat();
+    run(generate::program(true), &names.into_iter().map(|name| (Place::Anywhere, name)).collect::<Vec<_>>());
+}
+
+/// Compares the logs of random programs, which must reach all that is `expected`.
+fn run(program: impl Strategy<Value = Program>, expected: &[(Place, &'static str)]) {
+    let (programs, seed) = (setting("MODEL_PROGRAMS", 2_000), setting("MODEL_SEED", 1));
     let mut runner = TestRunner::new(Config {
         cases: programs,
         rng_seed: RngSeed::Fixed(seed.into()),
@@ -39,28 +52,25 @@ fn the_library_and_the_model_keep_equal_logs() {
         failure_persistence: None,
         ..Config::default()
     });
+    library::hush_refusals();
     let census = Rc::new(Census::default());
-    match runner.run(&generate::program(), |program| compare(program, &census).map_err(TestCaseError::fail)) {
+    match runner.run(&program, |program| compare(program, &census).map_err(TestCaseError::fail)) {
         Ok(()) => println!("{census}{programs} programs from seed {seed} kept equal logs"),
         Err(TestError::Fail(difference, program)) => {
             panic!("with MODEL_SEED={seed}\n{}{difference}", listing(&program))
         }
         Err(aborted) => panic!("{aborted}"),
     }
-    let rare: Vec<_> = expected().into_iter().filter(|&(place, name)| census.total(place, name) < OFTEN).collect();
+    let rare: Vec<_> = expected.iter().filter(|&&(place, name)| census.total(place, name) < OFTEN).collect();
     assert!(rare.is_empty(), "{programs} programs reached these fewer than {OFTEN} times: {rare:?}");
 }
 
-/// All that the programs must reach.
+/// All that the programs must reach, saving apart.
 fn expected() -> Vec<(Place, &'static str)> {
     let mut anywhere = [Step::NAMES, HandlerCall::NAMES, When::NAMES, Owner::NAMES, Selection::NAMES].concat();
-    anywhere.extend([Stage::NAMES, Action::NAMES, TaskStep::NAMES, Cause::NAMES].concat());
+    anywhere.extend([Stage::NAMES, Action::NAMES, TaskStep::NAMES, Cause::NAMES, Reach::NAMES, Loss::NAMES].concat());
     anywhere.extend([Entry::NAMES, Code::NAMES, Outcome::NAMES, Occasion::NAMES].concat());
-    if cfg!(feature = "serde") {
-        anywhere.extend([SavingStep::NAMES, SavingOccasion::NAMES].concat());
-    } else {
-        anywhere.retain(|&name| name != Step::Saving(SavingStep::Save).name());
-    }
+    anywhere.retain(|&name| name != Step::Saving(SavingStep::Save).name());
     let shared = [Call::NAMES, ListenerCall::NAMES, QueueCall::NAMES, TimeCall::NAMES].concat();
     let shared = shared.into_iter().flat_map(|name| [(Place::GameLoop, name), (Place::Handler, name)]);
     anywhere.into_iter().map(|name| (Place::Anywhere, name)).chain(shared).collect()
@@ -80,6 +90,7 @@ fn compare(program: Program, census: &Rc<Census>) -> Result<(), String> {
         match entry {
             Entry::Ran(code, _) => census.count(code),
             Entry::Resumed(_, outcome) => census.count(outcome),
+            Entry::Lost { loss, .. } => census.count(loss),
             _ => {}
         }
     }

@@ -3,8 +3,13 @@
 use crate::cast::{Categories, Kind, Species};
 use crate::census::counted;
 
+/// A tick in nanoseconds: about a millisecond, and a power of two, so that half speed leaves no fraction.
+pub const TICK: u64 = 1 << 20;
+
 /// A span of game time.
-pub type Millis = u64;
+pub type Ticks = u64;
+/// The target of a message, unless it is a broadcast.
+pub type To = Option<(Who, Reach)>;
 /// A place in [`Program::scripts`].
 pub type Script = usize;
 /// A place in [`Program::plans`].
@@ -37,7 +42,7 @@ pub enum Who {
 #[derive(Clone, Copy, Debug)]
 pub struct TimerSpec {
     pub when: When,
-    pub target: Option<Who>,
+    pub target: To,
     pub clock: Option<Recent>,
     pub owner: Owner,
     pub key: Option<&'static str>,
@@ -60,18 +65,20 @@ counted! {
     #[derive(Clone, Debug)]
     pub enum Step {
         Call(Call),
-        /// Drops a guard just before a step that delivers.
+        /// Drops a guard just before a step.
         Unguarded(Who, Box<Step>),
-        Send(Kind, Option<Who>),
-        Ask,
+        Send(Kind, To),
+        Ask(To),
         /// With a budget of this many messages.
         Process(Option<usize>),
-        Advance(Millis),
-        AdvanceClock(Recent, Millis),
+        Advance(Ticks),
+        AdvanceClock(Recent, Ticks),
         With(Who, Script),
         Run(Script),
         Take(Who),
         Clear,
+        /// It must change nothing that a program can see.
+        ShrinkToFit,
         CatchPanics(bool),
         /// Recording must change nothing that a program can see.
         Record(bool),
@@ -94,8 +101,10 @@ counted! {
         Time(TimeCall),
         Connect(WireSpec),
         Tap(Categories, Script),
+        Observe(Categories, Script),
         Abort(Recent),
-        SetLimits { cascade: usize, backlog: usize },
+        AbortTasks(Who),
+        SetLimits { cascade: usize, backlog: usize, depth: usize },
         Look(Who),
         Survey,
         /// The game loop makes these through `run`.
@@ -120,9 +129,9 @@ counted! {
 
     #[derive(Clone, Debug)]
     pub enum QueueCall {
-        Enqueue(Kind, Option<Who>),
+        Enqueue(Kind, To),
         TryEnqueue(Kind),
-        Remote(Kind, Option<Who>),
+        Remote(Kind, To),
         Clear(Categories),
         Forget(Kind),
     }
@@ -130,6 +139,10 @@ counted! {
     #[derive(Clone, Debug)]
     pub enum TimeCall {
         AddClock(&'static str),
+        AddClockIn(Recent, &'static str),
+        OwnClock(Who),
+        RemoveClock(Recent),
+        PauseFor(Recent, Ticks),
         SetClock(Who, Recent),
         PauseClock(Recent, bool),
         SetSpeed(Recent, f64),
@@ -138,27 +151,39 @@ counted! {
         Pause(Selection),
         Resume(Selection),
         List(Selection),
-        /// The span is never zero.
-        Reset(Recent, Millis),
+        /// The span is never zero, here or in the next.
+        Reset(Recent, Ticks),
+        Retime(Recent, Ticks),
     }
 
     /// What only a handler can do.
     #[derive(Clone, Debug)]
     pub enum HandlerCall {
-        FollowUp(Kind, Option<Who>),
+        FollowUp(Kind, To),
+        Resolve(Kind, To),
+        Ask(To),
         AskThen(Script),
         Stop,
         DropGuard(Who),
         Spawn(Plan),
         SpawnAs { name: &'static str, restart: bool, plan: Plan },
         Panic,
+        /// Ends the script, and a handler returns an error.
+        Fail,
+    }
+
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    pub enum Reach {
+        Parts,
+        Only,
+        Upward,
     }
 
     #[derive(Clone, Copy, Debug)]
     pub enum When {
-        After(Millis),
-        At(Millis),
-        Every { period: Millis, times: Option<u32>, catch_up: bool },
+        After(Ticks),
+        At(Ticks),
+        Every { period: Ticks, first: Option<Ticks>, times: Option<u32>, catch_up: bool },
     }
 
     #[derive(Clone, Copy, Debug)]
@@ -187,21 +212,24 @@ counted! {
         To(Who),
         Call(Who, Script),
         Run(Script),
+        /// Only for a wire that hears a `Vote`, and has no map.
+        Modify(Script),
     }
 
     #[derive(Clone, Debug)]
     pub enum TaskStep {
         Run(Script),
         With(Who, Script),
-        /// Begins every wait, and then awaits each in turn, the first under the timeout.
-        Await(Vec<Cause>, Option<Millis>),
+        /// Begins every wait, perhaps runs a script, and then awaits each in turn, the first under the timeout.
+        Await { causes: Vec<Cause>, meanwhile: Option<Script>, limit: Option<Ticks> },
+        SpawnChild(Plan),
         /// Awaits an outside future, which wakes the task at once.
         Yield,
     }
 
     #[derive(Clone, Copy, Debug)]
     pub enum Cause {
-        Sleep(Millis),
+        Sleep(Ticks),
         NextFrame,
         Next { kind: Kind, filtered: bool },
         Join(Recent),

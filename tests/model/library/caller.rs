@@ -8,13 +8,21 @@ use messenger::prelude::*;
 use super::Shared;
 use super::closures::handler_call;
 use crate::log::Answer;
-use crate::program::{HandlerCall, Who};
+use crate::program::{HandlerCall, Reach, To, Who};
 
 /// Where `Messenger` and `Context` differ.
 pub trait Caller {
     fn pick(&self, shared: &Shared, who: Who) -> ListenerId;
     fn handler_call(&mut self, shared: &Rc<Shared>, call: &HandlerCall) -> Answer;
     fn idle_for(&self) -> Option<Duration>;
+
+    fn target_for(&self, shared: &Shared, to: To) -> Option<Target> {
+        to.map(|(who, reach)| match reach {
+            Reach::Parts => self.pick(shared, who).into(),
+            Reach::Only => Target::only(self.pick(shared, who)),
+            Reach::Upward => Target::upward(self.pick(shared, who)),
+        })
+    }
 }
 
 impl Caller for Messenger {
@@ -23,7 +31,7 @@ impl Caller for Messenger {
     }
 
     fn handler_call(&mut self, shared: &Rc<Shared>, call: &HandlerCall) -> Answer {
-        self.run(|cx| handler_call(cx, shared, call))
+        self.run(|cx| handler_call(&mut (), cx, shared, call))
     }
 
     fn idle_for(&self) -> Option<Duration> {
@@ -37,7 +45,7 @@ impl Caller for Context<'_> {
     }
 
     fn handler_call(&mut self, shared: &Rc<Shared>, call: &HandlerCall) -> Answer {
-        handler_call(self, shared, call)
+        handler_call(&mut (), self, shared, call)
     }
 
     fn idle_for(&self) -> Option<Duration> {

@@ -1,5 +1,6 @@
 //! The calls that `Messenger` and `Context` share.
 
+use std::any::Any;
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -7,11 +8,12 @@ use messenger::TimerInfo;
 use messenger::prelude::*;
 
 use super::caller::{Caller, on_both};
-use super::closures::wire;
+use super::choose::{with_actor, with_categories, with_message};
 use super::listeners::ListenerCalls;
 use super::timers::TimeCalls;
-use super::types::{Music, Orc, Weather, with_actor, with_categories, with_message};
-use super::{Shared, recent};
+use super::types::{Music, Orc, Vote, Weather};
+use super::wires::wire;
+use super::{Shared, delivery, recent};
 use crate::log::{Answer, Code, ListenerView, Survey, TimerView};
 use crate::program::{Call, QueueCall};
 
@@ -30,12 +32,22 @@ on_both! {
             },
             Call::Tap(categories, script) => {
                 let inner = Rc::clone(shared);
-                let see = move |seen: &dyn AnyMessage, cx: &mut Context| inner.perform(cx, Code::Tap(seen.name()), script);
+                let see = move |seen: &dyn AnyMessage, cx: &mut Context| inner.perform(&mut (), cx, Code::Tap(seen.name()), script);
                 shared.made(with_categories!(categories, categories => self.tap(categories, see)))
             }
+            Call::Observe(categories, script) => {
+                let inner = Rc::clone(shared);
+                let see = move |seen: &dyn AnyMessage, outcome, cx: &mut Context| {
+                    let vote = (seen as &dyn Any).downcast_ref::<Vote>().map(|vote| vote.0);
+                    let code = Code::Observer { message: seen.name(), vote, delivery: delivery(outcome) };
+                    inner.perform(&mut (), cx, code, script);
+                };
+                shared.made(with_categories!(categories, categories => self.observe(categories, see)))
+            }
             Call::Abort(task) => Answer::Bool(recent(&shared.tasks, task).is_some_and(|task| self.abort(task))),
-            Call::SetLimits { cascade, backlog } => {
-                self.set_limits(Limits::default().with_cascade(cascade).with_backlog(backlog));
+            Call::AbortTasks(who) => Answer::Count(self.abort_tasks(self.pick(shared, who))),
+            Call::SetLimits { cascade, backlog, depth } => {
+                self.set_limits(Limits::default().with_cascade(cascade).with_backlog(backlog).with_depth(depth));
                 Answer::Done
             }
             Call::Look(who) => self.look(shared, self.pick(shared, who)),
@@ -46,16 +58,16 @@ on_both! {
     fn queue_call(&mut self, shared: &Shared, call: &QueueCall) -> Answer {
         let body = || shared.interpreter.new_body();
         match *call {
-            QueueCall::Enqueue(kind, target) => with_message!(kind, M => match target {
-                Some(who) => self.enqueue_to(self.pick(shared, who), M(body())),
+            QueueCall::Enqueue(kind, target) => with_message!(kind, M => match self.target_for(shared, target) {
+                Some(target) => self.enqueue_to(target, M(body())),
                 None => self.enqueue(M(body())),
             }),
             QueueCall::TryEnqueue(kind) => {
                 return Answer::Bool(with_message!(kind, M => self.try_enqueue(M(body())).is_ok()));
             }
             QueueCall::Remote(kind, target) => {
-                return Answer::Bool(with_message!(kind, M => match target {
-                    Some(who) => self.remote().enqueue_to(self.pick(shared, who), M(body())).is_ok(),
+                return Answer::Bool(with_message!(kind, M => match self.target_for(shared, target) {
+                    Some(target) => self.remote().enqueue_to(target, M(body())).is_ok(),
                     None => self.remote().enqueue(M(body())).is_ok(),
                 }));
             }
@@ -72,11 +84,14 @@ on_both! {
             exists: self.contains(id),
             enabled: self.is_enabled(id),
             readable: with_actor!(id, id => self.get(id).is_some()) == Some(true),
-            writable: with_actor!(id, id => self.get_mut(id).is_some()) == Some(true),
             owner: self.owner(id).map(|owner| shared.number(owner)),
+            owning_orc: self.owner_as::<Orc>(id).map(|orc| shared.number(orc)),
+            parts: self.parts(id).map(|part| shared.number(part)).collect(),
             first_orc: self.part::<Orc>(id).map(|orc| shared.number(orc)),
             path: self.path(id),
             found: self.path(id).and_then(|path| self.find(&path)).map(|found| shared.number(found)),
+            // It is last, since it sees to dropped guards.
+            writable: with_actor!(id, id => self.get_mut(id).is_some()) == Some(true),
         })
     }
 

@@ -7,8 +7,8 @@ use messenger::{KeyError, OwnerError};
 
 use super::Shared;
 use super::caller::{Caller, on_both};
-use super::types::{Elf, Orc, with_actor, with_categories, with_message};
-use crate::cast::Species;
+use super::choose::{with_actor, with_categories, with_heard, with_message, with_species};
+use super::types::{Orc, Part};
 use crate::log::Answer;
 use crate::program::ListenerCall;
 
@@ -17,18 +17,17 @@ on_both! {
 
     fn listener_call(&mut self, shared: &Rc<Shared>, call: &ListenerCall) -> Answer {
         let id = |who| self.pick(shared, who);
+        let part = |script| Part { shared: Rc::clone(shared), script, handled: 0 };
         match *call {
             ListenerCall::Register(species, categories, script) => {
-                let id = with_categories!(categories, categories => match species {
-                    Species::Orc => self.try_register(Orc(Rc::clone(shared), script), categories).map(ListenerId::from),
-                    Species::Elf => self.try_register(Elf(Rc::clone(shared), script), categories).map(ListenerId::from),
+                let id = with_categories!(categories, categories => {
+                    with_species!(species, L => self.try_register(L(part(script)), categories).map(ListenerId::from))
                 });
                 id.map_or(Answer::Error("no handler"), |id| shared.made(id))
             }
             ListenerCall::RegisterIn(owner, species, categories, script) => {
-                with_categories!(categories, categories => match species {
-                    Species::Orc => shared.made(self.register_in(id(owner), Orc(Rc::clone(shared), script), categories)),
-                    Species::Elf => shared.made(self.register_in(id(owner), Elf(Rc::clone(shared), script), categories)),
+                with_categories!(categories, categories => {
+                    with_species!(species, L => shared.made(self.register_in(id(owner), L(part(script)), categories)))
                 })
             }
             ListenerCall::Group => shared.made(self.group()),
@@ -47,7 +46,7 @@ on_both! {
             }
             ListenerCall::Unsubscribe(who, kind) => {
                 let Some(id) = actor(id(who)) else { return Answer::Done };
-                Answer::Bool(with_message!(kind, M => self.unsubscribe::<M>(id)))
+                Answer::Bool(with_heard!(kind, M => self.unsubscribe::<M>(id)))
             }
             ListenerCall::SetPriority(who, priority) => {
                 self.set_priority(id(who), priority);

@@ -2,26 +2,32 @@
 
 mod caller;
 mod calls;
+mod choose;
 mod closures;
+mod inside;
 mod listeners;
+mod nesting;
 #[cfg(feature = "serde")]
 mod saving;
 mod timers;
 mod types;
+mod wires;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::rc::Rc;
 use std::time::Duration;
 
 use messenger::prelude::*;
 
+use self::caller::Caller;
 use self::calls::Calls;
-use self::types::{Vote, with_actor, with_message};
-use crate::cast::{Body, Kind};
-use crate::interpreter::{Game, Inside, Interpreter, Panic, place};
-use crate::log::{Answer, Code, Entry, Number, Situation};
-use crate::program::{Call, Recent, Script, Step, Who};
+use self::choose::{with_actor, with_message};
+pub use self::timers::hush_refusals;
+use self::types::Vote;
+use crate::interpreter::{Game, Interpreter, Panic, place};
+use crate::log::{self, Answer, Code, Entry, Loss, Number};
+use crate::program::{Recent, Step, TICK, Ticks, Who};
 
 pub struct Library {
     messenger: Messenger,
@@ -40,6 +46,7 @@ pub struct Shared {
     timers: RefCell<Vec<TimerId>>,
     tasks: RefCell<Vec<TaskId>>,
     clocks: RefCell<Vec<ClockId>>,
+    has_dropped_guard: Cell<bool>,
 }
 
 impl Game for Library {
@@ -47,8 +54,8 @@ impl Game for Library {
         // Only a script's panic is a part of the program. Any other fails the test.
         let answer = catch_unwind(AssertUnwindSafe(|| self.take_step(step)))
             .map_err(|cause| *cause.downcast().unwrap_or_else(|other| resume_unwind(other)));
-        if answer.is_err() {
-            // The guards and ended wires that a panic leaves may be seen to by any later call. This makes it the next.
+        if answer.is_err() || matches!(step, Step::Unguarded(..)) {
+            // The guards and ended wires that are left may be seen to by any later call. This makes it the next.
             self.messenger.remove(self.shared.listeners.borrow()[0]);
         }
         answer
@@ -67,6 +74,7 @@ impl Library {
             timers: RefCell::default(),
             tasks: RefCell::default(),
             clocks: vec![ClockId::MAIN].into(),
+            has_dropped_guard: Cell::default(),
         });
         let (unheard, faults) = (Rc::clone(&shared), Rc::clone(&shared));
         messenger.on_unheard(move |message| unheard.interpreter.note(Entry::Unheard(message.name())));
@@ -90,13 +98,20 @@ impl Library {
             }
             Step::Send(kind, target) => {
                 let body = shared.interpreter.new_body();
-                let Delivery { heard, stopped, .. } = with_message!(kind, M => match target {
-                    Some(target) => messenger.send_to(id(target), M(body)),
-                    None => messenger.broadcast(M(body)),
-                });
-                return Answer::Delivery { heard, stopped };
+                return Answer::Delivery(delivery(
+                    with_message!(kind, M => match messenger.target_for(shared, target) {
+                        Some(target) => messenger.send_to(target, M(body)),
+                        None => messenger.broadcast(M(body)),
+                    }),
+                ));
             }
-            Step::Ask => return Answer::Body(messenger.ask(Vote(shared.interpreter.new_body())).0),
+            Step::Ask(target) => {
+                let vote = Vote(shared.interpreter.new_body());
+                return Answer::Body(match messenger.target_for(shared, target) {
+                    Some(target) => messenger.ask_to(target, vote).0,
+                    None => messenger.ask(vote).0,
+                });
+            }
             Step::Process(budget) => {
                 let mut checks = 0;
                 let Report { delivered, expired, coalesced, remaining, .. } = match budget {
@@ -110,20 +125,18 @@ impl Library {
                 };
                 return Answer::Report { delivered, expired, coalesced, remaining };
             }
-            Step::Advance(frame) => messenger.advance(Duration::from_millis(frame)),
-            Step::AdvanceClock(clock, step) => {
-                messenger.advance_clock(shared.clock(clock), Duration::from_millis(step))
-            }
+            Step::Advance(frame) => messenger.advance(duration(frame)),
+            Step::AdvanceClock(clock, step) => messenger.advance_clock(shared.clock(clock), duration(step)),
             Step::With(who, script) => {
-                let ran =
-                    with_actor!(id(who), id => messenger.with(id, |_, cx| shared.perform(cx, Code::GameLoop, script)));
+                let ran = with_actor!(id(who), id => messenger.with(id, |me, cx| shared.perform(me, cx, Code::GameLoop, script)));
                 return Answer::Bool(ran.flatten().is_some());
             }
-            Step::Run(script) => messenger.run(|cx| shared.perform(cx, Code::GameLoop, script)),
+            Step::Run(script) => messenger.run(|cx| shared.perform(&mut (), cx, Code::GameLoop, script)),
             Step::Take(who) => {
                 return Answer::Bool(with_actor!(id(who), id => messenger.take(id).is_some()) == Some(true));
             }
             Step::Clear => messenger.clear(),
+            Step::ShrinkToFit => messenger.shrink_to_fit(),
             Step::CatchPanics(catch) => messenger.catch_panics(catch),
             Step::Record(records) => messenger.record(if records { 8 } else { 0 }),
             #[cfg(feature = "serde")]
@@ -136,14 +149,6 @@ impl Library {
 }
 
 impl Shared {
-    fn perform(self: &Rc<Self>, cx: &mut Context, code: Code, script: Script) {
-        unwind(self.interpreter.perform(&mut Handler { cx, shared: self }, code, script));
-    }
-
-    fn handle(self: &Rc<Self>, cx: &mut Context, script: Script, kind: Kind, body: Body) {
-        unwind(self.interpreter.handle(&mut Handler { cx, shared: self }, script, kind, body));
-    }
-
     fn pick(&self, who: Who, me: Option<ListenerId>, sender: Option<ListenerId>) -> ListenerId {
         let (known, back) = match who {
             Who::Me => (me.filter(|&me| self.number(me) != 0), 0),
@@ -168,6 +173,21 @@ impl Shared {
             Fault::Panicked { listener, message, .. } => Entry::Panicked { listener: self.number(listener), message },
             Fault::Runaway { dropped, .. } => Entry::Runaway { dropped },
             Fault::Full { message, .. } => Entry::Full(message),
+            Fault::Failed { listener, message, .. } => Entry::Failed { listener: self.number(listener), message },
+            Fault::Lost { listener, message, cure, .. } => {
+                let signs = [
+                    ("timer ended", Loss::Timer),
+                    ("key", Loss::Key),
+                    ("`join`", Loss::Outcome),
+                    ("task ended", Loss::Task),
+                    ("wire", Loss::Wire),
+                ];
+                let (_, loss) = signs.into_iter().find(|(sign, _)| cure.contains(sign)).expect("a known cure");
+                Entry::Lost { listener: self.number(listener), message, loss }
+            }
+            Fault::Overloaded { clock, ref timers, owed, .. } => {
+                Entry::Overloaded { clock: remember(&self.clocks, clock), timers: timers.clone(), owed }
+            }
             _ => panic!("no program causes this: {fault}"),
         }
     }
@@ -178,33 +198,19 @@ fn recent<T: Copy>(made: &RefCell<Vec<T>>, back: Recent) -> Option<T> {
     place(back, made.len()).map(|place| made[place])
 }
 
-/// Panics as the script asks, without printing.
-fn unwind(result: Result<(), Panic>) {
-    if let Err(panic) = result {
-        resume_unwind(Box::new(panic));
-    }
+/// The place of an id among those known, which it joins if it is new.
+fn remember<T: PartialEq>(known: &RefCell<Vec<T>>, id: T) -> usize {
+    let mut known = known.borrow_mut();
+    known.iter().position(|it| *it == id).unwrap_or_else(|| {
+        known.push(id);
+        known.len() - 1
+    })
 }
 
-struct Handler<'a, 'c> {
-    cx: &'a mut Context<'c>,
-    shared: &'a Rc<Shared>,
+fn duration(span: Ticks) -> Duration {
+    Duration::from_nanos(span * TICK)
 }
 
-impl Inside for Handler<'_, '_> {
-    fn situation(&self) -> Situation {
-        let Self { cx, shared } = self;
-        Situation {
-            me: shared.number(cx.id()),
-            sender: cx.sender().map(|id| shared.number(id)),
-            target: cx.target().map(|id| shared.number(id)),
-            sent_at: cx.sent_at(),
-            age: cx.age(),
-            now: cx.now(),
-            periods: cx.periods(),
-        }
-    }
-
-    fn call(&mut self, call: &Call) -> Answer {
-        self.cx.call(self.shared, call)
-    }
+fn delivery(Delivery { heard, stopped, failed, .. }: Delivery) -> log::Delivery {
+    log::Delivery { heard, stopped, failed }
 }

@@ -1,12 +1,12 @@
 //! The calls on clocks and timers.
 
-use std::time::Duration;
+use std::panic::{self, AssertUnwindSafe};
 
 use messenger::prelude::*;
 
 use super::caller::{Caller, on_both};
-use super::types::with_message;
-use super::{Shared, recent};
+use super::choose::with_message;
+use super::{Shared, duration, recent};
 use crate::cast::Kind;
 use crate::log::Answer;
 use crate::program::{Owner, Selection, TimeCall, TimerSpec, When};
@@ -16,13 +16,19 @@ on_both! {
 
     fn time_call(&mut self, shared: &Shared, call: &TimeCall) -> Answer {
         match *call {
-            TimeCall::AddClock(name) => {
-                let (clock, mut clocks) = (self.add_clock(name), shared.clocks.borrow_mut());
-                if !clocks.contains(&clock) {
-                    clocks.push(clock);
-                }
+            TimeCall::AddClock(name) => return shared.found_clock(self.add_clock(name)),
+            TimeCall::AddClockIn(parent, name) => {
+                return unless_cycle(|| shared.found_clock(self.add_clock_in(shared.clock(parent), name)));
             }
-            TimeCall::SetClock(who, clock) => self.set_clock(self.pick(shared, who), shared.clock(clock)),
+            TimeCall::OwnClock(who) => return shared.found_clock(self.own_clock(self.pick(shared, who))),
+            TimeCall::RemoveClock(clock) => return Answer::Bool(self.remove_clock(shared.clock(clock))),
+            TimeCall::SetClock(who, clock) => {
+                return unless_cycle(|| {
+                    self.set_clock(self.pick(shared, who), shared.clock(clock));
+                    Answer::Done
+                });
+            }
+            TimeCall::PauseFor(clock, span) => self.clock_mut(shared.clock(clock)).pause_for(duration(span)),
             TimeCall::PauseClock(clock, true) => self.clock_mut(shared.clock(clock)).pause(),
             TimeCall::PauseClock(clock, false) => self.clock_mut(shared.clock(clock)).resume(),
             TimeCall::SetSpeed(clock, speed) => {
@@ -40,8 +46,12 @@ on_both! {
                 let timers = select(self, shared, which).into_iter().flat_map(|selection| self.timers(selection));
                 return Answer::Timers(timers.map(|timer| shared.view(&timer)).collect());
             }
+            TimeCall::Retime(timer, span) => {
+                let span = duration(span);
+                return Answer::Bool(recent(&shared.timers, timer).is_some_and(|timer| self.retime(timer, span)));
+            }
             TimeCall::Reset(timer, span) => {
-                let span = Duration::from_millis(span);
+                let span = duration(span);
                 return Answer::Bool(recent(&shared.timers, timer).is_some_and(|timer| self.reset(timer, span)));
             }
         }
@@ -49,16 +59,46 @@ on_both! {
     }
 }
 
+impl Shared {
+    fn found_clock(&self, id: ClockId) -> Answer {
+        Answer::Clock(super::remember(&self.clocks, id))
+    }
+}
+
+/// Keeps the panics that [`unless_cycle`] expects from being printed.
+pub fn hush_refusals() {
+    let print = panic::take_hook();
+    panic::set_hook(Box::new(move |panic| {
+        if !is_refusal(panic.payload()) {
+            print(panic);
+        }
+    }));
+}
+
+fn is_refusal(panic: &dyn std::any::Any) -> bool {
+    let text = panic.downcast_ref::<&str>().copied().or(panic.downcast_ref::<String>().map(String::as_str));
+    text.is_some_and(|text| text.contains("clock") && text.contains("nest"))
+}
+
+fn unless_cycle(call: impl FnOnce() -> Answer) -> Answer {
+    match panic::catch_unwind(AssertUnwindSafe(call)) {
+        Ok(answer) => answer,
+        Err(panic) if is_refusal(&*panic) => Answer::Error("cycle"),
+        Err(panic) => panic::resume_unwind(panic),
+    }
+}
+
 fn timer(caller: &impl Caller, shared: &Shared, spec: TimerSpec) -> Timer {
     let mut timer = match spec.when {
-        When::After(delay) => Timer::after(Duration::from_millis(delay)),
-        When::At(moment) => Timer::at(Duration::from_millis(moment)),
-        When::Every { period, times, catch_up } => {
+        When::After(delay) => Timer::after(duration(delay)),
+        When::At(moment) => Timer::at(duration(moment)),
+        When::Every { period, first, times, catch_up } => {
             let missed = if catch_up { Missed::CatchUp } else { Missed::Once };
-            times.into_iter().fold(Timer::every(Duration::from_millis(period)).missed(missed), Timer::times)
+            let every = first.map(duration).into_iter().fold(Timer::every(duration(period)), Timer::first_after);
+            times.into_iter().fold(every.missed(missed), Timer::times)
         }
     };
-    timer = spec.target.map(|who| caller.pick(shared, who)).into_iter().fold(timer, Timer::to);
+    timer = caller.target_for(shared, spec.target).into_iter().fold(timer, Timer::to);
     timer = spec.clock.map(|clock| shared.clock(clock)).into_iter().fold(timer, Timer::on);
     timer = spec.key.into_iter().fold(timer, Timer::key);
     match spec.owner {

@@ -1,24 +1,34 @@
-//! Clocks, and what happens as they move.
+//! Clocks: how they nest, and which one each listener and timer has.
 
-use std::mem::take;
+use std::iter::successors;
 
-use super::delivery::{Letter, Origin};
+use super::Model;
 use super::occasions::Occasion;
-use super::timers::{Due, Effect};
-use super::{Model, Unwinds};
 use crate::interpreter::place;
-use crate::log::{Entry, Number, Outcome};
+use crate::log::{Answer, Number};
 use crate::program::Recent;
 
 pub type Nanos = u64;
-pub const MILLI: Nanos = 1_000_000;
 pub const BILLION: u64 = 1_000_000_000;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Sort {
+    Named {
+        name: &'static str,
+        parent: Option<usize>,
+    },
+    /// It is nested in the clock that this listener would otherwise have.
+    Own(Number),
+    Ended,
+}
 
 #[derive(Clone, Copy)]
 pub struct Clock {
-    pub name: &'static str,
+    pub sort: Sort,
     pub now: Nanos,
     pub paused: bool,
+    /// What is left of a `pause_for`, in its parent's time.
+    pub pause_left: Nanos,
     /// In billionths.
     pub speed: u64,
     /// Billionths of a nanosecond.
@@ -27,11 +37,46 @@ pub struct Clock {
     pub offered: u64,
     /// Time that it has taken on and has not yet moved through.
     pub owed: Nanos,
+    /// The last `advance` in which it had a turn.
+    pub ran_in: u64,
 }
 
 impl Clock {
-    pub fn new(name: &'static str) -> Self {
-        Self { name, now: 0, paused: false, speed: BILLION, remainder: 0, offered: 0, owed: 0 }
+    pub fn new(sort: Sort) -> Self {
+        let paused = sort == Sort::Ended;
+        Self { sort, now: 0, paused, pause_left: 0, speed: BILLION, remainder: 0, offered: 0, owed: 0, ran_in: 0 }
+    }
+
+    pub fn is_stopped(&self) -> bool {
+        self.paused || self.pause_left > 0
+    }
+
+    /// Spends its parent's time on a `pause_for`, and scales the rest.
+    pub fn scale(&mut self, elapsed: Nanos) -> u64 {
+        let stunned = elapsed.min(self.pause_left);
+        self.pause_left -= stunned;
+        (elapsed - stunned) * self.speed
+    }
+
+    /// The whole nanoseconds that it gains from scaled time.
+    pub fn gain(&mut self, scaled: u64) -> Nanos {
+        let total = self.remainder + if self.paused { 0 } else { scaled };
+        self.remainder = total % BILLION;
+        total / BILLION
+    }
+
+    /// The least of its parent's time in which it runs for `span`.
+    pub fn wait_for(&self, span: Nanos) -> Option<Nanos> {
+        match (span, self.speed) {
+            _ if self.paused => None,
+            (0, _) => Some(self.pause_left),
+            (_, 0) => None,
+            _ => Some(
+                self.pause_left
+                    + (u128::from(span) * u128::from(BILLION) - u128::from(self.remainder)).div_ceil(self.speed.into())
+                        as u64,
+            ),
+        }
     }
 }
 
@@ -40,111 +85,134 @@ impl Model {
         place(back, self.clocks.len()).expect("there is always the main clock")
     }
 
+    pub fn has_ended(&self, clock: usize) -> bool {
+        self.clocks[clock].sort == Sort::Ended
+    }
+
+    /// An ended clock is inert.
+    pub fn change_clock(&mut self, back: Recent, change: impl FnOnce(&mut Clock)) {
+        let clock = self.clock(back);
+        self.count_if(self.has_ended(clock), Occasion::EndedClockChanged);
+        if !self.has_ended(clock) {
+            change(&mut self.clocks[clock]);
+        }
+    }
+
+    pub fn parent(&self, clock: usize) -> Option<usize> {
+        match self.clocks[clock].sort {
+            Sort::Named { parent, .. } => parent,
+            Sort::Own(listener) => Some(self.given_clock(listener)),
+            Sort::Ended => None,
+        }
+    }
+
+    /// A clock, its parent, and so on.
+    pub fn nesting(&self, clock: usize) -> impl Iterator<Item = usize> {
+        successors(Some(clock), |&clock| self.parent(clock))
+    }
+
+    pub fn has_clock_cycle(&self) -> bool {
+        (0..self.clocks.len()).any(|clock| self.nesting(clock).nth(self.clocks.len()).is_some())
+    }
+
+    pub fn own_clock_of(&self, listener: Number) -> Option<usize> {
+        self.clocks.iter().position(|clock| clock.sort == Sort::Own(listener))
+    }
+
+    /// What a listener has from `set_clock`, or else from its owner.
+    pub fn given_clock(&self, listener: Number) -> usize {
+        self.listeners[listener].clock.unwrap_or_else(|| self.clock_of(self.listeners[listener].owner))
+    }
+
     pub fn clock_of(&self, listener: Option<Number>) -> usize {
-        listener.and_then(|listener| self.lineage(listener).find_map(|it| self.listeners[it].clock)).unwrap_or(0)
+        listener.map_or(0, |it| self.own_clock_of(it).unwrap_or_else(|| self.given_clock(it)))
     }
 
-    pub fn advance(&mut self, frame: Nanos) -> Unwinds {
-        self.advances += 1;
-        self.clocks.iter_mut().for_each(|clock| clock.offered += frame * clock.speed);
-        let (clocks, mut ran) = (0..self.clocks.len(), Vec::new());
-        self.catch_up_with_outside()?;
-        for number in clocks {
-            let clock = &mut self.clocks[number];
-            let scaled = take(&mut clock.offered) + clock.remainder;
-            if !clock.paused {
-                (clock.owed, clock.remainder) = (clock.owed + scaled / BILLION, scaled % BILLION);
-                self.run_clock(number)?;
-                ran.push(number);
+    /// For a timer that names none.
+    pub fn default_clock(&self, owner: Option<Number>, target: Option<Number>) -> usize {
+        let is_own = matches!(self.clocks[self.clock_of(owner)].sort, Sort::Own(_));
+        self.clock_of(if is_own { owner } else { target.or(owner) })
+    }
+
+    fn push_clock(&mut self, clock: Clock) -> usize {
+        self.clocks.push(clock);
+        self.clocks.len() - 1
+    }
+
+    fn named_clock(&self, wanted: &str) -> Option<usize> {
+        self.clocks.iter().position(|clock| matches!(clock.sort, Sort::Named { name, .. } if name == wanted))
+    }
+
+    pub fn add_clock(&mut self, name: &'static str) -> usize {
+        self.named_clock(name).unwrap_or_else(|| self.push_clock(Clock::new(Sort::Named { name, parent: None })))
+    }
+
+    pub fn add_clock_in(&mut self, parent: usize, name: &'static str) -> Answer {
+        if self.has_ended(parent) {
+            return Answer::Clock(self.push_clock(Clock::new(Sort::Ended)));
+        }
+        let clock = self.add_clock(name);
+        if clock == 0 || self.nesting(parent).any(|it| it == clock) {
+            return Answer::Error("cycle");
+        }
+        (self.clocks[clock].sort, self.clocks[clock].offered) = (Sort::Named { name, parent: Some(parent) }, 0);
+        Answer::Clock(clock)
+    }
+
+    pub fn own_clock(&mut self, listener: Number) -> usize {
+        if !self.exists(listener) {
+            return self.push_clock(Clock::new(Sort::Ended));
+        }
+        let now = self.clocks[self.given_clock(listener)].now;
+        let clock = self.own_clock_of(listener);
+        let clock = clock.unwrap_or_else(|| self.push_clock(Clock { now, ..Clock::new(Sort::Own(listener)) }));
+        self.move_default_timers();
+        clock
+    }
+
+    pub fn set_clock(&mut self, listener: Number, clock: usize) -> Answer {
+        if self.exists(listener) && !self.has_ended(clock) && self.own_clock_of(listener) != Some(clock) {
+            let before = self.listeners[listener].clock.replace(clock);
+            if self.has_clock_cycle() {
+                self.count(&Occasion::ClockCycle);
+                self.listeners[listener].clock = before;
+                return Answer::Error("cycle");
+            }
+            self.move_default_timers();
+        }
+        Answer::Done
+    }
+
+    /// Says whether it could be removed.
+    pub fn remove_clock(&mut self, clock: usize) -> bool {
+        if clock == 0 || self.has_ended(clock) {
+            return false;
+        }
+        let heir = self.parent(clock).unwrap_or(0);
+        for timer in 0..self.timers.len() {
+            if self.timers[timer].live && self.timers[timer].clock == clock {
+                self.count(&Occasion::TimerInherited);
+                self.move_timer(timer, heir);
             }
         }
-        ran.into_iter().try_for_each(|clock| self.end_frame(clock))
-    }
-
-    pub fn advance_clock(&mut self, clock: usize, step: Nanos) -> Unwinds {
-        self.advances += 1;
-        self.clocks[clock].owed += step;
-        self.catch_up_with_outside()?;
-        self.run_clock(clock)?;
-        self.end_frame(clock)
-    }
-
-    /// Moves a clock through the time that it owes, stopping at each timer.
-    fn run_clock(&mut self, clock: usize) -> Unwinds {
-        let Clock { now: start, owed, .. } = self.clocks[clock];
-        let (goal, mut chained) = (start + owed, 0);
-        while let Some(timer) = self.first_waiting_for_advance(clock, false) {
-            self.timers[timer].due = Due::At(start);
-        }
-        loop {
-            let deadlines = self.timers.iter().enumerate().filter_map(|(number, timer)| match timer.due {
-                Due::At(deadline) if timer.live && timer.clock == clock && deadline <= goal => Some((deadline, number)),
-                _ => None,
-            });
-            let Some((deadline, timer)) = deadlines.min() else {
-                self.clocks[clock].now = goal;
-                break;
-            };
-            chained += usize::from(self.timers[timer].set_in == self.advances);
-            if self.timers[timer].set_in == self.advances && chained > self.backlog_limit {
-                self.count(&Occasion::TimerRunaway);
-                self.interpreter.note(Entry::Runaway { dropped: 0 });
-                break;
-            }
-            (self.clocks[clock].now, self.clocks[clock].owed) = (deadline, goal - deadline);
-            let was_running = !self.clocks[clock].paused;
-            self.fire(timer, goal - deadline)?;
-            if was_running && self.clocks[clock].paused {
-                break;
-            }
-        }
-        self.clocks[clock].owed = 0;
-        Ok(())
-    }
-
-    fn end_frame(&mut self, clock: usize) -> Unwinds {
-        while let Some(timer) = self.first_waiting_for_advance(clock, true) {
-            self.fire(timer, 0)?;
-        }
-        Ok(())
-    }
-
-    /// Among the timers that were set before this `advance`, for its start or for its end. Whichever has waited
-    /// through the most of them goes first.
-    fn first_waiting_for_advance(&self, clock: usize, for_its_end: bool) -> Option<usize> {
-        let waiting = self.timers.iter().enumerate().filter(|(_, timer)| {
-            let is_waiting = timer.live && timer.due == Due::NextAdvance && timer.set_in < self.advances;
-            is_waiting && timer.clock == clock && matches!(timer.effect, Effect::EndFrame(_)) == for_its_end
+        let parents = self.clocks.iter_mut().filter_map(|it| match &mut it.sort {
+            Sort::Named { parent, .. } => parent.as_mut(),
+            _ => None,
         });
-        waiting.min_by_key(|(_, timer)| timer.set_in).map(|(number, _)| number)
+        let given = self.listeners.iter_mut().filter_map(|it| it.clock.as_mut());
+        parents.chain(given).filter(|it| **it == clock).for_each(|it| *it = heir);
+        self.clocks[clock] = Clock::new(Sort::Ended);
+        self.move_default_timers();
+        true
     }
 
-    /// By the time its message is sent, a timer has ended or been set again.
-    fn fire(&mut self, number: usize, time_left: Nanos) -> Unwinds {
-        let timer = &mut self.timers[number];
-        let mut periods = 1;
-        timer.live = false;
-        if let Some(repeat) = &mut timer.repeat {
-            repeat.times = repeat.times.map(|times| times - 1);
-            periods += if repeat.catch_up { 0 } else { time_left / timer.span };
-            timer.live = repeat.times != Some(0);
-            self.set_due(number, Some(periods * self.timers[number].span), false);
-        }
-        match self.timers[number].effect {
-            Effect::Send(letter) => {
-                let posthumous = !self.all_exist([letter.sender]);
-                let letter = Letter {
-                    sent_at: self.clocks[0].now,
-                    periods,
-                    posthumous,
-                    origin: Origin::Timer(number),
-                    ..letter
-                };
-                self.deliver_outer(letter).map(drop)
-            }
-            Effect::EndSleep(wait) | Effect::EndFrame(wait) => {
-                self.fulfil(wait, Outcome::Elapsed);
-                self.settle()
+    pub fn move_default_timers(&mut self) {
+        for number in 0..self.timers.len() {
+            let timer = &self.timers[number];
+            let clock = self.default_clock(timer.owner, timer.letter().and_then(|letter| letter.target));
+            if timer.live && timer.has_default_clock && timer.clock != clock {
+                self.count(&Occasion::TimerMoved);
+                self.move_timer(number, clock);
             }
         }
     }

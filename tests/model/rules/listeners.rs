@@ -1,8 +1,9 @@
-//! Listeners, from registration to removal.
+//! Listeners, and the calls on them.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::BTreeSet;
 
 use super::Model;
+use super::frames::CallNumber;
 use super::wires::Wire;
 use crate::cast::{Categories, Kind, Species};
 use crate::log::{Answer, Number};
@@ -14,13 +15,21 @@ pub struct Listener {
     /// Its value has been taken out.
     pub taken: bool,
     pub owner: Option<Number>,
-    /// Orders the parts of one owner.
-    pub adopted: usize,
+    pub removed_by: Option<CallNumber>,
+    /// Its place among all listeners and tasks.
+    pub born: usize,
+    /// How many messages an actor has handled.
+    pub handled: u32,
+    /// Whether a tap's closure is running, or a wire's action.
+    pub is_running: bool,
+    /// Whether a wire's `post` is.
+    pub is_posting: bool,
     /// The broadcasts that it listens to.
     pub kinds: BTreeSet<Kind>,
     pub priority: Option<i32>,
     pub switched_on: bool,
     pub key: Option<&'static str>,
+    /// What `set_clock` gave it.
     pub clock: Option<usize>,
 }
 
@@ -30,6 +39,7 @@ pub enum Role {
     Group,
     Wire(Wire),
     Tap(Script),
+    Observer(Script),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -46,7 +56,11 @@ impl Listener {
             role,
             life: Life::Alive,
             taken: false,
-            adopted: 0,
+            removed_by: None,
+            born: 0,
+            handled: 0,
+            is_running: false,
+            is_posting: false,
             owner,
             kinds,
             priority: None,
@@ -58,10 +72,6 @@ impl Listener {
 
     pub fn stale() -> Self {
         Self { life: Life::Gone, ..Self::new(Role::Group, None, BTreeSet::new()) }
-    }
-
-    pub fn vanish(&mut self) {
-        self.life = Life::Gone;
     }
 
     pub fn species(&self) -> Option<Species> {
@@ -80,7 +90,7 @@ impl Model {
             ListenerCall::Group => self.add(Listener::new(Role::Group, None, BTreeSet::new())),
             ListenerCall::Listen(who, categories) => {
                 let species = self.listeners[self.pick(who)].species().filter(|_| self.exists(self.pick(who)));
-                match species.map(|species| handled(species, categories)) {
+                match species.map(|species| species.handled(categories)) {
                     Some(None) => Answer::Error("no handler"),
                     added => self.change_kinds(who, |kinds| kinds.extend(added.flatten().unwrap_or_default())),
                 }
@@ -97,22 +107,25 @@ impl Model {
             ListenerCall::SetEnabled(who, enabled) => self.change(who, |it| it.switched_on = enabled),
             ListenerCall::SetOwner(who, owner) => self.set_owner(self.pick(who), self.pick(owner)),
             ListenerCall::SetKey(who, key) => self.set_key(self.pick(who), key),
-            ListenerCall::Remove(who) => Answer::Bool(self.remove(self.pick(who))),
+            ListenerCall::Remove(who) => Answer::Bool(self.remove(self.pick(who), self.current_call())),
         }
     }
 
     fn register(&mut self, owner: Option<Number>, species: Species, categories: Categories, script: Script) -> Answer {
-        let Some(kinds) = handled(species, categories) else { return Answer::Error("no handler") };
+        let Some(kinds) = species.handled(categories) else { return Answer::Error("no handler") };
         self.add(Listener::new(Role::Actor(species, script), owner, kinds))
     }
 
     /// Whatever is made for a removed owner has already ended.
     pub fn add(&mut self, mut listener: Listener) -> Answer {
         if !self.all_exist([listener.owner]) {
-            listener.vanish();
+            listener.life = Life::Gone;
         }
-        self.adoptions += 1;
-        self.listeners.push(Listener { adopted: self.adoptions, ..listener });
+        self.births += 1;
+        self.listeners.push(Listener { born: self.births, ..listener });
+        if self.exists(self.listeners.len() - 1) {
+            self.announce(Kind::Added, self.listeners.len() - 1);
+        }
         Answer::Done
     }
 
@@ -131,45 +144,6 @@ impl Model {
         Answer::Bool(self.listeners[actor].kinds != before)
     }
 
-    /// Ends a listener with all that it owns, and the wires that name any of those.
-    pub fn remove(&mut self, root: Number) -> bool {
-        if !self.exists(root) {
-            return false;
-        }
-        let mut doomed = VecDeque::from([root]);
-        while let Some(number) = doomed.pop_front() {
-            // It keeps what it inherited, whatever its owners do from now on.
-            let (switched_on, clock) = (self.is_switched_on(number), Some(self.clock_of(Some(number))));
-            let listener = &mut self.listeners[number];
-            (listener.life, listener.switched_on, listener.clock) = (Life::Removed, switched_on, clock);
-            self.end_orphaned_tasks();
-
-            let mut parts: Vec<_> = self.living().filter(|&it| self.listeners[it].owner == Some(number)).collect();
-            parts.retain(|&part| !matches!(self.listeners[part].role, Role::Wire(_)));
-            parts.sort_by_key(|&part| self.listeners[part].adopted);
-            doomed.extend(parts);
-        }
-        self.end_wires_of_the_dead();
-        self.end_orphaned_timers();
-        true
-    }
-
-    /// What is done between any two messages.
-    pub fn tidy(&mut self) {
-        loop {
-            self.tell_joiners();
-            let orphan = self.living().find(|&it| self.is_orphan(it));
-            let Some(listener) = orphan.or_else(|| self.dropped_guards.pop_front()) else { return };
-            self.remove(listener);
-        }
-    }
-
-    /// What is done once the follow-ups are.
-    pub fn bury(&mut self) {
-        self.end_idle_wires();
-        self.listeners.iter_mut().filter(|it| it.life == Life::Removed).for_each(Listener::vanish);
-    }
-
     pub fn actor(&self, who: Who) -> Option<Number> {
         Some(self.pick(who)).filter(|&number| self.listeners[number].species().is_some())
     }
@@ -185,11 +159,4 @@ impl Model {
     pub fn living(&self) -> impl Iterator<Item = Number> {
         (0..self.listeners.len()).filter(|&listener| self.exists(listener))
     }
-}
-
-/// What a species handles in these categories, unless one of them holds nothing that it handles.
-fn handled(species: Species, categories: Categories) -> Option<BTreeSet<Kind>> {
-    let kinds = Kind::ALL.into_iter().filter(|&kind| species.handler(kind).is_some() && categories.hold(kind));
-    let kinds: BTreeSet<_> = kinds.collect();
-    categories.prefixes().iter().all(|&path| kinds.iter().any(|kind| kind.name().starts_with(path))).then_some(kinds)
 }

@@ -3,16 +3,23 @@
 //! Nothing is indexed, cached or ever deleted. A listener, timer or task is its place in a list, and each question is
 //! answered by looking at all of them.
 
+mod advance;
+mod audience;
+mod calls;
 mod cascade;
 mod clocks;
 mod delivery;
+mod frames;
 mod listeners;
+mod losses;
 mod occasions;
 mod owners;
 mod queue;
+mod removal;
 mod saving;
 mod sticky;
 mod tasks;
+mod time_calls;
 mod timers;
 mod views;
 mod waits;
@@ -21,10 +28,14 @@ mod wires;
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use self::clocks::{Clock, MILLI};
-use self::delivery::{FollowUp, Letter, Moment};
+use self::clocks::{Clock, Sort};
+use self::delivery::Letter;
+use self::frames::Frame;
 use self::listeners::{Listener, Role};
-pub use self::occasions::{Occasion, SavingOccasion};
+use self::losses::Lost;
+pub use self::occasions::Occasion;
+#[cfg(feature = "serde")]
+pub use self::occasions::SavingOccasion;
 use self::queue::Queued;
 use self::saving::Snapshot;
 use self::sticky::Kept;
@@ -34,8 +45,8 @@ use self::waits::Wait;
 use crate::cast::Kind;
 use crate::census::Census;
 use crate::interpreter::{Game, Inside, Interpreter, Panic, place};
-use crate::log::{Answer, Code, Number, Situation};
-use crate::program::{Call, HandlerCall, Step, Who};
+use crate::log::{Answer, Code, Number};
+use crate::program::{Call, Step, TICK, Who};
 
 /// A result that a script's panic may cut short.
 type Unwinds<T = ()> = Result<T, Panic>;
@@ -46,20 +57,21 @@ pub struct Model {
     census: Rc<Census>,
     listeners: Vec<Listener>,
     dropped_guards: VecDeque<Number>,
-    /// Counts the times that a listener has been given an owner.
-    adoptions: usize,
+    /// How many listeners and tasks have been made, and how many calls have begun.
+    births: usize,
+    calls: usize,
 
-    /// What the running code is told. `None` in the game loop.
-    moment: Option<Moment>,
-    /// The message being delivered, and those who have yet to hear it.
-    current: Option<Letter>,
-    audience: VecDeque<Number>,
-    waiting_audience: Vec<usize>,
-    follow_ups: VecDeque<FollowUp>,
+    frame: Frame,
+    /// The frames of the handlers that wait for a nested call, outermost first.
+    outer: Vec<Frame>,
+    /// Each `Added` and `Removed` that waits for a delivering call.
+    notices: Vec<Letter>,
+    losses: Vec<Lost>,
     /// The game loop's messages whose calls unwound before their turn.
     stranded: VecDeque<Letter>,
     /// Sticky messages, in the order sent.
     kept: Vec<Kept>,
+    keepings: usize,
     /// Some work has come to wait since the last delivering call, even if it has since been called off.
     unsettled: bool,
 
@@ -77,7 +89,8 @@ pub struct Model {
     waits: Vec<Wait>,
     /// Tasks that were cut short, whose joiners have yet to learn of it.
     cut_short: Vec<usize>,
-    woken: VecDeque<usize>,
+    /// How many had been made by the last `clear`, which forgets how they ended.
+    forgotten_tasks: usize,
     woken_from_outside: VecDeque<usize>,
 
     snapshots: Vec<Snapshot>,
@@ -85,20 +98,21 @@ pub struct Model {
     catches_panics: bool,
     cascade_limit: usize,
     backlog_limit: usize,
+    depth_limit: usize,
     /// The follow-ups and task steps that the outer message has caused, and how many of them were refused.
     cascade: usize,
     refused: usize,
+    is_too_deep: bool,
 }
 
 impl Game for Model {
     fn step(&mut self, step: &Step) -> Unwinds<Answer> {
         let answer = self.take_step(step);
         if answer.is_err() {
-            self.abandon_message();
             self.end_batch();
         }
         self.tidy();
-        if self.follow_ups.is_empty() {
+        if self.frame.follow_ups.is_empty() {
             self.bury();
         }
         answer
@@ -111,21 +125,25 @@ impl Model {
             interpreter,
             census,
             listeners: vec![Listener::stale()],
-            clocks: vec![Clock::new("main")],
+            clocks: vec![Clock::new(Sort::Named { name: "main", parent: None })],
             cascade_limit: 2_000_000,
             backlog_limit: 10_000_000,
+            depth_limit: 64,
             ..Self::default()
         }
     }
 
     fn take_step(&mut self, step: &Step) -> Unwinds<Answer> {
         self.count(step);
+        if !matches!(step, Step::Call(_)) {
+            self.see_to_guards();
+        }
         Ok(match *step {
             Step::Call(ref call @ Call::Handler(_)) => {
                 self.count_call(call);
-                self.act_from_loop(None, |this| Ok(this.call(call)))?
+                self.act_from_loop(None, |this| this.call(call))?
             }
-            Step::Call(ref call) => self.call(call),
+            Step::Call(ref call) => self.call(call)?,
             Step::Unguarded(who, ref step) => {
                 self.dropped_guards.push_back(self.pick(who));
                 self.take_step(step)?
@@ -133,18 +151,17 @@ impl Model {
             Step::Send(kind, target) => {
                 let letter = self.letter(kind, target);
                 self.settle().inspect_err(|_| self.strand(letter))?;
-                let (_, heard, stopped) = self.deliver_outer(letter)?;
-                Answer::Delivery { heard, stopped }
+                Answer::Delivery(self.deliver_outer(letter)?.1)
             }
-            Step::Ask => {
-                let letter = self.letter(Kind::Vote, None);
+            Step::Ask(target) => {
+                let letter = self.letter(Kind::Vote, target);
                 self.settle()?;
                 Answer::Body(self.deliver_outer(letter)?.0)
             }
             Step::Process(budget) => self.process(budget)?,
-            Step::Advance(frame) => self.advance(frame * MILLI).map(|()| Answer::Done)?,
+            Step::Advance(frame) => self.advance(frame * TICK).map(|()| Answer::Done)?,
             Step::AdvanceClock(clock, step) => {
-                self.advance_clock(self.clock(clock), step * MILLI).map(|()| Answer::Done)?
+                self.advance_clock(self.clock(clock), step * TICK).map(|()| Answer::Done)?
             }
             Step::With(who, script) => {
                 let Some(actor) = self.actor(who) else { return Ok(Answer::Bool(false)) };
@@ -160,7 +177,7 @@ impl Model {
                 self.act_from_loop(None, |this| this.perform(Code::GameLoop, script).map(|()| Answer::Done))?
             }
             Step::Take(who) => {
-                let taken = self.actor(who).filter(|&actor| self.remove(actor));
+                let taken = self.actor(who).filter(|&actor| self.remove(actor, None));
                 Answer::Bool(taken.map(|actor| self.listeners[actor].taken = true).is_some())
             }
             Step::CatchPanics(catch) => {
@@ -172,40 +189,23 @@ impl Model {
                 Answer::Done
             }
             Step::Saving(step) => self.saving_step(step),
+            Step::ShrinkToFit => Answer::Done,
             Step::Clear => self.clear(),
         })
-    }
-
-    fn handler_call(&mut self, call: &HandlerCall) -> Answer {
-        self.count(call);
-        match *call {
-            HandlerCall::FollowUp(kind, target) => {
-                let letter = self.letter(kind, target);
-                self.follow_up(FollowUp::Letter(letter, None));
-            }
-            HandlerCall::AskThen(script) => {
-                let letter = self.letter(Kind::Vote, None);
-                self.follow_up(FollowUp::Letter(letter, Some(script)));
-            }
-            HandlerCall::Stop => self.stop(),
-            HandlerCall::DropGuard(who) => self.dropped_guards.push_back(self.pick(who)),
-            HandlerCall::Spawn(plan) => return self.spawn(None, plan),
-            HandlerCall::SpawnAs { name, restart, plan } => return self.spawn_as(name, restart, plan),
-            HandlerCall::Panic => unreachable!("the interpreter does this itself"),
-        }
-        Answer::Done
     }
 
     fn clear(&mut self) -> Answer {
         self.admit_remote_messages();
         self.queue.clear();
-        (self.cascade, self.refused) = (0, 0);
-        self.follow_ups.clear();
+        (self.cascade, self.refused, self.is_too_deep, self.unsettled) = (0, 0, false, false);
+        self.frame.follow_ups.clear();
+        self.notices.clear();
         self.stranded.clear();
         self.kept.clear();
-        self.listeners.iter_mut().for_each(Listener::vanish);
         self.timers.iter_mut().for_each(|timer| timer.live = false);
-        (0..self.tasks.len()).for_each(|task| _ = self.end_task(task, false));
+        (0..self.listeners.len()).for_each(|listener| self.drop_listener(listener));
+        (0..self.tasks.len()).for_each(|task| _ = self.abort(task));
+        self.forgotten_tasks = self.tasks.len();
         Answer::Done
     }
 
@@ -218,39 +218,9 @@ impl Model {
         };
         match who {
             Who::Me => self.acting().unwrap_or_else(|| recent(false, 0)),
-            Who::Sender => self.moment.and_then(|moment| moment.sender).unwrap_or_else(|| recent(false, 0)),
+            Who::Sender => self.frame.moment.and_then(|moment| moment.sender).unwrap_or_else(|| recent(false, 0)),
             Who::Recent(back) => recent(false, back),
             Who::Wire(back) => recent(true, back),
         }
-    }
-}
-
-impl Inside for Model {
-    fn situation(&self) -> Situation {
-        self.describe_moment()
-    }
-
-    fn call(&mut self, call: &Call) -> Answer {
-        self.count_call(call);
-        let answer = match *call {
-            Call::Listeners(ref call) => self.listener_call(call),
-            Call::Queue(ref call) => self.queue_call(call),
-            Call::Time(ref call) => self.time_call(call),
-            Call::Handler(ref call) => self.handler_call(call),
-            Call::Connect(ref spec) => self.connect(spec),
-            Call::Tap(categories, script) => self.tap(categories, script),
-            Call::Abort(task) => {
-                Answer::Bool(place(task, self.tasks.len()).is_some_and(|task| self.end_task(task, false)))
-            }
-            Call::SetLimits { cascade, backlog } => {
-                (self.cascade_limit, self.backlog_limit) = (cascade, backlog);
-                Answer::Done
-            }
-            Call::Look(who) => self.look(self.pick(who)),
-            Call::Survey => self.survey(),
-        };
-        self.thin_audience();
-        self.unsettled |= self.is_replay_owed();
-        answer
     }
 }

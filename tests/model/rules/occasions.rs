@@ -2,10 +2,12 @@
 //! others. No rule depends on this file.
 
 use super::Model;
+use super::audience::Recipient;
 use super::delivery::{Letter, Origin};
 use super::listeners::Role;
 use crate::cast::Kind;
 use crate::census::{Counted, Place, counted};
+use crate::program::Reach;
 
 counted! {
     /// *Plain* is with no wire, tap, sticky value or disabled listener anywhere, no recording and no catching of panics.
@@ -35,7 +37,39 @@ counted! {
         Coalesced,
         Expired,
         PeriodsMissed,
-        TimerRunaway,
+        RepeatedUnchanged,
+        LastWordsHeard,
+        AnswerForTheDead,
+        LostWithItsTarget,
+        KeptInOrder,
+        Overtook,
+        Merged,
+        JoinedTheAborted,
+        GuardSeenToByACall,
+        NestedClockFired,
+        StunEnded,
+        TimerMoved,
+        TimerInherited,
+        OwnClockEnded,
+        EndedClockChanged,
+        ClockCycle,
+        FirstDelay,
+        RetimedIntoThePast,
+        ChildEndedWithParent,
+        PlainNested,
+        NestedTwice,
+        NestedPastFollowUps,
+        NestedReplay,
+        RemovedWhileWaiting,
+        TooDeep,
+        TapNotReentered,
+        TaskHeardItsOwn,
+        UpwardPastTarget,
+        OnlyPastParts,
+        LifecycleAsFollowUp,
+        LifecycleFromLoop,
+        ObservedAfterStop,
+        OrderedByType,
     }
 
     /// What came of saving and restoring.
@@ -55,19 +89,28 @@ impl Model {
         self.census.count(thing);
     }
 
+    pub fn count_if(&self, holds: bool, occasion: Occasion) {
+        if holds {
+            self.count(&occasion);
+        }
+    }
+
     pub fn count_call(&self, call: &impl Counted) {
-        self.census.count_at(if self.moment.is_some() { Place::Handler } else { Place::GameLoop }, call);
+        self.census.count_at(if self.frame.moment.is_some() { Place::Handler } else { Place::GameLoop }, call);
     }
 
     pub fn count_if_plain(&self, occasion: Occasion) {
-        if self.current.is_some() && self.is_plain() {
+        if self.frame.current.is_some() && self.is_plain() {
             self.count(&occasion);
         }
     }
 
     /// Called as a delivery begins.
     pub fn count_delivery(&self, letter: &Letter) {
-        let (plain, audience) = (self.is_plain() && !self.audience.is_empty(), &self.audience);
+        let listener = |it: &Recipient| if let Recipient::Listener(listener) = *it { Some(listener) } else { None };
+        let audience: Vec<_> = self.frame.audience.iter().filter_map(listener).collect();
+        let plain = self.is_plain() && !audience.is_empty();
+        let has_parts = || self.living().any(|it| self.listeners[it].owner == letter.target);
         let roles =
             || audience.iter().filter(|&&it| self.accepts_sender(it, letter)).map(|&it| &self.listeners[it].role);
         let sources = || roles().filter_map(|role| if let Role::Wire(wire) = role { wire.source } else { None });
@@ -79,7 +122,7 @@ impl Model {
             (Occasion::PlainDirectMessage, plain && audience.iter().eq(&letter.target)),
             (Occasion::PlainFollowUp, plain && letter.origin == Origin::FollowUp),
             (Occasion::PlainQueuedMessage, plain && letter.origin == Origin::Queue),
-            (Occasion::PlainTimer, plain && matches!(letter.origin, Origin::Timer(_))),
+            (Occasion::PlainTimer, plain && letter.origin == Origin::Timer),
             (Occasion::Recorded, self.records),
             (Occasion::CatchingPanics, self.catches_panics),
             (Occasion::Tapped, roles().any(|role| matches!(role, Role::Tap(_)))),
@@ -87,13 +130,19 @@ impl Model {
             (Occasion::ThroughWireWithSource, sources().next().is_some()),
             (Occasion::ThroughWireWithDeadSource, sources().any(|source| !self.exists(source))),
             (Occasion::PastDisabledListener, letter.target.is_none() && self.living().any(is_left_out)),
-            (Occasion::ToParts, letter.target.is_some() && audience.len() > 1),
+            (Occasion::ToParts, letter.target.is_some() && letter.reach == Reach::Parts && audience.len() > 1),
             (Occasion::ToNobodyAlive, !self.all_exist([letter.target])),
-            (Occasion::ToWaitingTask, !self.waiting_audience.is_empty()),
+            (Occasion::ToWaitingTask, self.frame.audience.len() > audience.len()),
             (Occasion::FromTheDead, !self.all_exist([letter.sender])),
             (Occasion::Sticky, Kind::STICKY.contains(&letter.kind) && letter.target.is_none()),
             (Occasion::Replayed, letter.origin == Origin::Replay),
             (Occasion::PeriodsMissed, letter.periods > 1),
+            (Occasion::PlainNested, plain && letter.origin == Origin::Nested),
+            (Occasion::NestedTwice, self.outer.len() > 1),
+            (Occasion::NestedReplay, letter.origin == Origin::Replay && !self.outer.is_empty()),
+            (Occasion::UpwardPastTarget, letter.reach == Reach::Upward && audience.len() > 1),
+            (Occasion::OnlyPastParts, letter.reach == Reach::Only && has_parts()),
+            (Occasion::OrderedByType, letter.kind == Kind::Pulse && plain && !audience.is_sorted()),
         ];
         occasions.iter().filter(|(_, holds)| *holds).for_each(|(occasion, _)| self.count(occasion));
     }

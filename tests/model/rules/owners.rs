@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::iter::successors;
 
 use super::Model;
+use super::listeners::Role;
 use crate::log::{Answer, Number};
 
 impl Model {
@@ -15,12 +16,12 @@ impl Model {
             return Answer::Error("cycle");
         }
         let before = self.listeners[part].owner.replace(owner);
-        if self.paths_clash() {
+        let error = if self.has_clock_cycle() { Some("cycle") } else { self.paths_clash().then_some("path in use") };
+        if let Some(error) = error {
             self.listeners[part].owner = before;
-            return Answer::Error("path in use");
+            return Answer::Error(error);
         }
-        self.adoptions += 1;
-        self.listeners[part].adopted = self.adoptions;
+        self.move_default_timers();
         Answer::Done
     }
 
@@ -46,6 +47,11 @@ impl Model {
 
     pub fn is_within(&self, listener: Number, root: Number) -> bool {
         self.lineage(listener).any(|it| it == root)
+    }
+
+    pub fn is_transient(&self, listener: Option<Number>) -> bool {
+        let is_tap = |it: Number| matches!(self.listeners[it].role, Role::Tap(_) | Role::Observer(_));
+        listener.is_some_and(|listener| self.lineage(listener).any(is_tap))
     }
 
     pub fn is_enabled(&self, listener: Number) -> bool {

@@ -1,8 +1,8 @@
 //! The queue.
 
 use std::mem::take;
+use std::time::Duration;
 
-use super::clocks::MILLI;
 use super::delivery::{Letter, Origin};
 use super::occasions::Occasion;
 use super::{Model, Unwinds};
@@ -15,6 +15,8 @@ pub struct Queued {
     pub in_batch: bool,
     /// A `process` that was cut short has left it waiting, so it can expire.
     pub left_waiting: bool,
+    /// Its sender has since queued something that does not coalesce.
+    pub sealed: bool,
 }
 
 impl Model {
@@ -41,9 +43,6 @@ impl Model {
             }
             QueueCall::Forget(kind) => {
                 self.kept.retain(|kept| kept.letter.kind != kind);
-                if self.current.is_some_and(|letter| letter.kind == kind && letter.origin == Origin::Replay) {
-                    self.audience.clear();
-                }
                 Answer::Done
             }
         }
@@ -55,16 +54,24 @@ impl Model {
 
     /// Says whether it was accepted. A full queue still coalesces.
     fn enqueue(&mut self, letter: Letter, has_room: bool) -> bool {
-        let address = |letter: &Letter| (letter.kind, letter.sender, letter.target);
-        let coalesces = letter.kind == Kind::Move && self.all_exist([letter.target]);
-        let older = self.queue.iter_mut().rfind(|it| !it.in_batch && address(&it.letter) == address(&letter));
+        let address = |letter: &Letter| (letter.kind, letter.sender, letter.target, letter.reach);
+        let coalesces = Kind::COALESCING.contains(&letter.kind) && self.all_exist([letter.target]);
+        let older =
+            self.queue.iter().rposition(|it| coalesces && !it.in_batch && address(&it.letter) == address(&letter));
+        let is_sealed = older.is_some_and(|older| self.queue[older].sealed);
+        self.count_if(is_sealed, if letter.kind == Kind::Aim { Occasion::Overtook } else { Occasion::KeptInOrder });
         match older {
-            Some(older) if coalesces => {
-                older.letter = Letter { posthumous: older.letter.posthumous, ..letter };
+            Some(older) if !is_sealed || letter.kind == Kind::Aim => {
+                let older = &mut self.queue[older].letter;
+                older.body = if letter.kind == Kind::Scroll { older.body.merged(letter.body) } else { letter.body };
+                older.sent_at = letter.sent_at;
                 self.coalesced += 1;
-                self.count(&Occasion::Coalesced);
+                self.count(if letter.kind == Kind::Scroll { &Occasion::Merged } else { &Occasion::Coalesced });
             }
-            _ if has_room => self.queue.push_back(Queued { letter, in_batch: false, left_waiting: false }),
+            _ if has_room => {
+                self.queue.iter_mut().for_each(|it| it.sealed |= !coalesces && it.letter.sender == letter.sender);
+                self.queue.push_back(Queued { letter, in_batch: false, left_waiting: false, sealed: false });
+            }
             _ => return false,
         }
         true
@@ -86,7 +93,7 @@ impl Model {
             && let Some(Queued { letter, left_waiting, .. }) = self.queue.pop_front()
         {
             let age = self.clocks[0].now.saturating_sub(letter.sent_at);
-            if left_waiting && letter.kind.max_age().is_some_and(|max_age| age > max_age * MILLI) {
+            if left_waiting && letter.kind.max_age().is_some_and(|max_age| Duration::from_nanos(age) > max_age) {
                 expired += 1;
                 self.count(&Occasion::Expired);
                 self.bury();

@@ -1,6 +1,5 @@
 //! Saving and restoring.
 
-use std::collections::BTreeSet;
 use std::mem::take;
 
 use super::Model;
@@ -8,7 +7,6 @@ use super::clocks::{Clock, Nanos};
 use super::delivery::{FollowUp, Letter};
 use super::occasions::SavingOccasion;
 use super::queue::Queued;
-use super::sticky::Kept;
 use super::timers::{Effect, Timer};
 use crate::interpreter::place;
 use crate::log::{Answer, Number};
@@ -108,10 +106,10 @@ impl Model {
             timers.push((Timer { effect, owner, ..saved.timer }, saved.remaining));
         }
         for &(ref saved, left_waiting) in &snapshot.queue {
-            queue.push(Queued { letter: self.load_letter(saved, None)?, in_batch: false, left_waiting });
+            queue.push(Queued { letter: self.load_letter(saved, None)?, in_batch: false, left_waiting, sealed: false });
         }
         for saved in &snapshot.sticky {
-            sticky.push(Kept { letter: self.load_letter(saved, None)?, served: BTreeSet::new() });
+            sticky.push(self.load_letter(saved, None)?);
         }
 
         self.saved_timers(object).into_iter().for_each(|(timer, _)| self.timers[timer].live = false);
@@ -123,7 +121,7 @@ impl Model {
         queue.iter().for_each(|_| self.count(&SavingOccasion::QueuedMessageRestored));
         sticky.iter().for_each(|_| self.count(&SavingOccasion::StickyValueRestored));
         self.queue.extend(queue);
-        self.kept.extend(sticky);
+        sticky.into_iter().for_each(|letter| _ = self.keep(letter));
         for (timer, remaining) in timers {
             let is_a_parts = object.is_some() && timer.owner != object;
             self.count(if is_a_parts { &SavingOccasion::PartsTimerRestored } else { &SavingOccasion::TimerRestored });
@@ -147,7 +145,7 @@ impl Model {
         for (timer, remaining) in remaining {
             self.set_due(timer, remaining, self.timers[timer].is_paused());
         }
-        let follow_ups = self.follow_ups.iter_mut().filter_map(|follow_up| match follow_up {
+        let follow_ups = self.frame.follow_ups.iter_mut().filter_map(|follow_up| match follow_up {
             FollowUp::Letter(letter, _) => Some(letter),
             FollowUp::Task(_) => None,
         });

@@ -5,14 +5,24 @@ use std::mem::take;
 use std::rc::Rc;
 
 use super::delivery::FollowUp;
+use super::frames::CallNumber;
+use super::occasions::Occasion;
+use super::removal::Node;
 use super::{Model, Unwinds};
-use crate::log::{Answer, Code, Entry, Number, Outcome};
+use crate::log::{Answer, Code, Entry, Loss, Number, Outcome};
 use crate::program::{Cause, Plan, Script, TaskStep, Who};
 
 #[derive(Default)]
 pub struct Task {
     pub running: bool,
+    pub finished: bool,
+    /// It ended as a part of a tap or an observer, so `clear` does not forget how.
+    pub was_transient: bool,
     pub listener: Option<Number>,
+    parent: Option<usize>,
+    /// Its place among all listeners and tasks.
+    pub born: usize,
+    pub made_by: Option<CallNumber>,
     name: Option<&'static str>,
     plan: Plan,
     steps_begun: usize,
@@ -22,49 +32,74 @@ pub struct Task {
     yielded: bool,
 }
 
+impl Task {
+    pub fn owner(&self) -> Option<Node> {
+        self.parent.map(Node::Task).or(self.listener.map(Node::Listener))
+    }
+}
+
 impl Model {
     pub fn spawn(&mut self, name: Option<&'static str>, plan: Plan) -> Answer {
-        let (task, listener) = (self.tasks.len(), self.acting());
+        let (listener, made_by) = (self.acting(), self.current_call());
         let running = self.all_exist([listener]);
-        self.tasks.push(Task { running, listener, name, plan, ..Task::default() });
-        if running {
-            self.follow_up(FollowUp::Task(task));
+        if !running {
+            self.lose(Loss::Task, "task", None);
         }
-        Answer::Task(task)
+        Answer::Task(self.add_task(Task { running, listener, made_by, name, plan, ..Task::default() }))
+    }
+
+    fn add_task(&mut self, task: Task) -> usize {
+        let (number, running) = (self.tasks.len(), task.running);
+        self.births += 1;
+        self.tasks.push(Task { born: self.births, was_transient: self.is_transient(task.listener), ..task });
+        if running {
+            self.follow_up(FollowUp::Task(number));
+        }
+        number
     }
 
     pub fn spawn_as(&mut self, name: &'static str, restart: bool, plan: Plan) -> Answer {
         match self.tasks.iter().position(|it| it.running && (it.listener, it.name) == (self.acting(), Some(name))) {
             Some(namesake) if !restart => return Answer::Task(namesake),
-            Some(namesake) => _ = self.end_task(namesake, false),
+            Some(namesake) => _ = self.abort(namesake),
             None => {}
         }
         self.spawn(Some(name), plan)
     }
 
-    /// Says whether it was still running.
-    pub fn end_task(&mut self, task: usize, finished: bool) -> bool {
-        if !take(&mut self.tasks[task].running) {
-            return false;
-        }
+    pub fn abort_tasks(&mut self, root: Number) -> usize {
+        let is_within = |task: &Task| task.running && task.listener.is_some_and(|it| self.is_within(it, root));
+        let tasks: Vec<_> = (0..self.tasks.len()).filter(|&task| is_within(&self.tasks[task])).collect();
+        tasks.iter().for_each(|&task| _ = self.abort(task));
+        tasks.len()
+    }
+
+    /// Ends this one alone.
+    pub fn end_task(&mut self, task: usize) {
+        (self.tasks[task].running, self.tasks[task].was_transient) =
+            (false, self.is_transient(self.tasks[task].listener));
+        self.count_if(
+            self.tasks[task].parent.is_some_and(|it| !self.tasks[it].running),
+            Occasion::ChildEndedWithParent,
+        );
         for wait in 0..self.waits.len() {
-            if self.waits[wait].task == task && self.waits[wait].joined.is_none() {
+            if self.waits[wait].task == task {
                 self.give_up(wait);
             }
         }
-        if finished {
-            self.tell_joiners_of(task, true)
-        } else {
-            self.cut_short.push(task)
-        }
-        self.woken.retain(|&woken| woken != task);
-        true
+        self.cut_short.push(task);
+        self.outer.iter_mut().chain([&mut self.frame]).for_each(|frame| frame.woken.retain(|&woken| woken != task));
+    }
+
+    fn finish(&mut self, task: usize) {
+        self.tasks[task].finished = true;
+        self.tell_joiners_of(task, true);
+        self.abort(task);
     }
 
     pub fn tell_joiners(&mut self) {
         for task in take(&mut self.cut_short) {
             self.tell_joiners_of(task, false);
-            self.tasks[task].awaited.clear();
         }
     }
 
@@ -72,14 +107,6 @@ impl Model {
         for wait in 0..self.waits.len() {
             if self.waits[wait].joined == Some(task) {
                 self.fulfil(wait, Outcome::Joined(finished));
-            }
-        }
-    }
-
-    pub fn end_orphaned_tasks(&mut self) {
-        for task in 0..self.tasks.len() {
-            if !self.all_exist([self.tasks[task].listener]) {
-                self.end_task(task, false);
             }
         }
     }
@@ -100,7 +127,7 @@ impl Model {
         if self.count_step() {
             return self.run_task(task);
         }
-        self.end_task(task, false);
+        self.abort(task);
         Ok(())
     }
 
@@ -108,7 +135,7 @@ impl Model {
     pub fn run_task(&mut self, task: usize) -> Unwinds {
         let result = self.follow_plan(task);
         if result.is_err() {
-            self.end_task(task, false);
+            self.abort(task);
         }
         self.catch(result, self.tasks[task].listener, "task")
     }
@@ -123,7 +150,7 @@ impl Model {
             self.tasks[task].steps_begun += 1;
             step.inspect(|&step| self.count(step));
             match step {
-                None => _ = self.end_task(task, true),
+                None => self.finish(task),
                 Some(&TaskStep::Run(script)) => self.task_acts(task, None, script)?,
                 Some(&TaskStep::With(who, script)) => {
                     let actor = if let (Who::Me, Some(me)) = (who, listener) { me } else { self.pick(who) };
@@ -131,10 +158,19 @@ impl Model {
                         self.task_acts(task, Some(actor), script)?;
                     }
                 }
-                Some(TaskStep::Await(causes, limit)) => {
-                    self.tasks[task].awaited = causes.iter().map(|&cause| self.begin(task, cause)).collect();
-                    self.tasks[task].timeout = limit.map(|limit| self.begin(task, Cause::Sleep(limit)));
+                Some(TaskStep::Await { causes, meanwhile, limit }) => {
+                    let waits: VecDeque<_> = causes.iter().map(|&cause| self.begin(task, cause)).collect();
+                    meanwhile.map_or(Ok(()), |script| self.task_acts(task, None, script))?;
+                    if self.tasks[task].running {
+                        self.count_if(waits.iter().any(|&it| self.has_heard(it)), Occasion::TaskHeardItsOwn);
+                        self.tasks[task].awaited = waits;
+                        self.tasks[task].timeout = limit.map(|limit| self.begin(task, Cause::Sleep(limit)));
+                    }
                 }
+                Some(&TaskStep::SpawnChild(plan)) if interpreter.take_fuel() => {
+                    self.add_task(Task { running: true, listener, parent: Some(task), plan, ..Task::default() });
+                }
+                Some(TaskStep::SpawnChild(_)) => {}
                 Some(TaskStep::Yield) => {
                     self.tasks[task].yielded = true;
                     self.woken_from_outside.push_back(task);
@@ -148,7 +184,7 @@ impl Model {
     /// `with` an actor, or else `run`.
     fn task_acts(&mut self, task: usize, actor: Option<Number>, script: Script) -> Unwinds {
         if !self.count_step() {
-            self.end_task(task, false);
+            self.abort(task);
         } else if !self.all_exist([actor]) {
             self.interpreter.note(Entry::Resumed(task, Outcome::Missed));
         } else {

@@ -1,23 +1,29 @@
-//! Timers, and the calls on them and on clocks.
+//! Timers.
 
 use super::Model;
-use super::clocks::{BILLION, Clock, MILLI, Nanos};
+use super::clocks::Nanos;
 use super::delivery::Letter;
-use crate::cast::{Body, Kind};
-use crate::interpreter::place;
-use crate::log::{Answer, Number};
-use crate::program::{Owner, Selection, TimeCall, TimerSpec, When};
+use super::frames::CallNumber;
+use super::occasions::Occasion;
+use crate::cast::Kind;
+use crate::log::{Loss, Number};
+use crate::program::{Owner, TICK, TimerSpec, When};
 
 #[derive(Clone)]
 pub struct Timer {
     pub live: bool,
     pub effect: Effect,
     pub clock: usize,
+    pub has_default_clock: bool,
+    /// The call that scheduled it, unless that named an owner.
+    pub made_by: Option<CallNumber>,
     pub owner: Option<Number>,
     pub key: Option<&'static str>,
     pub due: Due,
     /// Its delay or period.
     pub span: Nanos,
+    /// Its first delay, until that is over.
+    pub first: Option<Nanos>,
     pub repeat: Option<Repeat>,
     /// The `advance` during or after which it was last set.
     pub set_in: u64,
@@ -51,59 +57,34 @@ impl Timer {
         if let Effect::Send(letter) = self.effect { Some(letter) } else { None }
     }
 
-    pub fn set_body(&mut self, body: Body) {
-        if let Effect::Send(letter) = &mut self.effect {
-            letter.body = body;
-        }
-    }
-
     pub fn is_paused(&self) -> bool {
         matches!(self.due, Due::Paused { .. })
     }
 }
 
 impl Model {
-    pub fn time_call(&mut self, call: &TimeCall) -> Answer {
-        self.count_call(call);
-        match *call {
-            TimeCall::AddClock(name) if self.clocks.iter().any(|clock| clock.name == name) => {}
-            TimeCall::AddClock(name) => self.clocks.push(Clock::new(name)),
-            TimeCall::SetClock(who, clock) => {
-                let clock = self.clock(clock);
-                self.change(who, |listener| listener.clock = Some(clock));
-            }
-            TimeCall::PauseClock(clock, paused) => {
-                let clock = self.clock(clock);
-                self.clocks[clock].paused = paused;
-            }
-            TimeCall::SetSpeed(clock, speed) => {
-                let clock = self.clock(clock);
-                if speed >= 0.0 {
-                    self.clocks[clock].speed = (speed * BILLION as f64).round() as u64;
-                }
-                return Answer::Bool(speed >= 0.0);
-            }
-            TimeCall::Schedule(kind, spec) => self.schedule(kind, spec),
-            TimeCall::Cancel(selection) => {
-                let timers: Vec<_> = self.select(selection).into_iter().filter(|&it| self.sends(it)).collect();
-                timers.iter().for_each(|&timer| self.timers[timer].live = false);
-                return Answer::Count(timers.len());
-            }
-            TimeCall::Pause(selection) => return self.set_paused(selection, true),
-            TimeCall::Resume(selection) => return self.set_paused(selection, false),
-            TimeCall::List(selection) => return Answer::Timers(self.view_timers(self.select(selection))),
-            TimeCall::Reset(timer, span) => {
-                let Some(&timer) = self.select(Selection::One(timer)).first() else { return Answer::Bool(false) };
-                let span = span * MILLI;
-                self.timers[timer].span = span;
-                self.set_due(timer, Some(span), self.timers[timer].is_paused());
-                return Answer::Bool(true);
-            }
+    /// A first delay is no part of the period, so it goes on as it is.
+    pub fn set_span(&mut self, number: usize, span: Nanos, keeps_elapsed: bool) {
+        let timer = &self.timers[number];
+        let elapsed = if keeps_elapsed { timer.span.saturating_sub(self.remaining(timer).unwrap_or(0)) } else { 0 };
+        self.count_if(elapsed >= span, Occasion::RetimedIntoThePast);
+        let timer = &mut self.timers[number];
+        (timer.span, timer.first) = (span, timer.first.filter(|_| keeps_elapsed));
+        if timer.first.is_none() {
+            self.set_due(number, Some(span.saturating_sub(elapsed)), self.timers[number].is_paused());
         }
-        Answer::Done
     }
 
-    fn schedule(&mut self, kind: Kind, spec: TimerSpec) {
+    /// It keeps its remaining time, or its place among those who wait for a frame.
+    pub fn move_timer(&mut self, timer: usize, clock: usize) {
+        let remaining = self.remaining(&self.timers[timer]);
+        self.timers[timer].clock = clock;
+        if remaining.is_some() {
+            self.set_due(timer, remaining, self.timers[timer].is_paused());
+        }
+    }
+
+    pub fn schedule(&mut self, kind: Kind, spec: TimerSpec) {
         self.count(&spec.when);
         self.count(&spec.owner);
         let letter = self.letter(kind, spec.target);
@@ -112,16 +93,33 @@ impl Model {
             Owner::Nobody => None,
             Owner::Is(who) => Some(self.pick(who)),
         };
-        let clock = spec.clock.map_or_else(|| self.clock_of(letter.target.or(owner)), |clock| self.clock(clock));
-        let (span, repeat) = match spec.when {
-            When::After(delay) => (delay * MILLI, None),
-            When::At(moment) => ((moment * MILLI).saturating_sub(self.clocks[clock].now), None),
-            When::Every { period, times, catch_up } => (period * MILLI, Some(Repeat { times, catch_up })),
+        let clock = spec.clock.map_or_else(|| self.default_clock(owner, letter.target), |clock| self.clock(clock));
+        let (span, first, repeat) = match spec.when {
+            When::After(delay) => (delay * TICK, None, None),
+            When::At(moment) => ((moment * TICK).saturating_sub(self.clocks[clock].now), None, None),
+            When::Every { period, first, times, catch_up } => {
+                (period * TICK, first.map(|first| first * TICK), Some(Repeat { times, catch_up }))
+            }
         };
-        let live = self.all_exist([owner, letter.target]) && repeat.is_none_or(|repeat| repeat.times != Some(0));
+        let ever_fires = repeat.is_none_or(|repeat| repeat.times != Some(0));
+        let live = self.all_exist([owner, letter.target]) && !self.has_ended(clock) && ever_fires;
+        self.count_if(live && first.is_some(), Occasion::FirstDelay);
+
+        let made_by = self.current_call().filter(|_| !matches!(spec.owner, Owner::Is(_)));
+        if made_by.is_some() && owner == self.acting() && !self.all_exist([owner]) && ever_fires {
+            self.lose(Loss::Timer, kind.name(), letter.target);
+        }
+        let holder =
+            self.timers.iter().find(|it| it.live && spec.key.is_some() && (it.owner, it.key) == (owner, spec.key));
+        let replaced = holder.filter(|it| made_by.is_some() && it.made_by == made_by).and_then(Timer::letter);
+        if let Some(replaced) = replaced.filter(|replaced| replaced.target != letter.target) {
+            self.lose(Loss::Key, replaced.kind.name(), replaced.target);
+        }
         self.free_key(owner, spec.key);
-        let timer = self.add_timer(Effect::Send(letter), clock, owner, span);
-        self.timers[timer] = Timer { live, key: spec.key, repeat, ..self.timers[timer] };
+
+        let timer = self.add_timer(Effect::Send(letter), clock, owner, first.unwrap_or(span));
+        let (key, has_default_clock) = (spec.key, spec.clock.is_none());
+        self.timers[timer] = Timer { live, has_default_clock, made_by, key, span, first, repeat, ..self.timers[timer] };
         self.scheduled.push(timer);
     }
 
@@ -133,7 +131,20 @@ impl Model {
 
     pub fn add_timer(&mut self, effect: Effect, clock: usize, owner: Option<Number>, span: Nanos) -> usize {
         let due = Due::NextAdvance;
-        self.timers.push(Timer { live: true, effect, clock, owner, key: None, due, span, repeat: None, set_in: 0 });
+        self.timers.push(Timer {
+            live: true,
+            effect,
+            clock,
+            has_default_clock: true,
+            made_by: None,
+            owner,
+            key: None,
+            due,
+            span,
+            first: None,
+            repeat: None,
+            set_in: 0,
+        });
         self.set_due(self.timers.len() - 1, Some(span).filter(|&span| span > 0), false);
         self.timers.len() - 1
     }
@@ -146,27 +157,6 @@ impl Model {
             None => Due::NextAdvance,
             Some(remaining) => Due::At(self.clocks[timer.clock].now + remaining),
         };
-    }
-
-    /// Sleeps are paused and resumed too, but not counted.
-    fn set_paused(&mut self, selection: Selection, paused: bool) -> Answer {
-        let mut changed = self.select(selection);
-        changed.retain(|&timer| self.timers[timer].is_paused() != paused);
-        changed.iter().for_each(|&timer| self.set_due(timer, self.remaining(&self.timers[timer]), paused));
-        Answer::Count(changed.into_iter().filter(|&timer| self.sends(timer)).count())
-    }
-
-    pub fn select(&self, selection: Selection) -> Vec<usize> {
-        self.count(&selection);
-        let is_selected = |number, timer: &Timer| match selection {
-            Selection::One(back) => place(back, self.scheduled.len()).is_some_and(|it| self.scheduled[it] == number),
-            Selection::Many { of, kind, key } => {
-                of.is_none_or(|who| timer.owner.is_some_and(|owner| self.is_within(owner, self.pick(who))))
-                    && kind.is_none_or(|kind| timer.letter().is_some_and(|letter| letter.kind == kind))
-                    && key.is_none_or(|key| timer.key == Some(key))
-            }
-        };
-        (0..self.timers.len()).filter(|&it| self.timers[it].live && is_selected(it, &self.timers[it])).collect()
     }
 
     pub fn sends(&self, timer: usize) -> bool {

@@ -4,13 +4,13 @@ use std::time::Duration;
 
 use super::Model;
 use super::clocks::{BILLION, Nanos};
-use super::listeners::Life;
+use super::listeners::{Life, Role};
 use crate::cast::{Kind, Species};
 use crate::log::{Answer, ListenerView, Number, Situation, Survey, TimerView};
 
 impl Model {
     pub fn describe_moment(&self) -> Situation {
-        let (moment, main_time) = (self.moment.expect("users' code is running"), self.clocks[0].now);
+        let (moment, main_time) = (self.frame.moment.expect("users' code is running"), self.clocks[0].now);
         Situation {
             me: moment.acting.unwrap_or(0),
             sender: moment.sender,
@@ -24,14 +24,19 @@ impl Model {
 
     pub fn look(&self, number: Number) -> Answer {
         let listener = &self.listeners[number];
-        let is_there = self.exists(number) || (listener.life == Life::Removed && self.moment.is_some());
+        let is_there = self.exists(number) || (listener.life == Life::Removed && self.frame.moment.is_some());
         let is_in_reach = listener.species().is_some() && !self.is_borrowed(number) && !listener.taken;
+        let is_part = |it: Number| {
+            self.listeners[it].owner == Some(number) && matches!(self.listeners[it].role, Role::Actor(..) | Role::Group)
+        };
         Answer::Listener(ListenerView {
             exists: self.exists(number),
             enabled: self.is_enabled(number),
             readable: is_in_reach && is_there,
             writable: is_in_reach && self.exists(number),
             owner: listener.owner.filter(|_| is_there),
+            owning_orc: self.lineage(number).skip(1).find(|&it| is_there && self.is_orc(it)),
+            parts: self.living().filter(|&it| self.exists(number) && is_part(it)).collect(),
             first_orc: self.orcs().find(|&orc| self.listeners[orc].owner == Some(number)),
             path: self.path(number),
             found: self.path(number).and_then(|path| self.find(&path)),
@@ -49,10 +54,10 @@ impl Model {
             latest: Kind::STICKY
                 .map(|kind| self.kept.iter().find(|it| it.letter.kind == kind).map(|it| it.letter.body)),
             clocks: clocks
-                .map(|it| (Duration::from_nanos(it.now), it.speed as f64 / BILLION as f64, it.paused))
+                .map(|it| (Duration::from_nanos(it.now), it.speed as f64 / BILLION as f64, it.is_stopped()))
                 .collect(),
             timers: self.view_timers((0..self.timers.len()).filter(|&timer| self.timers[timer].live)),
-            next_due: if self.moment.is_none() { self.next_due().map(Duration::from_nanos) } else { None },
+            next_due: if self.frame.moment.is_none() { self.next_due().map(Duration::from_nanos) } else { None },
         }))
     }
 
@@ -60,8 +65,8 @@ impl Model {
         let view = |number| {
             let timer = &self.timers[number];
             let remaining = self.remaining(timer).unwrap_or(0);
-            let progress =
-                if timer.span == 0 { 1.0 } else { timer.span.saturating_sub(remaining) as f64 / timer.span as f64 };
+            let span = timer.first.unwrap_or(timer.span);
+            let progress = if span == 0 { 1.0 } else { span.saturating_sub(remaining) as f64 / span as f64 };
             Some(TimerView {
                 number: self.scheduled.iter().position(|&scheduled| scheduled == number),
                 message: timer.letter()?.kind.name(),
@@ -75,6 +80,7 @@ impl Model {
 
     fn next_due(&self) -> Option<Nanos> {
         let work_waits = self.unsettled
+            || !self.notices.is_empty()
             || !(self.queue.is_empty() && self.from_remotes.is_empty() && self.woken_from_outside.is_empty())
             || self.clocks.iter().any(|clock| (clock.owed > 0 || clock.offered > 0) && !clock.paused);
         if work_waits {
@@ -82,21 +88,17 @@ impl Model {
         }
         let running = self.timers.iter().filter(|timer| timer.live && !timer.is_paused());
         let waits = running.filter_map(|timer| {
-            let clock = Some(&self.clocks[timer.clock]).filter(|clock| !clock.paused)?;
-            match self.remaining(timer).unwrap_or(0) {
-                0 => Some(0),
-                _ if clock.speed == 0 => None,
-                remaining => Some((remaining * BILLION - clock.remainder).div_ceil(clock.speed)),
-            }
+            let remaining = self.remaining(timer).unwrap_or(0);
+            self.nesting(timer.clock).try_fold(remaining, |span, clock| self.clocks[clock].wait_for(span))
         });
         waits.min()
     }
 
     fn orcs(&self) -> impl Iterator<Item = Number> {
-        self.living().filter(|&listener| self.listeners[listener].species() == Some(Species::Orc))
+        self.living().filter(|&listener| self.is_orc(listener))
     }
 
-    fn is_borrowed(&self, listener: Number) -> bool {
-        self.moment.is_some_and(|moment| moment.borrowed && moment.acting == Some(listener))
+    fn is_orc(&self, listener: Number) -> bool {
+        self.listeners[listener].species() == Some(Species::Orc)
     }
 }

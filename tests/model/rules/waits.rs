@@ -1,14 +1,13 @@
 //! What tasks wait for: time, messages and each other.
 
-use std::mem::take;
-
 use super::Model;
-use super::clocks::MILLI;
-use super::delivery::Letter;
+use super::delivery::{Letter, Origin};
+use super::occasions::Occasion;
 use super::timers::Effect;
+use crate::cast::{Body, Kind};
 use crate::interpreter::place;
-use crate::log::{Entry, Outcome};
-use crate::program::Cause;
+use crate::log::{Entry, Loss, Outcome};
+use crate::program::{Cause, TICK};
 
 pub struct Wait {
     pub task: usize,
@@ -39,13 +38,22 @@ impl Model {
         let clock = self.clock_of(listener);
         match cause {
             Cause::Sleep(delay) => {
-                wait.timer = Some(self.add_timer(Effect::EndSleep(number), clock, listener, delay * MILLI))
+                wait.timer = Some(self.add_timer(Effect::EndSleep(number), clock, listener, delay * TICK))
             }
             Cause::NextFrame => wait.timer = Some(self.add_timer(Effect::EndFrame(number), clock, listener, 0)),
             Cause::Next { .. } => {}
             Cause::Join(other) => {
-                wait.joined = place(other, self.tasks.len()).filter(|&other| self.tasks[other].running);
-                wait.outcome = wait.joined.is_none().then_some(Outcome::Joined(true));
+                let other = place(other, self.tasks.len()).expect("there is at least this task");
+                if self.tasks[other].running {
+                    wait.joined = Some(other);
+                } else if other < self.forgotten_tasks && !self.tasks[other].was_transient {
+                    let listener = listener.unwrap_or(0);
+                    self.interpreter.note(Entry::Lost { listener, message: "task", loss: Loss::Outcome });
+                    wait.outcome = Some(Outcome::Joined(false));
+                } else {
+                    self.count_if(!self.tasks[other].finished, Occasion::JoinedTheAborted);
+                    wait.outcome = Some(Outcome::Joined(self.tasks[other].finished));
+                }
             }
         }
         self.waits.push(wait);
@@ -70,8 +78,8 @@ impl Model {
     }
 
     pub fn wake(&mut self, task: usize) {
-        if self.tasks[task].running && !self.woken.contains(&task) {
-            self.woken.push_back(task);
+        if self.tasks[task].running && !self.frames().any(|frame| frame.woken.contains(&task)) {
+            self.frame.woken.push_back(task);
         }
         self.unsettled |= self.tasks[task].running;
     }
@@ -81,7 +89,8 @@ impl Model {
         let is_addressed = |wait: &Wait| {
             let listener = self.tasks[wait.task].listener;
             matches!(wait.cause, Some(Cause::Next { kind, .. }) if kind == letter.kind)
-                && letter.target.is_none_or(|target| listener.is_some_and(|listener| self.is_within(listener, target)))
+                && letter.origin != Origin::Replay
+                && listener.map_or(letter.target.is_none(), |listener| self.reaches(listener, letter))
         };
         (0..self.waits.len()).filter(|&wait| is_addressed(&self.waits[wait]) && self.is_listening(wait)).collect()
     }
@@ -91,16 +100,21 @@ impl Model {
         wait.cause.is_some() && self.tasks[wait.task].listener.is_none_or(|listener| self.is_enabled(listener))
     }
 
-    /// Gives how many took the message.
-    pub fn offer_to_tasks(&mut self, letter: &Letter) -> usize {
-        let mut taken = 0;
-        for wait in take(&mut self.waiting_audience) {
-            let is_filtered = matches!(self.waits[wait].cause, Some(Cause::Next { filtered: true, .. }));
-            if !is_filtered || self.interpreter.filter(letter.body) {
-                self.fulfil(wait, Outcome::Heard(letter.body));
-                taken += 1;
-            }
+    pub fn is_awaited(&self, awaited: Kind) -> bool {
+        self.waits.iter().any(|wait| matches!(wait.cause, Some(Cause::Next { kind, .. }) if kind == awaited))
+    }
+
+    pub fn has_heard(&self, wait: usize) -> bool {
+        matches!(self.waits[wait].outcome, Some(Outcome::Heard(_)))
+    }
+
+    /// Says whether the task took the message.
+    pub fn offer(&mut self, wait: usize, body: Body) -> bool {
+        let is_filtered = matches!(self.waits[wait].cause, Some(Cause::Next { filtered: true, .. }));
+        let takes = !is_filtered || self.interpreter.filter(body);
+        if takes {
+            self.fulfil(wait, Outcome::Heard(body));
         }
-        taken
+        takes
     }
 }

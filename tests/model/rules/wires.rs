@@ -1,17 +1,17 @@
-//! Wires and taps.
+//! Wires, taps and observers.
 
 use super::delivery::Letter;
 use super::listeners::{Life, Listener, Role};
 use super::{Model, Unwinds};
-use crate::cast::{Categories, Kind};
-use crate::log::{Answer, Code, Number};
-use crate::program::{Action, Script, Stage, WireSpec};
+use crate::cast::{Body, Categories, Kind};
+use crate::log::{Answer, Code, Entry, Loss, Number};
+use crate::program::{Action, Stage, WireSpec};
 
 #[derive(Clone)]
 pub struct Wire {
     spec: WireSpec,
     pub source: Option<Number>,
-    target: Option<Number>,
+    pub target: Option<Number>,
 }
 
 impl Model {
@@ -19,7 +19,7 @@ impl Model {
         let target = match spec.action {
             Action::To(who) | Action::Call(who, _) if self.actor(who).is_none() => return Answer::Done,
             Action::To(who) | Action::Call(who, _) => self.actor(who),
-            Action::Run(_) => None,
+            Action::Run(_) | Action::Modify(_) => None,
         };
         let source = spec.source.map(|who| self.pick(who));
         let owner = spec.owner.map(|who| self.pick(who)).or(self.acting()).or(source);
@@ -28,9 +28,9 @@ impl Model {
         self.add(Listener { life, priority: Some(spec.priority), ..Listener::new(role, owner, [spec.kind].into()) })
     }
 
-    pub fn tap(&mut self, categories: Categories, script: Script) -> Answer {
-        let kinds = Kind::ALL.into_iter().filter(|&kind| categories.hold(kind)).collect();
-        self.add(Listener::new(Role::Tap(script), self.acting(), kinds))
+    pub fn tap(&mut self, categories: Categories, role: Role) -> Answer {
+        let kinds = Kind::all().filter(|&kind| categories.hold(kind)).collect();
+        self.add(Listener::new(role, self.acting(), kinds))
     }
 
     /// Whether a listener's source, if it is a wire that has one, sent this.
@@ -45,7 +45,13 @@ impl Model {
 
     /// Says whether it acted.
     pub fn run_wire(&mut self, number: Number, wire: &Wire) -> Unwinds<bool> {
-        let Letter { kind, mut body, .. } = self.letter_in_hand();
+        let letter @ Letter { kind, mut body, .. } = self.letter_in_hand();
+        // A wire that has lost its owner but not its source hears nothing, and ends after the message.
+        let is_orphan = self.listeners[number].owner.is_some_and(|owner| !self.is_present(owner, &letter))
+            && wire.source.is_some_and(|source| self.exists(source));
+        if is_orphan || wire.target.is_some_and(|target| !self.can_hear(target, &letter)) {
+            return Ok(false);
+        }
         let passed = wire.spec.stages.iter().inspect(|&stage| self.count(stage)).all(|stage| match stage {
             Stage::Map => {
                 body = self.interpreter.map(body);
@@ -53,61 +59,68 @@ impl Model {
             }
             Stage::Filter => self.interpreter.filter(body),
         });
-        let acts = passed && wire.target.is_none_or(|target| self.is_enabled(target));
-        let owner = self.listeners[number].owner;
-        let mut result = Ok(());
-        if acts {
-            self.count(&wire.spec.action);
-            if wire.spec.once {
-                self.remove(number);
-            }
-            result = match (wire.spec.action, wire.target) {
-                (Action::To(_), Some(target)) => self.handle(target, Kind::Hit, body),
-                (Action::Call(_, script), target) => {
-                    self.act(target, true, |it| it.perform(Code::Action(body), script))
-                }
-                (Action::Run(script), _) => self.act(owner, false, |it| it.perform(Code::Action(body), script)),
-                (Action::To(_), None) => unreachable!("it was given a target"),
-            };
+        let lost = Entry::Lost { listener: number, message: kind.name(), loss: Loss::Wire };
+        let is_reentered = passed && self.listeners[number].is_running;
+        if is_reentered {
+            self.interpreter.note(lost.clone());
         }
+        let acts = passed && !is_reentered && wire.target.is_none_or(|target| self.is_switched_on(target));
+        let mut result = if acts { self.run_action(number, wire, body) } else { Ok(()) };
         let mut blamed = wire.target.unwrap_or(number);
         if let (Ok(()), Some(script)) = (&result, wire.spec.post) {
-            let owner = self.listeners[number].owner;
-            result = self.act(owner, false, |this| this.perform(Code::Post { acted: acts }, script));
-            blamed = number;
+            if self.listeners[number].is_posting {
+                self.interpreter.note(lost);
+            } else {
+                self.listeners[number].is_posting = true;
+                let owner = self.listeners[number].owner;
+                result = self.act(owner, false, |this| this.perform(Code::Post { acted: acts }, script));
+                (self.listeners[number].is_posting, blamed) = (false, number);
+            }
         }
         self.catch(result, Some(blamed), kind.name()).map(|()| acts)
     }
 
-    /// A wire ends at once with its target, and with its owner if it has no source.
-    pub fn end_wires_of_the_dead(&mut self) {
-        self.end_wires_where(|this, wire, owner| {
-            !this.all_exist([wire.target]) || (!this.all_exist([owner]) && wire.source.is_none())
-        });
+    fn run_action(&mut self, number: Number, wire: &Wire, body: Body) -> Unwinds {
+        self.count(&wire.spec.action);
+        if wire.spec.once {
+            // Even last words do not reach it again.
+            self.listeners[number].removed_by = None;
+            self.remove(number, None);
+        }
+        let owner = self.listeners[number].owner;
+        let (acting, body, script) = match wire.spec.action {
+            Action::To(_) => return self.handle(wire.target.expect("it was given a target"), Kind::Hit, body),
+            Action::Call(_, script) => (wire.target, body, script),
+            Action::Run(script) => (owner, body, script),
+            Action::Modify(script) => (owner, self.raise_vote(), script),
+        };
+        self.listeners[number].is_running = true;
+        let result = self.act(acting, wire.target.is_some(), |this| this.perform(Code::Action(body), script));
+        self.listeners[number].is_running = false;
+        result
     }
 
-    /// A wire that has lost its owner but not its source hears nothing, and ends after the message.
-    pub fn is_orphan(&self, number: Number) -> bool {
-        let Listener { role: Role::Wire(wire), owner, .. } = &self.listeners[number] else { return false };
-        !self.all_exist([*owner]) && self.all_exist([wire.source])
+    /// Ends the wires that have lost their owners but not their sources, as part of the same removal.
+    pub fn end_orphaned_wires(&mut self) {
+        for (wire, source) in self.wires_with_sources() {
+            if let Some(owner) = self.listeners[wire].owner.filter(|&it| !self.exists(it) && self.exists(source)) {
+                self.remove(wire, self.listeners[owner].removed_by);
+            }
+        }
     }
 
     /// A wire ends with its source, once that has nothing left on its way.
     pub fn end_idle_wires(&mut self) {
-        self.end_wires_where(|this, wire, _| {
-            let Some(source) = wire.source.filter(|&source| !this.exists(source)) else { return false };
-            !this.queue.iter().any(|it| this.is_broadcast_by(&it.letter, source) && !it.letter.posthumous)
-        });
-    }
-
-    fn end_wires_where(&mut self, ends: impl Fn(&Self, &Wire, Option<Number>) -> bool) {
-        for number in 0..self.listeners.len() {
-            let Listener { role: Role::Wire(wire), life: Life::Alive, owner, .. } = &self.listeners[number] else {
-                continue;
-            };
-            if ends(self, wire, *owner) {
-                self.listeners[number].life = Life::Removed;
+        for (wire, source) in self.wires_with_sources() {
+            let is_busy = self.queue.iter().any(|it| self.is_broadcast_by(&it.letter, source) && !it.letter.posthumous);
+            if self.listeners[source].life == Life::Gone && !is_busy {
+                self.drop_listener(wire);
             }
         }
+    }
+
+    fn wires_with_sources(&self) -> Vec<(Number, Number)> {
+        let source = |it: Number| if let Role::Wire(wire) = &self.listeners[it].role { wire.source } else { None };
+        self.living().filter_map(|wire| Some((wire, source(wire)?))).collect()
     }
 }

@@ -3,6 +3,7 @@
 use super::walk::Walk;
 use crate::kernel::Kernel;
 use crate::kernel::pending::{Call, Recipient, Way};
+use crate::kernel::raw::Cursor;
 use crate::kernel::world::{Awaited, Flags, Interest, PartIndex, PartQuery, Role};
 use crate::model::address::Marks;
 use crate::model::id::ListenerId;
@@ -31,19 +32,19 @@ impl Kernel {
 
     #[inline]
     fn listener(&self, slot: Slot, binding: BindingId) -> Recipient {
-        Recipient { rank: self.rank(slot, binding), slot, way: Way::Handler(binding) }
+        Recipient { rank: self.rank(slot, binding), slot, way: Way::Handler(binding), cursor: Cursor::END }
     }
 
     #[inline]
     fn attached(&self, slot: Slot, route: RouteId, way: Way) -> Recipient {
-        Recipient { rank: self.rank_of_attached(slot, route), slot, way }
+        Recipient { rank: self.rank_of_attached(slot, route), slot, way, cursor: Cursor::END }
     }
 
     #[inline]
     fn waiter(&self, wait: WaitSlot) -> Recipient {
         let tasks = &self.world.tasks;
         let rank = Rank::new(Tier::Tasks, 0, 0, tasks.wait_handle(wait).stamp);
-        Recipient { rank, slot: tasks.wait(wait).task, way: Way::Wait(wait) }
+        Recipient { rank, slot: tasks.wait(wait).task, way: Way::Wait(wait), cursor: Cursor::END }
     }
 
     fn tap(&self, slot: Slot, route: RouteId) -> Recipient {

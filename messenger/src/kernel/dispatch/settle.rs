@@ -206,7 +206,10 @@ impl Kernel {
     fn make_change(&mut self, change: Change) {
         match change {
             Change::Prioritise(id, priority) => {
-                self.world.nodes.live(id).into_iter().for_each(|slot| self.apply_priority(slot, Some(priority)));
+                // One that has ended since may yet hear last words.
+                if let Some(slot) = self.world.nodes.find(id, Flags::DROPPED) {
+                    self.apply_priority(slot, Some(priority));
+                }
             }
             Change::FinishTask(task) => self.finish_task(task),
             discarded @ (Change::Discard(_) | Change::DiscardTimer(_)) => drop(discarded),

@@ -41,11 +41,13 @@ pub(super) struct Walk {
 }
 
 impl Kernel {
-    /// The call that sent the current message, if that has removed anyone who might hear it.
+    /// The call that sent the current message, if that has removed anyone who might hear it or pass it upward.
     #[inline]
     pub(super) fn last_words_of(&self, arrival: Arrival) -> Option<Call> {
         let (Arrival::FollowUp(number) | Arrival::Nested(number, _)) = arrival else { return None };
-        Some(Call { number, actor: self.frame.address().sender }).filter(|&it| self.pending.last_words.has_hearers(it))
+        let address = self.frame.address();
+        let call = Call { number, actor: address.sender };
+        (address.marks.contains(Marks::UPWARD) || self.pending.last_words.has_hearers(call)).then_some(call)
     }
 
     /// Delivers the current message.
@@ -110,7 +112,9 @@ impl Kernel {
 
     fn walk_broadcast(&mut self, walk: &mut Walk, recipients: &mut Vec<Recipient>, mut message: AnyPayload<'_>) {
         let route = walk.route;
-        let is_walkable = self.prepare(route);
+        // Only a nested walk meets blanks. They have no rank by which to place a wire among them.
+        let has_wires = self.plans.has_unsourced_wires(route) || self.plans.has_sourced_wires(route);
+        let is_walkable = self.prepare(route) && (!has_wires || self.arena.is_fresh(route));
         let is_sticky = self.world.sticky.get(route).is_some();
         let is_screened =
             self.frame.address().marks.intersects(Marks::TO_TRANSIENT | Marks::NOT_TO_TRANSIENT | Marks::WATCHED);
@@ -122,9 +126,13 @@ impl Kernel {
         }
         let has_runs = !is_one_by_one && self.arena.has_members(route);
         let mut cursor = if has_runs { Cursor::START } else { Cursor::END };
+        if has_runs {
+            // Before anyone hears, since a nested call may give listeners new priorities.
+            recipients.iter_mut().for_each(|it| it.cursor = self.cursor_before(route, *it));
+        }
         for &recipient in recipients.iter() {
             if cursor != Cursor::END {
-                let next = self.cursor_before(route, recipient).max(cursor);
+                let next = recipient.cursor.max(cursor);
                 walk.heard += raw::walk_between(self, route, Letter::erased(message.reborrow()), cursor, next);
                 cursor = next;
             }

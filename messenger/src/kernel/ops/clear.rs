@@ -18,6 +18,7 @@ impl Kernel {
             let kept = self.forget(route);
             self.discard(kept);
         }
+        self.pending.signals.clear(Work::REPLAYS);
         for slot in self.world.nodes.oldest_first() {
             self.end_one(slot, None, false);
         }

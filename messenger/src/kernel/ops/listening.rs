@@ -57,7 +57,9 @@ impl Kernel {
     }
 
     pub(crate) fn set_priority(&mut self, id: ListenerId, priority: i32) {
-        self.defer(Change::Prioritise(id, priority));
+        if self.world.nodes.live(id).is_some() {
+            self.defer(Change::Prioritise(id, priority));
+        }
     }
 
     pub(super) fn set_categories(&mut self, slot: Slot, categories: CategorySet, on: bool) -> bool {

@@ -1,5 +1,6 @@
 //! Those who are to hear a message, but not by way of its dispatch list.
 
+use crate::kernel::raw::Cursor;
 use crate::model::index::{BindingId, Slot, WaitSlot};
 use crate::model::rank::Rank;
 
@@ -19,6 +20,8 @@ pub(crate) struct Recipient {
     pub(crate) rank: Rank,
     pub(crate) slot: Slot,
     pub(crate) way: Way,
+    /// Its place among the members of the dispatch list, where that is walked in runs.
+    pub(crate) cursor: Cursor,
 }
 
 /// Spare buffers, one for each level of nesting, so that delivering allocates nothing.

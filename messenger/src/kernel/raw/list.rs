@@ -69,7 +69,7 @@ pub(super) struct Run<H> {
 }
 
 /// A place between two members of a walkable list.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Cursor {
     pub(super) run: usize,
     pub(super) offset: usize,
