@@ -7,8 +7,15 @@ use std::sync::LazyLock;
 static SCRIPTED: LazyLock<String> = LazyLock::new(|| play(&[], ""));
 
 fn run(arguments: &[&str], input: &str) -> Output {
+    let features = if cfg!(feature = "wiring") {
+        "wiring"
+    } else if cfg!(feature = "serde") {
+        "serde"
+    } else {
+        ""
+    };
     let mut game = Command::new(env!("CARGO"))
-        .args(["run", "--quiet", "--example", "cards", "--"])
+        .args(["run", "--quiet", "--features", features, "--example", "cards", "--"])
         .args(arguments)
         .current_dir(env!("CARGO_MANIFEST_DIR"))
         .stdin(Stdio::piped())
@@ -99,4 +106,34 @@ fn a_hero_who_only_waits_loses() {
 fn an_unknown_argument_is_named() {
     let output = run(&["--foot"], "");
     assert!(!output.status.success() && String::from_utf8_lossy(&output.stderr).contains("`--foot` is neither"));
+}
+
+#[cfg(feature = "serde")]
+#[test]
+fn undo_brings_back_the_dead_their_effects_and_the_dice() {
+    let rest = "1 1\nend\n1 2\nend\n";
+    // The refused move between the two is not one to undo.
+    let story = play(&["--hand"], &format!("1 2\n9\nend\nundo\nundo\n{rest}"));
+    let (undone, after) = story.rsplit_once("You take that back.\n").unwrap();
+    assert_tells(undone, &["Fungus dies.", "Fungus's spores!"]);
+    assert_eq!(Some(after), play(&["--hand"], rest).split_once("Round 1\n").map(|(_, after)| after));
+    assert_tells(&play(&["--hand"], "undo\n"), &["There is nothing to undo."]);
+}
+
+#[cfg(feature = "serde")]
+#[test]
+fn cunning_monsters_play_what_hurts_most_and_their_trials_are_not_told() {
+    let plays = |arguments| {
+        let story = play(arguments, "end\n");
+        story.lines().filter(|line| line.contains(" plays ")).map(str::to_owned).collect::<Vec<_>>()
+    };
+    assert_eq!(plays(&["--hand"]), ["Louse plays Bite on Hero.", "Fungus plays Flex.", "Cactus plays Defend."]);
+    let worst = ["Louse plays Flurry on Hero.", "Fungus plays Bite on Hero.", "Cactus plays Bite on Hero."];
+    assert_eq!(plays(&["--hand", "--cunning"]), worst);
+}
+
+#[cfg(not(feature = "serde"))]
+#[test]
+fn undo_names_the_feature_that_it_needs() {
+    assert_tells(&play(&["--hand"], "undo\n"), &["For `undo` and `--cunning`, run with `--features serde`."]);
 }

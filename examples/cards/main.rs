@@ -1,4 +1,5 @@
 //! A short deck-building fight: `cargo run --example cards`. Add `-- --hand` to play it yourself, or a number as the seed.
+//! With `--features serde` you can type `undo`, and `--cunning` has the monsters look ahead.
 //!
 //! The `rules` play cards and land hits, and ask along the way how much each hit is worth. The `effects` only listen:
 //! delete one, or add your own, and no rule changes. All the state is in listeners, and only the `narrator` prints.
@@ -7,6 +8,8 @@ mod effects;
 mod narrator;
 mod player;
 mod rules;
+#[cfg_attr(not(feature = "serde"), path = "without_serde.rs")]
+mod what_if;
 
 use std::process::ExitCode;
 use std::{env, io};
@@ -18,13 +21,14 @@ use narrator::Narrator;
 use rules::{Begin, Card, Deck, Fight, Fighter, Monster};
 
 fn main() -> ExitCode {
-    let (mut seed, mut is_by_hand) = (7, false);
+    let (mut seed, mut is_by_hand, mut is_cunning) = (7, false, false);
     for argument in env::args().skip(1) {
         match argument.parse() {
             Ok(number) => seed = number,
             Err(_) if argument == "--hand" => is_by_hand = true,
+            Err(_) if argument == "--cunning" => is_cunning = true,
             Err(_) => {
-                eprintln!("`{argument}` is neither `--hand` nor a seed, which is a whole number");
+                eprintln!("`{argument}` is neither `--hand`, `--cunning` nor a seed, which is a whole number");
                 return ExitCode::FAILURE;
             }
         }
@@ -35,8 +39,8 @@ fn main() -> ExitCode {
     messenger.register(Narrator, All);
     messenger.send_to(fight, Begin);
     if !is_by_hand {
-        player::by_script(&mut messenger, fight);
-    } else if let Err(error) = player::by_hand(&mut messenger, fight, io::stdin().lock()) {
+        player::by_script(&mut messenger, fight, is_cunning);
+    } else if let Err(error) = player::by_hand(&mut messenger, fight, is_cunning, io::stdin().lock()) {
         eprintln!("cannot read your move: {error}");
         return ExitCode::FAILURE;
     }

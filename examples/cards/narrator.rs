@@ -1,6 +1,7 @@
 //! Puts the fight into words. It changes nothing, so the fight goes the same without it.
 
 use messenger::prelude::*;
+use messenger::{OnRestored, Restored};
 
 use crate::effects::{Block, Strength, Vulnerable};
 use crate::rules::*;
@@ -9,7 +10,7 @@ use crate::rules::*;
 #[derive(Message)]
 pub struct Prompt;
 
-#[derive(Clone)]
+#[listener(transient)]
 pub struct Narrator;
 
 #[handler]
@@ -76,6 +77,13 @@ impl OnRefused for Narrator {
 }
 
 #[handler]
+impl OnRestored for Narrator {
+    fn _on_restored(&mut self, _: &Restored, _: &mut Context) {
+        println!("You take that back.");
+    }
+}
+
+#[handler]
 impl OnPrompt for Narrator {
     fn _on_prompt(&mut self, _: &Prompt, cx: &mut Context) {
         let (Some(fight), Some(deck)) = (cx.first::<Fight>(), cx.first::<Deck>()) else { return };
@@ -86,7 +94,7 @@ impl OnPrompt for Narrator {
         for (number, &enemy) in (1..).zip(&fight.enemies) {
             println!("  enemy {number}: {}", describe(enemy, cx));
         }
-        println!("Type a card and an enemy, such as `2 1`, or `end` for your turn, or `quit`.");
+        println!("Type a card and an enemy, such as `2 1`, or `end` for your turn, `undo` or `quit`.");
     }
 }
 

@@ -4,6 +4,7 @@ use messenger::prelude::*;
 
 use crate::rules::*;
 
+#[cfg_attr(feature = "serde", listener(save), derive(serde::Serialize, serde::Deserialize))]
 #[derive(Clone, Default)]
 pub struct Block(pub u32);
 

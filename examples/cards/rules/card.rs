@@ -4,6 +4,7 @@ use messenger::prelude::*;
 
 use super::fighter::{Attack, Fighter, Gain, Status};
 
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[derive(Clone, Copy, Debug)]
 pub enum Card {
     Strike,

@@ -24,6 +24,7 @@ pub struct Play {
 pub struct Refused(pub &'static str);
 
 /// A part of the hero.
+#[cfg_attr(feature = "serde", listener(save), derive(serde::Serialize, serde::Deserialize))]
 #[derive(Clone)]
 pub struct Deck {
     pub hand: Vec<Card>,

@@ -1,6 +1,7 @@
 //! Random numbers that are the same for a seed on every machine.
 
 /// A linear congruential generator. It is plain data, so a copy of the game goes on as the game itself would.
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[derive(Clone)]
 pub struct Dice(pub u64);
 

@@ -30,6 +30,7 @@ pub struct FightEnded {
     pub winner: Option<Id<Fighter>>,
 }
 
+#[cfg_attr(feature = "serde", listener(save), derive(serde::Serialize, serde::Deserialize))]
 #[derive(Clone)]
 pub struct Fight {
     pub hero: Id<Fighter>,

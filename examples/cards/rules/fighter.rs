@@ -2,6 +2,7 @@
 
 use messenger::prelude::*;
 
+#[cfg_attr(feature = "serde", listener(save), derive(serde::Serialize, serde::Deserialize))]
 #[derive(Clone)]
 pub struct Fighter {
     pub name: String,
