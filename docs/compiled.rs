@@ -32,6 +32,10 @@ struct Rules;
 #[doc = include_str!("saving.md")]
 struct Saving;
 
+#[cfg(all(doctest, feature = "serde"))]
+#[doc = include_str!("snapshots.md")]
+struct Snapshots;
+
 #[cfg(doctest)]
 #[doc = include_str!("tasks.md")]
 struct Tasks;

@@ -23,7 +23,7 @@ pub struct Taunt {
     pub backer: Option<Id<Fighter>>,
 }
 
-#[derive(Debug, Message, Serialize, Deserialize)]
+#[derive(Clone, Debug, Message, Serialize, Deserialize)]
 #[message(save, coalesce)]
 pub struct Moved(pub u32);
 

@@ -92,7 +92,7 @@ fn an_old_snapshot_restores_all_of_the_state_that_made_it() {
 
 #[test]
 fn the_snapshot_in_the_guide_is_in_this_format() {
-    let (_, rest) = include_str!("../../docs/saving.md").split_once("```json").unwrap();
+    let (_, rest) = include_str!("../../docs/formats.md").split_once("```json").unwrap();
     let shown: serde_json::Value = serde_json::from_str(rest.split_once("```").unwrap().0).unwrap();
     assert_eq!(serde_json::to_value(from_json(shown.clone()).unwrap()).unwrap(), shown);
 }

@@ -6,6 +6,7 @@ use messenger::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::cast::*;
+use crate::tasks::{duelling, heard};
 
 const JSON: &str = include_str!("format-2.json");
 const POSTCARD: &[u8] = include_bytes!("format-2.postcard");
@@ -14,6 +15,7 @@ const POSTCARD: &[u8] = include_bytes!("format-2.postcard");
 struct Fixture {
     whole: Snapshot,
     orc: Snapshot,
+    tasks: Snapshot,
 }
 
 fn fixtures() -> [Fixture; 2] {
@@ -58,7 +60,11 @@ pub fn fight() -> Arena {
 
 fn made_today() -> Fixture {
     let Arena { messenger, orc, .. } = fight();
-    Fixture { whole: messenger.save().unwrap(), orc: messenger.save_owned(orc).unwrap() }
+    Fixture {
+        whole: messenger.save().unwrap(),
+        orc: messenger.save_owned(orc).unwrap(),
+        tasks: duelling().messenger.save().unwrap(),
+    }
 }
 
 #[test]
@@ -78,6 +84,13 @@ fn a_whole_messenger_goes_on_as_the_unbroken_one_does() {
         assert_eq!(heard, fight().play(secs(3)));
         let stabs = ["orc: Stab(8)", "orc: Stab(9)", "warrior: Stab(11)", "orc: Stab(12)"];
         assert_mentions(heard.join("\n"), &stabs);
+    }
+}
+
+#[test]
+fn tasks_go_on_as_the_unbroken_ones_do() {
+    for fixture in fixtures() {
+        assert_eq!(heard(Arena::restored(&fixture.tasks), |arena| arena), heard(duelling(), |arena| arena));
     }
 }
 

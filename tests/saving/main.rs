@@ -21,4 +21,5 @@ mod replacing;
 mod scale;
 mod senders;
 mod sticky;
+mod tasks;
 mod undeclared;

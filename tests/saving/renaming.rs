@@ -58,7 +58,10 @@ fn load_format(version: u32, name: &str, payload: &str) -> Result<Messenger, Res
         clock = Arena::new().json()["state"]["messenger"]["clocks"][0].take();
         (kept["owed_to"], kept["heard_by"]) = (json!([]), json!([]));
     }
-    let state = json!({ "messenger": { "clocks": [clock], "timers": [], "queue": [], "sticky": [kept] } });
+    let mut state = json!({ "messenger": { "clocks": [clock], "timers": [], "queue": [], "sticky": [kept] } });
+    if version == 2 {
+        state["messenger"]["tasks"] = Arena::new().json()["state"]["messenger"]["tasks"].take();
+    }
     let json = json!({ "format_version": version, "state": state });
     let mut messenger = Messenger::new();
     messenger.restore(&from_json(json).unwrap()).map(|()| messenger)

@@ -1,6 +1,6 @@
 //! Users' values as text, as a checksum and as a list of differences. Nothing here knows the rest of the crate.
 //!
-//! The text has JSON's shapes, so that a type which suits JSON suits it, and adds what JSON loses. `docs/saving.md`
+//! The text has JSON's shapes, so that a type which suits JSON suits it, and adds what JSON loses. `docs/formats.md`
 //! lists its forms. Saves hold it, so whatever has been written must stay readable.
 
 mod access;

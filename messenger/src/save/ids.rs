@@ -15,6 +15,15 @@ use crate::model::names::short_type_name;
 pub(crate) trait IdCodec {
     fn write(&self, id: ListenerId) -> Result<String, String>;
     fn read(&self, text: &str) -> Result<Option<ListenerId>, String>;
+
+    /// The text of an id of another sort, if it can have one.
+    fn write_other(&self, _: AnyId) -> Option<String> {
+        None
+    }
+
+    fn read_other(&self, _: IdSort, _: &str) -> Option<AnyId> {
+        None
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -94,13 +103,16 @@ fn with<R>(codec: Codec, work: impl FnOnce() -> R) -> R {
 
 const NO_CODEC: &str = "a listener id means nothing outside its messenger, and can be serialised only inside a message or a \
                         listener that is being saved; store the listener's `path` instead";
-const NOT_A_GAME: &str = "the id of a timer, a task or a clock can be serialised only by `save_game`";
+const NOT_A_GAME: &str = "the id of a timer, a task or a clock means nothing outside its messenger. `save_game` can hold all three, and `save` the first two";
 
 #[inline]
 fn write<S: Serializer>(id: AnyId, serializer: S) -> Result<S::Ok, S::Error> {
     let token = CODEC.with_borrow(|codec| match (codec, id) {
         (Some(Codec::Game(codec)), id) => codec.write(id),
         (Some(Codec::Listeners(codec)), AnyId::Listener(id)) => codec.write(id).map(Token::Text),
+        (Some(Codec::Listeners(codec)), id) => {
+            codec.write_other(id).map(Token::Text).ok_or_else(|| NOT_A_GAME.to_owned())
+        }
         (None, AnyId::Listener(_)) => Err(NO_CODEC.to_owned()),
         _ => Err(NOT_A_GAME.to_owned()),
     });
@@ -118,6 +130,9 @@ fn read<'de, D: Deserializer<'de>>(sort: IdSort, deserializer: D) -> Result<(Any
         (Some(Codec::Game(codec)), sort) => codec.read(sort, &text),
         (Some(Codec::Listeners(codec)), IdSort::Listener) => {
             codec.read(&text).map(|id| AnyId::Listener(id.unwrap_or(ListenerId::NOBODY)))
+        }
+        (Some(Codec::Listeners(codec)), sort) => {
+            codec.read_other(sort, &text).ok_or_else(|| format!("`{text}` is no such id"))
         }
         (None, IdSort::Listener) => Err(NO_CODEC.to_owned()),
         _ => Err(NOT_A_GAME.to_owned()),

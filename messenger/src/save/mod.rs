@@ -3,6 +3,7 @@
 pub(crate) mod calls;
 pub(crate) mod checked;
 mod column;
+mod copy;
 pub(crate) mod declared;
 pub(crate) mod erased;
 mod error;
@@ -12,8 +13,10 @@ pub(crate) mod inventory;
 mod names;
 mod optional;
 mod problems;
+mod records;
 mod ron_payloads;
 mod snapshot;
+mod strays;
 mod tape;
 mod task;
 mod timeline;

@@ -42,6 +42,10 @@ impl Problems {
         self.add(RestoreProblem::Invalid { entry: entry.to_string(), reason: reason.into() });
     }
 
+    pub(crate) fn missing(&mut self, path: &str) {
+        self.add(RestoreProblem::MissingPath { path: path.to_owned() });
+    }
+
     /// Gives `found`, and notes a problem if that is `None`.
     pub(crate) fn need<T>(
         &mut self,

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::records::{Image, Messages, NodeImage};
+use super::records::{Image, Messages, NodeImage, Numbering};
 use super::succession::Succession;
 use crate::kernel::pending::Work;
 use crate::kernel::value::TimerValue;
@@ -97,11 +97,16 @@ impl Kernel {
         self.put_queue(image, messages.queue);
         self.put_sticky(image, messages.sticky, &outgoing);
         image.notices.iter().for_each(|&(id, event)| self.add_life_notice(id, event, Marks::NOT_TO_TRANSIENT));
-        self.world.nodes.overtake(image.numbering.nodes);
-        self.world.time.overtake(image.numbering.timers, image.numbering.clocks);
+        self.overtake(image.numbering);
         self.post_news(changed, audience);
         image.unguarded.iter().for_each(|&id| self.pending.signals.guard_dropped(id));
         self.discard((values, replaced, tasks));
+    }
+
+    /// Makes all later ids of nodes, timers and clocks greater than those that another source has drawn.
+    pub(crate) fn overtake(&mut self, numbering: Numbering) {
+        self.world.nodes.overtake(numbering.nodes);
+        self.world.time.overtake(numbering.timers, numbering.clocks);
     }
 
     /// Gives each listener its value, and leaves in `values` those that it replaces.

@@ -11,8 +11,8 @@ use crate::kernel::value::TimerValue;
 use crate::kernel::world::{Awaited, Flags, Kept, Phase, Wait};
 use crate::kernel::{Kernel, Outcome};
 use crate::model::address::{Address, Marks};
-use crate::model::id::{ListenerId, TimerId};
-use crate::model::index::{RouteId, Slot, TimerSlot};
+use crate::model::id::{Handle, ListenerId, TimerId};
+use crate::model::index::{RouteId, Slot, TimerSlot, WaitNumber, WaitSlot};
 use crate::model::message::AnyMessage;
 use crate::model::time::Nanos;
 
@@ -114,27 +114,35 @@ impl Kernel {
     pub(super) fn put_waits(&mut self, image: &Image) {
         self.world.tasks.restore(image.outcomes.clone(), image.numbering.waits);
         image.ready.iter().for_each(|&task| self.make_ready(task, None));
-        for wait in &image.waits {
-            let Some(task) = self.world.nodes.live(wait.task) else { continue };
-            let awaited = match wait.awaited {
-                AwaitedImage::Message(message) => {
-                    self.add_route(message);
-                    self.invalidate(message.route);
-                    Awaited::Message(message.route)
+        image.waits.iter().for_each(|wait| self.resume_wait(Some(wait.handle), wait.task, wait.number, wait.awaited));
+    }
+
+    /// Adds a wait that its task has already begun: under a new handle, or under one that it has had before.
+    pub(crate) fn resume_wait(
+        &mut self,
+        handle: Option<Handle<WaitSlot>>,
+        task: ListenerId,
+        number: WaitNumber,
+        awaited: AwaitedImage,
+    ) {
+        let Some(task) = self.world.nodes.live(task) else { return };
+        let awaited = match awaited {
+            AwaitedImage::Message(message) => {
+                self.add_route(message);
+                self.invalidate(message.route);
+                Awaited::Message(message.route)
+            }
+            AwaitedImage::Task(other) => match self.world.nodes.live(other) {
+                Some(other) => Awaited::Task(other),
+                // It was transient, or a load has left it out.
+                None => {
+                    let has_finished = self.world.tasks.outcome(other.stamp) == Some(true);
+                    return self.fulfil(task, number, Outcome::Joined { has_finished }, None);
                 }
-                AwaitedImage::Task(other) => match self.world.nodes.live(other) {
-                    Some(other) => Awaited::Task(other),
-                    // Only a transient task can have ended.
-                    None => {
-                        let has_finished = self.world.tasks.outcome(other.stamp) == Some(true);
-                        self.fulfil(task, wait.number, Outcome::Joined { has_finished }, None);
-                        continue;
-                    }
-                },
-            };
-            self.world.tasks.add_wait(Some(wait.handle), Wait { task, number: wait.number, awaited });
-            self.offer_to_indexes(task);
-        }
+            },
+        };
+        self.world.tasks.add_wait(handle, Wait { task, number, awaited });
+        self.offer_to_indexes(task);
     }
 
     /// Drops the saved messages. The others keep their ages.

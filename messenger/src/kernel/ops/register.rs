@@ -85,13 +85,25 @@ impl Kernel {
     /// Adds a node that hears nothing yet. Its owner must be live.
     #[inline]
     pub(super) fn add_node(&mut self, kind: Kind, role: Role, owner: Option<Slot>, is_transient: bool) -> Slot {
+        self.add_node_as(None, kind, role, owner, is_transient)
+    }
+
+    #[inline]
+    pub(super) fn add_node_as(
+        &mut self,
+        id: Option<ListenerId>,
+        kind: Kind,
+        role: Role,
+        owner: Option<Slot>,
+        is_transient: bool,
+    ) -> Slot {
         let inherited =
             owner.map_or(Flags::empty(), |it| self.world.nodes.flags(it) & (Flags::DISABLED | Flags::TRANSIENT));
         let mut own = if is_transient { Flags::OWN_TRANSIENT | Flags::TRANSIENT } else { Flags::empty() };
         if (inherited | own).contains(Flags::TRANSIENT) {
             own.set(Flags::MADE_BY_THE_GAME, self.acting().is_some_and(|maker| !self.world.nodes.is_transient(maker)));
         }
-        let slot = self.world.nodes.insert(None, kind, role, inherited | own);
+        let slot = self.world.nodes.insert(id, kind, role, inherited | own);
         if let Some(owner) = owner {
             self.link(slot, owner);
             self.world.paths.inherit(slot, Some(owner));

@@ -4,13 +4,15 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
-use crate::kernel::Kernel;
 use crate::kernel::value::TimerValue;
-use crate::kernel::world::{ClockKind, ClockState, Flags, Kept, Phase, Terms};
+use crate::kernel::world::{ClockKind, ClockState, Flags, Kept, Phase, Role, Terms};
+use crate::kernel::{Kernel, TaskBody};
 use crate::model::address::Address;
+use crate::model::id::{ListenerId, TimerId};
 use crate::model::index::{ClockSlot, RouteId, Slot, TimerSlot};
 use crate::model::message::{AnyMessage, MessageType};
 use crate::model::origin::{CallSite, Origin};
+use crate::model::stamp::Stamp;
 use crate::model::time::Nanos;
 
 /// How far a timer has got.
@@ -19,6 +21,7 @@ pub(crate) struct Countdown {
     pub(crate) phase: Phase,
     pub(crate) remaining: Nanos,
     pub(crate) first_delay: Option<Nanos>,
+    pub(crate) frames_waited: u64,
     pub(crate) is_paused: bool,
 }
 
@@ -95,20 +98,43 @@ impl Kernel {
     /// As in `schedule`, a key in use passes to the newer timer.
     pub(crate) fn resume_timer(
         &mut self,
-        terms: Terms,
+        (id, terms): (TimerId, Terms),
         key: Option<Rc<str>>,
-        value: TimerValue,
+        value: Option<TimerValue>,
         countdown: Countdown,
         has_default_clock: bool,
         line: CallSite,
     ) {
         self.discard_timers(key.as_ref().and_then(|key| self.timers().keyed(terms.owner, key)));
-        let timer = self.add_timer(None, terms, key, Some(value), Some(line));
+        let timer = self.add_timer(Some(id), terms, key, value, Some(line));
         let time = &mut self.world.time;
         time.timers_mut().set_has_default_clock(timer, has_default_clock);
         time.timers_mut().set_first_delay(timer, countdown.first_delay);
         time.set(timer, countdown.phase, countdown.remaining);
         time.set_paused(timer, countdown.is_paused);
+        time.timers_mut().set_frames_waited(timer, countdown.frames_waited);
+    }
+
+    /// Adds a task that has already begun, under an id that is later than all others. Its name must be free.
+    pub(crate) fn resume_task_as(
+        &mut self,
+        id: ListenerId,
+        listener: Option<Slot>,
+        parent: Option<Slot>,
+        name: Option<Rc<str>>,
+        body: Rc<dyn TaskBody>,
+    ) {
+        let slot = self.add_node_as(Some(id), id.kind, Role::Task, parent.or(listener), false);
+        self.world.tasks.insert(slot, body, listener, name);
+    }
+
+    pub(crate) fn remember_outcome(&mut self, task: Stamp, has_finished: bool) {
+        self.world.tasks.remember(task, has_finished, false);
+    }
+
+    /// The tasks that run in the next delivering call.
+    pub(crate) fn ready_tasks(&self) -> impl Iterator<Item = ListenerId> {
+        self.pending.follow_ups.ready()
     }
 
     /// Queues a message that has already waited for `age`. It coalesces with none that is there.

@@ -107,6 +107,12 @@ impl Kernel {
         }
     }
 
+    #[inline]
+    pub(crate) fn sleep_terms(&self, task: Slot, wait: WaitNumber, span: Nanos) -> Terms {
+        let (owner, clock, reach) = (Some(task), self.world.nodes.clock(task), Reach::Parts);
+        Terms { span, sender: None, owner, target: None, clock, count: wait.0, route: None, repeat: None, reach }
+    }
+
     pub(crate) fn sleep(&mut self, task: Slot, wait: WaitNumber, until: Until, line: CallSite) {
         let clock = self.world.nodes.clock(task);
         let span = match until {
@@ -114,10 +120,7 @@ impl Kernel {
             Until::At(moment) => moment.since(self.clocks().now(clock)),
             Until::NextFrame => Nanos::ZERO,
         };
-        let (owner, reach) = (Some(task), Reach::Parts);
-        let terms =
-            Terms { span, sender: None, owner, target: None, clock, count: wait.0, route: None, repeat: None, reach };
-        let timer = self.add_timer(None, terms, None, None, Some(line));
+        let timer = self.add_timer(None, self.sleep_terms(task, wait, span), None, None, Some(line));
         match until {
             Until::After(_) | Until::At(_) => self.world.time.set_after(timer, span),
             Until::NextFrame => self.world.time.set(timer, Phase::NextFrame, Nanos::ZERO),

@@ -5,19 +5,19 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::copy::{copy_message, copy_timer};
-use super::strays::undeclared;
 use crate::kernel::image::{Contents, Image, Messages, Obstacle};
 use crate::kernel::{Flags, Kernel, TaskBody, TimerValue};
 use crate::model::id::ListenerId;
 use crate::model::index::WaitNumber;
 use crate::model::message::AnyMessage;
 use crate::save::column::Column;
+use crate::save::copy::{copy_message, copy_timer};
 use crate::save::error::SaveError;
 use crate::save::inventory::ListenerType;
 use crate::save::names::Named;
+use crate::save::strays::undeclared;
 use crate::save::task::record::Record;
-use crate::save::task::recorder::{Rebuilt, record_of};
+use crate::save::task::recorder::{Rebuilt, complete_record, present_record};
 
 /// All that is saved in a messenger, at one moment. [`Messenger::checkpoint`](crate::Messenger::checkpoint) makes one, and
 /// [`rewind`](crate::Messenger::rewind) goes to it. It lives only in memory; a [`SavedGame`](crate::SavedGame) goes to a file.
@@ -115,18 +115,6 @@ impl Checkpoint {
         let mut waits: Vec<_> = self.image.waits.iter().map(|wait| (wait.task, wait.number)).chain(sleeps).collect();
         waits.sort_unstable();
         waits
-    }
-}
-
-fn present_record(kernel: &Kernel, task: ListenerId) -> Option<Rc<Record>> {
-    record_of(&**kernel.tasks().body(kernel.nodes().live(task)?)?)
-}
-
-fn complete_record(kernel: &Kernel, task: ListenerId) -> Result<Rc<Record>, SaveError> {
-    let record = present_record(kernel, task).expect("a saved task has a record");
-    match record.flaw {
-        Some(cure) => Err(SaveError::Payload { message: record.function.naming().name, reason: cure.to_owned() }),
-        None => Ok(record),
     }
 }
 

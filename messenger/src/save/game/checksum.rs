@@ -5,7 +5,6 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::checkpoint::Checkpoint;
-use super::copy::calls_of;
 use crate::codec::{self, Digest};
 use crate::collections::Table;
 use crate::kernel::image::{AwaitedImage, Body, Hearing, Image, Structure, TimerImage};
@@ -15,6 +14,7 @@ use crate::model::id::{ClockId, ListenerId, TimerId};
 use crate::model::index::Slot;
 use crate::model::message::AnyMessage;
 use crate::model::stamp::Stamp;
+use crate::save::copy::calls_of;
 use crate::save::error::SaveError;
 use crate::save::ids::{AnyId, GameCodec, Token, with_game_codec};
 use crate::save::inventory::{ListenerType, WireRecipe};

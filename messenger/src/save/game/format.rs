@@ -5,21 +5,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::save::task::record::Entry;
+use crate::save::records::{Awaits, Due, Maybe, Span, records};
+use crate::save::task::stored::Task;
 use crate::save::versioned::Format;
 
 /// A listener, a wire, a task, a timer or a clock, as [`Reference`](super::reference::Reference) spells it. Empty for none.
 pub(crate) type Ref = String;
-
-macro_rules! records {
-    ($($item:item)*) => {$(
-        #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-        #[serde(rename_all = "snake_case", deny_unknown_fields)]
-        $item
-    )*};
-}
-
-pub(crate) use records;
 
 records! {
     /// Listeners, wires and tasks are numbered together from 0, oldest first.
@@ -54,12 +45,6 @@ records! {
         pub(super) queue: Vec<Queued>,
         pub(super) sticky: Vec<Sticky>,
         pub(super) notices: Vec<Notice>,
-    }
-
-    #[derive(Copy)]
-    pub(crate) enum Maybe<T> {
-        None,
-        Some(T),
     }
 
     /// A listener type, and what some listeners of it hear.
@@ -97,16 +82,6 @@ records! {
     pub(super) enum WireCode {
         Function { name: String, arguments: String },
         File { file: u32, position: u32, source: Ref, target: Ref, once: bool },
-    }
-
-    pub(super) struct Task {
-        pub(super) number: u32,
-        pub(super) function: String,
-        pub(super) version: u32,
-        pub(super) name: Maybe<String>,
-        pub(super) arguments: String,
-        pub(super) in_loop: bool,
-        pub(super) record: Vec<Entry<String>>,
     }
 
     pub(super) struct Gone {
@@ -149,13 +124,6 @@ records! {
         Own(Ref),
     }
 
-    /// Never has a name of its own, because not every format can hold `u64::MAX`.
-    #[derive(Copy)]
-    pub(crate) enum Span {
-        Ns(u64),
-        Never,
-    }
-
     /// A message's stable name, and its value.
     pub(crate) struct Message(pub(crate) String, pub(crate) String);
 
@@ -183,14 +151,6 @@ records! {
         pub(super) first_delay: Maybe<Span>,
     }
 
-    #[derive(Copy)]
-    pub(super) enum Due {
-        In(Span),
-        NextAdvance,
-        /// With how many frames have passed it over.
-        NextFrame(u64),
-    }
-
     pub(crate) enum To {
         All,
         Parts(Ref),
@@ -204,11 +164,6 @@ records! {
         pub(super) task: Ref,
         pub(super) number: u32,
         pub(super) awaits: Awaits,
-    }
-
-    pub(super) enum Awaits {
-        Message(String),
-        Task(Ref),
     }
 
     pub(super) struct Queued {
@@ -274,16 +229,4 @@ impl Game {
 impl Format for Game {
     const NAME: &'static str = "SavedGame";
     const VERSION: u32 = 1;
-}
-
-impl<T> From<Option<T>> for Maybe<T> {
-    fn from(value: Option<T>) -> Self {
-        value.map_or(Self::None, Self::Some)
-    }
-}
-
-impl<T> Maybe<T> {
-    pub(crate) fn get(&self) -> Option<&T> {
-        if let Self::Some(value) = self { Some(value) } else { None }
-    }
 }

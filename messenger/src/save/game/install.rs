@@ -1,15 +1,15 @@
 //! Making a checkpoint a messenger's game. All that can fail or run a user's code comes before the first change.
 
 use super::checkpoint::Checkpoint;
-use super::copy::is_same;
 use super::format::Game;
 use super::read;
-use super::strays::undeclared;
 use crate::api::Messenger;
 use crate::kernel::Kernel;
 use crate::kernel::image::{Audience, Contents, Image, Succession};
 use crate::model::origin::CallSite;
+use crate::save::copy::is_same;
 use crate::save::error::{RestoreError, RestoreProblem, SaveError};
+use crate::save::strays::undeclared;
 
 /// Begins a load or a rewind.
 #[track_caller]

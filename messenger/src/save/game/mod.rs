@@ -6,14 +6,12 @@
 
 mod checkpoint;
 pub(crate) mod checksum;
-pub(crate) mod copy;
 mod diff;
 mod file;
 pub(crate) mod format;
 pub(crate) mod install;
 pub(crate) mod read;
 pub(crate) mod reference;
-mod strays;
 pub(crate) mod write;
 
 use std::panic::Location;

@@ -2,12 +2,11 @@
 
 use std::fmt;
 
-use super::format::{Hears, Mark, Span};
+use super::format::{Hears, Mark};
 use crate::kernel::Interest;
 use crate::kernel::handler::HandlerSpec;
 use crate::model::address::Marks;
 use crate::model::names::short_type_name;
-use crate::model::time::Nanos;
 use crate::save::ids::IdSort;
 
 /// With the sign of its sort: `#3` is a live listener, `t~0` a timer that has ended, `c/menu` a transient clock.
@@ -66,18 +65,6 @@ pub(super) const MARKS: [(Mark, Marks); 4] = [
     (Mark::Imported, Marks::IMPORTED),
     (Mark::Posthumous, Marks::POSTHUMOUS),
 ];
-
-impl From<Nanos> for Span {
-    fn from(span: Nanos) -> Self {
-        if span == Nanos::NEVER { Self::Never } else { Self::Ns(span.0) }
-    }
-}
-
-impl From<Span> for Nanos {
-    fn from(span: Span) -> Self {
-        if let Span::Ns(span) = span { Self(span) } else { Self::NEVER }
-    }
-}
 
 impl From<Interest> for Hears {
     fn from(interest: Interest) -> Self {

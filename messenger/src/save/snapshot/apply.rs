@@ -4,21 +4,24 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::copy::copy;
+use super::check_tasks::PlannedTasks;
 use super::paths::Sender;
 use super::plan::{ClockKey, Plan, PlannedClock, Queued, Replaced, Sticky, Timed, reach};
-use crate::kernel::{Kernel, Terms, TimerValue};
+use crate::kernel::{Countdown, Kernel, Terms};
 use crate::model::address::Address;
 use crate::model::category::CategorySet;
-use crate::model::index::{ClockSlot, Slot};
+use crate::model::index::{ClockSlot, Slot, WaitNumber};
 use crate::model::origin::CallSite;
+use crate::save::copy::timer_value;
 use crate::save::version::FIRST_VERSION;
 
 pub(super) fn apply(kernel: &mut Kernel, plan: Plan<'_>, line: CallSite) {
     let is_first_format = plan.version == FIRST_VERSION;
     let mut apply = Apply { kernel, line, is_first_format, is_object: plan.is_object, departed: FxHashMap::default() };
     apply.clear(plan.replaced, &plan.clocks);
+    apply.kernel.overtake(plan.numbering);
     let clocks = apply.clocks(&plan.clocks);
+    apply.tasks(plan.tasks);
     plan.timers.into_iter().for_each(|timer| apply.timer(clocks[timer.clock], timer));
     plan.queue.into_iter().for_each(|queued| apply.queued(queued));
     plan.sticky.into_iter().for_each(|sticky| apply.sticky(sticky));
@@ -41,6 +44,7 @@ impl Apply<'_> {
     fn clear(&mut self, replaced: Replaced, clocks: &[PlannedClock<'_>]) {
         let kernel = &mut *self.kernel;
         kernel.discard_timers(replaced.timers);
+        replaced.tasks.into_iter().for_each(|task| kernel.end(task, None));
         if replaced.queued.contains(&true) {
             let mut goes = replaced.queued.into_iter();
             kernel.retain_queued(|_, _, _| goes.next() != Some(true));
@@ -89,7 +93,7 @@ impl Apply<'_> {
         }
     }
 
-    fn timer(&mut self, saved_clock: ClockSlot, Timed { message, target, owner, timing, saved, .. }: Timed<'_>) {
+    fn timer(&mut self, saved_clock: ClockSlot, Timed { id, message, target, owner, timing, saved, .. }: Timed<'_>) {
         let default = self.kernel.default_clock(owner, target);
         let has_default_clock = if self.is_first_format { saved_clock == default } else { saved.default_clock };
         // An object may come back among other surroundings, which have a clock of their own.
@@ -105,9 +109,25 @@ impl Apply<'_> {
             repeat: timing.repeat,
             reach: target.map(|_| reach(saved.reach)).unwrap_or_default(),
         };
-        let (key, value) =
-            (saved.key.as_deref().map(Rc::from), TimerValue::boxed(message.value, target.is_none(), copy));
-        self.kernel.resume_timer(terms, key, value, timing.countdown, has_default_clock, self.line);
+        let (key, value) = (saved.key.as_deref().map(Rc::from), timer_value(message.value, target.is_none()));
+        self.kernel.resume_timer((id, terms), key, Some(value), timing.countdown, has_default_clock, self.line);
+    }
+
+    fn tasks(&mut self, tasks: PlannedTasks<'_>) {
+        let kernel = &mut *self.kernel;
+        let slot = |kernel: &Kernel, task| kernel.nodes().live(task).expect("it has just been resumed");
+        tasks.outcomes.into_iter().for_each(|(task, has_finished)| kernel.remember_outcome(task, has_finished));
+        for task in tasks.running {
+            kernel.resume_task_as(task.id, task.listener, task.parent.map(|it| slot(kernel, it)), task.name, task.body);
+        }
+        for (id, task, sleep) in tasks.sleeps {
+            let (task, (phase, remaining, frames_waited)) = (slot(kernel, task), sleep.due.parts());
+            let terms = kernel.sleep_terms(task, WaitNumber(sleep.wait), sleep.span.into());
+            let countdown = Countdown { phase, remaining, first_delay: None, frames_waited, is_paused: sleep.paused };
+            kernel.resume_timer((id, terms), None, None, countdown, true, self.line);
+        }
+        tasks.ready.into_iter().for_each(|task| kernel.make_ready(task, None));
+        tasks.waits.into_iter().for_each(|(task, number, awaited)| kernel.resume_wait(None, task, number, awaited));
     }
 
     fn queued(&mut self, Queued { message, target, age, marks }: Queued) {

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::capture_clocks::ClockCapture;
+use super::capture_tasks;
 use super::fate::Fate;
 use super::file::Snapshot;
 use super::format::{
@@ -19,7 +20,7 @@ use crate::model::message::AnyMessage;
 use crate::model::target::Reach;
 use crate::model::time::Nanos;
 use crate::model::timer::Missed;
-use crate::save::calls::Calls;
+use crate::save::copy::calls_of;
 use crate::save::error::{SaveError, declared_at};
 use crate::save::optional::Optional;
 use crate::save::types;
@@ -38,15 +39,24 @@ pub(super) fn snapshot(kernel: &Kernel, object: Option<ListenerId>) -> Result<Sn
         return Err(SaveError::Interrupted);
     }
     let mut capture = Capture { kernel, paths, payloads: Payloads::default(), left_out: LeftOut::default() };
-    let mut clocks = ClockCapture::default();
+    let (mut clocks, tasks) = (ClockCapture::default(), capture.paths.tasks(Fate::Saved));
+    let timer_ids =
+        capture.paths.timers().into_iter().filter(|it| it.2 == Fate::Saved).map(|it| kernel.timers().id(it.0));
+    let timer_ids: Vec<_> = timer_ids.collect();
+    capture.payloads.introduce(
+        tasks.iter().map(|&task| kernel.nodes().id(task)),
+        &timer_ids,
+        kernel.tasks().outcomes(),
+    );
+    let tasks = capture_tasks::records(&capture.paths, &capture.payloads, &tasks, &timer_ids)?;
     let (timers, queue) = (capture.timers(&mut clocks)?, capture.queue()?);
     let clocks = clocks.into_records(&capture.paths)?;
     capture.left_out.unfinished(&capture.paths);
     let saved = if object.is_some() {
-        Saved::Object { clocks, timers, queue }
+        Saved::Object { clocks, timers, queue, tasks }
     } else {
         capture.left_out.incoming(&capture.paths);
-        Saved::Messenger { clocks, timers, queue, sticky: capture.sticky()? }
+        Saved::Messenger { clocks, timers, queue, sticky: capture.sticky()?, tasks }
     };
     Ok(Snapshot::new(saved, capture.left_out.into_lines()))
 }
@@ -184,7 +194,9 @@ impl Capture<'_> {
     }
 
     fn payload(&self, value: &dyn AnyMessage) -> Result<String, SaveError> {
-        self.payloads.write(&self.paths, calls(value.name())?, value)
+        types::check_name(value.name())?;
+        let calls = calls_of(value)?;
+        self.payloads.write(&self.paths, value.name(), |text| (calls.write)(value, text), calls.verify)
     }
 
     fn required(
@@ -195,18 +207,6 @@ impl Capture<'_> {
     ) -> Result<Optional<String>, SaveError> {
         slot.map(|slot| path_of(&self.paths, slot, of, role)).transpose().map(Into::into)
     }
-}
-
-fn calls(message: &'static str) -> Result<&'static Calls, SaveError> {
-    if let Some([present, earlier]) = types::reused(message) {
-        return Err(SaveError::ReusedName {
-            name: message,
-            present: declared_at(present),
-            earlier: declared_at(earlier),
-        });
-    }
-    let unlisted = || "`save` messages cannot register themselves on this platform, or from a plugin".to_owned();
-    Ok(types::by_name(message).map_err(|_| SaveError::Payload { message, reason: unlisted() })?.calls())
 }
 
 fn reach(reach: Reach) -> SavedReach {

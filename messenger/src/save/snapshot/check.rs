@@ -5,31 +5,36 @@
 use std::collections::HashSet;
 
 use super::check_clocks::ClockCheck;
-use super::copy::try_copy;
+use super::check_tasks::{self, NewIds};
 use super::format::{Saved, SavedQueued, SavedSticky, SavedTimer};
 use super::paths::{Paths, Sender};
 use super::payloads::Payloads;
 use super::plan::{Loaded, Plan, Queued, Replaced, Sticky, Timed, Timing, reach};
-use super::problems::{Entry, Problems, numbered};
-use crate::kernel::Kernel;
+use crate::kernel::{Kernel, Outcomes};
 use crate::model::address::Marks;
-use crate::model::id::ListenerId;
-use crate::model::index::Slot;
+use crate::model::id::{ListenerId, TimerId};
+use crate::model::index::{Kind, Slot};
+use crate::model::origin::CallSite;
 use crate::model::time::Nanos;
-use crate::save::error::{RestoreError, RestoreProblem, declared_at};
-use crate::save::types::{self, NameError};
+use crate::save::copy::copy_message;
+use crate::save::error::{RestoreError, RestoreProblem};
+use crate::save::problems::{At, Problems, numbered};
+use crate::save::types;
 
 pub(super) fn plan<'s>(
     kernel: &Kernel,
     object: Option<ListenerId>,
-    saved: &'s Saved,
-    version: u32,
+    (saved, version): (&'s Saved, u32),
+    kind_of_tasks: Kind,
+    line: CallSite,
 ) -> Result<Plan<'s>, RestoreError> {
     let paths = Paths::new(kernel, object).ok_or(RestoreProblem::Gone)?;
     let wrong_call = |reason: &str| RestoreProblem::Invalid { entry: "state".to_owned(), reason: reason.to_owned() };
-    let (clocks, timers, queue, sticky) = match (saved, object) {
-        (Saved::Messenger { clocks, timers, queue, sticky }, None) => (clocks, timers, queue, &sticky[..]),
-        (Saved::Object { clocks, timers, queue }, Some(_)) => (clocks, timers, queue, &[][..]),
+    let (clocks, timers, queue, sticky, tasks) = match (saved, object) {
+        (Saved::Messenger { clocks, timers, queue, sticky, tasks }, None) => {
+            (clocks, timers, queue, &sticky[..], tasks)
+        }
+        (Saved::Object { clocks, timers, queue, tasks }, Some(_)) => (clocks, timers, queue, &[][..], tasks),
         (Saved::Messenger { .. }, Some(_)) => Err(wrong_call("it was made by `save`, so it goes to `restore`"))?,
         (Saved::Object { .. }, None) => Err(wrong_call("it was made by `save_owned`, so it goes to `restore_owned`"))?,
     };
@@ -41,9 +46,23 @@ pub(super) fn plan<'s>(
     }
     let clocks = ClockCheck::new(clocks, &paths, &mut found);
     let mut check = Check { paths, payloads: Payloads::of_version(version), clocks, found };
-    let (timers, queue, sticky) = (check.timers(timers), check.queue(queue), check.sticky(sticky));
-    check.found.into_result()?;
-    Ok(Plan { version, is_object: object.is_some(), replaced, clocks: check.clocks.into_plan(), timers, queue, sticky })
+    let ids = NewIds::draw(kernel, kind_of_tasks, timers.len(), tasks);
+    check.payloads.introduce(ids.tasks.iter().copied(), &ids.timers, &Outcomes::default());
+    let (timers, queue, sticky) = (check.timers(timers, &ids.timers), check.queue(queue), check.sticky(sticky));
+    let mut tasks = check_tasks::plan(tasks, (&check.paths, &check.payloads, &ids), line, &mut check.found);
+    tasks.outcomes.extend(check.payloads.outcomes());
+    check.found.check()?;
+    Ok(Plan {
+        version,
+        is_object: object.is_some(),
+        replaced,
+        clocks: check.clocks.into_plan(),
+        timers,
+        queue,
+        sticky,
+        tasks,
+        numbering: ids.numbering,
+    })
 }
 
 /// As in the queue itself, what a bridge has brought in does not count.
@@ -62,9 +81,9 @@ struct Check<'a, 's> {
 }
 
 impl<'s> Check<'_, 's> {
-    fn timers(&mut self, timers: &'s [SavedTimer]) -> Vec<Timed<'s>> {
+    fn timers(&mut self, timers: &'s [SavedTimer], ids: &[TimerId]) -> Vec<Timed<'s>> {
         let mut keys = HashSet::new();
-        let timed = |(entry, saved): (Entry, &'s SavedTimer)| {
+        let timed = |(entry, saved): (At, &'s SavedTimer)| {
             let message = self.message(entry, &saved.message, &saved.payload, saved.sender.as_deref());
             let (target, owner) = (self.listener(saved.target.as_deref()), self.listener(saved.owner.as_deref()));
             let clock = self.clocks.find(&saved.clock, &self.paths, &mut self.found);
@@ -85,11 +104,11 @@ impl<'s> Check<'_, 's> {
             let message = message?;
             if timing.repeat.is_some()
                 && message.value.is_mutable()
-                && let Err(reason) = try_copy(&*message.value)
+                && let Err(reason) = copy_message(&*message.value)
             {
                 self.found.invalid(entry, format!("its message cannot be copied for each firing: {reason}"));
             }
-            Some(Timed { message, target, owner, clock: clock?, timing, saved })
+            Some(Timed { id: ids[entry.1], message, target, owner, clock: clock?, timing, saved })
         };
         numbered("timers", timers).filter_map(timed).collect()
     }
@@ -106,7 +125,7 @@ impl<'s> Check<'_, 's> {
     }
 
     fn queue(&mut self, queue: &[SavedQueued]) -> Vec<Queued> {
-        let queued = |(entry, saved): (Entry, &SavedQueued)| {
+        let queued = |(entry, saved): (At, &SavedQueued)| {
             let message = self.message(entry, &saved.message, &saved.payload, saved.sender.as_deref());
             let (target, age) = (self.listener(saved.target.as_deref()), self.age(entry, saved.age_ns));
             if self.is_outside(target) && target.is_some() == saved.target.is_some() {
@@ -123,7 +142,7 @@ impl<'s> Check<'_, 's> {
 
     fn sticky(&mut self, sticky: &[SavedSticky]) -> Vec<Sticky> {
         let mut routes = HashSet::new();
-        let kept = |(entry, saved): (Entry, &SavedSticky)| {
+        let kept = |(entry, saved): (At, &SavedSticky)| {
             let message = self.message(entry, &saved.message, &saved.payload, saved.sender.as_deref());
             let (age, message) = (self.age(entry, saved.age_ns), message?);
             let (name, kind) = (message.value.name(), message.value.message_type());
@@ -139,14 +158,9 @@ impl<'s> Check<'_, 's> {
         numbered("sticky", sticky).filter_map(kept).collect()
     }
 
-    fn message(&mut self, entry: Entry, name: &str, payload: &str, sender: Option<&str>) -> Option<Loaded> {
-        let saved = types::in_snapshot(name, self.payloads.version()).map_err(|error| match error {
-            NameError::Unknown => self.found.add(RestoreProblem::UnknownMessage { name: name.to_owned() }),
-            NameError::Ambiguous(types) => {
-                let types: Vec<_> = types.into_iter().map(declared_at).collect();
-                self.found.invalid("state", format!("the message `{name}` could be {}", types.join(" or ")));
-            }
-        });
+    fn message(&mut self, entry: At, name: &str, payload: &str, sender: Option<&str>) -> Option<Loaded> {
+        let saved =
+            types::in_snapshot(name, self.payloads.version()).map_err(|error| self.found.add(error.problem(name)));
         let sender: Option<Sender> =
             sender.and_then(|it| self.paths.find_sender(it).map_err(|path| self.found.missing(path)).ok());
         let saved = saved.ok()?;
@@ -159,7 +173,7 @@ impl<'s> Check<'_, 's> {
         path.and_then(|path| self.paths.find(path).ok_or_else(|| self.found.missing(path)).ok())
     }
 
-    fn age(&mut self, entry: Entry, age: u64) -> Nanos {
+    fn age(&mut self, entry: At, age: u64) -> Nanos {
         if let Some(Nanos(now)) = self.clocks.main_time().filter(|now| age > now.0) {
             self.found.invalid(entry, format!("its age of {age} ns is more than the main clock's {now} ns"));
         }

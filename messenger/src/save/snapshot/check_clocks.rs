@@ -6,9 +6,9 @@ use super::clock_name::ClockName;
 use super::format::SavedClock;
 use super::paths::Paths;
 use super::plan::{ClockKey, PlannedClock};
-use super::problems::{Entry, Problems, numbered};
 use crate::kernel::{ClockSetting, ClockState, FASTEST, NORMAL_SPEED};
 use crate::model::time::Nanos;
+use crate::save::problems::{At, Problems, numbered};
 
 const MAIN: ClockKey<'static> = ClockKey::Named("main");
 
@@ -61,13 +61,7 @@ impl<'s> ClockCheck<'s> {
         self.planned
     }
 
-    fn define(
-        &mut self,
-        entry: Entry,
-        saved: &'s SavedClock,
-        paths: &Paths<'_>,
-        found: &mut Problems,
-    ) -> Option<usize> {
+    fn define(&mut self, entry: At, saved: &'s SavedClock, paths: &Paths<'_>, found: &mut Problems) -> Option<usize> {
         let SavedClock { name, remainder, speed_billionths: speed, .. } = saved;
         if *speed > FASTEST as u64 * NORMAL_SPEED {
             let reason = format!("the clock `{name}` has a speed of {speed} billionths, and the highest is {FASTEST}");

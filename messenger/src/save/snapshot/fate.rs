@@ -1,14 +1,13 @@
 //! Which of the things that wait are saved, which are transient, and which have not been declared either.
 
-use std::any::Any;
-
 use super::paths::Paths;
+use crate::kernel::image::{Standing, Stray};
 use crate::kernel::{ClockKind, Role};
 use crate::model::address::{Address, Marks};
 use crate::model::index::{ClockSlot, Slot, TimerSlot};
 use crate::model::message::{AnyMessage, MessageInfo, MessageType};
-use crate::save::undeclared::{self, Undeclared};
-use crate::task::runner::Runner;
+use crate::save::strays::undeclared;
+use crate::save::undeclared::Undeclared;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Fate {
@@ -71,8 +70,17 @@ impl<'a> Paths<'a> {
         node.is_some_and(|node| self.kernel.nodes().is_transient(node))
     }
 
-    pub(super) fn tasks(&self) -> impl Iterator<Item = Slot> {
-        self.nodes().into_iter().filter(|&node| self.kernel.nodes().role(node) == Role::Task)
+    /// Those with this fate, oldest first.
+    pub(super) fn tasks(&self, fate: Fate) -> Vec<Slot> {
+        let (nodes, mut tasks) = (self.kernel.nodes(), self.nodes());
+        let fate_of = |task| match self.kernel.standing_of_node(task) {
+            Standing::Saved => Fate::Saved,
+            Standing::Transient => Fate::Transient,
+            Standing::Undeclared(_) => Fate::Undeclared,
+        };
+        tasks.retain(|&node| nodes.role(node) == Role::Task && fate_of(node) == fate);
+        tasks.sort_unstable_by_key(|&task| nodes.stamp(task));
+        tasks
     }
 
     /// The clocks whose state a snapshot holds.
@@ -114,11 +122,8 @@ impl<'a> Paths<'a> {
         let kept = kernel.sticky().iter().filter(|_| self.object().is_none());
         let kept = kept.map(|kept| (&*kept.value, Fate::of_type(kept.value.message_type().info)));
         let messages = timed.chain(queued).chain(kept).filter(|&(_, fate)| fate == Fate::Undeclared);
-        let tasks = self.tasks().filter(|&task| !self.is_transient(Some(task))).filter_map(|task| {
-            let runner = (&**kernel.tasks().body(task)? as &dyn Any).downcast_ref::<Runner>();
-            let line = runner.expect("every task has a runner").line();
-            Some(Undeclared::task(kernel.tasks().listener(task).map(|it| kernel.type_name(it)), line))
-        });
-        undeclared::listed(messages.map(|(message, _)| Undeclared::message(message.message_type().info)).chain(tasks))
+        let messages = messages.map(|(message, _)| Stray::Message(message.message_type().route));
+        let strays: Vec<_> = messages.chain(self.tasks(Fate::Undeclared).into_iter().map(Stray::Node)).collect();
+        (!strays.is_empty()).then(|| undeclared(kernel, strays))
     }
 }

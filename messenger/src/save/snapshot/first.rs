@@ -102,6 +102,7 @@ impl Saved {
                 timers: timers.into_iter().map(timer).collect(),
                 queue: queue.into_iter().map(queued).collect(),
                 sticky: sticky.into_iter().map(kept).collect(),
+                tasks: format::SavedTasks::default(),
             },
             Self::Object { clocks, timers } => {
                 let new =
@@ -110,6 +111,7 @@ impl Saved {
                     clocks: clocks.into_iter().map(new).map(clock).collect(),
                     timers: timers.into_iter().map(timer).collect(),
                     queue: Vec::new(),
+                    tasks: format::SavedTasks::default(),
                 }
             }
         }

@@ -1,4 +1,4 @@
-//! The records of format 2, which must load for ever. `docs/saving.md` describes them. Format 1 shares the enums
+//! The records of format 2, which must load for ever. `docs/formats.md` describes them. Format 1 shares the enums
 //! `Remaining`, `Span`, `Fires` and `SavedMissed`.
 //!
 //! Some formats store neither names nor lengths of fields, so nothing here may be renamed, reordered, skipped or added:
@@ -8,20 +8,33 @@
 use serde::{Deserialize, Serialize};
 
 use crate::save::optional::{Optional, Spelling};
+use crate::save::records::{self, Awaits, Due, records};
+use crate::save::task::stored::Task;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub(super) enum Saved {
-    Messenger { clocks: Vec<SavedClock>, timers: Vec<SavedTimer>, queue: Vec<SavedQueued>, sticky: Vec<SavedSticky> },
-    Object { clocks: Vec<SavedClock>, timers: Vec<SavedTimer>, queue: Vec<SavedQueued> },
+    Messenger {
+        clocks: Vec<SavedClock>,
+        timers: Vec<SavedTimer>,
+        queue: Vec<SavedQueued>,
+        sticky: Vec<SavedSticky>,
+        tasks: SavedTasks,
+    },
+    Object {
+        clocks: Vec<SavedClock>,
+        timers: Vec<SavedTimer>,
+        queue: Vec<SavedQueued>,
+        tasks: SavedTasks,
+    },
 }
 
 impl Saved {
     /// Visits each optional field that has no value, with its list, its place there and its name.
     pub(super) fn each_unset(&mut self, mut visit: impl FnMut(&'static str, usize, &'static str, &mut Spelling)) {
         let (clocks, timers, queue, sticky): (_, _, _, &mut [_]) = match self {
-            Self::Messenger { clocks, timers, queue, sticky } => (clocks, timers, queue, sticky),
-            Self::Object { clocks, timers, queue } => (clocks, timers, queue, &mut []),
+            Self::Messenger { clocks, timers, queue, sticky, .. } => (clocks, timers, queue, sticky),
+            Self::Object { clocks, timers, queue, .. } => (clocks, timers, queue, &mut []),
         };
         let mut field = |list, at, name, unset: Option<&mut Spelling>| unset.map(|it| visit(list, at, name, it));
         for (at, clock) in clocks.iter_mut().enumerate() {
@@ -181,4 +194,44 @@ pub(super) struct SavedSticky {
     pub(super) owed_to: Vec<String>,
     /// Those who have heard it, and no longer listen.
     pub(super) heard_by: Vec<String>,
+}
+
+records! {
+    /// Tasks are numbered from 0. Each list but the last is oldest first.
+    #[derive(Default)]
+    pub(super) struct SavedTasks {
+        pub(super) running: Vec<SavedTask>,
+        pub(super) sleeps: Vec<SavedSleep>,
+        pub(super) waits: Vec<SavedWait>,
+        /// Those that run in the next delivering call.
+        pub(super) ready: Vec<u32>,
+    }
+
+    pub(super) struct SavedTask {
+        pub(super) owner: TaskOwner,
+        pub(super) task: Task,
+    }
+
+    pub(super) enum TaskOwner {
+        Nobody,
+        Listener(String),
+        Task(u32),
+    }
+
+    /// It runs on its listener's clock.
+    pub(super) struct SavedSleep {
+        pub(super) task: u32,
+        pub(super) wait: u32,
+        /// How many of the snapshot's timers were scheduled before it.
+        pub(super) older_timers: u32,
+        pub(super) span: records::Span,
+        pub(super) due: Due,
+        pub(super) paused: bool,
+    }
+
+    pub(super) struct SavedWait {
+        pub(super) task: u32,
+        pub(super) wait: u32,
+        pub(super) awaits: Awaits,
+    }
 }

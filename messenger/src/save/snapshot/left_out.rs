@@ -28,9 +28,9 @@ impl LeftOut {
         *self.messages.entry((entry, message, why)).or_default() += 1;
     }
 
-    /// Counts the tasks, and what a panic has left on its way. All of them are transient.
+    /// Counts the transient tasks, and what a panic has left on its way.
     pub(super) fn unfinished(&mut self, paths: &Paths<'_>) {
-        for task in paths.tasks() {
+        for task in paths.tasks(Fate::Transient) {
             let path = paths.kernel.tasks().listener(task).and_then(|listener| paths.name(listener));
             self.note(path.map_or_else(|| "task, transient".to_owned(), |it| format!("task of `{it}`, transient")), 1);
         }

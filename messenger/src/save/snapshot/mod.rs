@@ -6,10 +6,11 @@
 mod apply;
 mod capture;
 mod capture_clocks;
+mod capture_tasks;
 mod check;
 mod check_clocks;
+mod check_tasks;
 mod clock_name;
-mod copy;
 mod fate;
 mod file;
 mod first;
@@ -18,7 +19,6 @@ mod left_out;
 mod paths;
 mod payloads;
 mod plan;
-mod problems;
 
 use std::panic::Location;
 
@@ -26,6 +26,7 @@ pub use file::Snapshot;
 
 use super::error::{RestoreError, SaveError};
 use crate::api::Messenger;
+use crate::kernel::Role;
 use crate::model::id::ListenerId;
 
 impl Messenger {
@@ -123,7 +124,8 @@ impl Messenger {
         // A listener whose guard has been dropped must be gone before any path is looked up.
         self.edit().tidy();
         let records = snapshot.records()?;
-        let plan = check::plan(&self.kernel, object, &records, snapshot.version())?;
+        let tasks = self.kernel.kind_of_role(Role::Task);
+        let plan = check::plan(&self.kernel, object, (&records, snapshot.version()), tasks, Location::caller())?;
         apply::apply(&mut self.kernel, plan, Location::caller());
         self.done(Ok(()))
     }

@@ -2,11 +2,14 @@
 
 use rustc_hash::FxHashSet;
 
+use super::check_tasks::PlannedTasks;
 use super::fate::Fate;
 use super::format::{Fires, FirstDelay, Remaining, SavedMissed, SavedReach, SavedTimer, Span};
 use super::paths::{Paths, Sender};
+use crate::kernel::image::Numbering;
 use crate::kernel::{ClockKind, ClockSetting, Countdown, Phase};
 use crate::model::address::Marks;
+use crate::model::id::TimerId;
 use crate::model::index::{RouteId, Slot, TimerSlot};
 use crate::model::target::Reach;
 use crate::model::time::Nanos;
@@ -22,11 +25,15 @@ pub(super) struct Plan<'s> {
     pub(super) timers: Vec<Timed<'s>>,
     pub(super) queue: Vec<Queued>,
     pub(super) sticky: Vec<Sticky>,
+    pub(super) tasks: PlannedTasks<'s>,
+    /// How far the new ids go.
+    pub(super) numbering: Numbering,
 }
 
 /// What a save would hold now.
 pub(super) struct Replaced {
     pub(super) timers: Vec<TimerSlot>,
+    pub(super) tasks: Vec<Slot>,
     /// Whether each queued message is among them.
     pub(super) queued: Vec<bool>,
     pub(super) sticky: Vec<RouteId>,
@@ -44,6 +51,7 @@ impl Replaced {
         };
         Self {
             timers: paths.timers().into_iter().filter(|it| it.2 == Fate::Saved).map(|(slot, ..)| slot).collect(),
+            tasks: paths.tasks(Fate::Saved),
             queued: kernel.queue().iter().map(|(at, ..)| paths.fate_in_queue(at) == Some(Fate::Saved)).collect(),
             sticky: kept.filter(|_| paths.object().is_none()).map(|kept| kept.route).collect(),
             own_clocks: paths.held_clocks().into_iter().filter_map(holder).collect(),
@@ -74,6 +82,7 @@ pub(super) struct Loaded {
 }
 
 pub(super) struct Timed<'s> {
+    pub(super) id: TimerId,
     pub(super) message: Loaded,
     pub(super) target: Option<Slot>,
     pub(super) owner: Option<Slot>,
@@ -152,7 +161,7 @@ impl Timing {
                 refuse(format!("its remaining time of {ns} ns is longer than its {noun} of {} ns", longest.0));
             }
         }
-        let countdown = Countdown { phase, remaining, first_delay, is_paused: timer.paused };
+        let countdown = Countdown { phase, remaining, first_delay, frames_waited: 0, is_paused: timer.paused };
         Self { countdown, span, repeat, times_left }
     }
 }

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::save::game::format::{Game, Maybe, Message, Ref, Span, To, records};
+use crate::save::game::format::{Game, Message, Ref, To};
+use crate::save::records::{Maybe, Span, records};
 use crate::save::versioned::Format;
 
 records! {

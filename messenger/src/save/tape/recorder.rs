@@ -19,9 +19,10 @@ use crate::model::origin::Via;
 use crate::model::time::Nanos;
 use crate::save::error::SaveError;
 use crate::save::game::checksum::Checksums;
-use crate::save::game::format::{Game, Maybe};
+use crate::save::game::format::Game;
 use crate::save::game::install::take_settled;
 use crate::save::game::write;
+use crate::save::records::Maybe;
 
 pub(super) struct Recorder {
     cast: Rc<Cast>,

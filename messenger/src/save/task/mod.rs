@@ -3,6 +3,7 @@
 mod handle;
 pub(crate) mod record;
 pub(crate) mod recorder;
+pub(crate) mod stored;
 
 use std::fmt;
 use std::panic::Location;

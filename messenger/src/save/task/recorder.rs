@@ -12,6 +12,7 @@ use crate::model::fault::Fault;
 use crate::model::id::{ListenerId, TaskId};
 use crate::model::index::WaitNumber;
 use crate::model::message::MessageType;
+use crate::save::error::SaveError;
 use crate::save::names::Named;
 use crate::save::types::earlier_names;
 use crate::save::value::{Shared, ValueType};
@@ -62,10 +63,20 @@ pub(super) fn runner(kernel: &Kernel, id: ListenerId, record: Rc<Record>) -> (Rc
     (runner, recorder)
 }
 
-/// The record of a saved task.
-pub(crate) fn record_of(task: &dyn TaskBody) -> Option<Rc<Record>> {
-    let journal: &dyn Any = &**(task as &dyn Any).downcast_ref::<Runner>()?.journal()?;
+/// The record of a task, if that is live and saved.
+pub(crate) fn present_record(kernel: &Kernel, task: ListenerId) -> Option<Rc<Record>> {
+    let body: &dyn Any = &**kernel.tasks().body(kernel.nodes().live(task)?)?;
+    let journal: &dyn Any = &**body.downcast_ref::<Runner>()?.journal()?;
     Some(Rc::clone(&journal.downcast_ref::<Recorder>()?.record.borrow()))
+}
+
+/// The same for a task that must be both, unless its record has a flaw.
+pub(crate) fn complete_record(kernel: &Kernel, task: ListenerId) -> Result<Rc<Record>, SaveError> {
+    let record = present_record(kernel, task).expect("a saved task has a record");
+    match record.flaw {
+        Some(cure) => Err(SaveError::Payload { message: record.function.naming().name, reason: cure.to_owned() }),
+        None => Ok(record),
+    }
 }
 
 /// A task that has been brought to the end of its record. The kernel has heard nothing of it.

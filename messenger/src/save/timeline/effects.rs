@@ -14,7 +14,7 @@ use crate::model::id::TimerId;
 use crate::model::index::RouteId;
 use crate::model::message::AnyMessage;
 use crate::model::origin::Via;
-use crate::save::game::copy::{Stamped, fingerprint};
+use crate::save::copy::{Stamped, fingerprint};
 use crate::save::ids::with_game_codec;
 
 /// Equal for messages that count as the same.

@@ -56,7 +56,7 @@ pub(crate) fn game(
     let mut reader =
         Reader { kernel, game, outline: &outline, ids: &ids, problems, contents: Contents::default(), line };
     let image = with_game_codec(ids.clone(), || reader.image());
-    ids.missing_paths().into_iter().for_each(|path| reader.problems.add(RestoreProblem::MissingPath { path }));
+    ids.missing_paths().into_iter().for_each(|path| reader.problems.missing(&path));
     reader.problems.check()?;
     let heirs = succession::heirs(&image, kernel, &kept);
     Ok((image, reader.contents, Succession { is_load: true, kept, heirs }))

@@ -19,6 +19,7 @@ use crate::save::ids::IdSort;
 use crate::save::inventory::{ListenerType, WireFunction};
 use crate::save::names::Named;
 use crate::save::problems::{At, numbered};
+use crate::save::task::stored::catching;
 use crate::wire::IntoWire;
 
 type Columns = rustc_hash::FxHashMap<Kind, (Box<dyn Column>, Vec<ListenerId>)>;
@@ -134,11 +135,7 @@ impl Reader<'_> {
         match &wire.code {
             WireCode::Function { arguments, .. } => {
                 let function = function?;
-                let built = self.problems.read(
-                    super::tasks::catching(|| (function.call)(arguments)),
-                    at,
-                    function.naming().name,
-                )?;
+                let built = self.problems.read(catching(|| (function.call)(arguments)), at, function.naming().name)?;
                 let (wire, code) = built.into_wire().into_parts();
                 Some(WireImage {
                     message: wire.message,

@@ -8,11 +8,12 @@ use crate::kernel::image::Hearing;
 use crate::kernel::{Kernel, Role};
 use crate::model::id::ListenerId;
 use crate::model::index::Kind;
-use crate::save::game::format::{Game, Gone, Place, Task, Wire, WireCode};
+use crate::save::game::format::{Game, Gone, Place, Wire, WireCode};
 use crate::save::game::reference::Reference;
 use crate::save::ids::IdSort;
 use crate::save::inventory::{ListenerType, TaskFunction, WireFunction};
 use crate::save::problems::{At, Problems, numbered};
+use crate::save::task::stored::Task;
 
 pub(super) enum What<'a> {
     Listener(&'static ListenerType, Rc<Hearing>, &'a str),
@@ -52,7 +53,7 @@ impl Node<'_> {
 
     /// Whether it is a task that starts again, because its function has a new version.
     pub(super) fn restarts(&self) -> bool {
-        matches!(self.what, What::Task(task, function) if task.version < function.version)
+        matches!(self.what, What::Task(task, function) if task.restarts(function))
     }
 }
 

@@ -14,11 +14,12 @@ use crate::model::target::Reach;
 use crate::model::time::Nanos;
 use crate::model::timer::Missed;
 use crate::save::calls::Calls;
+use crate::save::copy::timer_value;
 use crate::save::error::RestoreProblem;
-use crate::save::game::copy::timer_value;
-use crate::save::game::format::{Due, Mark, Message, Purpose, Span, Timer, To};
+use crate::save::game::format::{Mark, Message, Purpose, Timer, To};
 use crate::save::game::reference::MARKS;
 use crate::save::problems::{At, Problems, numbered};
+use crate::save::records::Span;
 use crate::save::types;
 use crate::save::version::VERSION;
 
@@ -68,11 +69,7 @@ impl Reader<'_> {
     fn timer(&mut self, timer: &Timer, at: At) -> Option<TimerImage> {
         let clock = self.clock(&timer.clock, at);
         let clock = self.problems.need(clock, at, || "it has no clock".to_owned())?;
-        let (phase, remaining, frames_waited) = match timer.due {
-            Due::In(remaining) => (Phase::Moment, remaining.into(), 0),
-            Due::NextAdvance => (Phase::NextAdvance, Nanos::ZERO, 0),
-            Due::NextFrame(frames) => (Phase::NextFrame, Nanos::ZERO, frames.min(u32::MAX.into())),
-        };
+        let (phase, remaining, frames_waited) = timer.due.parts();
         let (span, reach) = (timer.span.into(), Reach::Parts);
         let mut image = TimerImage {
             id: self.ids.timer(at.1),

@@ -10,12 +10,12 @@ use std::rc::Rc;
 use numbers::Numbers;
 
 use super::checkpoint::Checkpoint;
-use super::copy::calls_of;
 use super::format::{Game, Message, Ref};
 use crate::codec;
 use crate::kernel::Kernel;
 use crate::model::id::ListenerId;
 use crate::model::message::AnyMessage;
+use crate::save::copy::calls_of;
 use crate::save::error::SaveError;
 use crate::save::ids::with_game_codec;
 use crate::save::inventory::ListenerType;

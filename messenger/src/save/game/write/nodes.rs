@@ -9,12 +9,12 @@ use crate::kernel::Flags;
 use crate::kernel::image::{Body, Hearing, NodeImage, TaskImage, WireImage};
 use crate::model::index::Kind;
 use crate::save::error::SaveError;
-use crate::save::game::format::{Game, Gone, Place, Remains, Setup, Task, Wire, WireCode};
+use crate::save::game::format::{Game, Gone, Place, Remains, Setup, Wire, WireCode};
 use crate::save::game::reference::arguments_of;
-use crate::save::inventory::{ListenerType, TaskFunction, WireFunction, WireRecipe};
+use crate::save::inventory::{ListenerType, WireFunction, WireRecipe};
 use crate::save::names::Named;
-use crate::save::task::record::{Record, Value};
-use crate::save::value::AnyValue;
+use crate::save::task::record::Record;
+use crate::save::task::stored::Task;
 
 impl Writer<'_> {
     pub(super) fn nodes(&self, game: &mut Game) -> Result<(), SaveError> {
@@ -109,21 +109,7 @@ impl Writer<'_> {
     }
 
     fn task(&self, number: u32, task: &TaskImage, record: &Record) -> Result<Task, SaveError> {
-        let name = TaskFunction::names().name_of(record.function)?;
-        let value = |value: &Value| match value {
-            Value::Unit => self.value(name, &() as &dyn AnyValue),
-            Value::Held(value) => self.value(name, &**value),
-            Value::Unread(text) => Ok(text.to_string()),
-        };
-        Ok(Task {
-            number,
-            function: name.to_owned(),
-            version: record.function.version,
-            name: task.name.as_deref().map(str::to_owned).into(),
-            arguments: self.value(name, &*record.arguments)?,
-            in_loop: record.is_in_loop,
-            record: record.entries.iter().map(|entry| entry.try_map(value)).collect::<Result<_, _>>()?,
-        })
+        Task::of(number, task.name.as_deref(), record, |of, value| self.value(of, value))
     }
 
     pub(super) fn gone(&self) -> Result<Vec<Gone>, SaveError> {

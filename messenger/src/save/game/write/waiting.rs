@@ -1,8 +1,8 @@
 //! Writing clocks, and all that waits.
 
 use super::Writer;
+use crate::kernel;
 use crate::kernel::image::{AwaitedImage, ClockImage, TimerImage};
-use crate::kernel::{self, Phase};
 use crate::model::address::{Address, Marks};
 use crate::model::id::ListenerId;
 use crate::model::lifecycle::LifeEvent;
@@ -12,6 +12,7 @@ use crate::model::timer::Missed;
 use crate::save::error::SaveError;
 use crate::save::game::format::*;
 use crate::save::game::reference::MARKS;
+use crate::save::records::{Awaits, Due, Span};
 
 impl Writer<'_> {
     pub(super) fn waiting(&self, game: &mut Game) -> Result<(), SaveError> {
@@ -123,11 +124,7 @@ impl Writer<'_> {
             clock: self.numbers.clock(terms.clock),
             default_clock: timer.has_default_clock,
             span: terms.span.into(),
-            due: match timer.phase {
-                Phase::Moment => Due::In(timer.remaining.into()),
-                Phase::NextAdvance => Due::NextAdvance,
-                Phase::NextFrame => Due::NextFrame(timer.frames_waited),
-            },
+            due: Due::new(timer.phase, timer.remaining, timer.frames_waited),
             paused: timer.is_paused,
         })
     }

@@ -53,7 +53,7 @@ pub(crate) fn copy_message(message: &dyn AnyMessage) -> Result<Box<dyn AnyMessag
 }
 
 #[inline]
-pub(super) fn copy_timer(value: &TimerValue) -> Result<TimerValue, SaveError> {
+pub(crate) fn copy_timer(value: &TimerValue) -> Result<TimerValue, SaveError> {
     value.duplicate().map_or_else(|| Ok(timer_value(copy_message(value.message())?, value.is_shared())), Ok)
 }
 
@@ -76,7 +76,7 @@ pub(crate) fn fingerprint(message: &dyn AnyMessage) -> Option<u64> {
     (calls_of(message).ok()?.digest)(message, &mut digest).ok().map(|()| digest.finish())
 }
 
-pub(super) fn is_same(one: &dyn AnyMessage, other: &dyn AnyMessage) -> bool {
+pub(crate) fn is_same(one: &dyn AnyMessage, other: &dyn AnyMessage) -> bool {
     let [one, other] = with_game_codec(Rc::new(Stamped(AnyId::stamp)), || [one, other].map(fingerprint));
     one.is_some() && one == other
 }
