@@ -7,6 +7,7 @@
 
 mod arguments;
 mod category;
+mod docs;
 mod errors;
 mod handler;
 mod listener;
@@ -19,7 +20,8 @@ mod task;
 mod wire;
 
 use proc_macro::TokenStream;
-use syn::parse_macro_input;
+use syn::punctuated::Punctuated;
+use syn::{Ident, Token, parse_macro_input};
 
 #[allow(missing_docs, reason = "documented where it is re-exported")]
 #[proc_macro_derive(Category, attributes(category))]
@@ -55,4 +57,17 @@ pub fn task(options: TokenStream, item: TokenStream) -> TokenStream {
 #[proc_macro_attribute]
 pub fn wire(options: TokenStream, item: TokenStream) -> TokenStream {
     wire::attribute(options.into(), item.into()).into()
+}
+
+#[doc(hidden)]
+#[proc_macro_attribute]
+pub fn without_examples(_: TokenStream, item: TokenStream) -> TokenStream {
+    docs::without_examples(parse_macro_input!(item)).into()
+}
+
+#[doc(hidden)]
+#[proc_macro]
+pub fn manual(pages: TokenStream) -> TokenStream {
+    let pages = parse_macro_input!(pages with Punctuated::<Ident, Token![,]>::parse_terminated);
+    docs::manual(&Vec::from_iter(pages)).into()
 }

@@ -36,8 +36,10 @@
 //! 3. Nothing vanishes in silence.
 //! 4. The cost of a hand-written loop.
 //! 5. Few concepts. There are five: [message](macro@Message), [category](macro@Category),
-//!    [listener](Messenger::register), [timer](Timer) and [task](Task). A [wire](Wire) is a listener, and a game object
-//!    or a scene is a listener that [owns](Messenger::group) others.
+//!    [listener](Messenger::register), [timer](Timer) and [task](Task). A [wire](Wire) connects two listeners, and a game
+//!    object or a scene is a listener that [owns](Messenger::group) others.
+//!
+//! The [guide](manual::guide) goes from one message to a saved game, and the [manual] has the rest.
 //!
 //! # Features
 //!
@@ -45,7 +47,7 @@
 //!
 //! | feature | adds |
 //! |---|---|
-//! | `serde` | `save` on messages, listeners, tasks and wires; `Messenger::save`, `restore` and `Snapshot` |
+//! | `serde` | saving, undo and forks, `Timeline` for rollback, and tapes |
 //! | `wiring` | `Messenger::load_wiring`: wires in a TOML file. It turns on `serde` |
 //! | `nats` | `Bridge`: broadcasts between processes. It turns on `serde` |
 //! | `tracing` | a span for each delivery and handler call |
@@ -79,7 +81,7 @@ mod task;
 mod wire;
 
 // 4. What is built on top.
-mod inspect;
+pub mod inspect;
 #[cfg(feature = "nats")]
 mod nats;
 #[cfg(feature = "serde")]
@@ -94,6 +96,7 @@ mod macros;
 
 pub use api::{Group, Lend, Lent, Messenger};
 pub use guard::{Guard, Remover};
+#[doc(no_inline)]
 pub use inspect::{
     Absence, AbsenceReason, Catalog, CatalogEntry, CatalogProblem, ClockName, EndedTimer, Explanation, Graph,
     GraphEdge, GraphEdgeKind, GraphNode, GraphNodeKind, Hearer, History, HistoryEntry, ListenerName, PendingTimer,
@@ -132,6 +135,33 @@ pub use task::{Overlap, Task, Wait};
 pub use wire::{IntoWire, Wire, WireBuilder};
 #[cfg(feature = "wiring")]
 pub use wiring::{WiringError, WiringMistake};
+
+/// The manual, from the first steps to the formats of its files.
+#[cfg(all(doc, not(doctest)))]
+#[allow(rustdoc::broken_intra_doc_links, rustdoc::invalid_html_tags, reason = "it is written as plain Markdown")]
+pub mod manual {
+    messenger_derive::manual!(
+        guide,
+        glossary,
+        delivery,
+        rules,
+        clocks,
+        tasks,
+        wires,
+        saving,
+        rollback,
+        snapshots,
+        formats,
+        debugging,
+        inspector,
+        threads,
+        network,
+        engines,
+        performance,
+        guarantees,
+        comparison,
+    );
+}
 
 /// The names that most programs need: `use messenger::prelude::*`.
 pub mod prelude {

@@ -5,6 +5,8 @@ use crate::kernel::Clock;
 use crate::model::id::{ClockId, ListenerId};
 
 on_messenger_and_context! {
+    "Clocks"
+
     /// Makes a clock, or finds the one with this name. Clocks advance in the order they were made.
     ///
     /// ```

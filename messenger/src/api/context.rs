@@ -16,6 +16,7 @@ use crate::model::names::short_type_name;
 use crate::model::outcome::Report;
 use crate::model::target::Target;
 
+/// # The current message, and follow-ups
 impl Context<'_> {
     /// What keeps a listener out of reach: a removed one stays readable until the follow-ups are done.
     pub(crate) const GONE: Flags = Flags::DROPPED;

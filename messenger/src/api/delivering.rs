@@ -28,6 +28,7 @@ impl Messenger {
 
 macro_rules! on_messenger_and_lend {
     ($($methods:item)*) => {
+        /// # Delivering
         impl Messenger {
             $($methods)*
         }

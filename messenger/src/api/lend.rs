@@ -40,6 +40,7 @@ impl<S: Lent, T: Lent> sealed::Loans for (S, T) {
     }
 }
 
+/// # Lending state to handlers
 impl Messenger {
     /// Lends `state` to the handlers, wires and tasks that the next call runs. They reach it by its type, through
     /// [`Context::state`].

@@ -23,6 +23,8 @@ pub(super) fn or_panic<T>(result: Result<T, ListenError>) -> T {
 }
 
 on_messenger_and_context! {
+    "Listeners"
+
     /// Takes a listener, which hears the broadcasts in `categories`: one, a tuple, [`All`](crate::All), or `()`.
     ///
     /// One registered during a delivery hears from the next message on.

@@ -1,30 +1,45 @@
 //! The public faces of the kernel. They document and forward; the operations themselves are in the layers below.
 
-mod clocks;
-mod context;
-mod delivering;
-mod lend;
-mod listeners;
+// The rustdoc lists methods in this order.
 mod messenger;
-mod nesting;
-mod ownership;
+
+mod context;
+
+mod delivering;
+
+mod listeners;
+
 mod sending;
+
 mod timers;
+
+mod clocks;
+
+mod ownership;
+
+mod nesting;
+
+mod lend;
+
+mod hooks;
 
 pub use lend::{Lend, Lent};
 pub use messenger::Messenger;
 pub use ownership::Group;
 
-/// Gives both [`Messenger`] and [`Context`](crate::Context) the same methods.
+/// Gives both [`Messenger`] and [`Context`](crate::Context) the same methods, under a heading.
 ///
 /// They are real methods of each, and not reached through `Deref`, so that `cx.remove(cx.id())` compiles. Each has a
 /// field `kernel`, and its own `edit`, `address`, `done` and `GONE`.
 macro_rules! on_messenger_and_context {
-    ($($methods:item)*) => {
+    ($heading:literal $($methods:item)*) => {
+        #[doc = concat!("# ", $heading)]
         impl $crate::api::Messenger {
             $($methods)*
         }
 
+        #[doc = concat!("# ", $heading)]
+        #[cfg_attr(any(doc, doctest), messenger_derive::without_examples)]
         impl $crate::kernel::Context<'_> {
             $($methods)*
         }

@@ -9,6 +9,7 @@ use crate::model::target::Target;
 
 /// Rules that need an answer. In each call `me` is the running listener, `self`, which is handed back so that it can
 /// hear too. Where no listener is running, as in [`run`](crate::Messenger::run), it is `&mut ()`.
+/// # Delivering in the middle of a handler
 #[rustfmt::skip]
 impl Context<'_> {
     /// Broadcasts a message now, delivers all the follow-ups that it causes, and then returns.

@@ -20,6 +20,8 @@ pub struct Group;
 inventory::submit!(DeclaredListener::group::<Group>());
 
 on_messenger_and_context! {
+    "Owners, parts and keys"
+
     /// Makes an empty game object or scene.
     ///
     /// ```

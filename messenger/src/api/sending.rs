@@ -13,6 +13,8 @@ use crate::model::target::Target;
 use crate::remote::{self, Remote};
 
 on_messenger_and_context! {
+    "The queue, sticky values, other threads and limits"
+
     /// Queues a broadcast for the first `process` that begins after this call.
     ///
     /// If the queue is full, the message is refused with [`Fault::Full`](crate::Fault::Full).

@@ -8,6 +8,8 @@ use crate::model::message::Message;
 use crate::model::timer::{Timer, TimerInfo, Timers};
 
 on_messenger_and_context! {
+    "Timers"
+
     /// Sends a message when a timer fires.
     ///
     /// ```

@@ -15,6 +15,7 @@ pub struct Probe<M> {
     collected: Rc<RefCell<Vec<M>>>,
 }
 
+/// # Testing
 impl Messenger {
     /// Starts to collect a clone of each `M` that is sent, to everyone or to one listener, without counting as heard.
     ///

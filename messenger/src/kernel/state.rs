@@ -31,6 +31,32 @@ use crate::model::payload::AnyPayload;
 /// It has the calls of [`Messenger`](crate::Messenger) but for those that move time, save or set hooks, and it knows who
 /// is running and who sent the message. What it broadcasts or sends is a *follow-up*: delivered once the current message
 /// has reached everyone. To have a message delivered at once, a handler hands itself to [`resolve`](Self::resolve).
+///
+/// ```
+/// # use messenger::prelude::*;
+/// # use std::time::Duration;
+/// # #[derive(Message)] struct Hit(u32);
+/// # #[derive(Message)] struct Died;
+/// # struct Loot;
+/// # struct Orc { health: u32 }
+/// #[handler]
+/// impl OnHit for Orc {
+///     fn _on_hit(&mut self, hit: &Hit, cx: &mut Context) {
+///         self.health = self.health.saturating_sub(hit.0);
+///         if self.health == 0 {
+///             cx.broadcast(Died);
+///             cx.register(Loot, ());
+///             cx.remove(cx.id());
+///         } else if let Some(attacker) = cx.sender() {
+///             cx.schedule(Hit(1), Timer::after(Duration::from_secs(1)).to(attacker));
+///         }
+///     }
+/// }
+/// # let mut messenger = Messenger::new();
+/// # let orc = messenger.register(Orc { health: 1 }, ());
+/// # messenger.send_to(orc, Hit(1));
+/// # assert!(messenger.first::<Loot>().is_some());
+/// ```
 pub struct Context<'a> {
     pub(crate) kernel: Local<&'a mut Kernel>,
 }

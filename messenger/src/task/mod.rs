@@ -21,6 +21,7 @@ use crate::api::on_messenger_and_context;
 use crate::kernel::Context;
 use crate::model::id::{ListenerId, TaskId};
 
+/// # Starting tasks
 impl Context<'_> {
     /// Starts a task that belongs to the running listener, and is dropped with it. It first runs as a follow-up.
     ///
@@ -64,6 +65,8 @@ impl Context<'_> {
 }
 
 on_messenger_and_context! {
+    "Ending tasks"
+
     /// Ends a task, which is dropped and never resumed. Says whether it was still running.
     pub fn abort(&mut self, task: TaskId) -> bool {
         self.remove(task.0)

@@ -18,6 +18,8 @@ use crate::model::message::AnyMessage;
 use crate::model::outcome::Delivery;
 
 on_messenger_and_context! {
+    "Wires, taps and observers"
+
     /// Starts a [`Wire`]. By its id it can be removed, disabled or given to an owner, as a listener can.
     ///
     /// It ends with any listener that it names; if one has been removed, it has already ended.

@@ -30,6 +30,8 @@ use crate::api::on_messenger_and_context;
 use crate::model::id::ListenerId;
 
 on_messenger_and_context! {
+    "Wiring files"
+
     /// Connects the wires of a wiring file, and gives a group that owns them and is the sender of what they broadcast.
     ///
     /// It needs the feature `wiring`. The file names `save` messages by stable name, and listeners by path.

@@ -11,6 +11,8 @@ use crate::api::on_messenger_and_context;
 use crate::model::message::{Message, MessageType};
 
 on_messenger_and_context! {
+    "Asking who would hear"
+
     /// Says who would hear the next broadcast of `M`, in order, and why each other listener with a handler would not.
     /// It also lists the timers that are yet to send one, with their clocks.
     ///

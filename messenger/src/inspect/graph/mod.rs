@@ -14,6 +14,8 @@ pub use model::{Graph, GraphEdge, GraphEdgeKind, GraphNode, GraphNodeKind};
 use crate::api::on_messenger_and_context;
 
 on_messenger_and_context! {
+    "Drawing who hears what"
+
     /// Draws the listeners, the messages that they handle, the wires between them and, while
     /// [recording](crate::Messenger::record), who has been seen sending what.
     ///

@@ -16,6 +16,7 @@ use self::recorder::Recorder;
 use crate::api::{Messenger, on_messenger_and_context};
 use crate::model::message::Message;
 
+/// # Recording a history
 impl Messenger {
     /// Keeps the latest `capacity` deliveries for [`history`](Self::history). With 0 it stops, and forgets them.
     ///
@@ -45,6 +46,8 @@ impl Messenger {
 }
 
 on_messenger_and_context! {
+    "Reading the history"
+
     /// A copy of the deliveries that have been [recorded](crate::Messenger::record), oldest first.
     #[must_use]
     pub fn history(&self) -> History {

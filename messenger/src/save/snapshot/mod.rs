@@ -29,6 +29,7 @@ use crate::api::Messenger;
 use crate::kernel::Role;
 use crate::model::id::ListenerId;
 
+/// # Snapshots
 impl Messenger {
     /// Saves the clocks, and every timer, queued message and sticky value of a `#[message(save)]` type. It needs the
     /// feature `serde`.

@@ -47,6 +47,7 @@ impl fmt::Debug for TaskCall {
     }
 }
 
+/// # Starting saved tasks
 impl Context<'_> {
     /// Starts a [`#[task(save)]`](macro@crate::task) function as [`spawn`](Self::spawn) starts a closure. It needs the
     /// feature `serde`.
