@@ -57,7 +57,7 @@ impl Kind {
     }
 
     pub fn is_saved(self) -> bool {
-        !matches!(self, Self::Stab | Self::Music)
+        !matches!(self, Self::Stab | Self::Music | Self::Added | Self::Removed)
     }
 
     pub fn max_age(self) -> Option<Duration> {

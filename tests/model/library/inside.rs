@@ -41,7 +41,7 @@ impl Inside for Handler<'_, '_> {
         let Self { cx, shared, .. } = self;
         Situation {
             me: shared.number(cx.id()),
-            sender: cx.sender().map(|id| shared.number(id)),
+            sender: cx.sender().map(|id| shared.number(shared.known_sender(id))),
             target: cx.target().map(|id| shared.number(id)),
             sent_at: cx.sent_at(),
             age: cx.age(),

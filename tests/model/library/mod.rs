@@ -152,7 +152,7 @@ impl Shared {
     fn pick(&self, who: Who, me: Option<ListenerId>, sender: Option<ListenerId>) -> ListenerId {
         let (known, back) = match who {
             Who::Me => (me.filter(|&me| self.number(me) != 0), 0),
-            Who::Sender => (sender, 0),
+            Who::Sender => (sender.map(|sender| self.known_sender(sender)), 0),
             Who::Recent(back) => (None, back),
             Who::Wire(back) => (recent(&self.wires, back), 0),
         };
@@ -162,6 +162,12 @@ impl Shared {
     fn number(&self, id: impl Into<ListenerId>) -> Number {
         let id = id.into();
         self.listeners.borrow().iter().position(|&known| known == id).expect("an id that no call returned")
+    }
+
+    /// A sender that was gone when its message was saved comes back under an id of its own, which is as good as the stale one.
+    fn known_sender(&self, id: ListenerId) -> ListenerId {
+        let listeners = self.listeners.borrow();
+        if listeners.contains(&id) { id } else { listeners[0] }
     }
 
     fn clock(&self, back: Recent) -> ClockId {

@@ -32,6 +32,8 @@ fn keep(snapshots: &mut Vec<Snapshot>, saved: Result<Snapshot, SaveError>) -> An
     match saved.map(|snapshot| snapshots.push(snapshot)) {
         Ok(()) => Answer::Done,
         Err(SaveError::NoKey { .. }) => Answer::Error("no key"),
+        Err(SaveError::Undeclared(_)) => Answer::Error("undeclared"),
+        Err(SaveError::Interrupted) => Answer::Error("interrupted"),
         Err(SaveError::Gone) => Answer::Error("gone"),
         Err(other) => panic!("no program causes this: {other}"),
     }
@@ -43,7 +45,10 @@ fn load(snapshots: &[Snapshot], back: Recent, restore: impl FnOnce(&Snapshot) ->
     match error.problems() {
         [RestoreProblem::Gone] => Answer::Error("gone"),
         [RestoreProblem::Full { .. }] => Answer::Error("full"),
-        all if all.iter().all(|it| matches!(it, RestoreProblem::MissingPath { .. })) => Answer::Error("missing path"),
+        [RestoreProblem::Undeclared(_), ..] => Answer::Error("undeclared"),
+        [RestoreProblem::Interrupted, ..] => Answer::Error("interrupted"),
+        all if all.iter().any(|it| matches!(it, RestoreProblem::MissingPath { .. })) => Answer::Error("missing path"),
+        [RestoreProblem::Invalid { reason, .. }, ..] if reason.contains("another timer") => Answer::Error("invalid"),
         _ => panic!("no program causes this: {error}"),
     }
 }

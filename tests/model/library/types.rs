@@ -59,11 +59,11 @@ fn merge(older: &mut Scroll, newer: Scroll) {
 }
 
 #[derive(Clone, Message)]
-#[message(category = Melee)]
+#[message(category = Melee, transient)]
 pub struct Stab(pub Body);
 
 #[derive(Clone, Message)]
-#[message(category = Combat, sticky)]
+#[message(category = Combat, sticky, transient)]
 pub struct Music(pub Body);
 
 /// A message that code can hear.

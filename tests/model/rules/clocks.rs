@@ -208,9 +208,11 @@ impl Model {
 
     pub fn move_default_timers(&mut self) {
         for number in 0..self.timers.len() {
-            let timer = &self.timers[number];
-            let clock = self.default_clock(timer.owner, timer.letter().and_then(|letter| letter.target));
-            if timer.live && timer.has_default_clock && timer.clock != clock {
+            let tied = [self.timers[number].owner, self.timers[number].letter().and_then(|letter| letter.target)];
+            let (clock, among) = (self.default_clock(tied[0], tied[1]), tied.map(|it| self.clock_of(it)));
+            let timer = &mut self.timers[number];
+            timer.restored_among.take_if(|restored| *restored != among);
+            if timer.live && timer.has_default_clock && timer.restored_among.is_none() && timer.clock != clock {
                 self.count(&Occasion::TimerMoved);
                 self.move_timer(number, clock);
             }

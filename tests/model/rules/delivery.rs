@@ -18,6 +18,8 @@ pub struct Letter {
     pub kind: Kind,
     pub body: Body,
     pub sender: Option<Number>,
+    /// What a restored message's sender was a part of, if that was gone when it was saved. The sender is then the stale id.
+    pub part_of: Option<Number>,
     pub target: Option<Number>,
     pub reach: Reach,
     pub sent_at: Nanos,
@@ -59,6 +61,7 @@ impl Model {
             kind,
             body,
             sender: self.acting(),
+            part_of: None,
             target: None,
             reach: Reach::Parts,
             sent_at: self.clocks[0].now,

@@ -76,6 +76,7 @@ counted! {
     pub enum SavingOccasion {
         NoKey,
         MissingPath,
+        Undeclared,
         TimerRestored,
         PartsTimerRestored,
         QueuedMessageRestored,

@@ -1,4 +1,4 @@
-//! Saving and restoring.
+//! Saving and restoring. No program that saves nests a clock, or has a task that can be saved.
 
 use std::mem::take;
 
@@ -8,6 +8,7 @@ use super::delivery::{FollowUp, Letter};
 use super::occasions::SavingOccasion;
 use super::queue::Queued;
 use super::timers::{Effect, Timer};
+use crate::cast::Kind;
 use crate::interpreter::place;
 use crate::log::{Answer, Number};
 use crate::program::SavingStep;
@@ -20,16 +21,33 @@ pub struct Snapshot {
     of_object: bool,
     clocks: Vec<Clock>,
     timers: Vec<SavedTimer>,
-    /// With whether each was left waiting.
-    queue: Vec<(SavedLetter, bool)>,
-    sticky: Vec<SavedLetter>,
+    queue: Vec<SavedQueued>,
+    sticky: Vec<SavedSticky>,
 }
 
 #[derive(Clone)]
 struct SavedLetter {
     letter: Letter,
-    sender: Option<Name>,
+    /// With whether the sender itself is gone.
+    sender: Option<(Name, bool)>,
     target: Option<Name>,
+    age: Nanos,
+}
+
+#[derive(Clone)]
+struct SavedQueued {
+    letter: SavedLetter,
+    left_waiting: bool,
+    sealed: bool,
+}
+
+#[derive(Clone)]
+struct SavedSticky {
+    letter: SavedLetter,
+    /// Those who listen and have not heard it.
+    owed_to: Vec<Name>,
+    /// Those who have heard it and no longer listen.
+    heard_by: Vec<Name>,
 }
 
 #[derive(Clone)]
@@ -58,6 +76,7 @@ impl Model {
         };
         match result {
             Err("no key") => self.count(&SavingOccasion::NoKey),
+            Err("undeclared") => self.count(&SavingOccasion::Undeclared),
             Err("missing path") => self.count(&SavingOccasion::MissingPath),
             _ => {}
         }
@@ -65,27 +84,67 @@ impl Model {
         result.map_or_else(Answer::Error, |()| Answer::Done)
     }
 
+    /// What refuses both saving and restoring.
+    fn check_waiting(&self, object: Option<Number>) -> Refuses {
+        let is_undeclared = |listener| self.is_in(listener, object) && !self.is_transient(listener);
+        if self.tasks.iter().any(|task| task.running && is_undeclared(task.listener)) {
+            return Err("undeclared");
+        }
+        let follow_ups = self.frame.follow_ups.iter().filter_map(|follow_up| match follow_up {
+            FollowUp::Letter(letter, _) => Some(letter),
+            FollowUp::Task(_) => None,
+        });
+        let mut left = follow_ups.chain(&self.stranded);
+        if left.any(|it| it.kind.is_saved() && is_undeclared(it.target)) { Err("interrupted") } else { Ok(()) }
+    }
+
     fn save(&mut self, object: Option<Number>) -> Refuses {
         if !self.all_exist([object]) {
             return Err("gone");
         }
+        self.check_waiting(object)?;
         let mut snapshot = Snapshot { of_object: object.is_some(), ..Snapshot::default() };
         for (number, letter) in self.saved_timers(object) {
-            let timer = self.timers[number].clone();
+            let mut timer = self.timers[number].clone();
+            if self.is_transient(timer.owner) && timer.owner.and_then(|it| self.name(it, object)).is_none() {
+                (timer.owner, timer.key) = (None, None);
+            }
             let (letter, owner) = (self.save_letter(letter, object)?, self.required_name(timer.owner, object)?);
             snapshot.timers.push(SavedTimer { remaining: self.remaining(&timer), timer, letter, owner });
         }
+        for &Queued { letter, left_waiting, sealed, .. } in
+            self.queue.iter().filter(|it| self.is_saved(&it.letter, object))
+        {
+            // A message must not be replaced by one from the sender that stands in for its own.
+            let sealed = sealed || letter.sender.is_some_and(|sender| self.name(sender, object).is_none());
+            snapshot.queue.push(SavedQueued { letter: self.save_letter(letter, object)?, left_waiting, sealed });
+        }
         if object.is_none() {
-            snapshot.clocks = self.clocks.iter().map(|&clock| Clock { offered: 0, owed: 0, ..clock }).collect();
-            for queued in self.queue.iter().filter(|queued| self.is_saved(&queued.letter)) {
-                snapshot.queue.push((self.save_letter(queued.letter, None)?, queued.left_waiting));
-            }
-            for kept in self.kept.iter().filter(|kept| self.is_saved(&kept.letter)) {
-                snapshot.sticky.push(self.save_letter(kept.letter, None)?);
+            snapshot.clocks = self.clocks.iter().map(|&clock| Self::saved_clock(clock)).collect();
+            for kept in self.kept.iter().filter(|kept| kept.letter.kind.is_saved()) {
+                let named = |listens: bool| {
+                    let differs = |it: &Number| {
+                        self.listens(*it, kept.letter.kind) == listens && kept.served.contains(it) != listens
+                    };
+                    self.living()
+                        .filter(|&it| !self.is_transient(Some(it)))
+                        .filter(differs)
+                        .filter_map(|it| self.name(it, None))
+                        .collect()
+                };
+                let letter = self.save_letter(kept.letter, None)?;
+                snapshot.sticky.push(SavedSticky { letter, owed_to: named(true), heard_by: named(false) });
             }
         }
         self.snapshots.push(snapshot);
         Ok(())
+    }
+
+    /// Time that a panic has kept from it is owed.
+    fn saved_clock(mut clock: Clock) -> Clock {
+        let offered = take(&mut clock.offered);
+        clock.owed += clock.gain(offered);
+        clock
     }
 
     /// Everything is looked up before anything changes.
@@ -95,42 +154,92 @@ impl Model {
         if !self.all_exist([object]) {
             return Err("gone");
         }
-        let staying = self.queue.iter().filter(|it| !self.is_saved(&it.letter)).count() + self.from_remotes.len();
+        let staying =
+            self.queue.iter().filter(|it| !self.is_saved(&it.letter, object)).count() + self.from_remotes.len();
         if !snapshot.queue.is_empty() && snapshot.queue.len() + staying > self.backlog_limit {
             return Err("full");
         }
+        self.check_waiting(object)?;
+        let now = snapshot.clocks.first().unwrap_or(&self.clocks[0]).now;
         let (mut timers, mut queue, mut sticky) = (Vec::new(), Vec::new(), Vec::new());
         for saved in &snapshot.timers {
-            let effect = Effect::Send(self.load_letter(&saved.letter, object)?);
+            let effect = Effect::Send(self.load_letter(&saved.letter, object, now)?);
             let owner = self.named(&saved.owner, object)?;
-            timers.push((Timer { effect, owner, ..saved.timer }, saved.remaining));
+            timers.push((Timer { effect, owner, made_by: None, ..saved.timer }, saved.remaining));
         }
-        for &(ref saved, left_waiting) in &snapshot.queue {
-            queue.push(Queued { letter: self.load_letter(saved, None)?, in_batch: false, left_waiting, sealed: false });
+        for &SavedQueued { ref letter, left_waiting, sealed } in &snapshot.queue {
+            queue.push(Queued {
+                letter: self.load_letter(letter, object, now)?,
+                in_batch: false,
+                left_waiting,
+                sealed,
+            });
         }
         for saved in &snapshot.sticky {
-            sticky.push(self.load_letter(saved, None)?);
+            sticky.push((self.load_letter(&saved.letter, None, now)?, saved));
         }
+        self.check_keys(timers.iter().map(|(timer, _)| timer), object)?;
 
         self.saved_timers(object).into_iter().for_each(|(timer, _)| self.timers[timer].live = false);
+        self.queue = take(&mut self.queue).into_iter().filter(|it| !self.is_saved(&it.letter, object)).collect();
         if object.is_none() {
-            self.queue = take(&mut self.queue).into_iter().filter(|it| !self.is_saved(&it.letter)).collect();
             self.kept.retain(|kept| !kept.letter.kind.is_saved());
             self.set_clocks(&snapshot.clocks);
         }
-        queue.iter().for_each(|_| self.count(&SavingOccasion::QueuedMessageRestored));
-        sticky.iter().for_each(|_| self.count(&SavingOccasion::StickyValueRestored));
-        self.queue.extend(queue);
-        sticky.into_iter().for_each(|letter| _ = self.keep(letter));
-        for (timer, remaining) in timers {
-            let is_a_parts = object.is_some() && timer.owner != object;
-            self.count(if is_a_parts { &SavingOccasion::PartsTimerRestored } else { &SavingOccasion::TimerRestored });
-            let paused = timer.is_paused();
-            self.free_key(timer.owner, timer.key);
-            self.timers.push(timer);
-            self.set_due(self.timers.len() - 1, remaining, paused);
+        queue.into_iter().for_each(|queued| self.restore_queued(queued));
+        sticky.into_iter().for_each(|(letter, saved)| self.restore_sticky(letter, saved));
+        timers.into_iter().for_each(|(timer, remaining)| self.restore_timer(timer, remaining, object));
+        Ok(())
+    }
+
+    /// No two may come to have one key, nor take that of a timer which has nothing to do with the object.
+    fn check_keys<'a>(&self, timers: impl Iterator<Item = &'a Timer>, object: Option<Number>) -> Refuses {
+        let mut keys = Vec::new();
+        for key @ (owner, _) in timers.filter(|timer| timer.key.is_some()).map(|timer| (timer.owner, timer.key)) {
+            let is_neighbours = |it: &Timer| {
+                it.live && (it.owner, it.key) == key && !self.is_in(it.letter().and_then(|it| it.target), object)
+            };
+            if keys.contains(&key) || !self.is_in(owner, object) && self.timers.iter().any(is_neighbours) {
+                return Err("invalid");
+            }
+            keys.push(key);
         }
         Ok(())
+    }
+
+    fn restore_queued(&mut self, queued: Queued) {
+        self.count(&SavingOccasion::QueuedMessageRestored);
+        let seals = queued.sealed || !Kind::COALESCING.contains(&queued.letter.kind);
+        self.queue.iter_mut().for_each(|it| it.sealed |= seals && it.letter.sender == queued.letter.sender);
+        self.queue.push_back(queued);
+    }
+
+    /// Only transient listeners hear it again.
+    fn restore_sticky(&mut self, letter: Letter, saved: &SavedSticky) {
+        self.count(&SavingOccasion::StickyValueRestored);
+        let has_heard = |&listener: &Number| {
+            let is_among = |names: &[Name]| self.name(listener, None).is_some_and(|name| names.contains(&name));
+            let has_had_it = is_among(&saved.heard_by) || self.listens(listener, letter.kind);
+            has_had_it && !is_among(&saved.owed_to) && !self.is_transient(Some(listener))
+        };
+        let served = self.living().filter(has_heard).collect();
+        self.keep(letter);
+        self.kept.last_mut().expect("it has just been kept").served = served;
+    }
+
+    fn restore_timer(&mut self, mut timer: Timer, remaining: Option<Nanos>, object: Option<Number>) {
+        let is_a_parts = object.is_some() && timer.owner != object;
+        self.count(if is_a_parts { &SavingOccasion::PartsTimerRestored } else { &SavingOccasion::TimerRestored });
+        let (paused, target) = (timer.is_paused(), timer.letter().and_then(|letter| letter.target));
+        // An object's new surroundings lend it their clock.
+        let default = self.default_clock(timer.owner, target);
+        if object.is_some() && timer.has_default_clock && default != 0 {
+            timer.clock = default;
+        }
+        timer.restored_among = Some([timer.owner, target].map(|listener| self.clock_of(listener)));
+        self.free_key(timer.owner, timer.key);
+        self.timers.push(timer);
+        self.set_due(self.timers.len() - 1, remaining, paused);
     }
 
     /// What is transient keeps its remaining time, and its age as far as the main clock goes back.
@@ -141,7 +250,7 @@ impl Model {
         if now < then {
             self.count(&SavingOccasion::ClockMovedBack);
         }
-        self.clocks[..clocks.len()].copy_from_slice(clocks);
+        self.clocks.iter_mut().zip(clocks).for_each(|(clock, &saved)| *clock = Clock { ran_in: clock.ran_in, ..saved });
         for (timer, remaining) in remaining {
             self.set_due(timer, remaining, self.timers[timer].is_paused());
         }
@@ -155,26 +264,55 @@ impl Model {
         }
     }
 
-    fn is_saved(&self, letter: &Letter) -> bool {
-        letter.kind.is_saved() && self.all_exist([letter.target])
+    /// With no object, everything is.
+    fn is_in(&self, listener: Option<Number>, object: Option<Number>) -> bool {
+        object.is_none_or(|object| listener.is_some_and(|listener| self.is_within(listener, object)))
+    }
+
+    fn listens(&self, listener: Number, kind: Kind) -> bool {
+        self.listeners[listener].kinds.contains(&kind)
+    }
+
+    /// For a queued message.
+    fn is_saved(&self, letter: &Letter, object: Option<Number>) -> bool {
+        let is_deliverable = self.all_exist([letter.target]) && !self.is_transient(letter.target);
+        letter.kind.is_saved() && is_deliverable && self.is_in(letter.target, object)
     }
 
     fn saved_timers(&self, object: Option<Number>) -> Vec<(usize, Letter)> {
-        let is_covered =
-            |timer: &Timer| object.is_none_or(|it| timer.owner.is_some_and(|owner| self.is_within(owner, it)));
-        let timers = self.timers.iter().enumerate().filter(|(_, timer)| timer.live && is_covered(timer));
-        timers.filter_map(|(number, timer)| Some((number, timer.letter().filter(|it| it.kind.is_saved())?))).collect()
+        let is_saved = |timer: &Timer, letter: &Letter| {
+            let only_shows = self.is_transient(letter.target.or(timer.owner));
+            letter.kind.is_saved()
+                && !only_shows
+                && (self.is_in(timer.owner, object) || self.is_in(letter.target, object))
+        };
+        let timers = self.timers.iter().enumerate().filter(|(_, timer)| timer.live);
+        timers.filter_map(|(number, timer)| Some((number, timer.letter().filter(|it| is_saved(timer, it))?))).collect()
     }
 
-    /// A sender that is dead or has no key is saved as nobody.
+    /// A sender is saved as the nearest of itself and its owners that has a name.
     fn save_letter(&self, letter: Letter, object: Option<Number>) -> Refuses<SavedLetter> {
-        let sender = letter.sender.and_then(|sender| self.name(sender, object));
-        Ok(SavedLetter { letter, sender, target: self.required_name(letter.target, object)? })
+        let named =
+            letter.part_of.or(letter.sender).and_then(|it| self.lineage(it).find_map(|it| self.name(it, object)));
+        let (sender, age) = (
+            named.map(|name| (name, !self.all_exist([letter.sender]))),
+            self.clocks[0].now.saturating_sub(letter.sent_at),
+        );
+        Ok(SavedLetter { letter, sender, target: self.required_name(letter.target, object)?, age })
     }
 
-    fn load_letter(&self, saved: &SavedLetter, object: Option<Number>) -> Refuses<Letter> {
-        let (sender, target) = (self.named(&saved.sender, object)?, self.named(&saved.target, object)?);
-        Ok(Letter { sender, target, posthumous: false, ..saved.letter })
+    fn load_letter(&self, saved: &SavedLetter, object: Option<Number>, now: Nanos) -> Refuses<Letter> {
+        let (name, is_gone) = saved.sender.clone().unzip();
+        let (named, target) = (self.named(&name, object)?, self.named(&saved.target, object)?);
+        let (sender, part_of) = if is_gone == Some(true) { (Some(0), named) } else { (named, None) };
+        Ok(Letter {
+            sender,
+            part_of,
+            target,
+            posthumous: false,
+            sent_at: now.saturating_sub(saved.age),
+            ..saved.letter
+        })
     }
 
     fn required_name(&self, listener: Option<Number>, object: Option<Number>) -> Refuses<Option<Name>> {

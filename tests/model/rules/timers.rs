@@ -15,6 +15,8 @@ pub struct Timer {
     pub effect: Effect,
     pub clock: usize,
     pub has_default_clock: bool,
+    /// The clocks of its owner and its target when it was restored. It keeps its saved clock until one of those changes.
+    pub restored_among: Option<[usize; 2]>,
     /// The call that scheduled it, unless that named an owner.
     pub made_by: Option<CallNumber>,
     pub owner: Option<Number>,
@@ -136,6 +138,7 @@ impl Model {
             effect,
             clock,
             has_default_clock: true,
+            restored_among: None,
             made_by: None,
             owner,
             key: None,

@@ -40,7 +40,7 @@ impl Model {
     }
 
     fn is_broadcast_by(&self, letter: &Letter, source: Number) -> bool {
-        letter.target.is_none() && letter.sender.is_some_and(|sender| self.is_within(sender, source))
+        letter.target.is_none() && letter.part_of.or(letter.sender).is_some_and(|sender| self.is_within(sender, source))
     }
 
     /// Says whether it acted.
