@@ -1,6 +1,7 @@
 //! Compiles and runs the Rust examples in the README and the docs.
 
-#[cfg(doctest)]
+// `.ci/install` runs its first program with no feature.
+#[cfg(all(doctest, feature = "serde"))]
 #[doc = include_str!("../README.md")]
 struct Readme;
 
