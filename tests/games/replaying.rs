@@ -52,3 +52,23 @@ fn a_tape_holds_messages_from_the_loop_and_other_changes() {
     assert!((16..32).contains(&playback.frame()), "{playback:?}");
     assert_eq!(outcome(&elsewhere), outcome(&messenger));
 }
+
+#[test]
+fn a_sticky_value_from_a_transient_listener_comes_from_the_tape_alone() {
+    let announce = |messenger: &mut Messenger, score| {
+        let minimap = messenger.ids::<Minimap>()[0];
+        messenger.with(minimap, |_, cx| cx.broadcast(Score(score)));
+    };
+    let mut messenger = start();
+    messenger.start_tape(FRAME * 16).unwrap();
+    play(&mut messenger, 2);
+    announce(&mut messenger, 70);
+    play(&mut messenger, 2);
+
+    let mut elsewhere = start();
+    let mut playback = messenger.tape().unwrap().play(&mut elsewhere).unwrap();
+    while playback.step(&mut elsewhere).unwrap() {
+        announce(&mut elsewhere, 99);
+    }
+    assert_eq!(outcome(&elsewhere), outcome(&messenger));
+}

@@ -293,6 +293,11 @@ pub(crate) trait Supervisor {
     fn interject(&self, _: &mut Kernel) -> bool {
         false
     }
+
+    /// Whether a sticky broadcast that is about to be delivered must leave the kept value as it is.
+    fn bars_keeping(&self, _kernel: &Kernel, _address: Address, _message: &dyn AnyMessage, _via: Via) -> bool {
+        false
+    }
 }
 
 /// What a supervisor is told of.

@@ -26,8 +26,10 @@ impl Kernel {
         arrival: Arrival,
     ) -> Delivery {
         // The new value moves into the old one's allocation, unless a timer or an outer delivery shares that.
-        if let Some(room) =
-            self.world.sticky.value_mut(route_of::<M>()).and_then(|it| (it as &mut dyn Any).downcast_mut())
+        // A supervisor may want the old one to stay.
+        if !self.is_supervised()
+            && let Some(room) =
+                self.world.sticky.value_mut(route_of::<M>()).and_then(|it| (it as &mut dyn Any).downcast_mut())
         {
             let _replaced: M = mem::replace(room, message);
             let value = Rc::clone(&self.world.sticky.get(route_of::<M>()).expect("it was just found").value);
@@ -44,10 +46,11 @@ impl Kernel {
         value: Rc<dyn AnyMessage>,
         arrival: Arrival,
     ) -> Delivery {
-        let (route, origin) = (self.route(&*value), self.describe(arrival).1);
+        let (route, (via, origin)) = (self.route(&*value), self.describe(arrival));
         let kept_at = sent_at.min(self.world.time.main_now());
-        let _replaced =
-            self.keep(Kept { route, value: Rc::clone(&value), sender: address.sender, sent_at: kept_at, origin });
+        let _replaced = self.may_keep(address, &*value, via).then(|| {
+            self.keep(Kept { route, value: Rc::clone(&value), sender: address.sender, sent_at: kept_at, origin })
+        });
         self.frame.open(address, sent_at);
         finally(self, |kernel| kernel.frame.close()).walk(Payload::Shared(&*value), arrival)
     }

@@ -87,6 +87,10 @@ impl Kernel {
         }
     }
 
+    pub(super) fn may_keep(&self, address: Address, message: &dyn AnyMessage, via: Via) -> bool {
+        !self.is_supervised() || !self.host.supervisors.iter().any(|it| it.bars_keeping(self, address, message, via))
+    }
+
     /// It errs towards yes.
     fn may_reach_transient(&self, route: RouteId) -> bool {
         let registry = &self.registry;

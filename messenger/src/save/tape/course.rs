@@ -58,7 +58,13 @@ impl Course {
 
     /// For the message whose delivery begins.
     pub(super) fn delivering(&self, kernel: &Kernel, via: Via) -> Source {
-        let address = kernel.frame().address();
+        match self.source(kernel, kernel.frame().address(), via) {
+            Source::Game => self.count(),
+            source => source,
+        }
+    }
+
+    pub(super) fn source(&self, kernel: &Kernel, address: Address, via: Via) -> Source {
         match via {
             _ if address.marks.intersects(Marks::NOTICE | Marks::TO_TRANSIENT) => Source::Given,
             Via::Call | Via::Replay => Source::Given,
@@ -66,7 +72,7 @@ impl Course {
             Via::Timer if self.is_off_beat.get() => Source::Unrepeatable,
             Via::FollowUp if address.marks.intersects(OUTSIDE) => self.outside(),
             Via::Nested if address.marks.intersects(OUTSIDE) => Source::Unrepeatable,
-            Via::Queue | Via::Timer | Via::FollowUp | Via::Nested => self.count(),
+            Via::Queue | Via::Timer | Via::FollowUp | Via::Nested => Source::Game,
         }
     }
 

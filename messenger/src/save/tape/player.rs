@@ -88,6 +88,10 @@ impl Player {
     }
 }
 
+fn is_from_transient(kernel: &Kernel, address: Address) -> bool {
+    address.marks.contains(Marks::FROM_TRANSIENT) || address.sender.is_some_and(|it| kernel.nodes().is_transient(it))
+}
+
 impl Supervisor for Player {
     fn is_wanted(&self) -> bool {
         self.is_wanted.get()
@@ -105,17 +109,22 @@ impl Supervisor for Player {
         if self.is_bringing.take() || matches!(self.course.delivering(kernel, via), Source::Given | Source::Game) {
             return Marks::empty();
         }
-        let is_transient = address.marks.contains(Marks::FROM_TRANSIENT)
-            || address.sender.is_some_and(|it| kernel.nodes().is_transient(it));
         let is_on_the_tape = via == Via::FollowUp
             && message.message_type().info.options.save
             && reaches_the_game(kernel, message.message_type(), address);
-        match (is_transient, is_on_the_tape) {
+        match (is_from_transient(kernel, address), is_on_the_tape) {
             (false, _) => Marks::empty(),
             (true, false) => Marks::TO_TRANSIENT,
             // Transient listeners hear the tape's copy.
             (true, true) => Marks::TO_TRANSIENT | Marks::NOT_TO_TRANSIENT,
         }
+    }
+
+    fn bars_keeping(&self, kernel: &Kernel, address: Address, message: &dyn AnyMessage, via: Via) -> bool {
+        message.message_type().info.options.save
+            && !self.is_bringing.get()
+            && matches!(self.course.source(kernel, address, via), Source::Outside | Source::Unrepeatable)
+            && is_from_transient(kernel, address)
     }
 
     fn queueing(&self, kernel: &mut Kernel, address: Address, _: &dyn AnyMessage) -> Option<Marks> {
