@@ -5,20 +5,23 @@
 //! | module | job |
 //! |---|---|
 //! | [`rules`] | the fight, which hears orders and tells news |
-//! | [`paint`], [`saving`] | the messages by which any listener draws itself, and gets into a saved game |
+//! | [`paint`] | the message by which any listener draws itself |
 //! | `scene` | draws the fight |
 //! | [`ui`] | keys, the pause menu, notices and the message log |
 //! | `extras` | score, particles, achievements and the HUD, each of which can be deleted |
 //! | [`Game`] | puts them together |
-//! | [`Session`] | adds the files: the controls and the quick save |
+//! | `rewind`, `replay` | run a game backwards, and from a tape |
+//! | [`Session`] | adds the files: the controls, the quick save and the tape |
 
 pub mod paint;
 pub mod rules;
-pub mod saving;
 pub mod ui;
 
 mod extras;
+mod files;
 mod game;
+mod replay;
+mod rewind;
 mod scene;
 mod session;
 

@@ -1,5 +1,7 @@
 //! The window: it passes keys to the game, and shows the shapes that come back.
 
+use std::env;
+use std::path::Path;
 use std::process::ExitCode;
 use std::time::{Duration, SystemTime};
 
@@ -8,15 +10,14 @@ use arena::paint::{self, Form, SCREEN, Shape};
 use arena::ui::{KeyPressed, KeyReleased};
 use macroquad::prelude::*;
 
-const CONTROLS_FILE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/controls.toml");
-const SAVE_FILE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/quicksave.ron");
+const FOLDER: &str = env!("CARGO_MANIFEST_DIR");
+const USAGE: &str = "usage: arena [--play FILE]";
 
 /// After a stall the fight goes on from where it was, instead of catching up unseen.
 const LONGEST_FRAME: Duration = Duration::from_millis(100);
 
 fn main() -> ExitCode {
-    let seed = SystemTime::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_secs());
-    match Session::new(seed, CONTROLS_FILE.into(), SAVE_FILE.into()) {
+    match start() {
         Ok(session) => {
             macroquad::Window::from_config(window(), play(session));
             ExitCode::SUCCESS
@@ -26,6 +27,19 @@ fn main() -> ExitCode {
             ExitCode::FAILURE
         }
     }
+}
+
+fn start() -> Result<Session, String> {
+    let seed = SystemTime::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_secs());
+    let mut session = Session::new(seed, Path::new(FOLDER))?;
+    let mut arguments = env::args_os().skip(1);
+    while let Some(argument) = arguments.next() {
+        match argument.to_str() {
+            Some("--play") => session.play(arguments.next().ok_or(USAGE)?.as_ref())?,
+            _ => return Err(USAGE.to_owned()),
+        }
+    }
+    Ok(session)
 }
 
 fn window() -> Conf {

@@ -1,32 +1,38 @@
-//! The game and its two files: the controls, which are read again whenever they change, and the quick save.
+//! The game and its files: the controls, which are read again whenever they change, the quick save and the tape.
 
 use std::error::Error;
-use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
-use std::{fs, mem};
+use std::{mem, thread};
 
 use messenger::prelude::*;
 
+use crate::files::{blame, read, replace};
 use crate::game::Game;
-use crate::rules::Fight;
-use crate::ui::{Chores, NewFight, Notice, QuickLoad, QuickSave, TogglePause, UI_CLOCK};
+use crate::replay::Replay;
+use crate::rewind::Rewind;
+use crate::rules::orders::SetPaused;
+use crate::ui::{Chores, Notice, QuickLoad, QuickSave, UI_CLOCK, WriteTape};
 
+const TAPE_LENGTH: Duration = Duration::from_secs(60);
 const BETWEEN_LOOKS: Duration = Duration::from_millis(500);
 
 /// It is time to see whether the controls have changed.
 #[derive(Message, Debug)]
-#[message(category = Chores)]
+#[message(category = Chores, transient)]
 pub struct CheckControls;
 
 /// A handler can neither save nor load, so such work waits here for the game loop.
+#[listener(transient)]
 #[derive(Default)]
 struct ToDo(Vec<fn(&mut Session)>);
 
 pub struct Session {
     pub game: Game,
-    seed: u64,
+    rewind: Rewind,
+    replay: Option<Replay>,
     save_file: PathBuf,
+    tape_file: PathBuf,
     controls_file: PathBuf,
     /// What the last look at that file found, so that a mistake is reported once.
     controls: Result<String, String>,
@@ -35,13 +41,18 @@ pub struct Session {
 }
 
 impl Session {
-    /// A game that waits in its menu. It fails if the controls cannot be loaded, since nobody could play it.
-    pub fn new(seed: u64, controls_file: PathBuf, save_file: PathBuf) -> Result<Self, String> {
+    /// A game that waits in its menu, with its files in `folder`. It fails if the controls cannot be loaded.
+    pub fn new(seed: u64, folder: &Path) -> Result<Self, String> {
+        let [controls_file, save_file, tape_file] =
+            ["controls.toml", "quicksave.ron", "tape.ron"].map(|name| folder.join(name));
         let mut game = Game::new(seed);
         let messenger = &mut game.messenger;
 
         let controls = read(&controls_file)?;
         let wires = messenger.load_wiring(&controls).map_err(|error| blame(&controls_file, error))?;
+        // Key bindings are no part of a saved game.
+        let bindings = messenger.transient_group();
+        messenger.set_owner(wires, bindings).expect("both are new");
 
         // An expression in the controls can fail while it runs. A hook has no context, so it posts through a remote.
         let remote = messenger.remote();
@@ -52,27 +63,63 @@ impl Session {
         });
 
         let to_do = messenger.register(ToDo::default(), ());
-        messenger.connect(chore::<NewFight>(to_do, Self::new_fight));
         messenger.connect(chore::<QuickSave>(to_do, Self::quick_save));
         messenger.connect(chore::<QuickLoad>(to_do, Self::quick_load));
+        messenger.connect(chore::<WriteTape>(to_do, Self::write_tape));
         messenger.connect(chore::<CheckControls>(to_do, Self::check_controls));
 
-        let ui_clock = messenger.add_clock(UI_CLOCK);
+        let ui_clock = messenger.add_transient_clock(UI_CLOCK);
         messenger.schedule(CheckControls, Timer::every(BETWEEN_LOOKS).missed(Missed::Once).on(ui_clock));
-        messenger.broadcast(TogglePause);
-        Ok(Self { game, seed, save_file, controls_file, controls: Ok(controls), wires, to_do })
+        let rewind = Rewind::new(messenger);
+        messenger.broadcast(SetPaused(true));
+        messenger.start_tape(TAPE_LENGTH).map_err(|error| error.to_string())?;
+        let controls = Ok(controls);
+        Ok(Self { game, rewind, replay: None, save_file, tape_file, controls_file, controls, wires, to_do })
+    }
+
+    /// Shows a tape. When it ends, the game waits in its menu, and the player can go on from there.
+    pub fn play(&mut self, file: &Path) -> Result<(), String> {
+        let messenger = &mut self.game.messenger;
+        self.replay = Some(Replay::begin(&read(file)?, messenger).map_err(|error| blame(file, error))?);
+        // Otherwise a tape that ends in a panic would be written over.
+        messenger.stop_tape();
+        Ok(())
+    }
+
+    pub fn is_playing(&self) -> bool {
+        self.replay.is_some()
     }
 
     pub fn update(&mut self, frame_time: Duration) {
-        self.game.update(frame_time);
+        let outcome = match self.replay.as_mut().map(|replay| replay.update(&mut self.game.messenger, frame_time)) {
+            None => self.rewind.update(&mut self.game, frame_time),
+            Some(Ok(true)) => Ok(()),
+            Some(Ok(false)) => self.end_replay(Notice::success("The tape has ended")),
+            Some(Err(diverged)) => self.end_replay(Notice::problem(diverged)),
+        };
+        if let Err(error) = outcome {
+            self.game.messenger.broadcast(Notice::problem(error));
+        }
         for chore in mem::take(&mut self.game.messenger[self.to_do].0) {
             chore(self);
         }
     }
 
-    fn new_fight(&mut self) {
-        self.seed = self.seed.wrapping_add(1);
-        self.game.messenger.run(|cx| Fight::begin(self.seed, cx));
+    fn end_replay(&mut self, notice: Notice) -> Result<(), Box<dyn Error>> {
+        self.replay = None;
+        let messenger = &mut self.game.messenger;
+        messenger.broadcast(notice);
+        messenger.broadcast(SetPaused(true));
+        Ok(messenger.start_tape(TAPE_LENGTH)?)
+    }
+
+    fn write_tape(&mut self) {
+        let outcome = self.save_tape().map_err(|error| blame(&self.tape_file, error));
+        self.report(outcome, "The last minute is in tape.ron");
+    }
+
+    fn save_tape(&self) -> Result<(), Box<dyn Error>> {
+        replace(&self.tape_file, &ron::to_string(&self.game.messenger.tape()?)?)
     }
 
     fn quick_save(&mut self) {
@@ -103,21 +150,18 @@ impl Session {
     }
 }
 
+/// A panic leaves a tape that ends with it.
+impl Drop for Session {
+    fn drop(&mut self) {
+        if thread::panicking() && !self.is_playing() {
+            match self.save_tape() {
+                Ok(()) => eprintln!("To see this again, run the game with --play {}", self.tape_file.display()),
+                Err(error) => eprintln!("{}", blame(&self.tape_file, error)),
+            }
+        }
+    }
+}
+
 fn chore<M: Message>(to_do: Id<ToDo>, work: fn(&mut Session)) -> Wire {
-    Wire::on::<M>().call(to_do, move |to_do, _, _| to_do.0.push(work))
-}
-
-fn read(file: &Path) -> Result<String, String> {
-    fs::read_to_string(file).map_err(|error| blame(file, error))
-}
-
-/// Writes beside the file first, so that a failure cannot cost the earlier save.
-fn replace(file: &Path, text: &str) -> Result<(), Box<dyn Error>> {
-    let draft = file.with_extension("new");
-    fs::write(&draft, text)?;
-    Ok(fs::rename(draft, file)?)
-}
-
-fn blame(file: &Path, error: impl Display) -> String {
-    format!("{}: {error}", file.display())
+    Wire::on::<M>().transient().call(to_do, move |to_do, _, _| to_do.0.push(work))
 }

@@ -1,4 +1,4 @@
-//! Feats, each announced once. Loading an earlier game does not take one away.
+//! Feats, each announced once. They are transient, so a load or a rewind does not take one away.
 
 use std::collections::{BTreeSet, VecDeque};
 use std::time::Duration;
@@ -9,35 +9,35 @@ use messenger::prelude::*;
 use crate::paint::{Color, OnPaint, Paint, Screen, layer};
 use crate::rules::Breed;
 use crate::rules::news::{BoltReturned, BossCrashed, FightEnded, OrcDied, WaveBegan};
-use crate::saving::{Loaded, OnLoaded, OnSaving, Saves, Saving};
 
 const ON_SHOW: Duration = Duration::from_millis(2500);
 
 /// Each feat is one wire, so this reads as their list.
 pub fn register(messenger: &mut Messenger) {
-    let me = messenger.register(Achievements::default(), (Screen, Saves));
+    let me = messenger.register(Achievements::default(), Screen);
     let feats = [
-        Wire::on::<OrcDied>().call(me, earn("First blood")),
-        Wire::on::<OrcDied>().filter(|died| died.breed == Breed::Brute).call(me, earn("The bigger they are")),
-        Wire::on::<BoltReturned>().call(me, earn("Return to sender")),
-        Wire::on::<WaveBegan>().filter(|wave| wave.has_boss).call(me, earn("An audience with the chief")),
-        Wire::on::<BossCrashed>().call(me, earn("Matador")),
-        Wire::on::<FightEnded>().filter(|end| end.won).call(me, earn("Champion")),
+        Wire::on::<OrcDied>().transient().call(me, earn("First blood")),
+        Wire::on::<OrcDied>().transient().filter(|died| died.breed == Breed::Brute).call(me, earn("The bigger they are")),
+        Wire::on::<BoltReturned>().transient().call(me, earn("Return to sender")),
+        Wire::on::<WaveBegan>().transient().filter(|wave| wave.has_boss).call(me, earn("An audience with the chief")),
+        Wire::on::<BossCrashed>().transient().call(me, earn("Matador")),
+        Wire::on::<FightEnded>().transient().filter(|end| end.won).call(me, earn("Champion")),
     ];
     for feat in feats {
         messenger.connect(feat);
     }
 }
 
+#[listener(transient)]
 #[derive(Default)]
 struct Achievements {
-    earned: BTreeSet<String>,
+    earned: BTreeSet<&'static str>,
     to_show: VecDeque<&'static str>,
 }
 
 fn earn<M>(feat: &'static str) -> impl FnMut(&mut Achievements, &M, &mut Context) {
     move |achievements, _, cx| {
-        if achievements.earned.insert(feat.to_owned()) {
+        if achievements.earned.insert(feat) {
             achievements.to_show.push_back(feat);
             let me = cx.me();
             cx.spawn_as("show", Overlap::Skip, move |task| show_each(task, me));
@@ -49,20 +49,6 @@ async fn show_each(task: Task, me: Id<Achievements>) {
     while task.run(|cx| !cx[me].to_show.is_empty()).await {
         task.sleep(ON_SHOW).await;
         task.run(|cx| cx[me].to_show.pop_front()).await;
-    }
-}
-
-#[handler]
-impl OnSaving for Achievements {
-    fn _on_saving(&mut self, Saving(notes): &mut Saving, _: &mut Context) {
-        notes.write("achievements", &self.earned);
-    }
-}
-
-#[handler]
-impl OnLoaded for Achievements {
-    fn _on_loaded(&mut self, Loaded(notes): &Loaded, _: &mut Context) {
-        self.earned.append(&mut notes.read("achievements").unwrap_or_default());
     }
 }
 

@@ -4,11 +4,11 @@ use std::time::Duration;
 
 use glam::{Vec2, vec2};
 use messenger::prelude::*;
+use messenger::{OnRestored, Restored};
 
 use crate::paint::{Color, OnPaint, Paint, SCREEN, layer};
 use crate::rules::news::{OnWaveBegan, WaveBegan};
 use crate::rules::{Boss, Countdown, Fight, SlowMotion, Warrior};
-use crate::saving::{Loaded, OnLoaded};
 
 const BANNER: Duration = Duration::from_millis(1600);
 
@@ -16,6 +16,7 @@ pub fn register(messenger: &mut Messenger) {
     messenger.register(Hud::default(), All);
 }
 
+#[listener(transient)]
 #[derive(Default)]
 struct Hud {
     banner: String,
@@ -31,8 +32,8 @@ impl OnWaveBegan for Hud {
 }
 
 #[handler]
-impl OnLoaded for Hud {
-    fn _on_loaded(&mut self, _: &Loaded, _: &mut Context) {
+impl OnRestored for Hud {
+    fn _on_restored(&mut self, _: &Restored, _: &mut Context) {
         *self = Self::default();
     }
 }

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use fastrand::Rng;
 use glam::Vec2;
+use messenger::Restored;
 use messenger::prelude::*;
 
 use crate::paint::{Color, OnPaint, Paint, Screen, layer};
@@ -14,7 +15,6 @@ use crate::rules::news::{
     BoltReturned, BossCrashed, BossDied, Collected, Dashed, EnemyHurt, OrcDied, Swung, WarriorHurt,
 };
 use crate::rules::{Countdown, Loot, Sweep};
-use crate::saving::Loaded;
 
 pub fn register(messenger: &mut Messenger) {
     use Effect::{Burst, Shake, Slash, Streak, Wave};
@@ -34,7 +34,7 @@ pub fn register(messenger: &mut Messenger) {
             Loot::Fury => [Wave(it.at, 115.0, Color::GOLD), Shake(3.0)],
             Loot::Bomb => [Wave(it.at, Loot::BOMB_REACH, Color::EMBER), Shake(12.0)],
         }),
-        Wire::on::<Loaded>().call(me, |particles, _, _| particles.living.clear()),
+        Wire::on::<Restored>().transient().call(me, |particles, _, _| particles.living.clear()),
     ];
     for wire in wires {
         messenger.connect(wire);
@@ -43,12 +43,13 @@ pub fn register(messenger: &mut Messenger) {
 
 /// A wire that starts some effects for each `M`.
 fn show<M: Message, const N: usize>(me: Id<Particles>, effects: fn(&M) -> [Effect; N]) -> Wire {
-    Wire::on::<M>().map(effects).call(me, |particles, effects, cx| {
+    Wire::on::<M>().transient().map(effects).call(me, |particles, effects, cx| {
         particles.living.retain(|(_, life)| life.is_running(cx.now()));
         particles.living.extend(effects.map(|effect| (effect, Countdown::new(cx.now(), effect.length()))));
     })
 }
 
+#[listener(transient)]
 #[derive(Default)]
 struct Particles {
     living: Vec<(Effect, Countdown)>,

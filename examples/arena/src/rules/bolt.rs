@@ -6,11 +6,12 @@ use serde::{Deserialize, Serialize};
 
 use super::body::Body;
 use super::boss::Boss;
-use super::combat::{Blow, Combat, OnBlow, OnTick, Strike, Sweep, Tick};
+use super::combat::{Blow, OnBlow, OnTick, Strike, Sweep, Tick};
 use super::news::BoltReturned;
 use super::orc::Orc;
 use super::warrior::Warrior;
 
+#[listener(save)]
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Bolt {
     pub body: Body,
@@ -21,11 +22,6 @@ pub struct Bolt {
 impl Bolt {
     pub(super) fn new(at: Vec2, velocity: Vec2) -> Self {
         Self { body: Body::new(at, 6.0), velocity, is_returned: false }
-    }
-
-    /// It needs no key, since no saved timer names it.
-    pub(super) fn join(self, fight: ListenerId, cx: &mut Context) {
-        cx.register_in(fight, self, Combat);
     }
 
     fn touches_enemy(&self, cx: &Context) -> bool {

@@ -1,7 +1,4 @@
-//! The boss, whose attack pattern is a task.
-//!
-//! Tasks are not saved. So this one keeps nothing of its own from one phase to the next: the phase and its end are
-//! fields of the boss, and a task that is started after loading goes on from there.
+//! The boss, whose attack pattern is a task. A saved game holds that task, wherever it waits.
 
 use std::f32::consts::TAU;
 use std::time::Duration;
@@ -19,8 +16,10 @@ use super::warrior::Warrior;
 
 const VOLLEYS: u8 = 5;
 const BOLTS_IN_A_VOLLEY: u8 = 12;
+/// How much faster its time runs once it is badly hurt.
+const RAGE: f64 = 1.3;
 
-/// Starts the pattern of a boss that is new, or has been loaded.
+/// Starts a new boss's pattern.
 #[derive(Message, Debug)]
 #[message(category = Combat)]
 struct Awaken;
@@ -49,57 +48,60 @@ impl Phase {
     }
 }
 
+#[listener(save)]
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Boss {
     pub body: Body,
     pub facing: Vec2,
     pub health: u32,
     pub phase: Phase,
-    pub countdown: Countdown,
+    /// Its own, by which its pattern and its countdown run.
+    clock: ClockId,
+    countdown: Countdown,
 }
 
 /// Stalk, fire, aim, charge, and again. It is dropped with the boss, wherever it waits.
-async fn pattern(task: Task, boss: Id<Boss>) {
+#[task(save)]
+async fn pattern(task: SavedTask, boss: Id<Boss>) {
+    spend(&task, boss, Phase::Arriving).await;
     loop {
-        let (phase, left) = task.run(|cx| (cx[boss].phase, cx[boss].countdown.remaining(cx.now()))).await;
-        // A game may be saved between a phase's end and the next tick. A sleep of zero would then cost a frame.
-        let crash = if left.is_zero() { None } else { task.timeout(left, task.next::<BossCrashed>()).await };
-        if crash.is_none() {
-            // A sleep that is begun again after loading is the newest timer, so it may change places with one that is
-            // due at the same moment. The tick is saved, and keeps its place.
-            task.next::<Tick>().await;
+        spend(&task, boss, Phase::Stalking).await;
+        for volley in 1..=VOLLEYS {
+            spend(&task, boss, Phase::Firing(volley)).await;
         }
-        let next = match phase {
-            Phase::Arriving | Phase::Dazed => Phase::Stalking,
-            Phase::Stalking => Phase::Firing(1),
-            Phase::Firing(VOLLEYS..) => Phase::Aiming,
-            Phase::Firing(fired) => Phase::Firing(fired + 1),
-            Phase::Aiming => Phase::Charging,
-            Phase::Charging if crash.is_some() => Phase::Dazed,
-            Phase::Charging => Phase::Stalking,
-        };
-        task.with(boss, |boss, cx| boss.begin(next, cx)).await;
+        spend(&task, boss, Phase::Aiming).await;
+        task.with(boss, |boss, cx| boss.begin(Phase::Charging, cx)).await;
+        if task.timeout(Phase::Charging.length(), task.next::<BossCrashed>()).await.is_some() {
+            spend(&task, boss, Phase::Dazed).await;
+        }
     }
+}
+
+async fn spend(task: &SavedTask, boss: Id<Boss>, phase: Phase) {
+    task.with(boss, move |boss, cx| boss.begin(phase, cx)).await;
+    task.sleep(phase.length()).await;
 }
 
 impl Boss {
     pub const FULL_HEALTH: u32 = 120;
 
-    pub(super) fn new(now: Duration) -> Self {
-        Self {
+    pub(super) fn spawn(fight: ListenerId, cx: &mut Context) {
+        let boss = Self {
             body: Body::new(CENTRE - vec2(0.0, 150.0), 40.0),
             facing: Vec2::Y,
             health: Self::FULL_HEALTH,
             phase: Phase::Arriving,
-            countdown: Countdown::new(now, Phase::Arriving.length()),
-        }
+            clock: ClockId::MAIN,
+            countdown: Countdown::default(),
+        };
+        let id = cx.register_in(fight, boss, Combat);
+        cx[id].clock = cx.own_clock(id);
+        cx.send_to(id, Awaken);
     }
 
-    pub(super) fn join(self, fight: ListenerId, cx: &mut Context) {
-        let id = cx.register_in(fight, self, Combat);
-        cx.set_key(id, "boss").expect("a fight has one boss");
-        // Not until the next frame, by when a loaded game has its clock back.
-        cx.schedule(Awaken, Timer::after(Duration::ZERO).to(id));
+    /// How far its present phase has run, from 0 to 1.
+    pub fn progress(&self, cx: &Context) -> f32 {
+        self.countdown.progress(cx.clock(self.clock).now())
     }
 
     fn begin(&mut self, phase: Phase, cx: &mut Context) {
@@ -126,8 +128,7 @@ impl Boss {
 #[handler]
 impl OnAwaken for Boss {
     fn _on_awaken(&mut self, _: &Awaken, cx: &mut Context) {
-        let me = cx.me();
-        cx.spawn(move |task| pattern(task, me));
+        cx.start(pattern(cx.me()));
     }
 }
 
@@ -135,16 +136,17 @@ impl OnAwaken for Boss {
 impl OnTick for Boss {
     fn _on_tick(&mut self, _: &Tick, cx: &mut Context) {
         let Some(warrior) = Warrior::find(cx) else { return };
+        let seconds = Tick::SECONDS * cx.clock(self.clock).speed() as f32;
         match self.phase {
             Phase::Stalking | Phase::Firing(_) => {
                 self.facing = self.body.towards(warrior.at);
-                self.body.travel(self.facing * if self.phase == Phase::Stalking { 90.0 } else { 0.0 }, Tick::SECONDS);
+                self.body.travel(self.facing * if self.phase == Phase::Stalking { 90.0 } else { 0.0 }, seconds);
             }
             Phase::Charging => {
                 if self.body.touches(&warrior) {
                     cx.broadcast(Strike(Sweep::circle(self.body.at, self.body.radius)));
                 }
-                if self.body.travel(self.facing * 720.0, Tick::SECONDS) {
+                if self.body.travel(self.facing * 720.0, seconds) {
                     cx.broadcast(BossCrashed { at: self.body.at });
                 }
             }
@@ -172,6 +174,8 @@ impl OnBlow for Boss {
         if self.health == 0 {
             cx.broadcast(BossDied { at: self.body.at });
             cx.remove(cx.id());
+        } else if self.health <= Self::FULL_HEALTH / 3 {
+            cx.clock_mut(self.clock).set_speed(RAGE).expect("it is a valid speed");
         }
     }
 }

@@ -15,8 +15,7 @@ pub struct Combat;
 
 /// One fixed step of movement. A timer sends it, so pausing or slowing the main clock does the same to the fight.
 ///
-/// Each type of fighter hears it at a priority of its own. So their order does not depend on who joined the fight
-/// first, which a loaded game would not know.
+/// Each type of fighter hears it at a priority of its own, so the warrior moves before those who chase him.
 #[derive(Message, Clone, Debug, Serialize, Deserialize)]
 #[message(category = Combat, save)]
 pub struct Tick;
@@ -55,6 +54,11 @@ pub struct Blow {
     pub damage: u32,
     pub sweep: Sweep,
 }
+
+/// Time stops for every orc, for this long.
+#[derive(Message, Debug)]
+#[message(category = Combat)]
+pub struct Stun(pub Duration);
 
 /// An attack on the warrior.
 #[derive(Message, Debug)]

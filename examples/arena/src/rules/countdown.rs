@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-/// Two moments on the main clock. That clock is saved, so they still hold after loading.
+/// Two moments on one clock. Clocks are saved, so they still hold after loading.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Countdown {
     begins: Duration,

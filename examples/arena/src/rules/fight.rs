@@ -16,6 +16,7 @@ use super::news::{
     BossDied, FightBegan, FightEnded, News, OnBossDied, OnOrcDied, OnWarriorHurt, OrcDied, WarriorHurt, WaveBegan,
 };
 use super::orc::Orc;
+use super::orders::Orders;
 use super::pickup::Pickup;
 use super::slow_motion::SlowMotion;
 use super::warrior::Warrior;
@@ -34,6 +35,7 @@ struct NextWave;
 #[message(category = Combat, save)]
 struct NextOrc;
 
+#[listener(save)]
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Fight {
     pub wave: usize,
@@ -41,31 +43,20 @@ pub struct Fight {
     pub won: Option<bool>,
     /// The rest of this wave, last first.
     to_come: Vec<Breed>,
-    /// How many orcs and pickups there have been, so that each gets a key of its own.
-    pub(super) spawned: u32,
     /// All the luck that the rules have.
     seed: u64,
 }
 
 impl Fight {
-    /// Ends any fight that is going on, and begins another.
-    pub fn begin(seed: u64, cx: &mut Context) {
-        let fight = Self { seed, ..Self::default() }.take_over(cx);
-        Warrior::new().join(fight, cx);
-        SlowMotion::default().join(fight, cx);
+    pub(super) fn begin(seed: u64, cx: &mut Context) -> Id<Self> {
+        let fight = cx.register(Self { seed, ..Self::default() }, (Combat, News));
+        cx.register_in(fight, Warrior::new(), (Orders, Combat, News));
+        cx.register_in(fight, SlowMotion::default(), Orders);
         SlowMotion::switch(false, cx);
         cx.schedule(Tick, Timer::every(Tick::PERIOD).owner(fight));
         cx.schedule(NextWave, Timer::after(BETWEEN_WAVES).owner(fight));
         cx.broadcast(FightBegan);
-    }
-
-    pub(super) fn take_over(self, cx: &mut Context) -> ListenerId {
-        for earlier in cx.ids::<Self>() {
-            cx.remove(earlier);
-        }
-        let id = cx.register(self, (Combat, News));
-        cx.set_key(id, "fight").expect("the earlier fight has been removed");
-        id.into()
+        fight
     }
 
     fn roll<T>(&mut self, roll: impl FnOnce(&mut Rng) -> T) -> T {
@@ -73,11 +64,6 @@ impl Fight {
         let outcome = roll(&mut dice);
         self.seed = dice.get_seed();
         outcome
-    }
-
-    fn next_number(&mut self) -> u32 {
-        self.spawned += 1;
-        self.spawned
     }
 
     fn send_in(&mut self, breed: Breed, cx: &mut Context) {
@@ -90,7 +76,7 @@ impl Fight {
                 break at;
             }
         };
-        Orc::spawn(breed, at, self.next_number(), cx.id(), cx);
+        Orc::spawn(breed, at, cx.id(), cx);
     }
 
     fn end(&mut self, won: bool, cx: &mut Context) {
@@ -111,9 +97,9 @@ impl OnNextWave for Fight {
             self.to_come = orcs.iter().rev().copied().collect();
             cx.schedule(NextOrc, Timer::every(BETWEEN_ORCS).times(orcs.len() as u32));
         } else {
-            Boss::new(cx.now()).join(cx.id(), cx);
+            Boss::spawn(cx.id(), cx);
             for side in [-300.0, 300.0] {
-                Pickup::spawn(Loot::Heart, CENTRE + Vec2::X * side, self.next_number(), cx.id(), cx);
+                Pickup::spawn(Loot::Heart, CENTRE + Vec2::X * side, cx.id(), cx);
             }
         }
     }
@@ -140,7 +126,7 @@ impl OnSummon for Fight {
 #[handler]
 impl OnShot for Fight {
     fn _on_shot(&mut self, shot: &Shot, cx: &mut Context) {
-        Bolt::new(shot.from, shot.velocity).join(cx.id(), cx);
+        cx.register_in(cx.id(), Bolt::new(shot.from, shot.velocity), Combat);
     }
 }
 
@@ -148,7 +134,7 @@ impl OnShot for Fight {
 impl OnOrcDied for Fight {
     fn _on_orc_died(&mut self, died: &OrcDied, cx: &mut Context) {
         if let Some(loot) = self.roll(|dice| dice.choice(Loot::ALL).filter(|_| dice.f32() < CHANCE_OF_LOOT)) {
-            Pickup::spawn(loot, died.at, self.next_number(), cx.id(), cx);
+            Pickup::spawn(loot, died.at, cx.id(), cx);
         }
         if self.wave <= WAVES.len() && self.to_come.is_empty() && cx.iter::<Orc>().next().is_none() {
             // One blow may kill the last two. The key makes that one timer.

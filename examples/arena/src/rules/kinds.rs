@@ -46,7 +46,7 @@ pub enum Loot {
     Heart,
     /// Makes the sword go all the way round, twice as hard.
     Fury,
-    /// Goes off where it lies, and spares the warrior.
+    /// Goes off where it lies, spares the warrior, and stuns every orc that is left.
     Bomb,
 }
 

@@ -1,6 +1,6 @@
 //! The fight itself. It hears [`orders`], tells [`news`], and knows nothing of keys, pictures or who is listening.
 //!
-//! Everything in it is a listener that one [`Fight`] owns, so removing that ends them all, with their timers and tasks.
+//! Every listener here is saved. One [`Fight`] owns the fighters, so removing it ends them all, with their timers and tasks.
 
 pub mod news;
 pub mod orders;
@@ -14,7 +14,7 @@ mod fight;
 mod kinds;
 mod orc;
 mod pickup;
-mod saved;
+mod referee;
 mod slow_motion;
 mod warrior;
 
@@ -27,6 +27,6 @@ pub use fight::Fight;
 pub use kinds::{Breed, Loot};
 pub use orc::{Action, Orc};
 pub use pickup::Pickup;
-pub use saved::SavedFight;
+pub use referee::{is_paused, register};
 pub use slow_motion::SlowMotion;
 pub use warrior::Warrior;

@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 use messenger::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::combat::Sweep;
 use super::kinds::{Breed, Loot};
@@ -66,8 +67,8 @@ pub struct OrcDied {
     pub at: Vec2,
 }
 
-/// The boss charged into a wall.
-#[derive(Message, Clone, Debug)]
+/// The boss charged into a wall. Its task records this, and so needs serde's traits.
+#[derive(Message, Clone, Debug, Serialize, Deserialize)]
 #[message(category = News)]
 pub struct BossCrashed {
     pub at: Vec2,

@@ -7,7 +7,7 @@ use messenger::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::body::Body;
-use super::combat::{Aim, Blow, Combat, OnAim, OnBlow, OnTick, Shot, Strike, Sweep, Tick};
+use super::combat::{Aim, Blow, Combat, OnAim, OnBlow, OnStun, OnTick, Shot, Strike, Stun, Sweep, Tick};
 use super::kinds::Breed;
 use super::news::{EnemyHurt, OrcDied};
 use super::warrior::Warrior;
@@ -38,6 +38,7 @@ pub enum Action {
     Staggered,
 }
 
+#[listener(save)]
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Orc {
     pub breed: Breed,
@@ -45,21 +46,16 @@ pub struct Orc {
     pub facing: Vec2,
     pub health: u32,
     pub action: Action,
-    pub(super) number: u32,
+    /// Its own, once it has been stunned.
+    clock: Option<ClockId>,
 }
 
 impl Orc {
-    pub(super) fn spawn(breed: Breed, at: Vec2, number: u32, fight: ListenerId, cx: &mut Context) {
+    pub(super) fn spawn(breed: Breed, at: Vec2, fight: ListenerId, cx: &mut Context) {
         let (body, health) = (Body::new(at, breed.stats().radius), breed.stats().health);
-        let id = Self { breed, body, facing: Vec2::Y, health, action: Action::Arriving, number }.join(fight, cx);
+        let orc = Self { breed, body, facing: Vec2::Y, health, action: Action::Arriving, clock: None };
+        let id = cx.register_in(fight, orc, Combat);
         cx.schedule(Recover, Timer::after(ARRIVAL).to(id).owner(id).key(ACTION));
-    }
-
-    pub(super) fn join(self, fight: ListenerId, cx: &mut Context) -> Id<Self> {
-        let key = format!("orc-{}", self.number);
-        let id = cx.register_in(fight, self, Combat);
-        cx.set_key(id, key).expect("each orc has a number of its own");
-        id
     }
 
     /// What its attack would cover.
@@ -90,6 +86,9 @@ impl Orc {
 #[handler(priority = 2)]
 impl OnTick for Orc {
     fn _on_tick(&mut self, _: &Tick, cx: &mut Context) {
+        if self.clock.is_some_and(|clock| cx.clock(clock).is_paused()) {
+            return;
+        }
         let (stats, mut velocity) = (self.breed.stats(), self.elbow_room(cx));
         if let (Action::Chasing, Some(warrior)) = (self.action, Warrior::find(cx)) {
             self.facing = self.body.towards(warrior.at);
@@ -118,6 +117,15 @@ impl OnAttack for Orc {
 impl OnRecover for Orc {
     fn _on_recover(&mut self, _: &Recover, _: &mut Context) {
         self.action = Action::Chasing;
+    }
+}
+
+#[handler]
+impl OnStun for Orc {
+    /// Its timer moves to its own clock, so a wind-up goes on afterwards from where it was.
+    fn _on_stun(&mut self, &Stun(length): &Stun, cx: &mut Context) {
+        let clock = *self.clock.insert(cx.own_clock(cx.id()));
+        cx.clock_mut(clock).pause_for(length);
     }
 }
 

@@ -19,24 +19,17 @@ const SHELF_LIFE: Duration = Duration::from_secs(9);
 #[message(category = Combat, save)]
 struct Vanish;
 
+#[listener(save)]
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Pickup {
     pub loot: Loot,
     pub body: Body,
-    pub(super) number: u32,
 }
 
 impl Pickup {
-    pub(super) fn spawn(loot: Loot, at: Vec2, number: u32, fight: ListenerId, cx: &mut Context) {
-        let id = Self { loot, body: Body::new(at, 18.0), number }.join(fight, cx);
+    pub(super) fn spawn(loot: Loot, at: Vec2, fight: ListenerId, cx: &mut Context) {
+        let id = cx.register_in(fight, Self { loot, body: Body::new(at, 18.0) }, Combat);
         cx.schedule(Vanish, Timer::after(SHELF_LIFE).to(id).owner(id));
-    }
-
-    pub(super) fn join(self, fight: ListenerId, cx: &mut Context) -> Id<Self> {
-        let key = format!("pickup-{}", self.number);
-        let id = cx.register_in(fight, self, Combat);
-        cx.set_key(id, key).expect("each pickup has a number of its own");
-        id
     }
 }
 

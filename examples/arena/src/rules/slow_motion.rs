@@ -18,17 +18,13 @@ const RECHARGE: Duration = Duration::from_secs(7);
 #[message(category = Orders, save)]
 struct RestoreTime;
 
+#[listener(save)]
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct SlowMotion {
     pub recharge: Countdown,
 }
 
 impl SlowMotion {
-    pub(super) fn join(self, fight: ListenerId, cx: &mut Context) {
-        let id = cx.register_in(fight, self, Orders);
-        cx.set_key(id, "slow-motion").expect("a fight has one of these");
-    }
-
     pub(super) fn switch(is_on: bool, cx: &mut Context) {
         cx.clock_mut(ClockId::MAIN).set_speed(if is_on { SPEED } else { 1.0 }).expect("both are valid speeds");
     }

@@ -8,11 +8,11 @@ use messenger::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::body::{Body, CENTRE};
-use super::combat::{Aim, Blow, Combat, OnStrike, OnTick, Strike, Sweep, Tick};
+use super::combat::{Aim, Blow, OnStrike, OnTick, Strike, Stun, Sweep, Tick};
 use super::countdown::Countdown;
 use super::kinds::Loot;
-use super::news::{Collected, Dashed, News, OnCollected, Swung, WarriorHurt};
-use super::orders::{Dash, OnDash, OnSteer, OnSwing, Orders, Steer, Swing};
+use super::news::{Collected, Dashed, OnCollected, Swung, WarriorHurt};
+use super::orders::{Dash, OnDash, OnSteer, OnSwing, Steer, Swing};
 
 const WALKING_SPEED: f32 = 240.0;
 const DASHING_SPEED: f32 = 900.0;
@@ -24,7 +24,9 @@ const DASH: Duration = Duration::from_millis(170);
 const BREATH: Duration = Duration::from_millis(800);
 const MERCY: Duration = Duration::from_millis(1000);
 const FURY: Duration = Duration::from_secs(6);
+const STUN: Duration = Duration::from_millis(1500);
 
+#[listener(save)]
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Warrior {
     pub body: Body,
@@ -37,8 +39,6 @@ pub struct Warrior {
     /// Until he can be hurt again.
     pub mercy: Countdown,
     pub fury: Countdown,
-    /// It belongs to the keys that are held now, not to the saved game.
-    #[serde(skip)]
     steering: Vec2,
 }
 
@@ -58,11 +58,6 @@ impl Warrior {
             fury: over,
             steering: Vec2::ZERO,
         }
-    }
-
-    pub(super) fn join(self, fight: ListenerId, cx: &mut Context) {
-        let id = cx.register_in(fight, self, (Orders, Combat, News));
-        cx.set_key(id, "warrior").expect("a fight has one warrior");
     }
 
     /// Where he is, while he lives.
@@ -155,7 +150,10 @@ impl OnCollected for Warrior {
         match loot {
             Loot::Heart => self.health = Self::FULL_HEALTH.min(self.health + 1),
             Loot::Fury => self.fury = Countdown::new(cx.now(), FURY),
-            Loot::Bomb => cx.broadcast(Blow { damage: 4, sweep: Sweep::circle(at, Loot::BOMB_REACH) }),
+            Loot::Bomb => {
+                cx.broadcast(Blow { damage: 4, sweep: Sweep::circle(at, Loot::BOMB_REACH) });
+                cx.broadcast(Stun(STUN));
+            }
         }
     }
 }

@@ -9,6 +9,7 @@ use messenger::prelude::*;
 use crate::paint::{Color, OnPaint, Paint, layer};
 use crate::rules::{Action, Body, Bolt, Boss, Breed, Orc, Phase, Warrior};
 
+#[listener(transient)]
 pub struct Fighters;
 
 #[handler(priority = layer::FIGHTERS)]

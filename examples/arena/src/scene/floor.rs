@@ -9,6 +9,7 @@ use super::progress;
 use crate::paint::{Color, OnPaint, Paint, layer};
 use crate::rules::{Action, Boss, Breed, FLOOR_MAX, FLOOR_MIN, Loot, Orc, Phase, Pickup};
 
+#[listener(transient)]
 pub struct Floor;
 
 #[handler(priority = layer::FLOOR)]
@@ -23,7 +24,7 @@ impl OnPaint for Floor {
             }
         }
         for (_, boss) in cx.iter::<Boss>() {
-            let (at, progress) = (boss.body.at, boss.countdown.progress(cx.now()));
+            let (at, progress) = (boss.body.at, boss.progress(cx));
             match boss.phase {
                 Phase::Arriving => portal(paint, at, boss.body.radius, progress),
                 Phase::Aiming => lane(paint, at, boss.facing, boss.body.radius * 2.0, progress),

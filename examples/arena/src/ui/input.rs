@@ -44,14 +44,16 @@ pub struct Confirm;
 #[message(category = Input, save)]
 pub struct ToggleLog;
 
+/// Run time backwards until the key comes up.
+#[derive(Message, Debug, Serialize, Deserialize)]
+#[message(category = Input, save)]
+pub struct HoldRewind {
+    pub key: String,
+}
+
 /// Work for the game loop.
 #[derive(Category)]
 pub struct Chores;
-
-/// Begin again, with other luck.
-#[derive(Message, Debug, Serialize, Deserialize)]
-#[message(category = Chores, save)]
-pub struct NewFight;
 
 /// Write the game to its file.
 #[derive(Message, Debug, Serialize, Deserialize)]
@@ -62,3 +64,8 @@ pub struct QuickSave;
 #[derive(Message, Debug, Serialize, Deserialize)]
 #[message(category = Chores, save)]
 pub struct QuickLoad;
+
+/// Write the last minute to a file.
+#[derive(Message, Debug, Serialize, Deserialize)]
+#[message(category = Chores, save)]
+pub struct WriteTape;

@@ -28,6 +28,7 @@ const ROUTINE: [&str; 7] = [
     "chores.check_controls",
 ];
 
+#[listener(transient)]
 #[derive(Default)]
 pub struct Log {
     reader: Option<TaskId>,
@@ -45,7 +46,7 @@ impl Row {
     fn of(depth: usize, entry: &HistoryEntry) -> Self {
         let fields = entry.payload.as_deref().and_then(|payload| payload.split_once(" { "));
         let field = fields.and_then(|(_, fields)| fields.split([',', '}']).next()).filter(|field| !field.contains('('));
-        let sender = entry.sender.as_ref().and_then(|sender| sender.path.as_deref()?.rsplit('/').next());
+        let sender = entry.sender.as_ref().map(|sender| &sender.type_name);
         let detail = [field.map(|it| it.trim_end().to_owned()), sender.map(|sender| format!("by {sender}"))];
         let detail = detail.into_iter().flatten().collect::<Vec<_>>().join(" ");
         Self { number: entry.number, depth, name: entry.message, detail }

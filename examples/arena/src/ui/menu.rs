@@ -1,17 +1,13 @@
 //! The pause menu. It is open while the main clock is paused, and moves by the clock of the UI.
 
-use std::time::Duration;
-
 use glam::vec2;
 use messenger::prelude::*;
 
-use super::input::{
-    Confirm, Hold, Input, NewFight, OnConfirm, OnHold, OnTogglePause, QuickLoad, QuickSave, TogglePause,
-};
+use super::input::{Confirm, Hold, OnConfirm, OnHold, OnTogglePause, QuickLoad, QuickSave, TogglePause};
 use crate::paint::{Color, OnPaint, Paint, SCREEN, layer};
-use crate::rules::Fight;
-use crate::rules::news::{FightBegan, FightEnded, OnFightBegan, OnFightEnded};
-use crate::rules::orders::Steer;
+use crate::rules::news::{FightEnded, OnFightEnded};
+use crate::rules::orders::{NewFight, SetPaused};
+use crate::rules::{Fight, is_paused};
 
 type Line = (&'static str, fn(&mut Context));
 
@@ -23,33 +19,15 @@ const LINES: [Line; 4] = [
 ];
 
 const HELP: [&str; 3] = [
-    "WASD move    SPACE swing    SHIFT dash    E slow motion",
-    "ESC menu    ENTER choose    F5 save    F9 load    TAB messages",
+    "WASD move    SPACE swing    SHIFT dash    E slow motion    R rewind",
+    "ESC menu    ENTER choose    F5 save    F9 load    F12 tape    TAB messages",
     "Swing at a bolt to send it back. Edit controls.toml, even now, to change the keys.",
 ];
 
-/// Long enough to watch the last blow land.
-const AFTER_THE_END: Duration = Duration::from_millis(2500);
-
-/// The fight ended a moment ago. It is not a `save` message, so its timer stays out of saved games.
-#[derive(Message, Debug)]
-#[message(category = Input)]
-struct Curtain;
-
+#[listener(transient)]
 #[derive(Default)]
 pub struct Menu {
     marked: usize,
-}
-
-/// A tap that keeps orders from a paused fight. `Steer` goes through, so that a key which is let go does not stick.
-pub fn hold_back(order: &dyn AnyMessage, cx: &mut Context) {
-    if is_open(cx) && order.downcast_ref::<Steer>().is_none() {
-        cx.stop();
-    }
-}
-
-fn is_open(cx: &Context) -> bool {
-    cx.clock(ClockId::MAIN).is_paused()
 }
 
 fn outcome(cx: &Context) -> Option<bool> {
@@ -60,15 +38,14 @@ fn outcome(cx: &Context) -> Option<bool> {
 impl OnTogglePause for Menu {
     fn _on_toggle_pause(&mut self, _: &TogglePause, cx: &mut Context) {
         self.marked = if outcome(cx).is_some() { LINES.len() - 1 } else { 0 };
-        let clock = cx.clock_mut(ClockId::MAIN);
-        if clock.is_paused() { clock.resume() } else { clock.pause() }
+        cx.broadcast(SetPaused(!is_paused(cx)));
     }
 }
 
 #[handler]
 impl OnHold for Menu {
     fn _on_hold(&mut self, hold: &Hold, cx: &mut Context) {
-        if is_open(cx) && hold.y != 0.0 {
+        if is_paused(cx) && hold.y != 0.0 {
             self.marked = (self.marked + if hold.y > 0.0 { 1 } else { LINES.len() - 1 }) % LINES.len();
         }
     }
@@ -77,7 +54,7 @@ impl OnHold for Menu {
 #[handler]
 impl OnConfirm for Menu {
     fn _on_confirm(&mut self, _: &Confirm, cx: &mut Context) {
-        if is_open(cx) {
+        if is_paused(cx) {
             let (_, choose) = LINES[self.marked];
             choose(cx);
         }
@@ -85,33 +62,16 @@ impl OnConfirm for Menu {
 }
 
 #[handler]
-impl OnFightBegan for Menu {
-    fn _on_fight_began(&mut self, _: &FightBegan, cx: &mut Context) {
-        cx.clock_mut(ClockId::MAIN).resume();
-    }
-}
-
-#[handler]
 impl OnFightEnded for Menu {
-    fn _on_fight_ended(&mut self, _: &FightEnded, cx: &mut Context) {
-        cx.schedule(Curtain, Timer::after(AFTER_THE_END).key("curtain"));
-    }
-}
-
-#[handler]
-impl OnCurtain for Menu {
-    fn _on_curtain(&mut self, _: &Curtain, cx: &mut Context) {
-        // The player may have opened the menu, or loaded a game, in the meantime.
-        if outcome(cx).is_some() && !is_open(cx) {
-            cx.broadcast(TogglePause);
-        }
+    fn _on_fight_ended(&mut self, _: &FightEnded, _: &mut Context) {
+        self.marked = LINES.len() - 1;
     }
 }
 
 #[handler(priority = layer::MENU)]
 impl OnPaint for Menu {
     fn _on_paint(&mut self, paint: &mut Paint, cx: &mut Context) {
-        if !is_open(cx) {
+        if !is_paused(cx) {
             return;
         }
         let (title, color) = match outcome(cx) {

@@ -13,7 +13,7 @@ const MOST_LINES: usize = 12;
 
 /// Something to tell the player. It replaces the last.
 #[derive(Message, Debug)]
-#[message(category = Screen)]
+#[message(category = Screen, transient)]
 pub struct Notice {
     text: String,
     is_problem: bool,
@@ -34,6 +34,7 @@ impl Notice {
 #[message(category = Screen)]
 struct Dismiss;
 
+#[listener(transient)]
 #[derive(Default)]
 pub struct Notices {
     showing: Option<Showing>,

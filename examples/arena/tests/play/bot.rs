@@ -8,13 +8,14 @@ use arena::rules::orders::{Dash, SlowTime, Steer, Swing};
 use arena::rules::{Action, Body, Bolt, Boss, Breed, Fight, Orc, Phase, Pickup, Warrior};
 use glam::Vec2;
 use messenger::prelude::*;
+use serde::{Deserialize, Serialize};
 
 /// No multiple of the rules' tick, so that frames end anywhere within one.
 pub const FRAME: Duration = Duration::from_millis(17);
 const LONGEST_MATCH: Duration = Duration::from_secs(180);
 
 pub fn the<L: 'static>(game: &Game) -> Option<&L> {
-    game.messenger.iter::<L>().next().map(|(_, listener)| listener)
+    game.messenger.first()
 }
 
 pub fn warrior(game: &Game) -> &Warrior {
@@ -27,6 +28,10 @@ pub fn fight(game: &Game) -> &Fight {
 
 pub fn now(game: &Game) -> Duration {
     game.messenger.clock(ClockId::MAIN).now()
+}
+
+pub fn checksum(game: &Game) -> u64 {
+    game.messenger.checksum().unwrap()
 }
 
 pub fn is_over(game: &Game) -> bool {
@@ -45,9 +50,34 @@ pub fn play_frame(game: &mut Game) {
     game.update(FRAME);
 }
 
+/// What the player does in one frame.
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub struct Decision {
+    steer: Vec2,
+    dodges: bool,
+    swings: bool,
+}
+
+impl Decision {
+    pub fn give(self, messenger: &mut Messenger) {
+        messenger.broadcast(Steer(self.steer));
+        if self.dodges {
+            messenger.broadcast(Dash);
+            messenger.broadcast(SlowTime);
+        }
+        if self.swings {
+            messenger.broadcast(Swing);
+        }
+    }
+}
+
 pub fn give_orders(game: &mut Game) {
+    decide(game).give(&mut game.messenger);
+}
+
+pub fn decide(game: &Game) -> Decision {
     let me = warrior(game).body;
-    let messenger = &mut game.messenger;
+    let messenger = &game.messenger;
     let gap = |other: &Body| other.at.distance(me.at) - other.radius;
 
     let orcs = messenger.iter::<Orc>().filter(|(_, orc)| orc.has_arrived()).map(|(_, orc)| orc.body);
@@ -59,14 +89,8 @@ pub fn give_orders(game: &mut Game) {
     let escape = escape(messenger, &me);
 
     let goal = loot.or(enemy.filter(|enemy| gap(enemy) > 70.0));
-    messenger.broadcast(Steer(escape.or(goal.map(|goal| me.towards(goal.at))).unwrap_or_default()));
-    if escape.is_some() {
-        messenger.broadcast(Dash);
-        messenger.broadcast(SlowTime);
-    }
-    if is_in_reach || sees_bolt {
-        messenger.broadcast(Swing);
-    }
+    let steer = escape.or(goal.map(|goal| me.towards(goal.at))).unwrap_or_default();
+    Decision { steer, dodges: escape.is_some(), swings: is_in_reach || sees_bolt }
 }
 
 /// The way out from under an attack that the sword cannot interrupt.

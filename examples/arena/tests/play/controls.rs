@@ -86,6 +86,6 @@ fn an_expression_that_fails_as_it_runs_is_shown() {
 fn the_game_does_not_start_with_broken_controls() {
     let folder = empty_folder("broken-controls");
     fs::write(folder.join("controls.toml"), CONTROLS.replace("orders.dash", "orders.dance")).unwrap();
-    let error = Session::new(1, folder.join("controls.toml"), folder.join("quicksave.ron")).err().unwrap();
+    let error = Session::new(1, &folder).err().unwrap();
     assert!(error.contains("controls.toml") && error.contains("orders.dance"), "{error}");
 }

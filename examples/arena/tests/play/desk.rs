@@ -15,6 +15,7 @@ pub struct Desk {
     pub session: Session,
     pub controls_file: PathBuf,
     pub save_file: PathBuf,
+    pub tape_file: PathBuf,
 }
 
 impl Desk {
@@ -23,8 +24,8 @@ impl Desk {
         let folder = empty_folder(test);
         let (controls_file, save_file) = (folder.join("controls.toml"), folder.join("quicksave.ron"));
         fs::write(&controls_file, CONTROLS).unwrap();
-        let session = Session::new(1, controls_file.clone(), save_file.clone()).unwrap();
-        Self { session, controls_file, save_file }
+        let session = Session::new(1, &folder).unwrap();
+        Self { session, controls_file, save_file, tape_file: folder.join("tape.ron") }
     }
 
     pub fn fighting(test: &str) -> Self {

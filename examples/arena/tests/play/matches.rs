@@ -4,16 +4,17 @@ use std::time::Duration;
 
 use arena::Game;
 use arena::rules::news::{BossDied, OrcDied, WaveBegan};
+use arena::rules::orders::NewFight;
 use arena::rules::{Bolt, Boss, Orc, Warrior};
 
 use crate::bot::{FRAME, fight, give_orders, is_over, now, play_until, the, warrior};
 
 pub const SEED: u64 = 7;
 
-fn after_ten_seconds(seed: u64) -> String {
+fn after_ten_seconds(seed: u64) -> u64 {
     let mut game = Game::new(seed);
     play_until(&mut game, |game| now(game).as_secs() >= 10);
-    game.save().unwrap()
+    game.messenger.checksum().unwrap()
 }
 
 #[test]
@@ -55,14 +56,14 @@ fn the_frame_rate_does_not() {
         game.update(FRAME / 3);
         game.update(FRAME - FRAME / 3);
     }
-    assert_eq!(game.save().unwrap(), after_ten_seconds(SEED));
+    assert_eq!(game.messenger.checksum().unwrap(), after_ten_seconds(SEED));
 }
 
 #[test]
 fn a_new_fight_leaves_nothing_of_the_last() {
     let mut game = Game::new(SEED);
     play_until(&mut game, |game| the::<Boss>(game).is_some() && the::<Bolt>(game).is_some());
-    game.messenger.run(|cx| arena::rules::Fight::begin(SEED, cx));
+    game.messenger.broadcast(NewFight);
     game.update(Duration::from_secs(1));
 
     assert!(the::<Boss>(&game).is_none() && the::<Bolt>(&game).is_none() && the::<Orc>(&game).is_none());

@@ -7,7 +7,7 @@ use std::{env, fs};
 use arena::Game;
 use arena::rules::{Bolt, Boss, Orc, Phase};
 
-use crate::bot::{is_over, now, play_frame, play_until, the};
+use crate::bot::{is_over, now, play_frame, play_until, the, warrior};
 use crate::desk::{Desk, empty_folder};
 use crate::matches::SEED;
 
@@ -18,19 +18,17 @@ const FOLDER: &str = "ARENA_TEST_FOLDER";
 fn loaded(text: &str) -> Game {
     let mut game = Game::new(SEED + 1);
     game.load(text).unwrap();
+    game.messenger.process();
     game
 }
 
 fn ending(mut game: Game) -> String {
     play_until(&mut game, is_over);
-    state(&mut game)
+    state(&game)
 }
 
-/// The saved game, but for its list of what was left out.
-fn state(game: &mut Game) -> String {
-    let text = game.save().unwrap();
-    let (before, rest) = text.split_once("left_out:").unwrap();
-    before.to_owned() + &rest[rest.find("state:").unwrap()..]
+fn state(game: &Game) -> String {
+    game.save().unwrap()
 }
 
 fn phase(game: &Game) -> Option<Phase> {
@@ -69,7 +67,7 @@ fn a_match_that_is_loaded_again_and_again_keeps_step_through_every_phase() {
             play_frame(&mut unbroken);
             play_frame(&mut broken);
         }
-        assert_eq!(state(&mut broken), state(&mut unbroken), "at {:?}", now(&unbroken));
+        assert_eq!(state(&broken), state(&unbroken), "at {:?}", now(&unbroken));
     }
     for phase in [Phase::Stalking, Phase::Firing(1), Phase::Aiming, Phase::Charging, Phase::Dazed] {
         assert!(phases.contains(&phase), "it was never saved while {phase:?}");
@@ -82,15 +80,43 @@ fn quick_load_goes_back_to_the_quick_save() {
     desk.wait(200);
     desk.tap("F5");
     desk.assert_shows("Saved");
-    let saved = state(&mut desk.session.game);
+    let saved = state(&desk.session.game);
 
     desk.press("D");
     desk.wait(200);
     desk.release("D");
-    assert_ne!(state(&mut desk.session.game), saved);
+    assert_ne!(state(&desk.session.game), saved);
     desk.tap("F9");
     desk.assert_shows("Loaded");
-    assert_eq!(state(&mut desk.session.game), saved);
+    assert_eq!(state(&desk.session.game), saved);
+}
+
+#[test]
+fn the_score_comes_back_with_the_fight() {
+    let texts = |game: &mut Game| game.paint().into_iter().map(|shape| format!("{:?}", shape.form));
+    let score = |game: &mut Game| texts(game).find(|text| text.contains("text: \"0"));
+    let mut game = Game::new(SEED);
+    let nothing = score(&mut game);
+    play_until(&mut game, |game| now(game).as_secs() >= 8);
+    assert_ne!(score(&mut game), nothing);
+    assert_eq!(score(&mut loaded(&game.save().unwrap())), score(&mut game));
+}
+
+#[test]
+fn the_keys_the_menu_and_the_log_work_on_through_a_quick_load() {
+    let mut desk = Desk::fighting("through-a-load");
+    desk.press("A");
+    desk.tap("F5");
+    desk.release("A");
+    desk.tap("Tab");
+    desk.press("D");
+    desk.tap("F9");
+    let at = warrior(desk.game()).body.at;
+    desk.wait(5);
+    assert!(warrior(desk.game()).body.at.x > at.x, "he follows the key that is held now");
+    desk.assert_shows("LATEST MESSAGES");
+    desk.tap("Escape");
+    desk.assert_shows("New fight");
 }
 
 #[test]
@@ -106,18 +132,18 @@ fn a_damaged_save_is_refused_and_the_fight_goes_on() {
     play_until(&mut game, |game| the::<Orc>(game).is_some());
     let good = game.save().unwrap();
     play_until(&mut game, |game| now(game).as_secs() >= 6);
-    let before = state(&mut game);
+    let before = state(&game);
 
     let damages = [
-        (good[..good.find("warrior:").unwrap()].to_owned(), "end of RON"),
+        (good[..good.len() / 2].to_owned(), ":"),
         (good.replace("combat.tick", "combat.tock"), "combat.tock"),
-        (good.replace("fight/orc-1", "fight/orc-9"), "fight/orc-9"),
-        (good.replace("spawned: 1", "spawned: 0"), "the number 1"),
+        (good.replace("\"orc\"", "\"ork\""), "ork"),
+        (good.replace("Grunt", "Runt"), "Runt"),
     ];
     for (text, cause) in damages {
         let error = game.load(&text).unwrap_err().to_string();
         assert!(error.contains(cause), "{error}");
-        assert_eq!(state(&mut game), before);
+        assert_eq!(state(&game), before);
     }
     assert_eq!(ending(game), ending(Game::new(SEED)));
 }
