@@ -99,8 +99,8 @@ pub use guard::{Guard, Remover};
 #[doc(no_inline)]
 pub use inspect::{
     Absence, AbsenceReason, Catalog, CatalogEntry, CatalogProblem, ClockName, EndedTimer, Explanation, Graph,
-    GraphEdge, GraphEdgeKind, GraphNode, GraphNodeKind, Hearer, History, HistoryEntry, ListenerName, PendingTimer,
-    Probe, Refusal, SentVia, TimerEnd, catalog,
+    GraphEdge, GraphEdgeKind, GraphNode, GraphNodeKind, HandlerTime, Hearer, History, HistoryEntry, ListenerInfo,
+    ListenerName, PendingTimer, Probe, Refusal, SentVia, TaskInfo, TaskWait, TimerEnd, Trace, Tracer, catalog,
 };
 pub use kernel::handler::DeliverTo;
 pub use kernel::{Clock, Context};

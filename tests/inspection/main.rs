@@ -10,8 +10,12 @@ mod explain;
 mod game;
 mod graph;
 mod history;
+mod listing;
 mod probe;
+#[cfg(feature = "serde")]
+mod shown;
 mod sizes;
 #[cfg(feature = "tracing")]
 mod spans;
 mod timers;
+mod trace;

@@ -9,8 +9,10 @@ mod explain;
 mod graph;
 mod history;
 mod listener_name;
+mod listing;
 mod probe;
 mod text;
+mod trace;
 
 pub use catalog::{Catalog, CatalogEntry, CatalogProblem, catalog};
 pub use clock_name::ClockName;
@@ -18,4 +20,6 @@ pub use explain::{Absence, AbsenceReason, Explanation, Hearer, PendingTimer};
 pub use graph::{Graph, GraphEdge, GraphEdgeKind, GraphNode, GraphNodeKind};
 pub use history::{EndedTimer, History, HistoryEntry, Refusal, SentVia, TimerEnd};
 pub use listener_name::ListenerName;
+pub use listing::{ListenerInfo, TaskInfo, TaskWait};
 pub use probe::Probe;
+pub use trace::{HandlerTime, Trace, Tracer};

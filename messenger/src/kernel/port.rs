@@ -143,19 +143,22 @@ impl Kernel {
         self.invalidate_all();
     }
 
-    /// Whether waiting messages are to carry their origins.
-    pub(crate) fn set_recording(&mut self, is_recording: bool) {
+    /// Waiting messages carry their origins for as long as a monitor needs them.
+    fn update_recording(&mut self) {
+        let is_recording = self.host.watch.monitors().iter().any(|monitor| monitor.needs_origins());
         self.host.watch.set_recording(is_recording);
         self.world.queue.set_plain_limit(0);
     }
 
     pub(crate) fn add_monitor(&mut self, monitor: Rc<dyn Monitor>) {
         self.host.watch.add(monitor);
+        self.update_recording();
         self.invalidate_all();
     }
 
     pub(crate) fn drop_unwanted_monitors(&mut self) {
         self.host.watch.retain(|monitor| monitor.is_wanted());
+        self.update_recording();
     }
 
     pub(crate) fn set_supervising(&mut self, supervisor: Rc<dyn Supervisor>, is_on: bool) {

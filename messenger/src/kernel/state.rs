@@ -18,6 +18,7 @@ use super::value::TimerValue;
 use super::world::{Choices, Interests, Nodes, PartIndex, Paths, Queue, Sticky, Taps, Tasks, Time, Wires};
 use crate::linking::Local;
 use crate::model::address::{Address, Marks};
+use crate::model::fault::Fault;
 use crate::model::id::{ClockId, Family, TimerId};
 use crate::model::index::{ClockSlot, Slot, TimerSlot, WaitNumber};
 use crate::model::limits::Limits;
@@ -240,6 +241,10 @@ pub(crate) trait Monitor {
     fn see(&self, kernel: &Kernel, event: Event<'_>);
     /// One that is no longer wanted is dropped as the next delivery begins.
     fn is_wanted(&self) -> bool;
+    /// Whether waiting messages must carry their causes and lines for it.
+    fn needs_origins(&self) -> bool {
+        false
+    }
 }
 
 /// A step in the delivery of the current message, or the end of a timer.
@@ -259,6 +264,8 @@ pub(crate) enum Event<'a> {
         has_heard: bool,
     },
     Stopped(Slot),
+    /// A fault is about to be reported, in a delivery or outside one.
+    Faulted(&'a Fault),
     /// A wire did not act: because of a filter, or else because its target is disabled or gone.
     Refused {
         wire: Slot,

@@ -1,20 +1,32 @@
-//! Giving a `save` message to a serialiser without knowing its type.
+//! Giving a `save` message to a serialiser, or taking one from a deserialiser, without knowing its type.
 
 use std::any::TypeId;
 use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
-use serde::Serialize;
+use serde::de::Error;
+use serde::{Deserializer, Serialize};
 
+use super::calls::Value;
 use super::types::{self, Saveable};
 use crate::model::message::AnyMessage;
 
-/// Sees a message of one type as something that serde can write.
-pub(crate) struct Erase(fn(&dyn AnyMessage) -> Option<&(dyn erased_serde::Serialize + 'static)>);
+/// A message of one type as something that serde can write and read.
+pub(crate) struct Erase {
+    view: fn(&dyn AnyMessage) -> Option<&(dyn erased_serde::Serialize + 'static)>,
+    read: fn(&mut dyn erased_serde::Deserializer<'_>) -> erased_serde::Result<Value>,
+}
 
 impl Erase {
     pub(crate) fn of<M: Saveable>() -> Self {
-        Self(|message| Some(message.downcast_ref::<M>()?))
+        Self {
+            view: |message| Some(message.downcast_ref::<M>()?),
+            read: |from| Ok(Box::new(erased_serde::deserialize::<M>(from)?)),
+        }
+    }
+
+    pub(super) fn read<'de, D: Deserializer<'de>>(&self, from: D) -> Result<Value, D::Error> {
+        (self.read)(&mut <dyn erased_serde::Deserializer>::erase(from)).map_err(D::Error::custom)
     }
 }
 
@@ -41,6 +53,6 @@ impl dyn AnyMessage {
     pub fn as_serialize(&self) -> Option<&(impl Serialize + ?Sized + use<>)> {
         static ALL: OnceLock<FxHashMap<TypeId, &Erase>> = OnceLock::new();
         let all = ALL.get_or_init(|| types::all().iter().map(|it| (it.message.type_id, it.calls())).collect());
-        all.get(&self.message_type().type_id)?.0(self)
+        (all.get(&self.message_type().type_id)?.view)(self)
     }
 }

@@ -15,6 +15,7 @@ mod optional;
 mod problems;
 mod records;
 mod ron_payloads;
+pub(crate) mod shown;
 mod snapshot;
 mod strays;
 mod tape;

@@ -8,6 +8,7 @@ pub use explanation::{Absence, AbsenceReason, Explanation, Hearer};
 pub use pending::PendingTimer;
 
 use crate::api::on_messenger_and_context;
+use crate::kernel::handler::declared_handlers;
 use crate::model::message::{Message, MessageType};
 
 on_messenger_and_context! {
@@ -32,5 +33,15 @@ on_messenger_and_context! {
     #[must_use]
     pub fn explain<M: Message>(&self) -> Explanation {
         survey::explain(&self.kernel, MessageType::of::<M>())
+    }
+
+    /// As [`explain`](Self::explain), for the message with this stable name. It is `None` if no type has a handler for
+    /// such a message and this messenger has never met one. Of a generic message it explains one instance.
+    #[must_use]
+    pub fn explain_named(&self, name: &str) -> Option<Explanation> {
+        let registry = self.kernel.registry();
+        let met = registry.routes().map(|route| registry.message(route));
+        let mut known = met.chain(declared_handlers().values().flatten().map(|handler| handler.message));
+        known.find(|message| message.info.stable_name() == name).map(|message| survey::explain(&self.kernel, message))
     }
 }

@@ -28,6 +28,8 @@ const MOST_NAMED: usize = 16;
 #[derive(Default)]
 pub(in crate::inspect) struct Recorder {
     capacity: Cell<usize>,
+    /// Whether a `save` message without `Debug` has its saved text as its payload.
+    shows_saved: bool,
     log: RefCell<Log>,
 }
 
@@ -46,11 +48,20 @@ fn keep_latest<T>(ring: &mut VecDeque<T>, count: usize) {
     ring.shrink_to(count);
 }
 
+#[cfg(feature = "serde")]
+fn saved_text(message: &dyn AnyMessage) -> Option<String> {
+    crate::save::shown::text_of(message).map(|text| clipped(format_args!("{text}"), LONGEST_PAYLOAD))
+}
+
+#[cfg(not(feature = "serde"))]
+fn saved_text(_: &dyn AnyMessage) -> Option<String> {
+    None
+}
+
 impl Recorder {
     pub(super) fn set_capacity(kernel: &mut Kernel, capacity: usize) {
         let recorder = kernel.extension::<Self>();
         let was_on = recorder.capacity.replace(capacity) > 0;
-        kernel.set_recording(capacity > 0);
         if capacity == 0 {
             recorder.log.take();
             kernel.drop_unwanted_monitors();
@@ -61,6 +72,19 @@ impl Recorder {
         } else {
             kernel.add_monitor(recorder);
         }
+    }
+
+    /// One for a tracer, which is not the messenger's history.
+    pub(in crate::inspect) fn apart(capacity: usize) -> Self {
+        Self { capacity: Cell::new(capacity), shows_saved: true, log: RefCell::default() }
+    }
+
+    pub(in crate::inspect) fn len(&self) -> usize {
+        self.log.borrow().ring.len()
+    }
+
+    pub(in crate::inspect) fn take_entries(&self) -> Vec<HistoryEntry> {
+        self.log.take().ring.into()
     }
 
     pub(super) fn entries(&self) -> Vec<HistoryEntry> {
@@ -82,6 +106,7 @@ impl Recorder {
     fn begin(&self, kernel: &Kernel, message: &dyn AnyMessage, serial: Serial, via: Via, origin: Origin) {
         // Users' `Debug` runs before the log is touched, since it may panic.
         let payload = message.as_debug().map(|it| clipped(format_args!("{it:?}"), LONGEST_PAYLOAD));
+        let payload = payload.or_else(|| self.shows_saved.then(|| saved_text(message))?);
         let (log, address, message_type) =
             (&mut *self.log.borrow_mut(), kernel.frame().address(), message.message_type());
         if log.ring.len() == self.capacity.get() {
@@ -155,11 +180,15 @@ impl Monitor for Recorder {
             Event::TimerEnding { timer, with } => {
                 EndedTimer::of(kernel, timer, with).into_iter().for_each(|timer| self.note_ended(timer));
             }
-            Event::Turn(_) | Event::Done { .. } => {}
+            Event::Turn(_) | Event::Done { .. } | Event::Faulted(_) => {}
         }
     }
 
     fn is_wanted(&self) -> bool {
         self.capacity.get() > 0
+    }
+
+    fn needs_origins(&self) -> bool {
+        true
     }
 }

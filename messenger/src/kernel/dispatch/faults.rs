@@ -6,8 +6,8 @@ use std::iter;
 use std::panic::{self, AssertUnwindSafe};
 use std::thread;
 
-use crate::kernel::Kernel;
 use crate::kernel::pending::{Edge, Work};
+use crate::kernel::{Event, Kernel};
 use crate::model::address::Marks;
 use crate::model::fault::{Fault, TASK};
 use crate::model::id::ListenerId;
@@ -18,6 +18,7 @@ impl Kernel {
     /// Hands a fault to the hook. With none, it is printed, or kept to panic with as the outer call ends.
     #[cold]
     pub(crate) fn report(&mut self, fault: Fault) {
+        self.tell_monitors(Event::Faulted(&fault));
         if self.host.hooks.report(fault) {
             self.pending.signals.raise(Work::FAULT);
         }
