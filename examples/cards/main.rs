@@ -1,10 +1,14 @@
 //! A short deck-building fight: `cargo run --example cards`. Add `-- --hand` to play it yourself, or a number as the seed.
 //! With `--features serde` you can type `undo`, and `--cunning` has the monsters look ahead.
+//! With `--features inspect`, `--inspect` shows the scripted fight in the browser.
 //!
 //! The `rules` play cards and land hits, and ask along the way how much each hit is worth. The `effects` only listen:
 //! delete one, or add your own, and no rule changes. All the state is in listeners, and only the `narrator` prints.
 
+mod cast;
 mod effects;
+#[cfg(feature = "inspect")]
+mod inspect;
 mod narrator;
 mod player;
 mod rules;
@@ -16,28 +20,39 @@ use std::{env, io};
 
 use messenger::prelude::*;
 
-use effects::{Block, CurlUp, Spores, Strength, Thorns, Vulnerable, WarHorn};
 use narrator::Narrator;
-use rules::{Begin, Card, Deck, Fight, Fighter, Monster};
+use rules::Begin;
 
 fn main() -> ExitCode {
-    let (mut seed, mut is_by_hand, mut is_cunning) = (7, false, false);
+    let (mut seed, mut is_by_hand, mut is_cunning, mut is_inspected) = (7, false, false, false);
     for argument in env::args().skip(1) {
         match argument.parse() {
             Ok(number) => seed = number,
             Err(_) if argument == "--hand" => is_by_hand = true,
             Err(_) if argument == "--cunning" => is_cunning = true,
+            Err(_) if argument == "--inspect" => is_inspected = true,
             Err(_) => {
-                eprintln!("`{argument}` is neither `--hand`, `--cunning` nor a seed, which is a whole number");
+                eprintln!("`{argument}` is neither `--hand`, `--cunning`, `--inspect` nor a whole number as the seed");
                 return ExitCode::FAILURE;
             }
         }
     }
 
+    if is_inspected && (is_by_hand || !cfg!(feature = "inspect")) {
+        eprintln!("`--inspect` needs `--features inspect`, and plays by script, so leave out `--hand`");
+        return ExitCode::FAILURE;
+    }
+
     let mut messenger = Messenger::new();
-    let fight = set_up(&mut messenger, seed);
+    let fight = cast::set_up(&mut messenger, seed);
     messenger.register(Narrator, All);
     messenger.send_to(fight, Begin);
+    #[cfg(feature = "inspect")]
+    if is_inspected {
+        let Err(error) = inspect::play(&mut messenger, fight, is_cunning);
+        eprintln!("{error}");
+        return ExitCode::FAILURE;
+    }
     if !is_by_hand {
         player::by_script(&mut messenger, fight, is_cunning);
     } else if let Err(error) = player::by_hand(&mut messenger, fight, is_cunning, io::stdin().lock()) {
@@ -45,36 +60,4 @@ fn main() -> ExitCode {
         return ExitCode::FAILURE;
     }
     ExitCode::SUCCESS
-}
-
-/// An effect is a part of its fighter, so it hears whatever is sent to that fighter, and ends with it.
-fn set_up(messenger: &mut Messenger, seed: u64) -> Id<Fight> {
-    use Card::{Bash, Bite, Defend, Flex, Flurry, Strike};
-
-    let hero = add_fighter(messenger, "Hero", 40);
-    let cards = vec![Strike, Strike, Strike, Defend, Defend, Bash, Flex, Flurry, Flurry];
-    messenger.register_in(hero, Deck::new(cards, seed), All);
-    messenger.register_in(hero, WarHorn, ());
-
-    let louse = add_fighter(messenger, "Louse", 24);
-    messenger.register_in(louse, Monster::new(vec![Bite, Flurry], hero), ());
-    messenger.register_in(louse, CurlUp(7), All);
-
-    let fungus = add_fighter(messenger, "Fungus", 14);
-    messenger.register_in(fungus, Monster::new(vec![Flex, Bite, Bite], hero), ());
-    messenger.register_in(fungus, Spores(2), All);
-
-    let cactus = add_fighter(messenger, "Cactus", 20);
-    messenger.register_in(cactus, Monster::new(vec![Defend, Bite], hero), ());
-    messenger.register_in(cactus, Thorns(2), ());
-
-    messenger.register(Fight::new(hero, vec![louse, fungus, cactus]), All)
-}
-
-fn add_fighter(messenger: &mut Messenger, name: &str, health: u32) -> Id<Fighter> {
-    let fighter = messenger.register(Fighter { name: name.to_owned(), health }, ());
-    messenger.register_in(fighter, Strength::default(), ());
-    messenger.register_in(fighter, Vulnerable::default(), ());
-    messenger.register_in(fighter, Block::default(), ());
-    fighter
 }

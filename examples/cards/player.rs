@@ -8,13 +8,17 @@ use crate::narrator::Prompt;
 use crate::rules::{Deck, EndTurn, Fight, Play, Refused};
 use crate::what_if::{self, History};
 
-/// Plays the first card that the hero can afford, on the first enemy.
 pub fn by_script(messenger: &mut Messenger, fight: Id<Fight>, is_cunning: bool) {
     while !messenger[fight].is_over() {
-        match messenger.first().and_then(Deck::first_affordable) {
-            Some(position) => _ = messenger.broadcast(Play { position, enemy: messenger[fight].enemies[0] }),
-            None => end_turn(messenger, fight, is_cunning),
-        }
+        scripted_move(messenger, fight, is_cunning);
+    }
+}
+
+/// Plays the first card that the hero can afford, on the first enemy.
+pub fn scripted_move(messenger: &mut Messenger, fight: Id<Fight>, is_cunning: bool) {
+    match messenger.first().and_then(Deck::first_affordable) {
+        Some(position) => _ = messenger.broadcast(Play { position, enemy: messenger[fight].enemies[0] }),
+        None => end_turn(messenger, fight, is_cunning),
     }
 }
 

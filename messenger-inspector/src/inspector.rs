@@ -51,6 +51,12 @@ impl Inspector {
         self.server.url()
     }
 
+    /// Whether a page is open, as of the latest [`frame`](Self::frame). A short game can wait for that.
+    #[must_use]
+    pub fn is_watched(&self) -> bool {
+        self.session.is_some()
+    }
+
     /// Call this once a frame, before the game's update. It gives `false` while the page has paused the game: skip the
     /// update then, and go on drawing. It never waits for the browser.
     #[inline]
@@ -83,6 +89,6 @@ impl Inspector {
 
 impl fmt::Debug for Inspector {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Inspector").field("is_watched", &self.session.is_some()).finish_non_exhaustive()
+        f.debug_struct("Inspector").field("is_watched", &self.is_watched()).finish_non_exhaustive()
     }
 }

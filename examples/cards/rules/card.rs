@@ -26,13 +26,13 @@ impl Card {
 }
 
 /// Has a fighter play a card.
-#[derive(Message)]
+#[derive(Message, Debug)]
 pub struct Perform {
     pub card: Card,
     pub foe: Id<Fighter>,
 }
 
-#[derive(Message)]
+#[derive(Message, Debug)]
 pub struct CardPlayed {
     pub fighter: Id<Fighter>,
     pub card: Card,

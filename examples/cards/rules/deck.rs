@@ -13,14 +13,15 @@ const HAND: usize = 4;
 const ENERGY: u32 = 3;
 
 /// The player's move: the card at this position in the hand.
-#[derive(Message)]
+#[derive(Message, Debug)]
+#[cfg_attr(feature = "serde", message(save), derive(serde::Serialize, serde::Deserialize))]
 pub struct Play {
     pub position: usize,
     pub enemy: Id<Fighter>,
 }
 
 /// A move cannot be made, for this reason.
-#[derive(Message)]
+#[derive(Message, Debug)]
 pub struct Refused(pub &'static str);
 
 /// A part of the hero.

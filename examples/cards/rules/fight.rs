@@ -5,25 +5,26 @@ use messenger::{OnRemoved, Removed};
 
 use super::fighter::Fighter;
 
-#[derive(Message)]
+#[derive(Message, Debug)]
 pub struct Begin;
 
 /// The player has no more to do this round.
-#[derive(Message)]
+#[derive(Message, Debug)]
+#[cfg_attr(feature = "serde", message(save), derive(serde::Serialize, serde::Deserialize))]
 pub struct EndTurn;
 
-#[derive(Message)]
+#[derive(Message, Debug)]
 pub struct RoundBegan(pub u32);
 
 /// Sent to the fighter whose turn it is.
-#[derive(Message)]
+#[derive(Message, Debug)]
 pub struct TurnBegan;
 
 /// Sent to the fighter whose turn it was.
-#[derive(Message)]
+#[derive(Message, Debug)]
 pub struct TurnEnded;
 
-#[derive(Message)]
+#[derive(Message, Debug)]
 pub struct FightEnded {
     pub round: u32,
     /// The hero, unless it has died.

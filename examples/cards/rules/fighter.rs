@@ -10,7 +10,7 @@ pub struct Fighter {
 }
 
 /// Has a fighter attack.
-#[derive(Message)]
+#[derive(Message, Debug)]
 #[message(mutable)]
 pub struct Attack {
     pub foe: Id<Fighter>,
@@ -19,17 +19,17 @@ pub struct Attack {
 }
 
 /// Asks the attacker how much one hit deals.
-#[derive(Message)]
+#[derive(Message, Debug)]
 #[message(mutable)]
 pub struct Dealing(pub u32);
 
 /// Asks its foe how much that comes to.
-#[derive(Message)]
+#[derive(Message, Debug)]
 #[message(mutable)]
 pub struct Taking(pub u32);
 
 /// One hit on a fighter.
-#[derive(Message)]
+#[derive(Message, Debug)]
 #[message(mutable)]
 pub struct Hit {
     /// Nobody, for harm that is no attack.
@@ -46,10 +46,10 @@ pub enum Status {
 }
 
 /// Gives a fighter so much of a status.
-#[derive(Message)]
+#[derive(Message, Debug)]
 pub struct Gain(pub Status, pub u32);
 
-#[derive(Message)]
+#[derive(Message, Debug)]
 pub struct Gained {
     pub fighter: Id<Fighter>,
     pub status: Status,
@@ -57,7 +57,7 @@ pub struct Gained {
 }
 
 /// A hit has landed, and left this much health.
-#[derive(Message)]
+#[derive(Message, Debug)]
 pub struct Struck {
     pub fighter: Id<Fighter>,
     pub amount: u32,
@@ -65,7 +65,7 @@ pub struct Struck {
     pub health: u32,
 }
 
-#[derive(Message)]
+#[derive(Message, Debug)]
 pub struct Died(pub Id<Fighter>);
 
 #[handler]

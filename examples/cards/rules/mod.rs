@@ -16,5 +16,5 @@ pub use monster::*;
 use messenger::prelude::*;
 
 /// An effect has gone off. It is the sender, and this is its name.
-#[derive(Message)]
+#[derive(Message, Debug)]
 pub struct Triggered(pub &'static str);

@@ -7,7 +7,7 @@ use super::fight::{OnTurnBegan, TurnBegan};
 use super::fighter::Fighter;
 
 /// Has a monster skip so many of its cards.
-#[derive(Message)]
+#[derive(Message, Debug)]
 pub struct Skip(pub usize);
 
 /// A part of an enemy, which plays its cards in turn.

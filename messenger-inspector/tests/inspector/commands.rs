@@ -6,8 +6,8 @@ use std::rc::Rc;
 use messenger::prelude::*;
 use serde_json::{Value, json};
 
+use crate::common::rig::Rig;
 use crate::farm::{Hen, Lay, Rename, Scarecrow, farm};
-use crate::rig::Rig;
 
 /// A farm that has been paused and then stepped three times, with its frame and its hen's eggs.
 fn stepped() -> (Rig, Id<Hen>, u64, u32) {
@@ -80,7 +80,7 @@ fn a_page_that_falls_silent_leaves_the_game_running_from_its_newest_frame() {
     rig.ask(json!({ "do": "seek", "frame": frame - 2 }));
     rig.run_until(|rig| rig.messenger[hen].eggs != eggs - 2);
     assert_eq!((rig.messenger[hen].eggs, &*rig.messenger[hen].name), (eggs + 1, "Ada"));
-    assert_eq!(format!("{:?}", rig.inspector), "Inspector { is_watched: false, .. }");
+    assert!(!rig.inspector.is_watched());
 }
 
 #[test]
@@ -136,7 +136,7 @@ fn the_games_own_fault_hook_and_history_go_on() {
     rig.messenger.broadcast(Rename { name: "fox".to_owned() });
     let state = rig.look("rename", "none");
     assert_eq!((&state["faults"]["total"], &state["log"][0]["rows"][0]["faulty"]), (&json!(1), &json!(true)));
-    rig.run_until(|rig| format!("{:?}", rig.inspector).contains("false"));
+    rig.run_until(|rig| !rig.inspector.is_watched());
     rig.messenger.broadcast(Rename { name: "fox".to_owned() });
     assert_eq!((faults.get(), rig.messenger.history().len()), (2, 5));
     assert!(rig.messenger.history().latest::<Rename>().is_some());

@@ -5,7 +5,7 @@ use std::time::Duration;
 use messenger::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::rig::{FRAME, Rig};
+use crate::common::rig::{FRAME, Rig};
 
 #[derive(Category)]
 pub struct Farm;

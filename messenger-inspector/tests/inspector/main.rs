@@ -1,9 +1,8 @@
 //! The inspector, through its socket and through a browser. The browser's tests run with `--ignored`.
 
-mod browser;
-mod client;
 mod commands;
+#[path = "../common/mod.rs"]
+mod common;
 mod farm;
 mod page;
 mod requests;
-mod rig;

@@ -2,26 +2,8 @@
 
 use messenger::prelude::*;
 
-use crate::browser::Browser;
+use crate::common::rig::Rig;
 use crate::farm::{Hen, Lay, Scarecrow, farm};
-use crate::rig::Rig;
-
-const LEFT_ARROW: &str = "\u{e012}";
-
-pub fn open(rig: &mut Rig) -> Browser {
-    let url = rig.inspector.url().to_owned();
-    rig.during(|| Browser::open(&url))
-}
-
-pub fn pause(page: &Browser) {
-    page.click("#pause");
-    page.wait_for("#status", "Paused");
-}
-
-pub fn go_back(page: &Browser) {
-    page.press("#past", LEFT_ARROW);
-    page.wait_for("#status", "In the past");
-}
 
 #[test]
 #[ignore = "needs Chromium"]
@@ -29,9 +11,9 @@ fn markup_stays_text_faults_stand_out_and_closing_resumes_the_game() {
     const MARKUP: &str = "<img src=x><u>fox";
     let (mut rig, hen) = farm();
     rig.messenger.set_key(hen, MARKUP).unwrap();
-    let page = open(&mut rig);
+    let page = rig.open_page();
     rig.during(|| {
-        pause(&page);
+        page.pause();
         page.click("[data-tab=send]");
         page.press("#send-message", "general.rename");
         page.fill("#send-json", "{}");
@@ -74,7 +56,7 @@ fn it_answers_with_ten_thousand_listeners_and_a_thousand_messages_a_frame() {
     let hens: Vec<_> = (0..10_000).map(|_| messenger.register(Hen::default(), ())).collect();
     messenger.set_key(hens[9876], "needle").unwrap();
     let mut rig = Rig::new(messenger, move |it| hens[9500..].iter().for_each(|&hen| _ = it.send_to(hen, Lay)));
-    let page = open(&mut rig);
+    let page = rig.open_page();
     rig.during(|| {
         page.wait_for("#log", "and 800 more");
         page.click("#next");
@@ -83,8 +65,8 @@ fn it_answers_with_ten_thousand_listeners_and_a_thousand_messages_a_frame() {
         page.wait_for("#range", "1–1 of 1");
         page.fill("#filter", "by:needle");
         page.wait_for("#log", "needle");
-        pause(&page);
-        go_back(&page);
+        page.pause();
+        page.go_back();
         assert_eq!(page.errors(), [""; 0]);
     });
 }

@@ -6,7 +6,7 @@ use std::net::TcpListener;
 use messenger_inspector::Inspector;
 use serde_json::json;
 
-use crate::client::{connect, exchange, request};
+use crate::common::client::{connect, exchange, request};
 use crate::farm::farm;
 
 #[test]

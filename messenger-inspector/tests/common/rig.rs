@@ -7,7 +7,8 @@ use messenger::Messenger;
 use messenger_inspector::Inspector;
 use serde_json::{Value, json};
 
-use crate::client::{exchange, request};
+use super::browser::Browser;
+use super::client::{exchange, request};
 
 pub const FRAME: Duration = Duration::from_millis(20);
 
@@ -48,6 +49,11 @@ impl Rig {
             }
             client.join().unwrap_or_else(|panic| panic::resume_unwind(panic))
         })
+    }
+
+    pub fn open_page(&mut self) -> Browser {
+        let url = self.inspector.url().to_owned();
+        self.during(|| Browser::open(&url))
     }
 
     pub fn run_until(&mut self, mut is_done: impl FnMut(&mut Self) -> bool) {

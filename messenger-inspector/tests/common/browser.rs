@@ -8,7 +8,7 @@ use std::{fs, thread};
 use base64::prelude::*;
 use serde_json::{Value, json};
 
-use crate::client::{exchange, request};
+use super::client::{exchange, request};
 
 pub struct Browser {
     driver: Child,
@@ -70,6 +70,18 @@ impl Browser {
     pub fn fill(&self, selector: &str, text: &str) {
         self.post(&format!("{}/clear", self.element(selector)), json!({}));
         self.press(selector, text);
+    }
+
+    pub fn pause(&self) {
+        self.click("#pause");
+        self.wait_for("#status", "Paused");
+    }
+
+    /// Moves the slider by one frame.
+    pub fn go_back(&self) {
+        const LEFT_ARROW: &str = "\u{e012}";
+        self.press("#past", LEFT_ARROW);
+        self.wait_for("#status", "In the past");
     }
 
     /// The text of each visible element that fits.
