@@ -1,9 +1,8 @@
 //! Checkpoints of recent frames.
 
 use std::collections::VecDeque;
-use std::error::Error;
 
-use messenger::{Checkpoint, Messenger, SaveError, SavedGame};
+use messenger::{Checkpoint, Messenger, SaveError};
 use serde_json::{Value, json};
 
 use crate::command::Reply;
@@ -87,10 +86,10 @@ impl Past {
     pub(crate) fn changes(&self, frame: u64, messenger: &Messenger) -> Reply {
         let position = self.position(frame)?;
         let earlier = &self.kept[position.checked_sub(1).ok_or("This is the oldest frame that is kept.")?];
-        let saved = |kept: &Kept| save(messenger, &kept.checkpoint).map_err(|error| error.to_string());
-        let (before, after, since) = (saved(earlier)?, saved(&self.kept[position])?, earlier.frame);
+        let (since, later) = (earlier.frame, &self.kept[position]);
+        let differences =
+            messenger.changes(&earlier.checkpoint, &later.checkpoint).map_err(|error| error.to_string())?;
         Ok(Box::new(move || {
-            let differences = before.diff(&after);
             let rows = differences.iter().take(MOST_ROWS).map(|it| {
                 let [before, after] = [&it.left, &it.right].map(|side| side.as_deref().map(clipped));
                 json!({ "subject": clipped(&it.subject), "field": clipped(&it.field), "before": before, "after": after })
@@ -109,11 +108,4 @@ impl Past {
         let frames = Value::from_iter(self.kept.iter().map(|kept| kept.frame));
         json!({ "frames": frames, "undeclared": undeclared, "obstacle": obstacle })
     }
-}
-
-/// It works on a fork, so that the game's transient listeners hear nothing of it.
-fn save(messenger: &Messenger, checkpoint: &Checkpoint) -> Result<SavedGame, Box<dyn Error>> {
-    let mut fork = messenger.fork()?;
-    fork.rewind(checkpoint)?;
-    Ok(fork.save_game()?)
 }

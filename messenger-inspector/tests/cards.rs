@@ -43,6 +43,7 @@ fn a_card_is_played_from_the_page_and_taken_back() {
         page.screenshot("cards", "dark");
         page.click("[data-tab=changes]");
         page.wait_for("#changes .row", "health24→");
+        assert!(page.texts("#changes .row").iter().all(|row| !row.contains("owner")), "only numbers have shifted");
         page.screenshot("changes", "light");
     });
     assert!(rig.messenger[louse].health < 24 && rig.messenger.checksum().unwrap() != before);

@@ -60,3 +60,25 @@ fn what_does_not_fit_is_named_and_not_queued() {
     assert!(error.contains("the queue is full"), "{error}");
     assert_eq!(messenger.queued(), 0);
 }
+
+#[test]
+fn changes_follow_ids_so_that_a_removal_is_the_only_difference() {
+    let mut messenger = Messenger::new();
+    let pack = [(); 3].map(|()| messenger.register(Wolf { prey: None }, ()));
+    for (wolf, seconds) in pack.into_iter().zip(1..) {
+        messenger[wolf].prey = Some(pack[2]);
+        messenger.own_clock(wolf);
+        messenger.schedule(Stalk { prey: wolf }, Timer::after(std::time::Duration::from_secs(seconds)).owner(wolf));
+    }
+    let before = messenger.checkpoint().unwrap();
+    messenger.remove(pack[0]);
+    let after = messenger.checkpoint().unwrap();
+    let changes = messenger.changes(&before, &after).unwrap();
+    let subjects: Vec<_> = changes.iter().map(|it| it.subject.as_str()).collect();
+    assert_eq!(subjects, ["listener `wolf` #0", "timer `general.stalk` #0", "clock `#0`"]);
+    assert!(changes.iter().all(|it| it.right.is_none()));
+
+    messenger[pack[1]].prey = Some(pack[1]);
+    let changes = messenger.changes(&after, &messenger.checkpoint().unwrap()).unwrap();
+    assert!(matches!(&changes[..], [it] if it.subject == "listener `wolf` #1" && it.field == "prey"), "{changes:?}");
+}

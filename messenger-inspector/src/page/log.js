@@ -31,15 +31,15 @@ function delivery(row, depth) {
       messageName(row.message),
       WAYS[row.via] && el('span.tag', WAYS[row.via]),
       row.faulty && el('span.tag.bad', 'fault'),
-      row.payload && row.payload !== '()' && value(row.payload),
-      line),
+      row.payload && row.payload !== '()' && value(row.payload)),
     el('div.facts',
       fact('from', row.sender),
       fact('to', row.target),
       row.heard ? fact('heard by', row.hearers.join(', ') + (unnamed ? ` and ${count(unnamed)} more` : '')) : el('span.unheard', 'unheard'),
       fact('stopped by', row.stoppedBy),
       row.refusals.map(text => el('span.unheard', text)),
-      row.earlierCause && fact('caused by', `${row.earlierCause.message} in frame ${count(row.earlierCause.frame)}`)));
+      row.earlierCause && fact('caused by', `${row.earlierCause.message} in frame ${count(row.earlierCause.frame)}`),
+      line));
   element.classList.toggle('context', !row.matches);
   element.classList.toggle('faulty', row.faulty);
   return indented(element, depth);

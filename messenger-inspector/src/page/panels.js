@@ -8,7 +8,7 @@ export function listeners({ rows }) {
   if (!rows.length) return empty('No listeners.');
   return rows.map(row => indented(el(row.enabled ? 'div.row' : 'div.row.context', el('div.head',
     el('b', row.type),
-    el('span.dim', `#${row.number}`),
+    el('span.dim.id', `#${row.number}`),
     row.key && el('span.key', row.key),
     row.actsFor && el('span.dim', `for ${row.actsFor}`),
     row.transient && el('span.tag', 'transient'),

@@ -71,6 +71,7 @@ impl fmt::Display for TaskWait {
     }
 }
 
+/// # Listing what is alive
 impl Messenger {
     /// Every listener, wire, tap and observer, oldest first.
     ///
@@ -130,7 +131,7 @@ fn task_info(kernel: &Kernel, task: Slot) -> TaskInfo {
         TaskWait::Time(kernel.time().remaining(timer).as_delay(), ClockName::of(kernel, timers.terms(timer).clock))
     });
     #[cfg(feature = "serde")]
-    let function = tasks.body(task).and_then(|body| crate::save::shown::function_of(&**body));
+    let function = crate::save::shown::function_of(kernel, kernel.nodes().id(task));
     #[cfg(not(feature = "serde"))]
     let function = None;
     TaskInfo {

@@ -56,6 +56,7 @@ pub struct HandlerTime {
     pub longest: Duration,
 }
 
+/// # Following a running game
 impl Messenger {
     /// Starts to collect deliveries, faults and the time spent in each handler. Between two calls of
     /// [`take`](Tracer::take) it keeps `capacity` deliveries and as many faults, and counts the rest.

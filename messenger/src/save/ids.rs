@@ -48,6 +48,16 @@ impl AnyId {
         if sort == IdSort::Task { Self::Task(id) } else { Self::Listener(id) }
     }
 
+    /// As reports name it, whatever else comes and goes.
+    pub(crate) fn shown(self) -> String {
+        match self {
+            Self::Listener(id) | Self::Task(id) => format!("{:?}", id.stamp),
+            Self::Timer(id) => format!("timer {:?}", id.0.stamp),
+            Self::Clock(ClockId::MAIN) => "main clock".to_owned(),
+            Self::Clock(id) => format!("clock {:?}", id.stamp),
+        }
+    }
+
     /// Tells it from all others of its sort in this process.
     pub(crate) fn stamp(self) -> u64 {
         match self {

@@ -13,14 +13,15 @@ use super::error::SaveError;
 use super::ids::{AnyId, GameCodec, IdCodec, Token, with_codec, with_game_codec};
 use super::inventory::ListenerType;
 use super::names::Named;
-use super::task::::record_of;
+use super::task::recorder::present_record;
 use super::types::{self, NameError};
 use crate::api::Messenger;
-use crate::kernel::{Kernel, TaskBody};
-use crate::model::id::{ClockId, ListenerId};
+use crate::kernel::Kernel;
+use crate::model::id::ListenerId;
 use crate::model::message::AnyMessage;
 use crate::model::target::Target;
 
+/// # Saved values, for tools
 impl Messenger {
     /// The fields of a `#[listener(save)]`, in the text of a saved game. It is `None` for any other listener.
     ///
@@ -92,20 +93,15 @@ pub(crate) fn text_of(message: &dyn AnyMessage) -> Option<String> {
 }
 
 /// The stable name of a saved task's function.
-pub(crate) fn function_of(task: &dyn TaskBody) -> Option<&'static str> {
-    record_of(task).map(|record| record.function.naming().name)
+pub(crate) fn function_of(kernel: &Kernel, task: ListenerId) -> Option<&'static str> {
+    present_record(kernel, task).map(|record| record.function.naming().name)
 }
 
 struct Numbers;
 
 impl GameCodec for Numbers {
     fn write(&self, id: AnyId) -> Result<Token, String> {
-        Ok(Token::Text(match id {
-            AnyId::Listener(id) | AnyId::Task(id) => format!("{:?}", id.stamp),
-            AnyId::Timer(id) => format!("timer {:?}", id.0.stamp),
-            AnyId::Clock(ClockId::MAIN) => "main clock".to_owned(),
-            AnyId::Clock(id) => format!("clock {:?}", id.stamp),
-        }))
+        Ok(Token::Text(id.shown()))
     }
 }
 

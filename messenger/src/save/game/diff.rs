@@ -5,8 +5,9 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::format::{ClockKind, Game, Message, Purpose, WireCode};
+use super::format::{Clock, ClockKind, Game, Message, Purpose, WireCode};
 use crate::codec::{self, FieldDifference};
+use crate::model::stamp::Stamp;
 use crate::save::error::OneLine;
 
 /// One thing that differs between two [`SavedGame`](crate::SavedGame)s. It prints as one line.
@@ -29,6 +30,19 @@ impl fmt::Display for Difference {
         let separator = if self.field.is_empty() { "" } else { ", " };
         write!(f, "{}{separator}{}: {left} -> {right}", OneLine(&self.subject), OneLine(&self.field))
     }
+}
+
+/// The ids of a game's things, by their numbers. Where they are known, things are matched by them.
+#[derive(Default)]
+pub(super) struct Ids {
+    pub(super) nodes: Vec<Stamp>,
+    pub(super) timers: Vec<Stamp>,
+    pub(super) clocks: Vec<Stamp>,
+}
+
+/// A key that sorts as the ids do.
+fn key_of(id: Option<&Stamp>) -> Option<String> {
+    id.map(|id| format!("{:020}", id.get()))
 }
 
 /// One thing in a game, as texts that can be compared field by field.
@@ -63,7 +77,7 @@ fn text(value: &impl Serialize) -> String {
     text
 }
 
-fn subjects(game: &Game) -> BTreeMap<Identity, Subject> {
+fn subjects((game, ids): (&Game, &Ids)) -> BTreeMap<Identity, Subject> {
     let places: BTreeMap<_, _> = game.places.iter().map(|place| (place.number, place)).collect();
     let mut subjects = Subjects::default();
     let mut node = |sort, noun, name: &str, number: u32, mut texts: Vec<_>| {
@@ -71,7 +85,9 @@ fn subjects(game: &Game) -> BTreeMap<Identity, Subject> {
         let key = place.map(|place| place.key.as_str()).filter(|key| !key.is_empty());
         texts.push(("place", text(&place.map(|&place| super::format::Place { number: 0, ..place.clone() }))));
         let keyed = key.map(|key| format!(" ({key})")).unwrap_or_default();
-        subjects.add(sort, name, key, format!("{noun} `{name}` #{number}{keyed}"), texts);
+        let id = ids.nodes.get(number as usize);
+        let label = format!("{noun} `{name}` #{}{keyed}", id.map_or(number.into(), |id| id.serial()));
+        subjects.add(sort, name, key_of(id).as_deref().or(key), label, texts);
     };
     for (number, setup, value) in &game.listeners {
         let setup = game.setups.get(*setup as usize);
@@ -102,25 +118,28 @@ fn subjects(game: &Game) -> BTreeMap<Identity, Subject> {
             vec![("", task.arguments.clone()), ("record", record), ("name", text(&task.name))],
         );
     }
-    let mut waiting = |sort, noun: &str, Message(name, value): Message, rest: String| {
-        subjects.add(sort, &name, None, format!("{noun} `{name}`"), vec![("", value), ("", rest)]);
+    let mut waiting = |sort, noun: &str, id: Option<&Stamp>, Message(name, value): Message, rest: String| {
+        let label = format!("{noun} `{name}`{}", id.map(|id| format!(" {id:?}")).unwrap_or_default());
+        subjects.add(sort, &name, key_of(id).as_deref(), label, vec![("", value), ("", rest)]);
     };
     let take = |message: &mut Message| std::mem::replace(message, Message(String::new(), String::new()));
-    for mut timer in game.timers.iter().cloned() {
+    for (number, mut timer) in game.timers.iter().cloned().enumerate() {
         let message = match &mut timer.does {
             Purpose::Send { message, .. } => take(message),
             Purpose::Wake(_) => Message("sleep".to_owned(), text(&())),
         };
-        waiting(3, "timer", message, text(&timer));
+        waiting(3, "timer", ids.timers.get(number), message, text(&timer));
     }
-    game.queue.iter().cloned().for_each(|mut it| waiting(4, "queued", take(&mut it.message), text(&it)));
-    game.sticky.iter().cloned().for_each(|mut it| waiting(5, "sticky", take(&mut it.message), text(&it)));
+    game.queue.iter().cloned().for_each(|mut it| waiting(4, "queued", None, take(&mut it.message), text(&it)));
+    game.sticky.iter().cloned().for_each(|mut it| waiting(5, "sticky", None, take(&mut it.message), text(&it)));
     for clock in &game.clocks {
         let name = match &clock.kind {
             ClockKind::Main => "main",
             ClockKind::Named { name, .. } | ClockKind::Own(name) => name,
         };
-        subjects.add(6, name, None, format!("clock `{name}`"), vec![("", text(clock))]);
+        let id = ids.clocks.get(clock.number as usize);
+        let record = text(&Clock { number: if id.is_some() { 0 } else { clock.number }, ..clock.clone() });
+        subjects.add(6, name, key_of(id).as_deref(), format!("clock `{name}`"), vec![("", record)]);
     }
     let pending = [
         ("waits", text(&game.waits)),
@@ -144,7 +163,7 @@ fn orders(game: &Game) -> [(&'static str, Vec<&str>); 3] {
     ]
 }
 
-pub(super) fn diff(left: &Game, right: &Game) -> Vec<Difference> {
+pub(super) fn diff(left: (&Game, &Ids), right: (&Game, &Ids)) -> Vec<Difference> {
     let (mut all, mut differences) = (BTreeMap::<_, [Option<Subject>; 2]>::new(), Vec::new());
     for (side, game) in [left, right].into_iter().enumerate() {
         subjects(game).into_iter().for_each(|(identity, it)| all.entry(identity).or_default()[side] = Some(it));
@@ -174,7 +193,7 @@ pub(super) fn diff(left: &Game, right: &Game) -> Vec<Difference> {
             ));
         }
     }
-    let reordered = orders(left).into_iter().zip(orders(right)).filter_map(|((list, left), (_, right))| {
+    let reordered = orders(left.0).into_iter().zip(orders(right.0)).filter_map(|((list, left), (_, right))| {
         let (place, (left, right)) =
             left.into_iter().zip(right).enumerate().find(|(_, (left, right))| left != right)?;
         Some(Difference {

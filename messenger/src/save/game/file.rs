@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::diff::{Difference, diff};
+use super::diff::{Difference, Ids, diff};
 use super::format::Game;
 use crate::save::versioned::Versioned;
 
@@ -31,7 +31,7 @@ impl SavedGame {
     #[must_use]
     pub fn diff(&self, other: &Self) -> Vec<Difference> {
         match (self.0.state(), other.0.state()) {
-            (Ok(left), Ok(right)) => diff(left, right),
+            (Ok(left), Ok(right)) => diff((left, &Ids::default()), (right, &Ids::default())),
             (left, right) => {
                 let [left, right] = [left, right].map(|side| side.err().map(|problem| problem.to_string()));
                 vec![Difference { subject: "the format".to_owned(), field: String::new(), left, right }]

@@ -110,6 +110,17 @@ impl Messenger {
         self.done(rewound)
     }
 
+    /// What differs between two checkpoints of this messenger, down to the field. Unlike [`SavedGame::diff`] it matches
+    /// things by their ids, so one that comes or goes puts no other out of step.
+    ///
+    /// # Errors
+    ///
+    /// If a value cannot be serialised, or if two types have one stable name.
+    pub fn changes(&self, before: &Checkpoint, after: &Checkpoint) -> Result<Vec<Difference>, SaveError> {
+        let (before, after) = (write::by_id(before, &self.kernel)?, write::by_id(after, &self.kernel)?);
+        Ok(diff::diff((&before.0, &before.1), (&after.0, &after.1)))
+    }
+
     /// An independent copy of all that is saved, with the same ids and limits, and no hooks: for looking ahead.
     ///
     /// # Errors

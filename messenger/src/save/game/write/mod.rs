@@ -10,6 +10,7 @@ use std::rc::Rc;
 use numbers::Numbers;
 
 use super::checkpoint::Checkpoint;
+use super::diff::Ids;
 use super::format::{Game, Message, Ref};
 use crate::codec;
 use crate::kernel::Kernel;
@@ -41,6 +42,14 @@ pub(crate) fn game(checkpoint: &Checkpoint, kernel: &Kernel) -> Result<Game, Sav
         writer.verifies = false;
         if numbers.sort() { writer.game() } else { Ok(game) }
     })
+}
+
+/// Records that can be compared with those of another checkpoint of the same messenger, but not loaded.
+pub(super) fn by_id(checkpoint: &Checkpoint, kernel: &Kernel) -> Result<(Game, Ids), SaveError> {
+    let numbers = Rc::new(Numbers::new(&checkpoint.image, kernel).by_id());
+    let writer = Writer { kernel, checkpoint, numbers: &numbers, verifies: false, buffers: RefCell::default() };
+    let game = with_game_codec(numbers.clone(), || writer.game())?;
+    Ok((Game { gone: Vec::new(), ..game }, numbers.ids()))
 }
 
 impl Writer<'_> {

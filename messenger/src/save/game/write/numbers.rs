@@ -13,10 +13,13 @@ use crate::kernel::image::{Image, Structure};
 use crate::kernel::{ClockKind, Kernel, Role};
 use crate::model::id::{ClockId, ListenerId, TimerId};
 use crate::model::names::short_type_name;
+use crate::save::game::diff::Ids;
 use crate::save::game::reference::Reference;
 use crate::save::ids::{AnyId, GameCodec, IdSort, Token};
 
 pub(super) struct Numbers {
+    /// Whether ids are spelt as reports name them, for a comparison, and not by their places, for a load.
+    is_by_id: bool,
     structure: Rc<Structure>,
     timers: Vec<TimerId>,
     /// Those that are not transient, oldest first.
@@ -81,6 +84,7 @@ impl Numbers {
             _ => None,
         });
         Self {
+            is_by_id: false,
             structure: Rc::clone(&image.structure),
             timers: image.timers.iter().map(|timer| timer.id).collect(),
             clocks,
@@ -93,12 +97,28 @@ impl Numbers {
         }
     }
 
+    pub(super) fn by_id(self) -> Self {
+        Self { is_by_id: true, ..self }
+    }
+
+    /// The ids that the numbers in the records stand for.
+    pub(super) fn ids(&self) -> Ids {
+        Ids {
+            nodes: self.structure.nodes.iter().map(|node| node.id.stamp).collect(),
+            timers: self.timers.iter().map(|timer| timer.0.stamp).collect(),
+            clocks: self.clocks.iter().map(|clock| clock.stamp).collect(),
+        }
+    }
+
     /// Says whether what has been written must be written again.
     pub(super) fn sort(&self) -> bool {
         self.gone.sort() | self.gone_timers.sort() | self.gone_clocks.sort()
     }
 
     pub(super) fn node(&self, id: ListenerId) -> Result<String, String> {
+        if self.is_by_id {
+            return Ok(AnyId::Listener(id).shown());
+        }
         let reference = match (self.structure.position(id), self.transient.get(&id)) {
             (Ok(number), _) => Reference::Live(number),
             (_, Some(Ok(path))) => Reference::Transient(path),
@@ -112,6 +132,9 @@ impl Numbers {
     }
 
     pub(super) fn clock(&self, id: ClockId) -> String {
+        if self.is_by_id {
+            return AnyId::Clock(id).shown();
+        }
         let reference = match (self.clock_number(id), self.transient_clocks.iter().find(|it| it.0 == id)) {
             (Ok(number), _) => Reference::Live(number),
             (_, Some((_, name))) => Reference::Transient(name),
@@ -133,6 +156,7 @@ impl Numbers {
 impl GameCodec for Numbers {
     fn write(&self, id: AnyId) -> Result<Token, String> {
         Ok(Token::Text(match id {
+            _ if self.is_by_id => id.shown(),
             AnyId::Listener(id) | AnyId::Task(id) => self.node(id)?,
             AnyId::Timer(id) => {
                 self.timer_number(id).map_or_else(|_| self.gone_timers.place(id), Reference::Live).spell(IdSort::Timer)
