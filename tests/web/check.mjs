@@ -34,6 +34,9 @@ const checks = {
   serde() {
     checks.default();
     assert.equal(game().save_and_restore(), 7);
+    // `tests/games/fixture.rs` expects the same of a native build.
+    const checksums = [0, 6].map((seconds) => BigInt.asUintN(64, game().checksum_of_saved_game(seconds)));
+    assert.deepEqual(checksums, [10622361893236501587n, 3291609595247176054n]);
   },
 
   // The constructors are left to the host, and until it calls them no handler is registered.

@@ -1,5 +1,9 @@
 //! Each export plays a little, and gives the score.
 
+#[cfg(feature = "serde")]
+#[allow(dead_code, reason = "only a part is used here")]
+#[path = "../../games/castle.rs"]
+mod castle;
 mod panics;
 
 use std::time::Duration;
@@ -83,4 +87,15 @@ extern "C" fn save_and_restore() -> u32 {
     tomorrow.restore(&today.save().unwrap()).unwrap();
     tomorrow.advance(SECOND);
     tomorrow[score].0
+}
+
+/// The checksum of the saved game in `tests/games`, some seconds after it is loaded.
+#[cfg(feature = "serde")]
+#[unsafe(no_mangle)]
+extern "C" fn checksum_of_saved_game(seconds: u32) -> u64 {
+    let saved: messenger::SavedGame = postcard::from_bytes(include_bytes!("../../games/format-1.postcard")).unwrap();
+    let mut messenger = castle::empty();
+    messenger.load_game(&saved.without("charter")).unwrap();
+    castle::play(&mut messenger, seconds);
+    messenger.checksum().unwrap()
 }

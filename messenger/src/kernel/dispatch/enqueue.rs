@@ -61,7 +61,8 @@ impl Item<Kernel, Nanos> for Boxed {
 
 /// A target that is gone cannot be told from any other, so its messages are left apart.
 fn marked(mut address: Address, options: Options) -> Address {
-    address.marks.set(Marks::COALESCES, options.coalesce && !address.marks.contains(Marks::UNDELIVERABLE));
+    let was_sent_to_nobody = address.marks & (Marks::UNDELIVERABLE | Marks::COALESCES) == Marks::UNDELIVERABLE;
+    address.marks.set(Marks::COALESCES, options.coalesce && !was_sent_to_nobody);
     address
 }
 

@@ -136,9 +136,12 @@ impl Capture<'_> {
         let mut slots: Vec<TimerSlot> = Vec::with_capacity(timers.len());
         slots.extend(timers.all().filter(|&slot| {
             let terms = timers.terms(slot);
-            !self.is_doomed(terms.owner)
-                && !self.is_doomed(terms.target)
-                && self.is_saved(kernel.standing_of_timer(slot), false)
+            if self.is_doomed(terms.owner) || self.is_doomed(terms.target) {
+                // A task is in the image until it is removed, and cannot be rebuilt without its sleeps.
+                let task = terms.owner.filter(|_| terms.route.is_none());
+                return task.is_some_and(|task| kernel.standing_of_node(task) == Standing::Saved);
+            }
+            self.is_saved(kernel.standing_of_timer(slot), false)
         }));
         slots.sort_unstable_by_key(|&slot| timers.id(slot));
         self.messages.timers.reserve_exact(slots.len());
@@ -151,9 +154,13 @@ impl Capture<'_> {
         for (address, sent_at, message) in kernel.world.queue.iter() {
             if self.is_saved(kernel.standing_of_queued(address), self.is_doomed(address.target)) {
                 let target = address.target.filter(|&target| !kernel.world.nodes.has_ended(target));
-                let lost = if target == address.target { Marks::empty() } else { Marks::UNDELIVERABLE };
+                let marks = match target == address.target && !address.marks.contains(Marks::UNDELIVERABLE) {
+                    true => address.marks,
+                    // How it would have travelled no longer matters, and a saved game does not say.
+                    false => (address.marks | Marks::UNDELIVERABLE) - (Marks::ONLY | Marks::UPWARD | Marks::SEALED),
+                };
                 let [sender, target] = [address.sender, target].map(|slot| slot.map(|slot| self.name(slot)));
-                queue.push(QueuedImage { sender, target, marks: address.marks | lost, sent_at });
+                queue.push(QueuedImage { sender, target, marks, sent_at });
                 self.messages.queue.push(message);
             }
         }
@@ -181,15 +188,13 @@ impl Capture<'_> {
 
     /// Those that only transient things watch for are no part of the game.
     fn notices(&mut self) -> Vec<(ListenerId, LifeEvent)> {
-        let (kernel, mut notices, mut watched) = (self.kernel, Vec::new(), BTreeMap::new());
-        for (id, event) in kernel.pending.changes.notices.iter().map(|notice| notice.about) {
+        let (kernel, mut notices) = (self.kernel, Vec::new());
+        let for_the_game = kernel.pending.changes.notices.iter().filter(|it| !it.marks.contains(Marks::TO_TRANSIENT));
+        for (id, event) in for_the_game.map(|notice| notice.about) {
             let persistence = kernel.registry.listener_type(id.kind).persistence;
-            let is_watched = *watched.entry((id.kind, event as u8)).or_insert_with(|| {
-                kernel.registry.life_route(id.kind, event).is_some_and(|route| kernel.is_heard_by_the_game(route))
-            });
             let slot = kernel.world.nodes.any(id);
             let is_transient = slot.is_some_and(|slot| kernel.world.nodes.is_transient(slot));
-            if is_watched && !is_transient && matches!(persistence, Persistence::Saved | Persistence::Group) {
+            if !is_transient && matches!(persistence, Persistence::Saved | Persistence::Group) {
                 notices.push((id, event));
                 if let Some(slot) = slot {
                     self.name(slot);

@@ -104,10 +104,19 @@ impl Kernel {
 
     /// Every timer must be set again afterwards.
     pub(super) fn put_clocks(&mut self, image: &Image) {
-        for clock in image.clocks.iter().filter(|clock| !clock.is_transient()) {
-            if let Some(slot) = self.clocks().find(clock.id) {
-                self.world.time.restore_clock(slot, clock.state, clock.arrears);
-            }
+        let clocks = self.clocks();
+        let as_it_is = |slot| (slot, clocks.get(Some(slot)).state(), clocks.arrears(slot));
+        let restored = |clock: &ClockImage| {
+            let slot = clocks.find(clock.id)?;
+            Some(if clock.is_transient() { as_it_is(slot) } else { (slot, clock.state, clock.arrears) })
+        };
+        let mut turns: Vec<_> = image.clocks.iter().filter_map(restored).collect();
+        // Each goes last in the order of turns, so a named one that stays would otherwise get ahead of the main clock.
+        if clocks.all_named().next().is_some() {
+            let listed: FxHashSet<_> = turns.iter().map(|&(slot, ..)| slot).collect();
+            let is_left = |slot: &_| matches!(clocks.kind(*slot), ClockKind::Named { .. }) && !listed.contains(slot);
+            turns.extend(clocks.in_order().into_iter().filter(is_left).map(as_it_is));
         }
+        turns.into_iter().for_each(|(slot, state, arrears)| self.world.time.restore_clock(slot, state, arrears));
     }
 }

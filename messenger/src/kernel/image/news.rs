@@ -1,9 +1,11 @@
 //! Telling transient listeners how a load or a rewind has changed the game.
 
 use std::mem;
+use std::rc::Rc;
 
 use super::put_back::Audience;
 use super::succession::Succession;
+use crate::defer::finally;
 use crate::kernel::Kernel;
 use crate::kernel::pending::{Item, Work};
 use crate::kernel::world::Flags;
@@ -111,6 +113,16 @@ impl Kernel {
             self.world.sticky.set_served(route, id, false);
             self.world.sticky.set_late(route, id, listens);
         }
-        self.replay_now(route);
+        // The game's own late listeners wait for their usual turn, which is after its notices have been sent.
+        let Some(value) = self.world.sticky.get(route).map(|kept| Rc::clone(&kept.value)) else { return };
+        let is_in_the_game = |&id: &ListenerId| nodes.find(id, Flags::ENDED | Flags::TRANSIENT).is_some();
+        let waiting: Vec<_> = self.world.sticky.late(route).filter(is_in_the_game).collect();
+        waiting.iter().for_each(|&id| _ = self.world.sticky.set_late(route, id, false));
+        let owe_again = |kernel: &mut Self| {
+            if kernel.world.sticky.get(route).is_some_and(|kept| Rc::ptr_eq(&kept.value, &value)) {
+                waiting.iter().for_each(|&id| _ = kernel.world.sticky.set_late(route, id, true));
+            }
+        };
+        finally(self, owe_again).replay_now(route);
     }
 }

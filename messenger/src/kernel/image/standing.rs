@@ -85,6 +85,14 @@ impl Kernel {
         self.is_taken_by_the_game(route, |slot, binding| self.interest(slot, binding) == Interest::Listening)
     }
 
+    /// An `Added` or a `Removed` that is sent only because something transient watches must not reach a part of the
+    /// game that begins to watch before it arrives.
+    pub(in crate::kernel) fn marks_for_notice(&self, about: Slot, route: RouteId) -> Marks {
+        let persistence = self.registry.listener_type(self.world.nodes.kind(about)).persistence;
+        let is_saved = matches!(persistence, Persistence::Saved | Persistence::Group);
+        if is_saved && !self.is_heard_by_the_game(route) { Marks::TO_TRANSIENT } else { Marks::empty() }
+    }
+
     /// Whether any such would take a message that is sent to it.
     pub(crate) fn is_handled_by_the_game(&self, route: RouteId) -> bool {
         self.is_taken_by_the_game(route, |_, _| true)

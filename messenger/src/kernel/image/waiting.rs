@@ -161,12 +161,9 @@ impl Kernel {
             let (sender, target) =
                 (queued.sender.and_then(|id| nodes.any(id)), queued.target.and_then(|id| nodes.live(id)));
             let lost = if target.is_some() == queued.target.is_some() { Marks::empty() } else { Marks::UNDELIVERABLE };
-            self.append(
-                Address { sender, target, route: None, marks: queued.marks | lost },
-                queued.sent_at,
-                message,
-                None,
-            );
+            // One whose target has ended since must not seal its sender's others now. `append` knows if its type coalesces.
+            let marks = queued.marks | lost | Marks::COALESCES;
+            self.append(Address { sender, target, route: None, marks }, queued.sent_at, message, None);
         }
     }
 

@@ -140,6 +140,7 @@ impl Kernel {
         let id = self.world.nodes.id(slot);
         // While frames are played again, transient listeners are told only of the difference at the end.
         let marks = if self.pending.news.is_held() { Marks::NOT_TO_TRANSIENT } else { Marks::empty() };
+        let marks = marks | self.marks_for_notice(slot, route);
         if !self.frame.is_delivering() {
             self.world.nodes.set(slot, Flags::ANNOUNCED, true);
             self.add_life_notice(id, event, marks);

@@ -21,7 +21,12 @@ use crate::model::time::Nanos;
 type CoalescingKey = (Option<RouteId>, Option<Slot>, Option<Slot>, Marks);
 
 fn coalescing_key(address: Address) -> CoalescingKey {
-    (address.route, address.sender, address.target, address.marks & (Marks::ONLY | Marks::UPWARD))
+    (
+        address.route,
+        address.sender,
+        address.target,
+        address.marks & (Marks::ONLY | Marks::UPWARD | Marks::UNDELIVERABLE),
+    )
 }
 
 /// `H` is what the messages are given to. Each waits beside the time at which it was sent.

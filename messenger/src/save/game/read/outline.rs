@@ -66,6 +66,10 @@ impl<'a> Outline<'a> {
             .map_err(|it| problems.invalid(outline.nodes[it].at, "it is in a cycle of owners"))
             .ok()?;
         outline.hand_down(problems);
+        for node in outline.nodes.iter().filter(|node| matches!(node.what, What::Wire(_, None))) {
+            let object = node.owner.and_then(|group| outline.nodes[group].owner);
+            problems.need(object, node.at, || "a wiring file's wire must be in a group that has an owner".to_owned());
+        }
         let lists = [
             ("gone", game.gone.iter().map(|gone| gone.after).collect(), outline.live),
             ("gone_timers", game.gone_timers.clone(), game.timers.len()),

@@ -38,7 +38,7 @@ impl<'a> Reader<'a> {
             let (task, number) = (self.ids.node(self.running_task(&wait.task, at)?), WaitNumber(wait.number));
             let awaited = match &wait.awaits {
                 Awaits::Message(_) => AwaitedImage::Message(*messages.get(&(task, number))?),
-                Awaits::Task(other) => AwaitedImage::Task(self.any(other, at).unwrap_or(ListenerId::NOBODY)),
+                Awaits::Task(other) => AwaitedImage::Task(self.joined(other, at)?),
             };
             Some(WaitImage { handle: Handle { stamp, home }, task, number, awaited })
         });
@@ -51,6 +51,13 @@ impl<'a> Reader<'a> {
         let node = Some(&self.outline.nodes[position]).filter(|node| matches!(node.what, What::Task(..)));
         let node = self.problems.need(node, at, || format!("`{reference}` is not a task"))?;
         (!node.restarts()).then_some(position)
+    }
+
+    /// A task that another waits for, which may have ended.
+    fn joined(&mut self, reference: &str, at: At) -> Option<ListenerId> {
+        let is_task = |&it: &usize| !matches!(self.outline.nodes[it].what, What::Listener(..) | What::Wire(..));
+        let position = self.outline.position(reference).filter(is_task);
+        self.problems.need(position, at, || format!("`{reference}` is not a task")).map(|it| self.ids.node(it))
     }
 
     /// By the position of their task.

@@ -16,6 +16,7 @@ use crate::model::names::short_type_name;
 use crate::save::game::diff::Ids;
 use crate::save::game::reference::Reference;
 use crate::save::ids::{AnyId, GameCodec, IdSort, Token};
+use crate::save::inventory::ListenerType;
 
 pub(super) struct Numbers {
     /// Whether ids are spelt as reports name them, for a comparison, and not by their places, for a load.
@@ -177,7 +178,11 @@ impl GameCodec for Numbers {
                 self.transient_clocks.iter().find(|it| *it.1 == *name).map(|it| AnyId::Clock(it.0))
             }
             (_, Reference::Live(number)) => self.structure.nodes.get(number).map(|node| AnyId::node(sort, node.id)),
-            (_, Reference::Gone(place)) => self.gone.get(place).map(|id| AnyId::node(sort, id)),
+            (_, Reference::Gone(place)) => self.gone.get(place).map(|id| {
+                // As in a load, a type that is not saved is forgotten.
+                let kind = ListenerType::of(id.kind).map_or(ListenerId::NOBODY.kind, |_| id.kind);
+                AnyId::node(sort, ListenerId { kind, ..id })
+            }),
             (_, Reference::Transient(path)) => self.by_path.get(path).map(|&id| AnyId::node(sort, id)),
         });
         id.ok_or_else(|| format!("`{text}` is no id"))

@@ -1,0 +1,73 @@
+//! A saved game of format 1 must always load, and mean the same. Never edit the files or the checksums to make a test pass.
+
+use messenger::SavedGame;
+use messenger::prelude::*;
+
+use crate::castle::{self, Keep};
+
+const JSON: &str = include_str!("format-1.json");
+const POSTCARD: &[u8] = include_bytes!("format-1.postcard");
+
+fn loaded(saved: &SavedGame) -> Messenger {
+    let mut messenger = castle::empty();
+    messenger.load_game(saved).unwrap();
+    messenger
+}
+
+fn both() -> [SavedGame; 2] {
+    [serde_json::from_str(JSON).unwrap(), postcard::from_bytes(POSTCARD).unwrap()]
+}
+
+/// Its checksum as loaded, and after six seconds.
+fn checksums(mut messenger: Messenger) -> [u64; 2] {
+    [0, 6].map(|seconds| {
+        castle::play(&mut messenger, seconds);
+        messenger.checksum().unwrap()
+    })
+}
+
+/// `tests/web/check.mjs` expects the same of another platform.
+#[test]
+fn its_checksums_are_the_same_in_every_process() {
+    for saved in both() {
+        assert_eq!(checksums(loaded(&saved.without("charter"))), [10622361893236501587, 3291609595247176054]);
+    }
+}
+
+#[test]
+fn it_is_written_as_it_was_read() {
+    let [json, postcard] = both();
+    assert_eq!(json, postcard);
+    assert_eq!(serde_json::to_string_pretty(&json).unwrap(), JSON.trim_end());
+    assert_eq!(postcard::to_allocvec(&json).unwrap(), POSTCARD);
+}
+
+#[test]
+fn it_has_every_kind_of_entry() {
+    let kinds = "function file yes no_longer poll ended at_once step main named own never send wake in next_advance \
+                 next_frame all parts only upward nobody message task waited sealed imported posthumous added removed";
+    kinds.split(' ').for_each(|kind| assert!(JSON.contains(&format!("\"{kind}\"")), "{kind}"));
+    let file: serde_json::Value = serde_json::from_str(JSON).unwrap();
+    let empty = file["state"].as_object().unwrap().iter().filter(|(_, list)| list.as_array().unwrap().is_empty());
+    assert_eq!(Vec::from_iter(empty.map(|(name, _)| name)), ["without"]);
+}
+
+#[test]
+fn it_goes_on_as_the_game_that_wrote_it() {
+    let mut unbroken = castle::besieged(|game, charter| _ = game.remove(charter));
+    let mut messenger = loaded(&both()[0].without("charter"));
+    castle::play(&mut unbroken, 6);
+    castle::play(&mut messenger, 6);
+    let log = &messenger.first::<Keep>().unwrap().log;
+    assert_eq!(*log, unbroken.first::<Keep>().unwrap().log);
+    assert_eq!(log[..3], [r#"1.000000001s Flo: Banner("red \"lion\"")"#, "joined: false", r#"Some("Ed") went"#]);
+}
+
+#[cfg(feature = "wiring")]
+#[test]
+fn its_wiring_file_still_works() {
+    let mut messenger = loaded(&both()[0]);
+    assert_eq!(checksums(messenger.fork().unwrap()), [6100417446641772271, 4299377079081693275]);
+    castle::play(&mut messenger, 1);
+    assert!(messenger.first::<Keep>().unwrap().log.iter().any(|line| line.ends_with("Ann: Volley { arrows: 100 }")));
+}

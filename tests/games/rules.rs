@@ -1,0 +1,182 @@
+//! What becomes of ids, values and transient things in a load, a rewind and a fork.
+
+use std::collections::{BTreeMap, HashMap};
+
+use messenger::prelude::*;
+use messenger::{RestoreProblem, SavedGame};
+use serde::{Deserialize, Serialize};
+
+use crate::castle::{self, Herald, Keep};
+use crate::fight::*;
+use crate::log::{assert_log, note};
+use crate::panics::assert_mentions;
+
+#[derive(Message, Clone)]
+#[message(transient)]
+struct Blink;
+
+#[listener(save)]
+#[derive(Clone, Default, Serialize, Deserialize)]
+struct Chest {
+    odd: (f64, u128, BTreeMap<(u8, u8), String>),
+    loose: HashMap<u32, u32>,
+}
+
+/// It reads back as another value.
+#[listener(save)]
+#[derive(Clone, Serialize, Deserialize)]
+struct Leaky {
+    #[serde(skip_deserializing)]
+    level: u32,
+}
+
+#[task(save)]
+async fn doze(task: SavedTask) {
+    task.sleep(FRAME * 100).await;
+}
+
+fn orc(messenger: &mut Messenger, health: u32) -> Id<Orc> {
+    messenger.register(Orc { health, poison: None }, All)
+}
+
+fn one_of_each(messenger: &mut Messenger, clock: &str) -> (Id<Orc>, TimerId, TaskId, ClockId) {
+    let timer = messenger.schedule(Hit(0), Timer::after(FRAME * 100));
+    (orc(messenger, 9), timer, messenger.run(|cx| cx.start(doze())), messenger.add_clock(clock))
+}
+
+fn live(messenger: &Messenger, (orc, timer, task, clock): (Id<Orc>, TimerId, TaskId, ClockId)) -> [bool; 4] {
+    let has_clock = !messenger.clock(clock).now().is_zero();
+    [messenger.contains(orc), messenger.timer(timer).is_some(), messenger.is_running(task), has_clock]
+}
+
+#[test]
+fn an_id_from_an_abandoned_future_never_names_anything_else() {
+    let mut messenger = Messenger::new();
+    let (old, checkpoint) = (one_of_each(&mut messenger, "old"), messenger.checkpoint().unwrap());
+    let abandoned = one_of_each(&mut messenger, "new");
+    messenger.rewind(&checkpoint).unwrap();
+    let (mut fork, new) = (messenger.fork().unwrap(), one_of_each(&mut messenger, "new"));
+    one_of_each(&mut fork, "new");
+    for game in [&mut messenger, &mut fork] {
+        game.advance(FRAME);
+        assert_eq!([live(game, old), live(game, abandoned)], [[true; 4], [false; 4]]);
+    }
+    assert_eq!([live(&messenger, new), live(&fork, new)], [[true; 4], [false; 4]]);
+}
+
+#[test]
+fn a_load_makes_earlier_ids_stale_but_for_named_clocks() {
+    let mut messenger = Messenger::new();
+    let ids = one_of_each(&mut messenger, "day");
+    messenger.advance(FRAME);
+    messenger.load_game(&messenger.save_game().unwrap()).unwrap();
+    assert_eq!(live(&messenger, ids), [false, false, false, true]);
+}
+
+#[test]
+fn a_checkpoint_of_another_messenger_is_refused() {
+    let error = Messenger::new().rewind(&Messenger::new().checkpoint().unwrap()).unwrap_err();
+    assert_eq!(error.problems(), [RestoreProblem::Foreign]);
+}
+
+#[test]
+fn a_fork_has_the_limits_and_no_hooks() {
+    let mut messenger = Messenger::new();
+    messenger.set_limits(Limits::default().with_backlog(7));
+    messenger.on_unheard(|_| note("unheard"));
+    let mut fork = messenger.fork().unwrap();
+    fork.broadcast(Hit(1));
+    assert_eq!(fork.limits().backlog, 7);
+    assert_log([]);
+}
+
+#[test]
+fn a_checksum_ignores_the_order_of_a_map_and_sees_its_values() {
+    let checksum = |pairs: &mut dyn Iterator<Item = u32>| {
+        let mut messenger = Messenger::new();
+        messenger.register(Chest { loose: pairs.map(|it| (it % 50, it)).collect(), ..Chest::default() }, ());
+        messenger.checksum().unwrap()
+    };
+    assert_eq!(checksum(&mut (0..50)), checksum(&mut (0..50).rev()));
+    assert_ne!(checksum(&mut (0..50)), checksum(&mut (1..51)));
+}
+
+#[test]
+fn a_transient_timer_keeps_its_remaining_time() {
+    let mut messenger = Messenger::new();
+    let (saved, checkpoint) = (messenger.save_game().unwrap(), messenger.checkpoint().unwrap());
+    let blink = messenger.schedule(Blink, Timer::after(FRAME * 10));
+    messenger.advance(FRAME * 3);
+    messenger.rewind(&checkpoint).unwrap();
+    messenger.advance(FRAME * 3);
+    messenger.load_game(&saved).unwrap();
+    assert_eq!(messenger.timer(blink).unwrap().remaining, FRAME * 4);
+}
+
+#[test]
+fn transient_parts_and_wires_pass_to_the_loaded_listener_with_the_same_path() {
+    let mut messenger = Messenger::new();
+    let [chief, grunt] = [9, 5].map(|health| orc(&mut messenger, health));
+    messenger.set_key(chief, "chief").unwrap();
+    let bars = [chief, grunt].map(|orc| messenger.register_in(orc, Herald, ()));
+    messenger.connect(Wire::on::<Blink>().from(chief).transient().run(|_, _| note("from the chief")));
+    messenger.connect(Wire::on::<Blink>().transient().call(chief, |orc, _, _| note(format!("to {}", orc.health))));
+    messenger.load_game(&messenger.save_game().unwrap()).unwrap();
+
+    let chief: Id<Orc> = messenger.find("chief").unwrap().typed().unwrap();
+    assert_eq!(bars.map(|bar| messenger.owner(bar)), [Some(chief.into()), None]);
+    assert!(!messenger.contains(bars[1]));
+    messenger.with(chief, |_, cx| cx.broadcast(Blink));
+    assert_log(["from the chief", "to 9"]);
+}
+
+#[test]
+fn a_transient_part_ends_if_a_rewind_ends_its_owner() {
+    let mut messenger = Messenger::new();
+    let (old, checkpoint) = (orc(&mut messenger, 1), messenger.checkpoint().unwrap());
+    let bars = [old, orc(&mut messenger, 2)].map(|orc| messenger.register_in(orc, Herald, ()));
+    messenger.rewind(&checkpoint).unwrap();
+    assert_eq!(bars.map(|bar| messenger.contains(bar)), [true, false]);
+}
+
+#[test]
+fn a_saved_value_names_a_transient_listener_only_by_its_key() {
+    let mut messenger = Messenger::new();
+    let herald = messenger.register(Herald, ());
+    messenger.register(Keep { herald: Some(herald), ..Keep::default() }, ());
+    assert_mentions(&messenger.save_game().unwrap_err().to_string(), ["`keep`", "`Herald`", "set_key"]);
+    messenger.set_key(herald, "herald").unwrap();
+    let (saved, mut other) = (messenger.save_game().unwrap(), castle::empty());
+    assert_mentions(&Messenger::new().load_game(&saved).unwrap_err().to_string(), ["path `herald`"]);
+    other.load_game(&saved).unwrap();
+    assert_eq!(other.first::<Keep>().unwrap().herald, other.ids().pop());
+}
+
+#[test]
+fn odd_values_go_through_json() {
+    let (mut messenger, map) = (Messenger::new(), BTreeMap::from([((1, 2), "\"\n\u{0}".to_owned())]));
+    messenger.register(Chest { odd: (f64::NAN, u128::MAX, map.clone()), ..Chest::default() }, ());
+    let text = serde_json::to_string(&messenger.save_game().unwrap()).unwrap();
+    messenger.load_game(&serde_json::from_str::<SavedGame>(&text).unwrap()).unwrap();
+    let odd = &messenger.first::<Chest>().unwrap().odd;
+    assert!(odd.0.is_nan() && odd.1 == u128::MAX && odd.2 == map);
+}
+
+#[test]
+fn a_value_that_would_load_as_another_is_not_saved() {
+    let mut messenger = Messenger::new();
+    messenger.register(Leaky { level: 3 }, ());
+    assert_mentions(&messenger.save_game().unwrap_err().to_string(), ["`leaky`", "would not load again"]);
+}
+
+#[test]
+fn a_diff_names_the_field() {
+    let mut messenger = Messenger::new();
+    let chief = orc(&mut messenger, 9);
+    messenger.set_key(chief, "chief").unwrap();
+    let before = messenger.save_game().unwrap();
+    messenger.send_to(chief, Hit(2));
+    messenger.enqueue(Hit(1));
+    let lines = Vec::from_iter(before.diff(&messenger.save_game().unwrap()).iter().map(ToString::to_string));
+    assert_eq!(lines, ["listener `orc` #0 (chief), health: 9 -> 7", "queued `general.hit`: nothing -> 1"]);
+}

@@ -1,0 +1,100 @@
+//! Random programs that use every kind of saved thing. A seed decides all that one does.
+
+mod cast;
+mod deeds;
+mod dice;
+mod show;
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use cast::*;
+pub use dice::Dice;
+use messenger::Lifecycle;
+use messenger::prelude::*;
+
+use crate::log::{note, take_log};
+
+/// A messenger with no game yet. One that `shows` gets transient things as it plays.
+pub fn empty(shows: bool) -> Messenger {
+    let mut messenger = Messenger::new();
+    // Random programs lose timers all the time.
+    messenger.on_fault(|fault| assert!(matches!(fault, Fault::Lost { .. }), "{fault}"));
+    if shows {
+        show::open(&mut messenger);
+    }
+    messenger
+}
+
+pub fn start(seed: u64, shows: bool, has_passing_clocks: bool) -> Messenger {
+    let (mut messenger, mut dice) = (empty(shows), Dice(seed).split());
+    let day = messenger.add_clock("day");
+    let clocks = [(day, 1), (messenger.add_clock_in(day, "tide"), 2)].into();
+    messenger.register(Ledger { count: 10, clocks, has_passing_clocks, ..Ledger::default() }, ());
+    messenger.register(Crier, Lifecycle);
+    messenger.run(|cx| (3..8).for_each(|name| deeds::add_unit(&mut dice, name, cx)));
+    take_log();
+    messenger
+}
+
+/// Plays a frame, and gives its log. It ends with changes that nobody has yet heard of.
+pub fn play(messenger: &mut Messenger, seed: u64, frame: u32) -> Vec<String> {
+    let mut dice = Dice(seed << 16 | u64::from(frame)).split();
+    messenger.run(|_| {});
+    show::show(&mut dice.split(), messenger);
+    let report = messenger.process_within(Budget::messages(1 + dice.below(4) as usize));
+    note(format!("processed {:?}", (report.delivered, report.expired, report.remaining)));
+    for _ in 0..5 {
+        let unit = dice.pick(&messenger.first::<Ledger>().unwrap().units).filter(|_| !dice.one_in(3));
+        if unit.and_then(|unit| messenger.with(unit, |_, cx| deeds::act(&mut dice, cx))).is_none() {
+            messenger.run(|cx| deeds::act(&mut dice, cx));
+        }
+    }
+    messenger.advance(Duration::from_micros(dice.below(200_000).into()));
+    take_stock(messenger);
+    meddle(&mut dice, messenger);
+    take_log()
+}
+
+fn meddle(dice: &mut Dice, messenger: &mut Messenger) {
+    for _ in 0..dice.below(4) {
+        let ledger = messenger.first_mut::<Ledger>().unwrap();
+        ledger.count += 1;
+        let (name, unit) = (ledger.count, dice.pick(&ledger.units).unwrap());
+        match dice.below(10) {
+            0..=3 => {
+                let unit = messenger.register(Unit { name, dice: dice.split(), glow: 0.0 }, Town);
+                messenger.first_mut::<Ledger>().unwrap().units.insert(unit, name);
+            }
+            4 => _ = messenger.remove(unit),
+            5 => return drop(messenger.guard(unit)),
+            6 => _ = messenger.listen(unit, News),
+            7 => messenger.set_enabled(unit, true),
+            8 => _ = messenger.connect(forecast(name)),
+            #[cfg(feature = "wiring")]
+            _ if messenger.contains(unit) => {
+                const FILE: &str = "format = 1\n[[wire]]\non = 'town.poke'\nsend = 'town.poke'\nmap = { force = 'message.force + 1' }\nonce = true";
+                messenger.load_wiring_in(unit, FILE).unwrap();
+            }
+            _ => {}
+        }
+    }
+}
+
+/// Notes what each id names, in the ids' own order.
+fn take_stock(messenger: &Messenger) {
+    fn list<K: Copy, T: std::fmt::Debug>(sort: &str, map: &BTreeMap<K, u32>, look: impl Fn(K) -> T) {
+        note(format!("{sort}: {:?}", Vec::from_iter(map.iter().map(|(&id, name)| (name, look(id))))));
+    }
+    let ledger = messenger.first::<Ledger>().unwrap();
+    let name = |id: ListenerId| ledger.units.get(&id.typed()?);
+    list("units", &ledger.units, |id| {
+        let parts = Vec::from_iter(messenger.parts(id).filter_map(name));
+        messenger.get(id).map(|unit| (unit.glow, messenger.path(id), messenger.is_enabled(id), parts))
+    });
+    list("groups", &ledger.groups, |id| messenger.contains(id));
+    list("wires", &ledger.wires, |id| messenger.contains(id));
+    list("tasks", &ledger.tasks, |id| messenger.is_running(id));
+    list("timers", &ledger.timers, |id| messenger.timer(id).map(|it| (it.remaining, it.progress, it.paused)));
+    list("clocks", &ledger.clocks, |id| (messenger.clock(id).now(), messenger.clock(id).is_paused()));
+}
