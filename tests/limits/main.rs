@@ -1,6 +1,6 @@
 //! Hostile sizes at the default limits. Each works, or gives its fault, and leaves the messenger usable.
 //!
-//! Those that take seconds are ignored by default; `.ci/limits` runs them all, optimised, under a cap on memory.
+//! Those that take seconds are ignored by default; `.ci/optimised` runs them all, optimised, under a cap on memory.
 
 mod depth;
 mod floods;

@@ -1,4 +1,4 @@
-//! Nested delivery, targets, the life cycle and observers. `.ci/nesting` also runs these optimised.
+//! Nested delivery, targets, the life cycle and observers. `.ci/optimised` also runs these optimised.
 
 #[path = "../common/mod.rs"]
 mod common;

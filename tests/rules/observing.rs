@@ -149,3 +149,13 @@ fn modify_after_map_panics_at_the_callers_line() {
     let mapped = Wire::on::<Vote>().map(|vote| Vote(vote.0));
     assert_mentions(&panic_here(|| mapped.modify(|_, _| {})), ["`.modify`", "`.map`"]);
 }
+
+#[test]
+fn a_message_whose_target_was_gone_does_not_look_like_a_broadcast() {
+    let (mut messenger, [gone]) = with_probes(["gone"]);
+    messenger.observe(All, |_, _, cx| note(format!("{:?}", cx.target().map(|target| cx.contains(target)))));
+    messenger.remove(gone);
+    messenger.send_to(gone, Roar);
+    messenger.broadcast(Roar);
+    assert_log(["Some(false)", "None"]);
+}
