@@ -1,7 +1,7 @@
 //! Messages a second from one messenger to another, beside the bare client, through one `nats-server`.
 //!
 //! ```text
-//! cargo bench --bench bridge --features nats
+//! cargo bench --no-default-features --features nats --bench bridge
 //! ```
 //!
 //! A round is timed from the first send until the receiver, on another thread, has the last message. The contestants

@@ -27,13 +27,13 @@ pub const ROWS: &[Row] = &[
     Row {
         name: "bytes-listener",
         about: "the memory of a listener with one handler",
-        target: 96.0,
+        target: 80.0,
         weigh: weigh::<Listeners>,
     },
     Row {
         name: "bytes-message",
         about: "the memory of a queued message",
-        target: 32.0,
+        target: 28.0,
         weigh: weigh::<QueuedMessages>,
     },
     Row {

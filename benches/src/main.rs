@@ -4,6 +4,7 @@
 //! interleaves them for each of the [`rows`]. Run with `--help` for the command line.
 
 mod allocator;
+mod callgrind;
 mod contestants;
 mod memory;
 mod options;
@@ -16,12 +17,13 @@ mod workload;
 use std::error::Error;
 use std::process::ExitCode;
 
+use callgrind::Counter;
 use options::{Command, Options};
 use race::Race;
 
 fn main() -> ExitCode {
     match run() {
-        Ok(()) => ExitCode::SUCCESS,
+        Ok(code) => code,
         Err(error) => {
             eprintln!("error: {error}");
             ExitCode::FAILURE
@@ -29,13 +31,16 @@ fn main() -> ExitCode {
     }
 }
 
-fn run() -> Result<(), Box<dyn Error>> {
+fn run() -> Result<ExitCode, Box<dyn Error>> {
     match Command::from_env()? {
         Command::Help => print!("{}", options::USAGE),
         Command::List => list(),
-        Command::Measure(options) => measure(&options)?,
+        Command::Measure(options) => match Counter::find() {
+            None if options.instructions => return callgrind::run_again(),
+            counter => measure(&options, counter)?,
+        },
     }
-    Ok(())
+    Ok(ExitCode::SUCCESS)
 }
 
 fn list() {
@@ -47,21 +52,21 @@ fn list() {
     }
 }
 
-fn measure(options: &Options) -> Result<(), Box<dyn Error>> {
+fn measure(options: &Options, mut counter: Option<Counter>) -> Result<(), Box<dyn Error>> {
     let mut timed = rows::all();
     let mut weighed = memory::ROWS.to_vec();
     let timed_names = timed.iter().map(|row| row.name.as_str());
     let chosen = options.choose(timed_names.chain(weighed.iter().map(|row| row.name)))?;
     timed.retain(|row| chosen.contains(&row.name));
-    weighed.retain(|row| chosen.contains(row.name));
+    weighed.retain(|row| chosen.contains(row.name) && !options.instructions);
 
     report::print_features();
     if !timed.is_empty() {
-        report::print_time_header();
+        report::print_time_header(options);
     }
     for row in &timed {
-        let results = Race::new(row, options)?.run()?;
-        report::print_times(row, &results, options.quick);
+        let results = Race::new(row, options)?.run(counter.as_mut())?;
+        report::print_times(row, &results, options);
     }
     if !weighed.is_empty() {
         report::print_memory_header();

@@ -26,6 +26,12 @@ pub enum Workload {
     Objects,
     /// Chains of `items` messages, each sent by the handler of the one before.
     Chain,
+    /// Questions whose answers `items` listeners of different types change.
+    Ask(Asker),
+    /// Broadcasts to `items` listeners, each after a small change.
+    Disturbed(Disturbance),
+    /// Calls that have nothing to do with `items` other things.
+    Beside(Bystanders),
     /// Broadcasts to `items` listeners that each read the weight of the next.
     Neighbours,
     /// Messages from one source to one target, [amplified](Payload::amplified) and then
@@ -55,6 +61,35 @@ pub enum Workload {
 pub const QUEUED_TYPES: usize = 8;
 pub const MESSAGE_TYPES: usize = 200;
 pub const PARTS: usize = 4;
+
+#[derive(Clone, Copy)]
+pub enum Asker {
+    GameLoop,
+    Handler,
+}
+
+#[derive(Clone, Copy)]
+pub enum Disturbance {
+    Nothing,
+    Switch,
+    Relisten,
+    Priority,
+    Newcomer,
+    SenderWire,
+}
+
+#[derive(Clone, Copy)]
+pub enum Bystanders {
+    Parts,
+    Tasks,
+    OtherParts,
+    Wires,
+    Timers,
+    Clocks,
+    PausedTasks,
+    #[cfg(feature = "wiring")]
+    Keys,
+}
 
 #[derive(Clone, Copy)]
 pub enum Item {
@@ -94,18 +129,20 @@ impl Size {
 pub enum Mix {
     InTurn(usize),
     Shuffled(usize),
+    /// Shuffled, but free to hear type by type.
+    ByType(usize),
 }
 
 impl Mix {
     pub fn distinct(self) -> usize {
-        let (Self::InTurn(distinct) | Self::Shuffled(distinct)) = self;
+        let (Self::InTurn(distinct) | Self::Shuffled(distinct) | Self::ByType(distinct)) = self;
         distinct
     }
 
     /// The kind of each of `count` listeners.
     pub fn kinds(self, count: usize) -> Vec<usize> {
         let mut kinds: Vec<_> = (0..count).map(|index| index % self.distinct()).collect();
-        if let Self::Shuffled(_) = self {
+        if let Self::Shuffled(_) | Self::ByType(_) = self {
             random().shuffle(&mut kinds);
         }
         kinds

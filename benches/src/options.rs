@@ -10,24 +10,22 @@ Usage: cargo run --release [--features LIST] -- [OPTIONS] [ROW]...
 Prints Markdown tables, and fails if the contestants' checksums differ. A missed target is
 reported but is not a failure. Compare only figures from one run.
 
-  ROW           the row of that name, or else every row whose name contains it
-  --list        describe the rows
-  --quick       one small round of each row: checks the checksums, and judges no target
-  --rounds N    exactly N rounds, rather than as many as fit in the time allowed
-  --only NAME   just this contestant, such as `messenger` or `hand-written`
+  ROW             the row of that name, or else every row whose name contains it
+  --list          describe the rows
+  --instructions  count instructions with callgrind, for messenger and each row's baseline
+  --quick         one small round of each row: checks the checksums, and judges no target
+  --rounds N      exactly N rounds, rather than as many as fit in the time allowed
+  --only NAME     just this contestant, such as `messenger` or `hand-written`
+
+Without `--release`, three rows have the targets of a debug build, and the rest have none.
 
 Features:
 
-  peers         enter bevy_ecs, evenio, signals2, BinaryHeap and DelayQueue
-  all-peers     the same, with bevy_ecs and evenio in `many-types` too: minutes more to build
-  serde         add the rows that save and restore
-  serde, tracing, wiring
-                compile that part of the library in; run with and without to see its unused cost
-
-To count the instructions of the timed part alone:
-
-  valgrind --tool=callgrind --toggle-collect='*Stopwatch::time' \\
-      target/release/messenger-bench --only messenger --rounds 10 send-to
+  peers           the other libraries, which are slow to build; `--no-default-features` leaves them out
+  all-peers       the same, with bevy_ecs and evenio in `many-types` too: minutes more to build
+  serde, wiring   add the rows of those features
+  serde, tracing, wiring, nats
+                  compile that part of the library in; run with and without to see its unused cost
 ";
 
 pub enum Command {
@@ -39,6 +37,7 @@ pub enum Command {
 #[derive(Default)]
 pub struct Options {
     filters: Vec<String>,
+    pub instructions: bool,
     pub quick: bool,
     pub rounds: Option<usize>,
     pub only: Option<String>,
@@ -52,6 +51,7 @@ impl Command {
             match argument {
                 Short('h') | Long("help") => return Ok(Self::Help),
                 Long("list") => return Ok(Self::List),
+                Long("instructions") => options.instructions = true,
                 Long("quick") => options.quick = true,
                 Long("rounds") => options.rounds = Some(parser.value()?.parse()?),
                 Long("only") => options.only = Some(parser.value()?.string()?),

@@ -1,15 +1,15 @@
-//! `messenger`, through its public API alone.
+//! The code that a user would write without a library, and so with none of its guarantees.
 
-mod life_cycle;
 mod listeners;
-mod many_types;
-pub mod population;
 mod queue;
 mod reactions;
 mod timers;
 
+#[cfg(feature = "peers")]
+pub use listeners::{Listener, counter};
+
 use crate::workload::{Round, Size, Workload, timing};
-use timers::MessengerTimers;
+use timers::TreeTimers;
 
 pub fn enter(workload: Workload, size: Size) -> Option<Round> {
     Some(match workload {
@@ -17,19 +17,18 @@ pub fn enter(workload: Workload, size: Size) -> Option<Round> {
         Workload::SendTo => listeners::send_to(size),
         Workload::Replace => listeners::replace(size),
         Workload::Objects => listeners::objects(size),
-        Workload::ManyTypes => many_types::many_types(size),
+        Workload::ManyTypes => listeners::many_types(size),
         Workload::Queue { listeners } => queue::queue(size, listeners),
         Workload::Chain => reactions::chain(size),
         Workload::Neighbours => reactions::neighbours(size),
         Workload::Wire => reactions::wire(size),
         Workload::Task => reactions::task(size),
-        Workload::FireTimers => timing::fire::<MessengerTimers>(size),
-        Workload::CancelTimers => timing::cancel::<MessengerTimers>(size),
-        Workload::IdleFrames => timing::idle::<MessengerTimers>(size),
+        Workload::FireTimers => timing::fire::<TreeTimers>(size),
+        Workload::CancelTimers => timing::cancel::<TreeTimers>(size),
         #[cfg(feature = "serde")]
-        Workload::SaveTimers => timing::save::<MessengerTimers>(size),
+        Workload::SaveTimers => timing::save::<TreeTimers>(size),
         #[cfg(feature = "serde")]
-        Workload::RestoreTimers => timing::restore::<MessengerTimers>(size),
-        Workload::LifeCycle(item, phase) => life_cycle::life_cycle(size, item, phase),
+        Workload::RestoreTimers => timing::restore::<TreeTimers>(size),
+        _ => return None,
     })
 }

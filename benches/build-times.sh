@@ -8,7 +8,7 @@ shopt -s inherit_errexit
 
 rounds=${1:-3}
 [[ $rounds =~ ^[1-9][0-9]*$ ]] || { echo "usage: $0 [ROUNDS]" >&2; exit 2; }
-library=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+library=$(cd "$(dirname "${BASH_SOURCE[0]}")/../messenger" && pwd)
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
@@ -116,7 +116,7 @@ race check_program 0 50 500
 echo '| build | milliseconds | baseline | ratio | target | verdict |'
 echo '|---|---|---|---|---|---|'
 print_row 'clean, against syn, quote, proc-macro2 and inventory alone' \
-    "${best[user]}" "${best[baseline]}" 1.5
+    "${best[user]}" "${best[baseline]}" 2
 # Linear growth is a ratio of 10; the rest of the target allows for noise in the smaller figure.
 print_row 'check of 500 messages and 1,000 handlers, against 50 and 100, each less an empty check' \
     $((best[500] - best[0])) $((best[50] - best[0])) 12

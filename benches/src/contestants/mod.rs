@@ -16,16 +16,21 @@ pub struct Contestant {
 
 pub const OURS: Contestant = Contestant { name: "messenger", enter: ours::enter };
 
-/// The baseline of the rows that ask how our costs grow.
-pub const OURS_WITH_FEWER: Contestant = Contestant { name: "with fewer", ..OURS };
+/// Those that rows name as baselines, even in a build without the peers.
+pub mod names {
+    pub const HAND_WRITTEN: &str = "hand-written";
+    pub const BEVY: &str = "bevy_ecs";
+    pub const BEVY_QUERY: &str = "bevy_ecs query";
+    pub const DELAY_QUEUE: &str = "DelayQueue";
+    pub const EVENIO: &str = "evenio";
+    pub const EVENIO_QUERY: &str = "evenio query";
+    pub const SIGNALS: &str = "signals2";
+    pub const STAKKER: &str = "stakker";
+}
 
-pub const HAND_WRITTEN: Contestant = Contestant { name: "hand-written", enter: hand_written::enter };
-
-/// Named here because it is one row's baseline, even in a build without the peers.
-pub const BEVY_NAME: &str = "bevy_ecs";
-
+/// Ours comes first.
 pub fn all() -> impl Iterator<Item = Contestant> {
-    let contestants = [OURS, HAND_WRITTEN].into_iter();
+    let contestants = [OURS, Contestant { name: names::HAND_WRITTEN, enter: hand_written::enter }].into_iter();
     #[cfg(feature = "peers")]
     let contestants = contestants.chain(peers::ALL.iter().copied());
     contestants

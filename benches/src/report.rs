@@ -2,6 +2,7 @@
 
 use crate::contestants::OURS;
 use crate::memory::{self, Weights};
+use crate::options::Options;
 use crate::race::Cost;
 use crate::rows::Row;
 
@@ -9,6 +10,7 @@ const ABSENT: &str = "-";
 
 pub fn print_features() {
     let features = [
+        ("nats", cfg!(feature = "nats")),
         ("peers", cfg!(feature = "peers")),
         ("serde", cfg!(feature = "serde")),
         ("tracing", cfg!(feature = "tracing")),
@@ -18,33 +20,33 @@ pub fn print_features() {
     println!("Features: {}.", states.join(", "));
 }
 
-pub fn print_time_header() {
+pub fn print_time_header(options: &Options) {
+    let (unit, last) = if options.instructions { ("Instructions", "most") } else { ("Nanoseconds", "others") };
     print_header(
-        "Nanoseconds per operation, in the best round. Allocations are messenger's.",
-        &["row", "messenger", "baseline", "ratio", "target", "verdict", "allocations", "others"],
+        &format!("{unit} per operation, in the best round. Allocations are messenger's."),
+        &["row", "messenger", "baseline", "ratio", "target", "verdict", "allocations", last],
     );
 }
 
-pub fn print_times(row: &Row, costs: &[Cost], quick: bool) {
-    let cost_of = |name| costs.iter().find(|cost| cost.contestant == name);
-    let ours = cost_of(OURS.name);
-    let baseline = cost_of(row.baseline.name());
-    let ratio = ours.zip(baseline).map(|(ours, baseline)| ours.nanoseconds / baseline.nanoseconds);
-    let met = ratio.zip(row.target).map(|(ratio, target)| ratio <= target);
-    let others: Vec<_> = costs
-        .iter()
-        .filter(|cost| ![OURS.name, row.baseline.name()].contains(&cost.contestant))
-        .map(named_time)
-        .collect();
+pub fn print_times(row: &Row, costs: &[Cost], options: &Options) {
+    let ours = costs.iter().find(|cost| cost.contestant == OURS.name);
+    let baselines = costs.iter().filter(|cost| row.baseline.names().contains(&cost.contestant));
+    let baseline = baselines.min_by(|one, other| one.figure.total_cmp(&other.figure));
+    let ratio = ours.zip(baseline).map(|(ours, baseline)| ours.figure / baseline.figure);
+    let (target, most) = row.targets(options.instructions);
+    let verdicts = [ratio.zip(target), ours.map(|ours| ours.figure).zip(most)];
+    let met = verdicts.into_iter().flatten().map(|(figure, limit)| figure <= limit).reduce(|one, other| one && other);
+    let is_shown = |cost: &&Cost| [ours, baseline].into_iter().flatten().any(|it| it.contestant == cost.contestant);
+    let others: Vec<_> = costs.iter().filter(|cost| !is_shown(cost)).map(named_time).collect();
     print_line(&[
         row.name.clone(),
         cell(ours, time),
         cell(baseline, named_time),
         cell(ratio, |ratio| format!("{ratio:.2}")),
-        cell(row.target, |target| target.to_string()),
-        cell(met.filter(|_| !quick), verdict),
+        cell(target, |target| target.to_string()),
+        cell(met.filter(|_| !options.quick), verdict),
         cell(ours, |ours| significant(ours.allocations)),
-        others.join("; "),
+        if options.instructions { cell(most, |most| most.to_string()) } else { others.join("; ") },
     ]);
 }
 
@@ -87,7 +89,7 @@ fn verdict(met: bool) -> String {
 }
 
 fn time(cost: &Cost) -> String {
-    significant(cost.nanoseconds)
+    significant(cost.figure)
 }
 
 fn named_time(cost: &Cost) -> String {

@@ -57,6 +57,33 @@ pub fn broadcast(size: Size, mix: Mix) -> Round {
     sending::repeat(size.operations, messenger, ping, total)
 }
 
+#[derive(Message)]
+#[message(by_type)]
+struct Tick(Payload);
+
+struct Ticker<const KIND: usize>(u64);
+
+#[handler(for(Ticker<0>, Ticker<1>, Ticker<2>, Ticker<3>, Ticker<4>))]
+impl<const KIND: usize> OnTick for Ticker<KIND> {
+    fn _on_tick(&mut self, message: &Tick, _: &mut Context) {
+        self.0 += message.0.score::<KIND, 0>();
+    }
+}
+
+pub fn by_type(size: Size, mix: Mix) -> Round {
+    let mut messenger = Messenger::new();
+    for kind in mix.kinds(size.items) {
+        with_kind!(KIND = kind, below 5 => _ = messenger.register(Ticker::<KIND>(0), All));
+    }
+    let tick = |messenger: &mut Messenger, payload| _ = messenger.broadcast(Tick(payload));
+    sending::repeat(size.operations, messenger, tick, |messenger| {
+        let total_of = |kind| -> u64 {
+            with_kind!(KIND = kind, below 5 => messenger.iter::<Ticker<KIND>>().map(|(_, ticker)| ticker.0).sum())
+        };
+        (0..5).map(total_of).sum()
+    })
+}
+
 pub fn send_to(size: Size) -> Round {
     let mut messenger = Messenger::new();
     let counters = addressable(&mut messenger, size.items);
