@@ -8,6 +8,7 @@ mod endings;
 mod foreign;
 mod hearing;
 mod joining;
+mod paused_frames;
 mod sleeping;
 mod steps;
 mod tweens;

@@ -106,9 +106,14 @@ impl<I: Index, T> Slab<I, T> {
     pub(crate) fn find(&self, Handle { stamp, home }: Handle<I>) -> Option<(I, &T)> {
         match self.entries.find(home) {
             Some((found, value)) if *found == stamp => Some((home, value)),
-            _ if self.moved.is_empty() => None,
-            _ => cold(|| self.moved.get(&stamp).map(|&slot| (slot, &self[slot]))),
+            _ => self.find_moved(stamp),
         }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn find_moved(&self, stamp: Stamp) -> Option<(I, &T)> {
+        self.moved.get(&stamp).map(|&slot| (slot, &self[slot]))
     }
 
     #[inline(always)]
@@ -123,7 +128,8 @@ impl<I: Index, T> Slab<I, T> {
 
     #[inline(always)]
     pub(crate) fn handle(&self, slot: I) -> Handle<I> {
-        let home = if self.homes.is_empty() { slot } else { cold(|| self.homes.get(&slot).copied().unwrap_or(slot)) };
+        let home =
+            if self.homes.is_empty() { slot } else { cold(move || self.homes.get(&slot).copied().unwrap_or(slot)) };
         Handle { stamp: self.stamp(slot), home }
     }
 

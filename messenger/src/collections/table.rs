@@ -59,7 +59,9 @@ impl<I: Index, T: Default> Table<I, T> {
     /// `None` stands for the default.
     #[inline(always)]
     pub(crate) fn peek(&self, index: I) -> Option<&T> {
-        self.items.get(index.position())
+        // Here and in `find`, indexing spares a debug build the calls that `get` and `?` would be.
+        let (items, position) = (self.items.as_slice(), index.position());
+        if position < items.len() { Some(&items[position]) } else { None }
     }
 
     #[inline(always)]
@@ -70,10 +72,7 @@ impl<I: Index, T: Default> Table<I, T> {
     #[inline(always)]
     pub(crate) fn entry(&mut self, index: I) -> &mut T {
         let position = index.position();
-        if position >= self.items.len() {
-            self.extend_to(position);
-        }
-        &mut self.items[position]
+        if position < self.items.len() { &mut self.items[position] } else { self.extend_to(position) }
     }
 
     /// The first index past all that have been written.
@@ -92,12 +91,14 @@ impl<I: Index, T: Default> Table<I, T> {
         self.items.iter_mut()
     }
 
+    #[cold]
     #[inline(never)]
-    fn extend_to(&mut self, position: usize) {
+    fn extend_to(&mut self, position: usize) -> &mut T {
         if position >= self.items.capacity() {
             self.items.reserve_exact(position + growth(position) - self.items.len());
         }
         self.items.resize_with(position + 1, T::default);
+        &mut self.items[position]
     }
 }
 
@@ -109,8 +110,10 @@ impl<I: Index, T: Copy + Default + PartialEq> Table<I, T> {
 
     #[inline(always)]
     pub(crate) fn set(&mut self, index: I, value: T) {
-        if index.position() < self.items.len() || value != T::default() {
-            *self.entry(index) = value;
+        match self.items.get_mut(index.position()) {
+            Some(item) => *item = value,
+            None if value == T::default() => {}
+            None => *self.extend_to(index.position()) = value,
         }
     }
 }
@@ -119,7 +122,14 @@ impl<I: Index, T: Copy + Default + PartialEq> Table<I, T> {
 impl<I: Index, T> Table<I, Option<T>> {
     #[inline(always)]
     pub(crate) fn find(&self, index: I) -> Option<&T> {
-        self.items.get(index.position())?.as_ref()
+        let (items, position) = (self.items.as_slice(), index.position());
+        if position < items.len()
+            && let Some(item) = &items[position]
+        {
+            Some(item)
+        } else {
+            None
+        }
     }
 
     #[inline(always)]

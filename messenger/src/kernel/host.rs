@@ -182,7 +182,11 @@ impl<I: ?Sized> Inboxes<I> {
 
     #[inline(always)]
     pub(super) fn backlog(&self) -> Option<&Backlog> {
-        self.backlog.as_deref()
+        #[expect(clippy::manual_map, reason = "each queued message asks thrice, and `map` is a call in a debug build")]
+        match &self.backlog {
+            Some(backlog) => Some(backlog),
+            None => None,
+        }
     }
 
     pub(super) fn share_backlog(&mut self) -> Arc<Backlog> {

@@ -63,7 +63,7 @@ impl Address {
 
     #[inline(always)]
     pub(crate) fn names_anyone(self) -> bool {
-        self.sender.is_some() | self.target.is_some()
+        !matches!(self, Self { sender: None, target: None, .. })
     }
 
     pub(crate) fn reach(self) -> Reach {

@@ -1,6 +1,8 @@
 //! Dense indices. Each kind has its own type, so that one table's index cannot be used in another.
 
 use std::any::TypeId;
+use std::cell::{Cell, RefCell};
+use std::hash::BuildHasher;
 use std::num::{NonZeroU16, NonZeroU32};
 use std::sync::{Mutex, PoisonError};
 
@@ -81,30 +83,39 @@ impl TypeNumbers {
     }
 }
 
-/// Looks a type up in a [`TypeNumbers`] of its own, through a cache that spares threads its lock.
-macro_rules! number_of {
-    ($type_id:expr => $index:ty) => {{
-        use std::any::TypeId;
-        use std::cell::RefCell;
-        static ALL: $crate::model::index::TypeNumbers = $crate::model::index::TypeNumbers::new();
-        thread_local!(static SEEN: RefCell<rustc_hash::FxHashMap<TypeId, $index>> = RefCell::default());
-        let type_id = $type_id;
-        SEEN.try_with(|seen| *seen.borrow_mut().entry(type_id).or_insert_with(|| ALL.number(type_id)))
-            .unwrap_or_else(|_| ALL.number(type_id))
-    }};
+/// The types that a thread has lately asked for, each in the one place that its hash gives it.
+type Recent<I> = [Cell<Option<(TypeId, I)>>; 128];
+
+/// Looks types up in a [`TypeNumbers`] of their own, through two caches that spare threads its lock.
+macro_rules! numbered {
+    ($($index:ty),*) => {$(
+        impl $index {
+            #[inline]
+            pub(crate) fn of(type_id: TypeId) -> Self {
+                thread_local!(static RECENT: Recent<$index> = const { [const { Cell::new(None) }; 128] });
+                let place = FxBuildHasher.hash_one(type_id) as usize % 128;
+                match RECENT.with(|recent| recent[place].get()) {
+                    Some((known, number)) if known == type_id => number,
+                    _ => {
+                        let number = Self::look_up(type_id);
+                        RECENT.with(|recent| recent[place].set(Some((type_id, number))));
+                        number
+                    }
+                }
+            }
+
+            #[cold]
+            fn look_up(type_id: TypeId) -> Self {
+                static ALL: TypeNumbers = TypeNumbers::new();
+                thread_local!(static SEEN: RefCell<FxHashMap<TypeId, $index>> = RefCell::default());
+                SEEN.try_with(|seen| *seen.borrow_mut().entry(type_id).or_insert_with(|| ALL.number(type_id)))
+                    .unwrap_or_else(|_| ALL.number(type_id))
+            }
+        }
+    )*};
 }
 
-impl Kind {
-    pub(crate) fn of(type_id: TypeId) -> Self {
-        number_of!(type_id => Kind)
-    }
-}
-
-impl RouteId {
-    pub(crate) fn of(type_id: TypeId) -> Self {
-        number_of!(type_id => RouteId)
-    }
-}
+numbered!(Kind, RouteId);
 
 #[cfg(test)]
 mod tests {

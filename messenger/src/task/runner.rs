@@ -143,7 +143,7 @@ impl Runner {
     fn remove(&self, number: WaitNumber) -> Option<Begun> {
         let mut begun = self.begun.borrow_mut();
         let position = begun.iter().position(|it| it.number == number)?;
-        begun.remove(position)
+        if position == 0 { begun.pop_front() } else { begun.remove(position) }
     }
 
     /// Calls off a wait that has been dropped, and keeps its slot for another.

@@ -33,6 +33,9 @@ impl OnStrike for Hero {
     }
 }
 
+/// How many questions one handler call asks.
+const PER_STRIKE: usize = 100;
+
 pub fn ask(size: Size, asker: Asker) -> Round {
     let mut messenger = Messenger::new();
     for kind in 0..size.items {
@@ -40,11 +43,11 @@ pub fn ask(size: Size, asker: Asker) -> Round {
     }
     let hero = messenger.register(Hero(0), All);
     let ask_all = move |messenger: &mut Messenger, _| match asker {
-        Asker::Handler => _ = messenger.broadcast(Strike { times: size.operations }),
+        Asker::Handler => _ = messenger.broadcast(Strike { times: PER_STRIKE }),
         Asker::GameLoop => {
-            let total: u64 = payloads(size.operations).map(|payload| messenger.ask(Damage(payload)).0.value).sum();
+            let total: u64 = payloads(PER_STRIKE).map(|payload| messenger.ask(Damage(payload)).0.value).sum();
             messenger[hero].0 += total;
         }
     };
-    sending::repeat(1, messenger, ask_all, |messenger| messenger.first::<Hero>().map_or(0, |hero| hero.0))
+    sending::repeat(size.operations / PER_STRIKE, messenger, ask_all, |messenger| messenger.first::<Hero>().map_or(0, |hero| hero.0))
 }

@@ -43,6 +43,13 @@ impl Kernel {
     /// An outer call.
     pub(crate) fn advance(&mut self, frame: Duration) {
         self.begin_outer_call(|_| OuterCall::Advance(None, frame));
+        if self.has_to_catch_up() || !self.world.time.pass_quiet_frame(frame) {
+            self.run_frame(frame);
+        }
+    }
+
+    #[inline(never)]
+    fn run_frame(&mut self, frame: Duration) {
         self.world.time.begin_advance(Some(frame));
         let mut kernel = finally(self, |kernel| kernel.world.time.end_advance());
         kernel.catch_up();

@@ -67,15 +67,7 @@ impl Kernel {
                 self.world.wires.hearing(route, None).filter(is_on).map(|it| self.attached(it, route, Way::Wire)),
             );
         }
-        let mut next = self.frame.address().sender.filter(|_| self.plans.has_sourced_wires(route));
-        while let Some(source) = next {
-            if nodes.has(source, Flags::HAS_WIRES) && self.speaks_for(source) {
-                for wire in self.world.wires.hearing(route, Some(source)).filter(is_on) {
-                    list.push(self.attached(wire, route, Way::Wire));
-                }
-            }
-            next = nodes.owner(source);
-        }
+        self.push_sender_wires(route, list);
         for wait in self.world.tasks.waits_for(Awaited::Message(route)) {
             list.extend(Some(self.waiter(wait)).filter(|it| is_on(&it.slot)));
         }
@@ -85,6 +77,28 @@ impl Kernel {
         sort(list);
         if with_members {
             list.dedup();
+        }
+    }
+
+    /// Lists the wires that hear a broadcast because of who has sent it.
+    #[inline]
+    pub(super) fn list_sender_wires(&self, route: RouteId, list: &mut Vec<Recipient>) {
+        self.push_sender_wires(route, list);
+        sort(list);
+    }
+
+    #[inline(always)]
+    fn push_sender_wires(&self, route: RouteId, list: &mut Vec<Recipient>) {
+        let nodes = &self.world.nodes;
+        let is_on = |&slot: &Slot| !nodes.has(slot, Flags::DISABLED | Flags::UNLISTENED);
+        let mut next = self.frame.address().sender.filter(|_| self.plans.has_sourced_wires(route));
+        while let Some(source) = next {
+            if nodes.has(source, Flags::HAS_WIRES) && self.speaks_for(source) {
+                for wire in self.world.wires.hearing(route, Some(source)).filter(is_on) {
+                    list.push(self.attached(wire, route, Way::Wire));
+                }
+            }
+            next = nodes.owner(source);
         }
     }
 

@@ -23,8 +23,15 @@ impl<M: Message> Item<Kernel, Nanos> for Queued<M> {
 
     #[inline(always)]
     fn arrive(self, kernel: &mut Kernel, address: Address, sent_at: Nanos) {
-        if kernel.leave_queue(address, sent_at, M::__OPTIONS) {
-            kernel.deliver_owned(address, sent_at, self.0, || Arrival::Queue);
+        match address {
+            // It has retained nobody, and cannot have expired.
+            Address { sender: None, target: None, route, marks }
+                if const { M::__OPTIONS.max_age.is_none() } && marks.bits() == 0 =>
+            {
+                kernel.publish_queued();
+                kernel.deliver_owned(Address { route, ..Address::OPEN }, sent_at, self.0, || Arrival::Queue);
+            }
+            _ => kernel.deliver_queued(address, sent_at, self.0),
         }
     }
 
@@ -74,7 +81,7 @@ impl Kernel {
         message: M,
         line: CallSite,
     ) -> Result<(), SendError<M>> {
-        let has_incoming = self.host.inboxes.backlog().is_some_and(|backlog| backlog.incoming() > 0);
+        let has_incoming = matches!(self.host.inboxes.backlog(), Some(backlog) if backlog.incoming() > 0);
         let refused = match M::__OPTIONS.coalesce || has_incoming {
             true => Err(Queued(message)),
             false => self.world.queue.push_plain(address, self.world.time.main_now(), Queued(message)),
@@ -156,6 +163,13 @@ impl Kernel {
             self.retain_address(address);
         }
         self.publish_queued();
+    }
+
+    #[inline(never)]
+    fn deliver_queued<M: Message>(&mut self, address: Address, sent_at: Nanos, message: M) {
+        if self.leave_queue(address, sent_at, M::__OPTIONS) {
+            self.deliver_owned(address, sent_at, message, || Arrival::Queue);
+        }
     }
 
     /// Notes that a message has left the queue. Says whether it is to be delivered, as it is unless it has expired.

@@ -25,8 +25,21 @@ impl<M: Message> Item<Kernel, Cause> for FollowUp<M> {
     }
 
     #[inline(always)]
-    fn arrive(mut self, kernel: &mut Kernel, address: Address, cause: Cause) {
+    fn arrive(self, kernel: &mut Kernel, address: Address, cause: Cause) {
         kernel.frame.next_call(cause.trail);
+        match address.target {
+            None if kernel.pending.last_words.has_no_hearers() => {
+                kernel.deliver_owned(address, Nanos::NEVER, self.0, || Arrival::FollowUp(cause.call));
+            }
+            _ => self.arrive_otherwise(kernel, address, cause),
+        }
+    }
+}
+
+impl<M: Message> FollowUp<M> {
+    /// Out of line, so that a broadcast does not pay for the registers that this needs.
+    #[inline(never)]
+    fn arrive_otherwise(mut self, kernel: &mut Kernel, address: Address, cause: Cause) {
         if kernel.pending.last_words.has_no_hearers() || M::__OPTIONS.sticky && address.is_broadcast() {
             kernel.deliver_owned(address, Nanos::NEVER, self.0, || Arrival::FollowUp(cause.call));
         } else {

@@ -69,11 +69,10 @@ impl Kernel {
             let cause = kernel.frame.cause();
             let arrival = Arrival::Nested(cause.call, Origin { line: Some(line), cause: kernel.frame.serial() });
             let (outer, has_set_aside) = (kernel.frame.nest(), kernel.pending.follow_ups.set_aside());
-            let mut kernel = finally(kernel, |kernel| {
+            let mut kernel = finally(kernel, move |kernel| {
                 kernel.frame.unnest(&outer);
                 if has_set_aside {
-                    kernel.pending.follow_ups.resume();
-                    kernel.pending.signals.raise(Work::READY);
+                    kernel.resume_follow_ups();
                 }
             });
             kernel.settle_nested();
@@ -87,6 +86,11 @@ impl Kernel {
             Err(nested) if TypeId::of::<L>() == TypeId::of::<()>() && self.arena.running().is_none() => nested(self),
             Err(_) => self.refuse_stranger(TypeId::of::<L>(), type_name::<L>()),
         }
+    }
+
+    fn resume_follow_ups(&mut self) {
+        self.pending.follow_ups.resume();
+        self.pending.signals.raise(Work::READY);
     }
 
     /// Says whether the limits allow one more nested message.

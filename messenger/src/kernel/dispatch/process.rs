@@ -66,6 +66,11 @@ impl Kernel {
         Report { delivered: taken - expired, expired, coalesced, remaining }
     }
 
+    #[inline]
+    pub(super) fn has_to_catch_up(&self) -> bool {
+        self.pending.signals.has_any() || self.host.inboxes.has_woken_tasks() || !self.pending.changes.woken.is_empty()
+    }
+
     /// Begins a `process` or an `advance`: sees to what waits, then runs the tasks that outside futures have woken.
     #[inline]
     pub(super) fn catch_up(&mut self) {

@@ -191,12 +191,12 @@ impl Kernel {
             .union(Marks::REPLAYED)
             .union(Marks::TO_TRANSIENT)
             .union(Marks::NOT_TO_TRANSIENT);
-        let route = address.route?;
-        match address.target {
-            _ if address.marks.intersects(UNUSUAL) || spans::are_wanted() => None,
-            Some(target) => self.call_lone_target(target, route, letter),
-            None if address.sender.is_some() && self.plans.has_sourced_wires(route) => None,
-            None => raw::walk_plain(self, route, letter),
+        match address {
+            _ if address.marks.bits() & const { UNUSUAL.bits() } != 0 || spans::are_wanted() => None,
+            Address { route: None, .. } => None,
+            Address { route: Some(route), target: Some(target), .. } => self.call_lone_target(target, route, letter),
+            Address { route: Some(route), sender: Some(_), .. } if self.plans.has_sourced_wires(route) => None,
+            Address { route: Some(route), .. } => raw::walk_plain(self, route, letter),
         }
     }
 

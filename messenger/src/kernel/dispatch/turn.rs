@@ -83,7 +83,7 @@ impl Kernel {
     }
 
     /// Whether this is a live wire that has lost its owner but not its source. It ends when the outer message is done.
-    #[inline]
+    #[inline(always)]
     pub(in crate::kernel) fn is_orphan(&self, wire: Slot, last_words_of: Option<Call>) -> bool {
         let nodes = &self.world.nodes;
         nodes.owner(wire).is_some_and(|owner| !self.is_present(owner, last_words_of))

@@ -112,15 +112,18 @@ impl Kernel {
 
     fn walk_broadcast(&mut self, walk: &mut Walk, recipients: &mut Vec<Recipient>, mut message: AnyPayload<'_>) {
         let route = walk.route;
-        // Only a nested walk meets blanks. They have no rank by which to place a wire among them.
-        let has_wires = self.plans.has_unsourced_wires(route) || self.plans.has_sourced_wires(route);
-        let is_walkable = self.prepare(route) && (!has_wires || self.arena.is_fresh(route));
-        let is_sticky = self.world.sticky.get(route).is_some();
+        // An open list needs no preparing, and has no hearers beside it but wires from a source.
+        let is_open = self.arena.is_open(route);
+        let is_walkable = is_open || self.prepare(route);
+        let is_sticky = !is_open && self.world.sticky.get(route).is_some();
         let is_screened =
             self.frame.address().marks.intersects(Marks::TO_TRANSIENT | Marks::NOT_TO_TRANSIENT | Marks::WATCHED);
         let is_one_by_one =
             !is_walkable || is_sticky || is_screened || self.host.watch.sees_each_turn() || spans::are_wanted();
-        self.list_hearers(walk, is_one_by_one, recipients);
+        match is_open && !is_one_by_one && walk.last_words_of.is_none() {
+            true => self.list_sender_wires(route, recipients),
+            false => self.list_hearers(walk, is_one_by_one, recipients),
+        }
         if is_sticky {
             return self.walk_sticky(walk, recipients, message);
         }
@@ -147,7 +150,7 @@ impl Kernel {
         match recipient.way {
             Way::Tap => Cursor::START,
             Way::Wait(_) | Way::Observer => Cursor::END,
-            Way::Handler(_) | Way::Wire => self.arena.cursor(route, |slot, it| self.rank(slot, it) < recipient.rank),
+            Way::Handler(_) | Way::Wire => self.arena.cursor(route, recipient.rank, |slot, it| self.rank(slot, it)),
         }
     }
 

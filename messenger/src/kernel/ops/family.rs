@@ -55,9 +55,13 @@ impl Kernel {
     /// Must be called when a node may have come to answer a query of one of its owners.
     #[inline]
     pub(in crate::kernel) fn offer_to_indexes(&mut self, slot: Slot) {
-        if self.world.part_index.is_empty() {
-            return;
+        if !self.world.part_index.is_empty() {
+            self.offer_to_owners(slot);
         }
+    }
+
+    #[inline(never)]
+    fn offer_to_owners(&mut self, slot: Slot) {
         let (id, mut owners) = (self.world.nodes.id(slot), self.world.nodes.lineage(slot).skip(1));
         for owner in owners.by_ref().take(DEEPEST_INDEXED) {
             self.world.part_index.offer(owner, id, |query| self.answers(slot, owner, query));

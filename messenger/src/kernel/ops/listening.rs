@@ -192,6 +192,17 @@ impl Kernel {
         }
     }
 
+    /// As [`set_listening`](Self::set_listening), for a listener that has just been made.
+    #[inline]
+    pub(super) fn listen_from_birth(&mut self, slot: Slot, binding: BindingId) {
+        let Some(index) = self.arena.pool_index(slot) else { return };
+        self.world.interests.set(binding, index, Interest::Listening);
+        self.plans.count_listener(self.registry.route_of(binding), 1);
+        if !self.world.nodes.has(slot, Flags::DISABLED) {
+            self.join(slot, binding);
+        }
+    }
+
     /// A node starts or stops hearing all that it has asked for.
     pub(super) fn set_hearing(&mut self, slot: Slot, on: bool) {
         self.each_binding(slot, |kernel, binding| match kernel.interest(slot, binding) {
@@ -225,7 +236,7 @@ impl Kernel {
         self.take_place(slot, binding, route);
     }
 
-    #[inline]
+    #[inline(always)]
     fn take_place(&mut self, slot: Slot, binding: BindingId, route: RouteId) {
         if !self.frame.is_delivering() {
             return self.arena.join(slot, binding, self.rank(slot, binding));
@@ -246,7 +257,7 @@ impl Kernel {
         self.leave_place(slot, binding);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn leave_place(&mut self, slot: Slot, binding: BindingId) {
         if self.arena.leave(slot, binding) {
             self.defer_outer(OuterChange::Refresh(self.registry.route_of(binding)));

@@ -47,7 +47,7 @@ impl Kernel {
         Ok(Id::new(self.start_listening(slot, &handlers)))
     }
 
-    #[inline]
+    #[inline(always)]
     fn choose_handlers(&mut self, kind: Kind, categories: CategorySet) -> Result<Rc<[BindingId]>, ListenError> {
         if let Some(known) = self.registry.chosen(kind, categories) {
             return Ok(known);
@@ -59,6 +59,7 @@ impl Kernel {
     }
 
     #[track_caller]
+    #[inline(always)]
     fn add_listener_node(&mut self, kind: Kind, owner: Option<Slot>, is_transient: bool) -> Slot {
         let ListenerType { persistence, name, .. } = *self.registry.listener_type(kind);
         assert!(
@@ -70,7 +71,7 @@ impl Kernel {
     }
 
     fn start_listening(&mut self, slot: Slot, handlers: &[BindingId]) -> ListenerId {
-        handlers.iter().for_each(|&binding| _ = self.set_listening(slot, binding, true));
+        handlers.iter().for_each(|&binding| self.listen_from_birth(slot, binding));
         self.offer_to_indexes(slot);
         self.announce_life(slot, LifeEvent::Added);
         self.world.nodes.id(slot)

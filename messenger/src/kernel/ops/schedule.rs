@@ -98,7 +98,7 @@ impl Kernel {
     }
 
     /// Adds a timer that must then be set.
-    #[inline]
+    #[inline(always)]
     pub(in crate::kernel) fn add_timer(
         &mut self,
         id: Option<TimerId>,

@@ -108,16 +108,22 @@ impl<H> FollowUps<H> {
     pub(crate) fn set_aside(&mut self) -> bool {
         let has_any = !self.is_empty();
         if has_any {
-            if self.others.len() == self.set_aside {
-                self.others.push(Level::default());
-            }
-            mem::swap(&mut self.current, &mut self.others[self.set_aside]);
-            self.set_aside += 1;
+            self.swap_in_empty();
         }
         has_any
     }
 
+    #[inline(never)]
+    fn swap_in_empty(&mut self) {
+        if self.others.len() == self.set_aside {
+            self.others.push(Level::default());
+        }
+        mem::swap(&mut self.current, &mut self.others[self.set_aside]);
+        self.set_aside += 1;
+    }
+
     /// Brings back what was set aside. Anything that the nested call has left undone goes after it.
+    #[inline(never)]
     pub(crate) fn resume(&mut self) {
         self.set_aside -= 1;
         let nested = &mut self.others[self.set_aside];

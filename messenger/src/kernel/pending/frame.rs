@@ -145,6 +145,7 @@ impl Frame {
         self.serial
     }
 
+    #[inline]
     pub(crate) fn serial(&self) -> Option<Serial> {
         self.serial.filter(|_| self.is_open)
     }

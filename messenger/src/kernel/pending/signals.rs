@@ -32,29 +32,30 @@ bitflags::bitflags! {
 
 #[derive(Default)]
 pub(crate) struct Signals {
-    work: Cell<Work>,
+    /// The bits of a [`Work`], whose every method would be a call in a debug build.
+    work: Cell<u16>,
     dropped_guards: RefCell<VecDeque<ListenerId>>,
 }
 
 impl Signals {
     #[inline(always)]
     pub(in crate::kernel) fn has_any(&self) -> bool {
-        self.work.get().bits() != 0
+        self.work.get() != 0
     }
 
     #[inline(always)]
     pub(in crate::kernel) fn has(&self, any_of: Work) -> bool {
-        self.work.get().bits() & any_of.bits() != 0
+        self.work.get() & any_of.bits() != 0
     }
 
     #[inline(always)]
     pub(in crate::kernel) fn raise(&self, work: Work) {
-        self.work.set(self.work.get() | work);
+        self.work.set(self.work.get() | work.bits());
     }
 
     #[inline(always)]
     pub(in crate::kernel) fn clear(&self, work: Work) {
-        self.work.set(self.work.get() - work);
+        self.work.set(self.work.get() & !work.bits());
     }
 
     pub(crate) fn guard_dropped(&self, id: ListenerId) {

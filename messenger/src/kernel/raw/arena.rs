@@ -6,7 +6,7 @@
 //!    pool, unless the value has been handed back.
 //! 2. At most one value is lent out, the one in `loan`. [`Arena::reach`] refuses it.
 //! 3. A value that is *handed back* is reached only through a pointer made from the reference that came back. Its place
-//!    holds that pointer meanwhile, so nothing uses the pointers in the dispatch lists until all loans have ended.
+//!    holds that pointer meanwhile, and its kind is in `handed_back`. No pointer to it in a dispatch list is used.
 //! 4. While `loan` is not `None`, no value is evicted, and a dispatch list only loses members, in place.
 //! 5. An arena that is dropped during a loan leaks its memory rather than free it.
 
@@ -64,16 +64,36 @@ pub(super) struct Place {
     pub(super) kind: Kind,
 }
 
+/// A set of kinds, which may seem to hold more than were put in.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Kinds(u64);
+
+impl Kinds {
+    #[inline]
+    pub(super) fn insert(&mut self, kind: Kind) {
+        self.0 |= 1 << (kind.0.get() % 64);
+    }
+
+    #[inline]
+    pub(super) fn may_overlap(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+}
+
 pub(crate) struct Arena<H> {
     pub(super) places: Table<Slot, Option<Place>>,
     pub(super) pools: Table<Kind, Option<Pool>>,
     pub(super) lists: Lists<H>,
     pub(super) loan: Option<Slot>,
+    pub(super) handed_back: Kinds,
+    /// A bit for each value that [`each_mut`](Self::each_mut) has given. It is kept for its memory.
+    given: Vec<u64>,
 }
 
 impl<H> Default for Arena<H> {
     fn default() -> Self {
-        Self { places: Table::default(), pools: Table::default(), lists: Lists::default(), loan: None }
+        let (places, pools, lists) = Default::default();
+        Self { places, pools, lists, loan: None, handed_back: Kinds::default(), given: Vec::new() }
     }
 }
 
@@ -89,6 +109,7 @@ impl<H> Arena<H> {
         unsafe { room.cast::<L>().write(listener) };
     }
 
+    #[inline]
     fn claim(&mut self, slot: Slot, kind: Kind, type_id: TypeId) -> NonNull<u8> {
         let (pool, place) = (&mut self.pools[kind], self.places.entry(slot));
         assert!(pool.type_id == type_id && place.is_none() && slot != HANDED_BACK);
@@ -133,10 +154,13 @@ impl<H> Arena<H> {
         &mut self,
         slots: impl Iterator<Item = Slot>,
     ) -> impl Iterator<Item = (Slot, &mut L)> {
-        let mut given = Vec::<u64>::new();
+        self.given.clear();
         slots.filter_map(move |slot| {
             let (mut value, index) = (self.reach(slot)?, self.places[slot].index.0.get() as usize);
-            given.resize(given.len().max(index / 64 + 1), 0);
+            let given = &mut self.given;
+            if given.len() <= index / 64 {
+                given.resize(index / 64 + 1, 0);
+            }
             assert!(given[index / 64] & 1 << (index % 64) == 0);
             given[index / 64] |= 1 << (index % 64);
             // SAFETY: as in `get_mut`, and `given` shows that no value is given twice.
@@ -174,6 +198,7 @@ impl<H> Arena<H> {
     pub(crate) fn shrink_to_fit(&mut self, mut shrunk: impl FnMut(Kind, PoolIndex)) {
         assert!(self.loan.is_none());
         self.places.shrink_to_fit();
+        self.given = Vec::new();
         for kind in self.pools.iter().map(|(kind, _)| kind).collect::<Vec<_>>() {
             let end = self.pools[kind].shrink_to_fit();
             self.lists.shrink_positions(kind, end);
@@ -224,7 +249,7 @@ pub(super) fn start_lending<H: Host>(host: &mut H) -> Finally<'_, H, impl FnMut(
 
 /// Takes back the listener that is lent out, so that `work` can reach it and lend it again. Hands `work` back unless
 /// `me` is that listener.
-#[inline]
+#[inline(always)]
 pub(crate) fn hand_back<H: Host, L: 'static, R, F: FnOnce(&mut H) -> R>(
     host: &mut H,
     me: &mut L,
@@ -241,10 +266,11 @@ pub(crate) fn hand_back<H: Host, L: 'static, R, F: FnOnce(&mut H) -> R>(
     if arena.pools[place.kind].type_id != TypeId::of::<L>() || address != place.value.addr() {
         return Err(work);
     }
-    let lent = mem::replace(&mut place.value, me);
+    let (lent, handed_back) = (mem::replace(&mut place.value, me), arena.handed_back);
+    arena.handed_back.insert(place.kind);
     arena.loan = Some(HANDED_BACK);
     Ok(work(&mut finally(host, |host| {
         let arena = host.arena();
-        (arena.places[slot].value, arena.loan) = (lent, Some(slot));
+        (arena.places[slot].value, arena.loan, arena.handed_back) = (lent, Some(slot), handed_back);
     })))
 }

@@ -2,11 +2,12 @@
 
 use std::any::TypeId;
 use std::marker::PhantomData;
+use std::ops::Range;
 use std::ptr::NonNull;
 use std::slice;
 
 use super::arena::{Arena, HANDED_BACK, Host, start_lending};
-use super::list::{Cursor, Member, Run, RunFns};
+use super::list::{Cursor, Member, Run, RunFns, Segment};
 use crate::defer::finally;
 use crate::model::index::{BindingId, Index, Kind, RouteId, Slot};
 use crate::model::message::Message;
@@ -29,7 +30,8 @@ pub(crate) struct Caller<H> {
 
 impl<H: Host> Caller<H> {
     pub(crate) fn of<C: Call<H>>() -> Self {
-        let calls = RunFns { one: run_one::<H, C>, many: run_many::<H, C>, dense: run_dense::<H, C> };
+        let dense = if C::Message::__OPTIONS.mutable { run_dense::<H, C> } else { run_dense_shared::<H, C> };
+        let calls = RunFns { one: run_one::<H, C>, many: run_many::<H, C>, dense, stride: stride::<C::Listener>() };
         Self { calls, listener: TypeId::of::<C::Listener>(), message: TypeId::of::<C::Message>() }
     }
 
@@ -90,12 +92,37 @@ pub(crate) fn walk_plain<H: Host>(host: &mut H, route: RouteId, letter: Letter<'
         Some(route) if route.plain == letter.type_id => Run { ..route.entry },
         _ => return None,
     };
-    if arena.loan.is_some() {
-        return Some(walk_between(host, route, letter, Cursor::START, Cursor::END));
-    }
+    let None = arena.loan else {
+        // SAFETY: the list is open, and for this type of message.
+        return Some(unsafe { walk_nested(host, route, letter.message) });
+    };
     let mut host = finally(host, |host| host.arena().loan = None);
     // SAFETY: an open list's entry was made for its members and its message, and nothing is lent out or handed back.
     Some(unsafe { call(&mut host, letter.message, first, len) })
+}
+
+/// [`walk_plain`], within a handler that has handed itself back.
+///
+/// # Safety
+///
+/// The list must be open, and the message of its type.
+#[inline(never)]
+unsafe fn walk_nested<H: Host>(host: &mut H, id: RouteId, message: NonNull<()>) -> usize {
+    let arena = host.arena();
+    let route = arena.lists.routes.entry(id);
+    if route.kinds.may_overlap(arena.handed_back) {
+        let letter = Letter { message, type_id: route.message, borrow: PhantomData };
+        return walk_between(host, id, letter, Cursor::START, Cursor::END);
+    }
+    assert!(arena.loan == Some(HANDED_BACK));
+    let (Run { call, first, len }, was_disturbed) = (Run { ..route.entry }, arena.lists.is_disturbed);
+    let mut host = finally(host, |host| {
+        let arena = host.arena();
+        arena.loan = Some(HANDED_BACK);
+        arena.lists.is_disturbed |= was_disturbed;
+    });
+    // SAFETY: an open list's entry was made for its members and its message. None of those is lent out or handed back.
+    unsafe { call(&mut host, message, first, len) }
 }
 
 /// Gives a message to some members of a walkable list until it is stopped, and says how many heard.
@@ -110,29 +137,59 @@ pub(crate) fn walk_between<H: Host>(
     let arena = host.arena();
     let (is_nested, route) = (arena.loan == Some(HANDED_BACK), arena.lists.routes.entry(route));
     assert!(route.message == letter.type_id);
-    let runs = &raw const *route.list.runs().expect("the list is walkable");
+    let (segments, count) = route.list.segments().expect("the list is walkable");
+    let has_handed_back = route.kinds.may_overlap(arena.handed_back);
     // An outer walk may be under way, so this is never cleared here.
     arena.lists.is_disturbed = route.list.has_blanks() || is_nested && arena.lists.is_disturbed;
     let (mut host, mut heard) = (start_lending(host), 0);
-    // SAFETY: other code runs only during a loan, when a list changes only within its members' cells.
-    for (at, run) in unsafe { &*runs }.iter().enumerate().take(to.run.saturating_add(1)).skip(from.run) {
-        let start = if at == from.run { from.offset } else { 0 };
-        let end = if at == to.run { to.offset.min(run.len) } else { run.len };
-        if host.is_stopped() || start >= end {
-            continue;
+    for at in from.segment..(count as u32).min(to.segment.saturating_add(1)) {
+        if host.is_stopped() {
+            break;
         }
-        // SAFETY: the run covers these members.
-        let members = unsafe { slice::from_raw_parts(run.first.add(start), end - start) };
-        if !is_nested {
-            // SAFETY: the function was made for them and this message, and the member that was called last has returned.
-            heard += unsafe { (run.call)(&mut host, letter.message, members.as_ptr(), members.len()) };
-            continue;
-        }
-        for member in members {
-            if member.value.get().is_some() && !host.is_stopped() {
-                // SAFETY: a member has its binding's kind, and the binding has the list's message.
-                heard += unsafe { call_in_place(&mut *host, member.slot, member.binding, letter.message) };
+        // SAFETY: it is one of the segments. Other code runs only during a loan, when no run changes.
+        let runs = unsafe { &*segments.add(at as usize) }.runs();
+        let start = if at == from.segment { from.offset as usize } else { 0 };
+        let end = if at == to.segment { to.offset as usize } else { usize::MAX };
+        // SAFETY: they are the list's runs, the message is of its type, and whatever was lent out has returned.
+        heard += unsafe {
+            match (start, end, has_handed_back) {
+                (0, usize::MAX, false) => call_runs(&mut *host, letter.message, runs),
+                _ => call_some(&mut *host, letter.message, runs, start..end, has_handed_back),
             }
+        };
+    }
+    heard
+}
+
+/// Calls the members of a segment that stand in `wanted`: through their places, if any may have been handed back.
+///
+/// # Safety
+///
+/// The runs must be those of a walkable list, and the message of its type. Nothing may be lent out.
+#[inline]
+unsafe fn call_some<H: Host>(
+    host: &mut H,
+    message: NonNull<()>,
+    runs: &[Run<H>],
+    mut wanted: Range<usize>,
+    has_handed_back: bool,
+) -> usize {
+    let mut heard = 0;
+    for run in runs {
+        // SAFETY: the run covers these members, which change only within their cells.
+        let members = unsafe { slice::from_raw_parts(run.first, run.len) };
+        let members = members.get(wanted.start..wanted.end.min(run.len)).unwrap_or_default();
+        wanted = wanted.start.saturating_sub(run.len)..wanted.end.saturating_sub(run.len);
+        if has_handed_back {
+            for member in members {
+                if member.value.get().is_some() && !host.is_stopped() {
+                    // SAFETY: a member has its binding's kind, and the binding has the list's message.
+                    heard += unsafe { call_in_place(host, member.slot, member.binding, message) };
+                }
+            }
+        } else if !members.is_empty() && !host.is_stopped() {
+            // SAFETY: the function was made for them and this message, and the member that was called last has returned.
+            heard += unsafe { (run.call)(host, message, members.as_ptr(), members.len()) };
         }
     }
     heard
@@ -165,12 +222,39 @@ pub(super) unsafe fn walk_nobody<H>(_: &mut H, _: NonNull<()>, _: *const Member,
     0
 }
 
-/// The entry of a list that has no blanks. In place of members, it must be given all the list's runs.
+/// The entry of a list that has one segment and no blanks. In place of members, it must be given all the runs.
 pub(super) unsafe fn walk_runs<H: Host>(host: &mut H, message: NonNull<()>, runs: *const Member, len: usize) -> usize {
     host.arena().lists.is_disturbed = false;
-    let mut heard = 0;
     // SAFETY: the caller gives runs. Other code runs only during a loan, when they do not change.
-    for run in unsafe { slice::from_raw_parts(runs.cast::<Run<H>>(), len) } {
+    unsafe { call_runs(host, message, slice::from_raw_parts(runs.cast(), len)) }
+}
+
+/// The entry of any other list that has no blanks. In place of members, it must be given all the segments.
+pub(super) unsafe fn walk_segments<H: Host>(
+    host: &mut H,
+    message: NonNull<()>,
+    segments: *const Member,
+    len: usize,
+) -> usize {
+    host.arena().lists.is_disturbed = false;
+    let mut heard = 0;
+    for at in 0..len {
+        // SAFETY: the caller gives segments. Other code runs only during a loan, when their runs do not change.
+        heard += unsafe { call_runs(host, message, (*segments.cast::<Segment<H>>().add(at)).runs()) };
+        if host.is_stopped() {
+            break;
+        }
+    }
+    heard
+}
+
+/// # Safety
+///
+/// The runs must be those of a walkable list, and the message of its type. No member may be lent out or handed back.
+#[inline(always)]
+unsafe fn call_runs<H: Host>(host: &mut H, message: NonNull<()>, runs: &[Run<H>]) -> usize {
+    let mut heard = 0;
+    for run in runs {
         // SAFETY: the function was made for these members and this message. The member before them has returned.
         heard += unsafe { (run.call)(host, message, run.first, run.len) };
         if host.is_stopped() {
@@ -227,21 +311,44 @@ unsafe fn run_many<H: Host, C: Call<H>>(host: &mut H, message: NonNull<()>, firs
     len - unheard
 }
 
+/// [`RunFns::dense`] for the handler `C`, whose message is not `mutable`.
+unsafe fn run_dense_shared<H: Host, C: Call<H>>(
+    host: &mut H,
+    message: NonNull<()>,
+    first: *const Member,
+    len: usize,
+) -> usize {
+    /// A reference among the arguments tells the compiler that no listener overlaps it, so the loop can be vectorised.
+    #[inline(never)]
+    unsafe fn apart<H: Host, C: Call<H>>(
+        host: &mut H,
+        message: &C::Message,
+        first: *const Member,
+        len: usize,
+    ) -> usize {
+        // SAFETY: the caller vouches for all that this needs, and the message is only read.
+        unsafe { run_dense::<H, C>(host, NonNull::from(message).cast(), first, len) }
+    }
+    // SAFETY: the caller vouches for the message's type, and for the rest.
+    unsafe { apart::<H, C>(host, message.cast().as_ref(), first, len) }
+}
+
 /// [`RunFns::dense`] for the handler `C`. Once anyone has left, the rest go by their own pointers.
+#[inline(always)]
 unsafe fn run_dense<H: Host, C: Call<H>>(
     host: &mut H,
     message: NonNull<()>,
     first: *const Member,
     len: usize,
 ) -> usize {
-    let mut done = 0;
-    // SAFETY: the caller gives at least one member.
-    if let Some(base) = unsafe { &*first }.value.get() {
+    // SAFETY: the caller gives `len` members, which stay in place and change only within their cells.
+    let (members, mut done) = (unsafe { slice::from_raw_parts(first, len) }, 0);
+    if let Some(base) = members[0].value.get() {
         while done < len && !host.arena().lists.is_disturbed && !host.is_stopped() {
             // SAFETY: the members are neighbours in one chunk of their pool, and with no blank all are still there.
             unsafe {
-                let listener = base.add(done * const { max(size_of::<C::Listener>(), align_of::<C::Listener>()) });
-                lend_to::<H, C>(host, (*first.add(done)).slot, listener, message);
+                let listener = base.add(done * const { stride::<C::Listener>() });
+                lend_to::<H, C>(host, members[done].slot, listener, message);
             }
             done += 1;
         }
@@ -253,8 +360,9 @@ unsafe fn run_dense<H: Host, C: Call<H>>(
     done + unsafe { run_many::<H, C>(host, message, first.add(done), len - done) }
 }
 
-const fn max(one: usize, other: usize) -> usize {
-    if one > other { one } else { other }
+/// The distance between neighbours in a pool, where even a value of no size has room of its own.
+const fn stride<L>() -> usize {
+    if size_of::<L>() == 0 { align_of::<L>() } else { size_of::<L>() }
 }
 
 /// Tells the compiler to lay the other branch out first.

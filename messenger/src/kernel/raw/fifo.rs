@@ -147,10 +147,16 @@ impl<H, T: Copy> Fifo<H, T> {
         self.pushed
     }
 
-    /// Hands the item back if its type is new here, or if there is no room without growing.
+    /// Hands the item back unless its type is known here under the address's route, and there is room without growing.
     #[inline(always)]
     pub(crate) fn try_push<I: Item<H, T>>(&mut self, address: Address, extra: T, item: I) -> Result<(), I> {
-        let (key, len, words) = (I::key(), self.words.len(), const { words_for::<T, I>() });
+        let Some(key) = address.route else { return Err(item) };
+        self.try_push_as(key, address, extra, item)
+    }
+
+    #[inline(always)]
+    fn try_push_as<I: Item<H, T>>(&mut self, key: RouteId, address: Address, extra: T, item: I) -> Result<(), I> {
+        let (len, words) = (self.words.len(), const { words_for::<T, I>() });
         let is_known = matches!(self.types.find(key), Some(known) if known.type_id == TypeId::of::<I>());
         if !is_known || const { !fits::<T, I>() } || self.words.capacity() - len < words {
             return Err(item);
@@ -174,14 +180,15 @@ impl<H, T: Copy> Fifo<H, T> {
     }
 
     fn push_fitting<I: Item<H, T>>(&mut self, address: Address, extra: T, item: I) {
-        self.types.entry(I::key()).get_or_insert_with(ItemType::of::<I>);
+        let key = I::key();
+        self.types.entry(key).get_or_insert_with(ItemType::of::<I>);
         self.make_room(words_for::<T, I>());
-        assert!(self.try_push(address, extra, item).is_ok(), "two types have one key");
+        assert!(self.try_push_as(key, address, extra, item).is_ok(), "two types have one key");
     }
 
     /// Frees enough that the words which are moved here are paid for by the pushes until the next time.
     fn make_room(&mut self, words: usize) {
-        const LEAST: usize = 64;
+        const LEAST: usize = 256;
         if self.words.capacity() - self.words.len() < words {
             self.cut_front();
             let len = self.words.len();

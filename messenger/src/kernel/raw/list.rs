@@ -1,12 +1,12 @@
 //! The dispatch list of one message type: its listeners in order, as runs of neighbours with the same handler.
 //!
-//! Members stand in *segments* of a few hundred, so that a change costs one segment's work however long the list is.
-//! A change only notes which segment is out of date; [`List::refresh`] does the work before the next broadcast.
+//! Members stand in *segments*, each with its own runs, so that a change costs one segment's work however long the list
+//! is. A change only notes which segment is out of date; [`List::refresh`] does the work before the next broadcast.
 //!
 //! # Invariants
 //!
-//! 1. While `is_walkable`, the runs cover the members exactly and in order, each with a function made for its members.
-//!    Otherwise their pointers may dangle.
+//! 1. While `is_walkable`, each segment's runs cover its members exactly and in order, each with a function made for
+//!    its members. Otherwise their pointers may dangle.
 //! 2. The members of a dense run were neighbours in their pool, in order, when the list was last refreshed.
 //! 3. No member of a segment ranks before its `bound`, or at or after the next one's.
 
@@ -18,7 +18,7 @@ use crate::collections::PushGently;
 use crate::model::index::{BindingId, Slot};
 use crate::model::rank::Rank;
 
-const SEGMENT: usize = 256;
+const SEGMENT: usize = 128;
 /// A shorter stretch of neighbours is not worth a call of its own.
 const LEAST_DENSE: usize = 16;
 
@@ -48,9 +48,9 @@ impl Position {
 ///
 /// # Safety
 ///
-/// The members and the message must be of the types for which it was made, and no value may be lent out or handed back
-/// unless the members' pointers were just read from their places. It leaves the last that it called marked as lent out.
-/// The message must be unique if it is `mutable`.
+/// The members and the message must be of the types for which it was made, and no value may be lent out. No member
+/// may be handed back, unless its pointer was just read from its place. It leaves the last that it called marked as lent
+/// out. The message must be unique if it is `mutable`.
 pub(super) type RunFn<H> = unsafe fn(&mut H, NonNull<()>, *const Member, usize) -> usize;
 
 /// One handler's functions.
@@ -60,6 +60,8 @@ pub(super) struct RunFns<H> {
     pub(super) many: RunFn<H>,
     /// For members that are neighbours in their pool, where the loop need read no pointers.
     pub(super) dense: RunFn<H>,
+    /// The distance between such neighbours.
+    pub(super) stride: usize,
 }
 
 pub(super) struct Run<H> {
@@ -71,23 +73,23 @@ pub(super) struct Run<H> {
 /// A place between two members of a walkable list.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Cursor {
-    pub(super) run: usize,
-    pub(super) offset: usize,
+    pub(super) segment: u32,
+    pub(super) offset: u32,
 }
 
 impl Cursor {
-    pub(crate) const START: Self = Self { run: 0, offset: 0 };
-    pub(crate) const END: Self = Self { run: usize::MAX, offset: 0 };
+    pub(crate) const START: Self = Self { segment: 0, offset: 0 };
+    pub(crate) const END: Self = Self { segment: u32::MAX, offset: 0 };
 }
 
-#[derive(Default)]
-struct Segment {
+pub(super) struct Segment<H> {
     members: Vec<Member>,
+    runs: Vec<Run<H>>,
     bound: Rank,
     /// How many members, from the first, are in order.
     sorted: usize,
-    /// How many of the list's runs are this segment's.
-    runs: usize,
+    /// No member before this one is a blank, or stands elsewhere than its position says.
+    intact: usize,
     is_stale: bool,
 }
 
@@ -95,13 +97,11 @@ struct Segment {
 pub(super) trait Members<H> {
     fn rank(&self, member: &Member) -> Rank;
     fn moved(&mut self, member: &Member, to: Position);
-    /// The member's functions, and the distance between neighbours in its pool.
-    fn calls(&self, member: &Member) -> (&RunFns<H>, usize);
+    fn calls(&self, member: &Member) -> &RunFns<H>;
 }
 
 pub(super) struct List<H> {
-    segments: Vec<Segment>,
-    runs: Vec<Run<H>>,
+    segments: Vec<Segment<H>>,
     /// No member ranks after this.
     last: Rank,
     len: usize,
@@ -111,14 +111,32 @@ pub(super) struct List<H> {
 
 impl<H> Default for List<H> {
     fn default() -> Self {
-        Self { segments: Vec::new(), runs: Vec::new(), last: Rank::FIRST, len: 0, blanks: 0, is_walkable: true }
+        Self { segments: Vec::new(), last: Rank::FIRST, len: 0, blanks: 0, is_walkable: true }
     }
 }
 
 impl<H> List<H> {
-    #[inline(always)]
-    pub(super) fn runs(&self) -> Option<&[Run<H>]> {
-        self.is_walkable.then_some(&self.runs)
+    #[inline]
+    pub(super) fn is_walkable(&self) -> bool {
+        self.is_walkable
+    }
+
+    /// The first segment of a walkable list, and how many there are. The pointer outlasts a [`blank`](Self::blank).
+    #[inline]
+    pub(super) fn segments(&self) -> Option<(*const Segment<H>, usize)> {
+        self.is_walkable.then_some((self.segments.as_ptr(), self.segments.len()))
+    }
+
+    /// The runs of a walkable list that has but one segment.
+    pub(super) fn only_runs(&self) -> Option<&[Run<H>]> {
+        let [only] = &self.segments[..] else { return None };
+        self.is_walkable.then_some(&only.runs)
+    }
+
+    /// Whether it has neither members nor blanks.
+    #[inline]
+    pub(super) fn is_empty(&self) -> bool {
+        self.len == 0
     }
 
     #[inline(always)]
@@ -137,16 +155,29 @@ impl<H> List<H> {
         self.segments.iter().flat_map(|segment| &segment.members).filter(|member| member.value.get().is_some())
     }
 
+    /// The place in a walkable list after all members that rank before `rank`.
+    pub(super) fn cursor(&self, rank: Rank, rank_of: impl Fn(&Member) -> Rank) -> Cursor {
+        let Some(at) = self.segments.partition_point(|it| it.bound < rank).checked_sub(1) else { return Cursor::START };
+        let members = &self.segments[at].members;
+        let offset = match self.has_blanks() {
+            false => members.partition_point(|member| rank_of(member) < rank),
+            // One that has left may have another rank by now.
+            true => members.iter().take_while(|it| it.value.get().is_none() || rank_of(it) < rank).count(),
+        };
+        Cursor { segment: at as u32, offset: offset as u32 }
+    }
+
     #[inline]
     pub(super) fn add(&mut self, member: Member, rank: Rank) -> Position {
         let is_last = self.last < rank;
         if is_last && self.segments.last().is_none_or(|last| last.members.len() >= SEGMENT) {
             let bound = if self.segments.is_empty() { Rank::FIRST } else { rank };
-            self.segments.push_gently(Segment { bound, ..Segment::default() });
+            self.segments.push_gently(Segment::new(Vec::with_capacity(self.len.min(SEGMENT)), bound));
         }
         let at = if is_last { self.segments.len() } else { self.segments.partition_point(|it| it.bound <= rank) } - 1;
         let segment = &mut self.segments[at];
         segment.sorted += usize::from(is_last && segment.sorted == segment.members.len());
+        segment.intact += usize::from(segment.intact == segment.members.len());
         segment.members.push(member);
         segment.is_stale = true;
         (self.last, self.len, self.is_walkable) = (self.last.max(rank), self.len + 1, false);
@@ -159,7 +190,7 @@ impl<H> List<H> {
         let segment = &mut self.segments[position.segment as usize - 1];
         // A shared reference, since a walk may be reading these members.
         segment.members.as_slice()[position.offset as usize].value.set(None);
-        segment.is_stale = true;
+        (segment.is_stale, segment.intact) = (true, segment.intact.min(position.offset as usize));
         self.blanks += 1;
     }
 
@@ -170,26 +201,20 @@ impl<H> List<H> {
         }
         self.is_walkable = false;
         self.len -= mem::take(&mut self.blanks);
-        self.segments.iter_mut().filter(|it| it.is_stale).for_each(|segment| segment.sort(members));
-        let is_uneven = self.segments.iter().any(|segment| segment.members.len() > SEGMENT * 2);
-        if is_uneven || self.segments.len() > self.len * 2 / SEGMENT + 2 {
-            self.cut_anew(members);
+        let mut is_uneven = self.segments.len() > self.len * 2 / SEGMENT + 2;
+        // The stale segments all lie in this range.
+        let (mut first, mut end) = (usize::MAX, 0);
+        for (at, segment) in self.segments.iter_mut().enumerate().filter(|(_, it)| it.is_stale) {
+            segment.sort(members);
+            is_uneven |= segment.members.len() > SEGMENT * 2;
+            (first, end) = (first.min(at), at + 1);
         }
-        let mut first_run = 0;
-        for (at, segment) in self.segments.iter_mut().enumerate() {
-            if mem::take(&mut segment.is_stale) {
-                let old = self.runs.len() - segment.runs;
-                self.runs.drain(first_run..first_run + segment.runs);
-                segment
-                    .members
-                    .iter()
-                    .enumerate()
-                    .for_each(|(offset, it)| members.moved(it, Position::new(at, offset)));
-                segment.push_runs(&mut self.runs, members);
-                segment.runs = self.runs.len() - old;
-                self.runs[first_run..].rotate_right(segment.runs);
-            }
-            first_run += segment.runs;
+        if is_uneven {
+            self.cut_anew(members);
+            (first, end) = (0, self.segments.len());
+        }
+        for at in first..end {
+            self.segments[at].finish(at, members);
         }
         self.is_walkable = true;
     }
@@ -197,8 +222,8 @@ impl<H> List<H> {
     /// As [`refresh`](Self::refresh), for when any member's rank may have changed. It also gives back spare memory.
     pub(super) fn rebuild(&mut self, members: &mut impl Members<H>) {
         let all = mem::take(&mut self.segments).into_iter().flat_map(|segment| segment.members).collect();
-        self.segments.push(Segment { members: all, is_stale: true, ..Segment::default() });
-        (self.runs, self.is_walkable) = (Vec::new(), false);
+        self.segments.push(Segment { sorted: 0, ..Segment::new(all, Rank::FIRST) });
+        self.is_walkable = false;
         self.segments[0].sort(members);
         self.cut_anew(members);
         self.refresh(members);
@@ -206,61 +231,89 @@ impl<H> List<H> {
 
     /// Makes the segments, which must be sorted, even again.
     fn cut_anew(&mut self, members: &impl Members<H>) {
-        let mut all = mem::take(&mut self.segments).into_iter().flat_map(|segment| segment.members).peekable();
-        self.last = Rank::FIRST;
-        while let Some(first) = all.peek() {
-            let bound = if self.segments.is_empty() { Rank::FIRST } else { members.rank(first) };
-            let some: Vec<_> = all.by_ref().take(SEGMENT).collect();
-            self.last = some.last().map_or(self.last, |last| members.rank(last));
-            self.segments.push(Segment { sorted: some.len(), members: some, bound, runs: 0, is_stale: true });
+        let mut all = Vec::with_capacity(self.len);
+        mem::take(&mut self.segments).into_iter().for_each(|mut segment| all.append(&mut segment.members));
+        self.last = all.last().map_or(Rank::FIRST, |last| members.rank(last));
+        self.segments.reserve_exact(all.len().div_ceil(SEGMENT));
+        while !all.is_empty() {
+            let start = (all.len() - 1) / SEGMENT * SEGMENT;
+            let bound = if start == 0 { Rank::FIRST } else { members.rank(&all[start]) };
+            self.segments.push(Segment::new(all.drain(start..).collect(), bound));
         }
-        self.runs.clear();
+        self.segments.reverse();
     }
 }
 
-impl Segment {
-    fn sort<H>(&mut self, members: &impl Members<H>) {
+impl<H> Segment<H> {
+    /// The members must be in order. Their positions are put right by the next refresh.
+    fn new(members: Vec<Member>, bound: Rank) -> Self {
+        Self { sorted: members.len(), members, runs: Vec::new(), bound, intact: 0, is_stale: true }
+    }
+
+    #[inline(always)]
+    pub(super) fn runs(&self) -> &[Run<H>] {
+        &self.runs
+    }
+
+    /// Drops the blanks, and sorts the newcomers in.
+    fn sort(&mut self, members: &impl Members<H>) {
         let is_present = |member: &Member| member.value.get().is_some();
         let newcomers = self.members[self.sorted..].iter().filter(|it| is_present(it)).count();
-        self.members.retain(is_present);
+        if self.intact < self.members.len() {
+            self.members.retain(is_present);
+        }
         self.sorted = self.members.len();
         if newcomers > 8 {
+            self.intact = 0;
             return self.members.sort_by_cached_key(|member| members.rank(member));
         }
         for at in self.sorted - newcomers..self.sorted {
             let rank = members.rank(&self.members[at]);
             let place = self.members[..at].partition_point(|member| members.rank(member) < rank);
             self.members[place..=at].rotate_right(1);
+            self.intact = self.intact.min(place);
         }
     }
 
-    fn push_runs<H>(&self, runs: &mut Vec<Run<H>>, members: &impl Members<H>) {
+    /// Tells the members of a sorted segment where they now stand, and makes its runs.
+    fn finish(&mut self, at: usize, members: &mut impl Members<H>) {
+        if mem::take(&mut self.is_stale) {
+            for offset in mem::replace(&mut self.intact, self.members.len())..self.members.len() {
+                members.moved(&self.members[offset], Position::new(at, offset));
+            }
+            self.make_runs(members);
+        }
+    }
+
+    fn make_runs(&mut self, members: &impl Members<H>) {
+        self.runs.clear();
         // Pointers come from the vector's own, so that they last for as long as it does not move.
-        let (first, mut at) = (self.members.as_ptr(), 0);
+        let mut first = self.members.as_ptr();
+        let mut push = |call, len| {
+            self.runs.push(Run { call, first, len });
+            first = first.wrapping_add(len);
+        };
+        let address = |member: &Member| member.value.get().map_or(ptr::null_mut(), NonNull::as_ptr).addr();
         for alike in self.members.chunk_by(|one, next| one.binding == next.binding) {
-            let (calls, stride) = members.calls(&alike[0]);
-            let mut push = |len: usize, is_dense: bool| {
-                let call = if is_dense {
-                    calls.dense
-                } else if len == 1 {
-                    calls.one
-                } else {
-                    calls.many
-                };
-                runs.extend((len > 0).then_some(Run { call, first: first.wrapping_add(at), len }));
-                at += len;
-            };
-            let address = |member: &Member| member.value.get().map_or(ptr::null_mut(), NonNull::as_ptr).addr();
-            let mut scattered = 0;
-            for neighbours in alike.chunk_by(|one, next| address(one) + stride == address(next)) {
-                if neighbours.len() < LEAST_DENSE {
-                    scattered += neighbours.len();
-                } else {
-                    push(mem::take(&mut scattered), false);
-                    push(neighbours.len(), true);
+            let calls = members.calls(&alike[0]);
+            let for_scattered = |len| if len == 1 { calls.one } else { calls.many };
+            let mut scattered = alike.len();
+            if alike.len() >= LEAST_DENSE {
+                scattered = 0;
+                for neighbours in alike.chunk_by(|one, next| address(one) + calls.stride == address(next)) {
+                    if neighbours.len() < LEAST_DENSE {
+                        scattered += neighbours.len();
+                        continue;
+                    }
+                    if scattered > 0 {
+                        push(for_scattered(scattered), mem::take(&mut scattered));
+                    }
+                    push(calls.dense, neighbours.len());
                 }
             }
-            push(scattered, false);
+            if scattered > 0 {
+                push(for_scattered(scattered), scattered);
+            }
         }
     }
 }

@@ -10,10 +10,9 @@ use std::any::TypeId;
 use std::cell::Cell;
 use std::ptr;
 
-use super::arena::{Arena, Host, Place};
-use super::call::{walk_nobody, walk_runs};
+use super::arena::{Arena, Host, Kinds, Place};
+use super::call::{walk_nobody, walk_runs, walk_segments};
 use super::list::{Cursor, List, Member, Members, Position, Run, RunFns};
-use super::pool::Pool;
 use crate::collections::Table;
 use crate::model::index::{BindingId, Index, Kind, PoolIndex, RouteId, Slot};
 use crate::model::message::MessageType;
@@ -23,10 +22,12 @@ pub(super) struct Route<H> {
     /// The message type while a broadcast needs nothing but a walk, and otherwise [`Closed`]. So one comparison both
     /// checks the type and chooses the path.
     pub(super) plain: TypeId,
-    /// The list's one run, or a function that is given all its runs in place of members.
+    /// The list's one run, or a function that is given its runs or its segments in place of members.
     pub(super) entry: Run<H>,
     pub(super) message: TypeId,
     pub(super) list: List<H>,
+    /// Every kind that has a binding to it.
+    pub(super) kinds: Kinds,
 }
 
 enum Closed {}
@@ -34,7 +35,7 @@ enum Closed {}
 impl<H> Default for Route<H> {
     fn default() -> Self {
         let (closed, entry) = (TypeId::of::<Closed>(), Run { call: walk_nobody, first: ptr::null(), len: 0 });
-        Self { plain: closed, entry, message: closed, list: List::default() }
+        Self { plain: closed, entry, message: closed, list: List::default(), kinds: Kinds::default() }
     }
 }
 
@@ -65,6 +66,7 @@ impl<H> Default for Lists<H> {
 impl<H> Lists<H> {
     pub(super) fn bind(&mut self, kind: Kind, route: RouteId, message: TypeId, calls: RunFns<H>) -> BindingId {
         assert!(self.routes.entry(route).message == message);
+        self.routes.entry(route).kinds.insert(kind);
         let id = BindingId::at(self.bindings.len());
         let previous = self.last_bindings.entry(kind).replace(id);
         self.bindings.push(Binding { calls, message, kind, route, previous, positions: Table::default() });
@@ -101,7 +103,6 @@ impl<H> Lists<H> {
 
 struct Refresh<'a, H, F> {
     places: &'a Table<Slot, Option<Place>>,
-    pools: &'a Table<Kind, Option<Pool>>,
     bindings: &'a mut [Binding<H>],
     rank: F,
 }
@@ -116,9 +117,9 @@ impl<H, F: Fn(Slot, BindingId) -> Rank> Members<H> for Refresh<'_, H, F> {
         *self.bindings[member.binding.position()].positions.entry(self.places[member.slot].index) = to;
     }
 
-    fn calls(&self, member: &Member) -> (&RunFns<H>, usize) {
-        let binding = &self.bindings[member.binding.position()];
-        (&binding.calls, self.pools[binding.kind].stride())
+    #[inline]
+    fn calls(&self, member: &Member) -> &RunFns<H> {
+        &self.bindings[member.binding.position()].calls
     }
 }
 
@@ -130,7 +131,7 @@ impl<H: Host> Arena<H> {
     }
 
     /// Puts a listener in its binding's list, unless it is there already.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn join(&mut self, slot: Slot, id: BindingId, rank: Rank) {
         let (place, binding) = (self.places[slot], &mut self.lists.bindings[id.position()]);
         assert!(self.loan.is_none() && place.kind == binding.kind);
@@ -152,7 +153,7 @@ impl<H: Host> Arena<H> {
     pub(crate) fn refresh(&mut self, route: RouteId, is_reordered: bool, rank: impl Fn(Slot, BindingId) -> Rank) {
         assert!(self.loan.is_none());
         let (route, bindings) = (self.lists.routes.entry(route), &mut self.lists.bindings[..]);
-        let members = &mut Refresh { places: &self.places, pools: &self.pools, bindings, rank };
+        let members = &mut Refresh { places: &self.places, bindings, rank };
         route.plain = TypeId::of::<Closed>();
         // Members move before their positions are put right, so a panic in between must not be survived.
         let mut is_done = false;
@@ -168,10 +169,11 @@ impl<H: Host> Arena<H> {
     /// Lets [`walk_plain`](super::walk_plain) serve a route, if its list is fit for that.
     pub(crate) fn open_plain_walk(&mut self, route: RouteId) {
         let route = self.lists.routes.entry(route);
-        let Some(runs) = route.list.runs().filter(|_| !route.list.has_blanks()) else { return };
-        route.entry = match runs {
-            [only @ Run { len: 1, .. }] => Run { ..*only },
-            _ => Run { call: walk_runs, first: runs.as_ptr().cast(), len: runs.len() },
+        let Some((first, len)) = route.list.segments().filter(|_| !route.list.has_blanks()) else { return };
+        route.entry = match route.list.only_runs() {
+            Some([only @ Run { len: 1, .. }]) => Run { ..*only },
+            Some(runs) => Run { call: walk_runs, first: runs.as_ptr().cast(), len: runs.len() },
+            None => Run { call: walk_segments, first: first.cast(), len },
         };
         route.plain = route.message;
     }
@@ -189,18 +191,18 @@ impl<H: Host> Arena<H> {
     /// Whether a refresh would change nothing.
     #[inline]
     pub(crate) fn is_fresh(&self, route: RouteId) -> bool {
-        self.lists.routes.peek(route).is_none_or(|route| route.list.runs().is_some() && !route.list.has_blanks())
+        self.lists.routes.peek(route).is_none_or(|route| route.list.is_walkable() && !route.list.has_blanks())
     }
 
     /// Whether a list is in order and can be walked, though it may have blanks.
     #[inline]
     pub(crate) fn is_walkable(&self, route: RouteId) -> bool {
-        self.lists.routes.peek(route).is_some_and(|route| route.list.runs().is_some())
+        self.lists.routes.peek(route).is_some_and(|route| route.list.is_walkable())
     }
 
     #[inline]
     pub(crate) fn has_members(&self, route: RouteId) -> bool {
-        self.lists.routes.peek(route).is_some_and(|route| route.list.runs().is_none_or(|runs| !runs.is_empty()))
+        self.lists.routes.peek(route).is_some_and(|route| !route.list.is_empty())
     }
 
     /// The members of a list: in order if it is walkable.
@@ -209,13 +211,9 @@ impl<H: Host> Arena<H> {
         members.map(|member| (member.slot, member.binding))
     }
 
-    /// The place in a walkable list after all members for which `is_before` holds.
-    pub(crate) fn cursor(&self, route: RouteId, is_before: impl Fn(Slot, BindingId) -> bool) -> Cursor {
-        let runs = self.lists.routes.peek(route).and_then(|route| route.list.runs()).expect("the list is walkable");
-        // SAFETY: the runs of a walkable list cover its members, which change only within their cells.
-        let members = |run: &Run<H>| unsafe { std::slice::from_raw_parts(run.first, run.len) };
-        let is_before = |member: &Member| is_before(member.slot, member.binding);
-        let run = runs.partition_point(|run| members(run).last().is_some_and(is_before));
-        Cursor { run, offset: runs.get(run).map_or(0, |run| members(run).partition_point(is_before)) }
+    /// The place in a walkable list after all members that rank before `rank`.
+    pub(crate) fn cursor(&self, route: RouteId, rank: Rank, rank_of: impl Fn(Slot, BindingId) -> Rank) -> Cursor {
+        let cursor = |route: &Route<H>| route.list.cursor(rank, |member| rank_of(member.slot, member.binding));
+        self.lists.routes.peek(route).map_or(Cursor::START, cursor)
     }
 }

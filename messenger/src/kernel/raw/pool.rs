@@ -40,11 +40,6 @@ impl Pool {
         }
     }
 
-    /// The distance between neighbours.
-    pub(super) fn stride(&self) -> usize {
-        self.layout.size()
-    }
-
     /// Frees the chunks at the end that hold no value. Gives the first index past those that are left.
     pub(super) fn shrink_to_fit(&mut self) -> PoolIndex {
         self.vacant.sort_unstable_by_key(|&(index, _)| index);

@@ -511,6 +511,28 @@ impl Clocks {
 
 /// Moving through a frame.
 impl Clocks {
+    /// Does all of a frame in which the main clock alone takes a turn and nothing falls due, and gives its new time.
+    /// For any other frame it changes nothing. `first` is the first deadline among its own timers.
+    #[inline]
+    pub(super) fn pass_quiet_frame(&mut self, length: Nanos, first: Option<Deadline>, advance: u64) -> Option<Nanos> {
+        let (real, nested) = (self.real + length, self.first_nested(ClockSlot::MAIN));
+        let main = &mut self.all[ClockSlot::MAIN];
+        let is_alone = self.driven.len() == 1 && self.parked.first().is_none_or(|due| due.deadline > real.0);
+        if !is_alone || self.touched.is_some() || main.offered > 0 || main.owed > Nanos::ZERO || real.0 > u64::MAX / 2 {
+            return None;
+        }
+        let mut state = main.clock.state();
+        let scaled = state.scale(length.0.into());
+        state.now = state.now + state.gain(scaled);
+        let is_due = |(moment, _): Deadline| moment <= state.now;
+        if state.is_stopped() || first.is_some_and(is_due) || nested.is_some_and(|(first, _)| is_due(first)) {
+            return None;
+        }
+        main.clock.update(|it| *it = state);
+        (main.ran_in, self.real) = (advance, real);
+        Some(state.now)
+    }
+
     /// Scales a frame's time for each driven clock, before any timer can change a speed.
     pub(super) fn begin_frame(&mut self, length: u128) {
         // Parked clocks count real time in 64 bits, so it starts again long before it could overflow.
@@ -538,6 +560,13 @@ impl Clocks {
             .collect::<Vec<_>>()
             .into_iter()
             .for_each(|slot| self.drive(slot));
+    }
+
+    /// A clock at or above this one that is paused until it is [touched](Self::touch), where that also ensures that
+    /// the topmost one takes its turn.
+    pub(super) fn paused_above(&self, slot: ClockSlot) -> Option<ClockSlot> {
+        let paused = self.lineage(slot).filter(|&it| self.all[it].clock.state().paused).last()?;
+        self.lineage(paused).last().filter(|&top| top == paused || top == ClockSlot::MAIN).and(Some(paused))
     }
 
     /// Has the topmost clock above this one take its turn in the coming frame.

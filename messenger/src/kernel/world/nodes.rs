@@ -369,7 +369,9 @@ impl Nodes {
         if !is_free || !self.references.is_zero(slot) {
             return false;
         }
-        self.set_owner(slot, None);
+        if self.owner(slot).is_some() {
+            self.set_owner(slot, None);
+        }
         if self.assigned_clock(slot).is_some() {
             self.assign_clock(slot, None);
         }

@@ -78,7 +78,7 @@ impl<V> Time<V> {
     }
 
     /// Makes a timer wait for `phase`, or for `remaining` from now.
-    #[inline]
+    #[inline(always)]
     pub(in crate::kernel) fn set(&mut self, timer: TimerSlot, phase: Phase, remaining: Nanos) {
         let clock = self.timers.terms(timer).clock;
         self.timers.set(timer, phase, remaining, self.clocks.now(clock));
@@ -143,10 +143,15 @@ impl<V> Time<V> {
     }
 
     pub(in crate::kernel) fn clock_mut(&mut self, clock: Option<ClockSlot>) -> &mut Clock {
+        clock.into_iter().for_each(|clock| self.timers.unshelve(clock));
         self.clocks.touch(clock, &firsts(&self.timers))
     }
 
     pub(in crate::kernel) fn set_parent(&mut self, clock: ClockSlot, parent: Option<ClockSlot>) {
+        // What waits beneath it may be shelved under it, under one above it, or under one nested in it.
+        if self.clocks.parent(clock) != parent {
+            self.timers.unshelve_all();
+        }
         self.clocks.set_parent(clock, parent, &firsts(&self.timers));
     }
 
@@ -158,12 +163,14 @@ impl<V> Time<V> {
         while let Some(child) = { self.clocks.children(clock).next() } {
             self.set_parent(child, Some(heir));
         }
+        self.timers.unshelve(clock);
         self.clocks.remove(clock, &firsts(&self.timers));
         self.timers.forget_clock(clock);
     }
 
     /// Sets a clock as a checkpoint had it. Its timers keep their deadlines, so the caller must set them again.
     pub(in crate::kernel) fn restore_clock(&mut self, clock: ClockSlot, state: ClockState, arrears: (u128, Nanos)) {
+        self.timers.unshelve(clock);
         self.clocks.restore(clock, state, arrears, &firsts(&self.timers));
         self.main_now = self.clocks.now(ClockSlot::MAIN);
     }
@@ -182,6 +189,21 @@ impl<V> Time<V> {
 
 /// Moving time.
 impl<V> Time<V> {
+    /// Does all of an `advance` in which nothing falls due, if this is plainly one. Says whether it was.
+    #[inline]
+    pub(in crate::kernel) fn pass_quiet_frame(&mut self, frame: Duration) -> bool {
+        if self.timers.waiting_for(Phase::NextAdvance).next().is_some() || self.has_frame_waiters() {
+            return false;
+        }
+        let first = firsts(&self.timers)(ClockSlot::MAIN);
+        let Some(now) = self.clocks.pass_quiet_frame(frame.into(), first, self.timers.advances() + 1) else {
+            return false;
+        };
+        self.timers.begin_advance();
+        self.main_now = now;
+        true
+    }
+
     /// Begins an `advance` of every clock by a frame, or of none yet. Zero delays fall due.
     #[inline]
     pub(in crate::kernel) fn begin_advance(&mut self, frame: Option<Duration>) {
@@ -193,7 +215,12 @@ impl<V> Time<V> {
         }
         self.timers.begin_advance();
         if let Some(frame) = frame {
-            self.timers.waiting_for(Phase::NextFrame).for_each(|it| self.clocks.rouse(self.timers.terms(it).clock));
+            self.timers.shelve(|clock| {
+                self.clocks.paused_above(clock).or_else(|| {
+                    self.clocks.rouse(clock);
+                    None
+                })
+            });
             self.clocks.begin_frame(frame.as_nanos());
         }
     }
@@ -204,6 +231,7 @@ impl<V> Time<V> {
     }
 
     pub(in crate::kernel) fn owe(&mut self, clock: ClockSlot, time: Nanos) {
+        self.clocks.lineage(clock).for_each(|above| self.timers.unshelve(above));
         self.clocks.owe(clock, time, self.timers.advances());
     }
 

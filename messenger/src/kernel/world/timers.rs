@@ -3,7 +3,8 @@
 //! # Invariant
 //!
 //! A timer that is *armed* has exactly one live entry: in its clock's agenda at its `deadline`, or in the list of its
-//! phase. It is armed unless it is paused or will never be due.
+//! phase. It is armed unless it is paused or will never be due. One that waits for a frame beneath a paused clock may be
+//! *shelved* in a list of that clock's instead, where frames do not visit it.
 
 use std::rc::Rc;
 
@@ -81,6 +82,9 @@ pub(crate) struct Timers<V> {
     /// The first timers that wait for the start and for the end of an `advance`.
     waiting: [Option<TimerSlot>; 2],
     in_phase: Links<TimerSlot>,
+    /// The first timer that is shelved under each clock, and the clock that each is shelved under.
+    shelves: FxHashMap<ClockSlot, Option<TimerSlot>>,
+    shelved: Table<TimerSlot, Option<ClockSlot>>,
     by_owner: Chains<Slot, TimerSlot>,
     /// Only those whose target is not also their owner.
     by_target: Chains<Slot, TimerSlot>,
@@ -102,6 +106,8 @@ impl<V> Default for Timers<V> {
             agendas: Table::default(),
             waiting: [None; 2],
             in_phase: Links::default(),
+            shelves: FxHashMap::default(),
+            shelved: Table::default(),
             by_owner: Chains::default(),
             by_target: Chains::default(),
             by_clock: Chains::default(),
@@ -210,7 +216,7 @@ impl<V> Timers<V> {
         self.by_clock.iter(clock)
     }
 
-    /// The armed ones that wait for the start or for the end of an `advance`.
+    /// The armed ones that wait for the start or for the end of an `advance`, unless they are shelved.
     #[inline]
     pub(super) fn waiting_for(&self, phase: Phase) -> impl Iterator<Item = TimerSlot> {
         self.in_phase.iter(self.waiting[phase as usize - 1])
@@ -421,7 +427,43 @@ impl<V> Timers<V> {
                 let position = Position::new(record.deadline.0, stamp);
                 self.agendas[record.terms.clock].withdraw(position, is_live(&self.all));
             }
-            phase => self.in_phase.remove(&mut self.waiting[phase as usize - 1], slot),
+            phase => self.stop_waiting(slot, phase),
+        }
+    }
+
+    fn stop_waiting(&mut self, slot: TimerSlot, phase: Phase) {
+        let shelf = self.shelved.take(slot).and_then(|clock| self.shelves.get_mut(&clock));
+        self.in_phase.remove(shelf.unwrap_or(&mut self.waiting[phase as usize - 1]), slot);
+    }
+
+    /// Shelves each timer that waits for a frame, if `paused_above` names a clock for that timer's.
+    #[inline]
+    pub(super) fn shelve(&mut self, mut paused_above: impl FnMut(ClockSlot) -> Option<ClockSlot>) {
+        let [_, waiting] = &mut self.waiting;
+        let mut next = *waiting;
+        while let Some(slot) = next {
+            next = self.in_phase.next(slot);
+            if let Some(clock) = paused_above(self.all[slot].terms.clock) {
+                self.in_phase.remove(waiting, slot);
+                self.in_phase.push(self.shelves.entry(clock).or_default(), slot);
+                self.shelved.set(slot, Some(clock));
+            }
+        }
+    }
+
+    /// Must be called before anything that is shelved under this clock can come to run.
+    pub(super) fn unshelve(&mut self, clock: ClockSlot) {
+        let (mut next, [_, waiting]) = (self.shelves.remove(&clock).flatten(), &mut self.waiting);
+        while let Some(slot) = next {
+            next = self.in_phase.next(slot);
+            self.in_phase.push(waiting, slot);
+            self.shelved.take(slot);
+        }
+    }
+
+    pub(super) fn unshelve_all(&mut self) {
+        if !self.shelves.is_empty() {
+            self.shelves.keys().copied().collect::<Vec<_>>().into_iter().for_each(|clock| self.unshelve(clock));
         }
     }
 
@@ -448,6 +490,8 @@ impl<V> Timers<V> {
         self.agendas.items_mut().for_each(|agenda| drop(agenda.take_if(|agenda| agenda.first().is_none())));
         self.agendas.shrink_to_fit();
         self.in_phase.truncate(end);
+        self.shelves.shrink_to_fit();
+        self.shelved.shrink_to_fit();
         self.by_owner.shrink_to(end);
         self.by_target.shrink_to(end);
         self.by_clock.shrink_to(end);
