@@ -35,7 +35,7 @@ impl Context<'_> {
     }
 
     /// The outer call tidies up, so there is nothing to do.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn done<R>(&mut self, result: R) -> R {
         result
     }

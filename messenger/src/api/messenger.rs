@@ -67,7 +67,7 @@ impl Messenger {
     }
 
     /// Ends a call that delivers nothing.
-    #[inline(always)]
+    #[inline]
     #[track_caller]
     pub(crate) fn done<R>(&mut self, result: R) -> R {
         self.kernel.tidy();

@@ -25,7 +25,7 @@ const SPARES: usize = 64;
 pub(crate) struct Position(u128);
 
 impl Position {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn new(deadline: u64, stamp: Stamp) -> Self {
         Self(u128::from(deadline) << 64 | u128::from(stamp.get()))
     }
@@ -41,7 +41,7 @@ pub(crate) struct Due<I> {
 }
 
 impl<I> Due<I> {
-    #[inline(always)]
+    #[inline]
     fn position(&self) -> Position {
         Position::new(self.deadline, self.stamp)
     }
@@ -49,14 +49,14 @@ impl<I> Due<I> {
 
 /// The soonest is the greatest, which is what a `BinaryHeap` gives first.
 impl<I> Ord for Due<I> {
-    #[inline(always)]
+    #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
         other.position().cmp(&self.position())
     }
 }
 
 impl<I> PartialOrd for Due<I> {
-    #[inline(always)]
+    #[inline]
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
     }

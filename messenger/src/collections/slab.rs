@@ -116,17 +116,17 @@ impl<I: Index, T> Slab<I, T> {
         self.moved.get(&stamp).map(|&slot| (slot, &self[slot]))
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn get(&self, slot: I) -> Option<&T> {
         self.entries.find(slot).map(|(_, value)| value)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn stamp(&self, slot: I) -> Stamp {
         self.entries[slot].0
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn handle(&self, slot: I) -> Handle<I> {
         let home =
             if self.homes.is_empty() { slot } else { cold(move || self.homes.get(&slot).copied().unwrap_or(slot)) };
@@ -161,7 +161,7 @@ impl<I: Index, T> std::ops::Index<I> for Slab<I, T> {
 }
 
 impl<I: Index, T> std::ops::IndexMut<I> for Slab<I, T> {
-    #[inline(always)]
+    #[inline]
     fn index_mut(&mut self, slot: I) -> &mut T {
         &mut self.entries[slot].1
     }

@@ -15,7 +15,7 @@ pub(crate) trait PushGently<T> {
 }
 
 impl<T> PushGently<T> for Vec<T> {
-    #[inline(always)]
+    #[inline]
     fn push_gently(&mut self, item: T) {
         if self.len() != self.capacity() {
             return self.push(item);
@@ -26,7 +26,7 @@ impl<T> PushGently<T> for Vec<T> {
 }
 
 impl<T> PushGently<T> for VecDeque<T> {
-    #[inline(always)]
+    #[inline]
     fn push_gently(&mut self, item: T) {
         if self.len() != self.capacity() {
             return self.push_back(item);
@@ -64,7 +64,7 @@ impl<I: Index, T: Default> Table<I, T> {
         if position < items.len() { Some(&items[position]) } else { None }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn peek_mut(&mut self, index: I) -> Option<&mut T> {
         self.items.get_mut(index.position())
     }
@@ -132,7 +132,7 @@ impl<I: Index, T> Table<I, Option<T>> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn find_mut(&mut self, index: I) -> Option<&mut T> {
         self.items.get_mut(index.position())?.as_mut()
     }
@@ -166,7 +166,7 @@ impl<I: Index, T> std::ops::Index<I> for Table<I, Option<T>> {
 }
 
 impl<I: Index, T> std::ops::IndexMut<I> for Table<I, Option<T>> {
-    #[inline(always)]
+    #[inline]
     fn index_mut(&mut self, index: I) -> &mut T {
         self.find_mut(index).expect("an index names an entry")
     }

@@ -103,7 +103,7 @@ impl<M: ?Sized> Watch<M> {
         self.is_on
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn catches_panics(&self) -> bool {
         self.catches_panics
     }
@@ -113,7 +113,7 @@ impl<M: ?Sized> Watch<M> {
         self.is_recording
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn monitors(&self) -> &[Rc<M>] {
         &self.monitors
     }

@@ -16,7 +16,7 @@ use crate::model::limits::Limits;
 
 /// The stores, to read.
 impl Kernel {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn nodes(&self) -> &Nodes {
         &self.world.nodes
     }
@@ -46,27 +46,27 @@ impl Kernel {
         &self.world.queue
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn time(&self) -> &Time<TimerValue> {
         &self.world.time
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn clocks(&self) -> &Clocks {
         self.world.time.clocks()
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn timers(&self) -> &Timers<TimerValue> {
         self.world.time.timers()
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn registry(&self) -> &Registry<Self> {
         &self.registry
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn frame(&self) -> &Frame {
         &self.frame
     }
@@ -92,12 +92,12 @@ impl Kernel {
 
 /// Listeners' values. None of these gives the one that is lent out.
 impl Kernel {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn value<L: 'static>(&self, slot: Slot) -> Option<&L> {
         self.arena.get(slot)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn value_mut<L: 'static>(&mut self, slot: Slot) -> Option<&mut L> {
         self.changing(|kernel| !kernel.world.nodes.is_transient(slot));
         self.arena.get_mut(slot)

@@ -141,7 +141,7 @@ impl<H> Registry<H> {
         &self.bindings[id.position()]
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn route_of(&self, id: BindingId) -> RouteId {
         self.binding(id).spec.message.route
     }

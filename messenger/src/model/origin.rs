@@ -19,7 +19,7 @@ pub(crate) struct Origin {
 
 impl Origin {
     /// A call from the game loop, which has no cause.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn outside(line: CallSite) -> Self {
         Self { line: Some(line), cause: None }
     }

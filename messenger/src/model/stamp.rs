@@ -25,7 +25,7 @@ impl Stamp {
     /// Belongs to the first block, which is never handed out.
     pub(crate) const NOBODY: Self = Self(NonZeroU64::MIN);
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn get(self) -> u64 {
         self.0.get()
     }

@@ -13,7 +13,7 @@ use crate::model::time::Nanos;
 
 impl Kernel {
     /// For whom code is running.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn acting(&self) -> Option<Slot> {
         match self.frame.actor() {
             Actor::Running => self.arena.running(),
@@ -29,7 +29,7 @@ impl Kernel {
     }
 
     /// What to keep with a message that is sent from `line` and delivered later.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn origin(&self, line: Option<CallSite>) -> Option<Origin> {
         self.host.watch.is_recording().then(|| Origin { line, cause: self.frame.serial() })
     }
@@ -107,7 +107,7 @@ impl Kernel {
         });
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn stop(&mut self) {
         self.frame.stop();
     }

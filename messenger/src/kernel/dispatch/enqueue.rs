@@ -16,7 +16,7 @@ use crate::model::time::Nanos;
 struct Queued<M>(M);
 
 impl<M: Message> Item<Kernel, Nanos> for Queued<M> {
-    #[inline(always)]
+    #[inline]
     fn key() -> RouteId {
         route_of::<M>()
     }

@@ -31,7 +31,7 @@ impl Kernel {
     }
 
     /// The last act of every outer call.
-    #[inline(always)]
+    #[inline]
     #[track_caller]
     pub(crate) fn raise_unhandled_fault(&mut self) {
         if self.pending.signals.has(Work::FAULT) {

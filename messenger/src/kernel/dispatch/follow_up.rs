@@ -19,7 +19,7 @@ use crate::model::time::Nanos;
 struct FollowUp<M>(M);
 
 impl<M: Message> Item<Kernel, Cause> for FollowUp<M> {
-    #[inline(always)]
+    #[inline]
     fn key() -> RouteId {
         route_of::<M>()
     }

@@ -108,7 +108,7 @@ impl Kernel {
     }
 
     /// Ends an outer call that delivers nothing.
-    #[inline(always)]
+    #[inline]
     #[track_caller]
     pub(crate) fn tidy(&mut self) {
         if self.pending.signals.has_any() {
@@ -174,7 +174,7 @@ impl Kernel {
         self.defer(Change::Discard(Box::new(value)));
     }
 
-    #[inline(always)]
+    #[inline]
     pub(in crate::kernel) fn make_changes(&mut self) {
         if self.pending.signals.has(Work::CHANGES.union(Work::OUTER_CHANGES).union(Work::GUARDS)) {
             self.make_all_changes();

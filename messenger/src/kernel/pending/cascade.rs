@@ -60,7 +60,7 @@ impl Cascade {
         self.skipped += skipped;
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn is_too_deep(&self) -> bool {
         self.is_too_deep
     }
@@ -106,7 +106,7 @@ impl Cascade {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn refused(&self) -> usize {
         self.refused
     }

@@ -18,7 +18,7 @@ pub(crate) struct Departures {
 }
 
 impl Departures {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn now(&self) -> Moment {
         self.now
     }

@@ -38,7 +38,7 @@ impl<H> Default for FollowUps<H> {
 }
 
 impl<H> FollowUps<H> {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn is_empty(&self) -> bool {
         self.current.line.len() == 0 && self.current.ready.is_empty()
     }

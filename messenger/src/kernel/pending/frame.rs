@@ -65,12 +65,12 @@ pub(crate) struct Frame {
 }
 
 impl Frame {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn address(&self) -> Address {
         self.address
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn route(&self) -> Option<RouteId> {
         self.address.route
     }
@@ -90,18 +90,18 @@ impl Frame {
     }
 
     /// Whether users' code is running, or may be about to, for the current message.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn is_open(&self) -> bool {
         self.is_open
     }
 
     /// Whether any message is on its way, in this frame or in one around it.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn is_delivering(&self) -> bool {
         self.is_open || self.depth > 0
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn depth(&self) -> usize {
         self.depth as usize
     }
@@ -202,7 +202,7 @@ impl Frame {
         *self = Self { calls: self.calls, ..*outer };
     }
 
-    #[inline(always)]
+    #[inline]
     pub(in crate::kernel) fn stop(&mut self) {
         self.is_stopped = true;
     }

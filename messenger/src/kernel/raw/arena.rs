@@ -119,7 +119,7 @@ impl<H> Arena<H> {
     }
 
     /// Where the value in `slot` stands among those of its type, if there is one.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn pool_index(&self, slot: Slot) -> Option<PoolIndex> {
         self.places.find(slot).map(|place| place.index)
     }

@@ -61,7 +61,7 @@ pub(crate) struct Letter<'a> {
 }
 
 impl<'a> Letter<'a> {
-    #[inline(always)]
+    #[inline]
     fn new<M: ?Sized>(message: Payload<'a, M>, type_id: TypeId, mutable: impl FnOnce(&M) -> bool) -> Self {
         let message = match message {
             Payload::Shared(message) if !mutable(message) => NonNull::from(message).cast(),

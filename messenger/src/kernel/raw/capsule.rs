@@ -40,12 +40,12 @@ pub(crate) struct Capsule<T: ?Sized + 'static> {
 }
 
 impl<T: ?Sized> Capsule<T> {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn new<V: Erase<T>>(value: V) -> Self {
         if const { fits::<V>() } { Self::holding(value) } else { Self::holding(Boxed(Box::new(value))) }
     }
 
-    #[inline(always)]
+    #[inline]
     fn holding<V: Erase<T>>(value: V) -> Self {
         assert!(fits::<V>());
         let mut room = Room::new(MaybeUninit::uninit());
@@ -70,7 +70,7 @@ impl<T: ?Sized> Capsule<T> {
         unsafe { (self.calls.get)(&self.room) }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn get_mut(&mut self) -> &mut T {
         // SAFETY: as in `get`.
         unsafe { (self.calls.get_mut)(&mut self.room) }

@@ -142,7 +142,7 @@ impl<H, T: Copy> Fifo<H, T> {
     }
 
     /// The position that the next item will have.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn pushed(&self) -> u64 {
         self.pushed
     }

@@ -139,7 +139,7 @@ impl<H> List<H> {
         self.len == 0
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn has_blanks(&self) -> bool {
         self.blanks > 0
     }
@@ -250,7 +250,7 @@ impl<H> Segment<H> {
         Self { sorted: members.len(), members, runs: Vec::new(), bound, intact: 0, is_stale: true }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn runs(&self) -> &[Run<H>] {
         &self.runs
     }

@@ -101,7 +101,7 @@ impl Clock {
         Self::new(Name::Fixed("ended"), ClockState { paused: true, ..ClockState::NEW })
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn state(&self) -> ClockState {
         self.state.get()
     }
@@ -114,7 +114,7 @@ impl Clock {
         result
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn reading(&self) -> Nanos {
         self.state().now.min(self.held_at)
     }

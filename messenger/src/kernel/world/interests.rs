@@ -19,7 +19,7 @@ pub(crate) enum Interest {
 pub(crate) struct Interests(Table<BindingId, Table<PoolIndex, Interest>>);
 
 impl Interests {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn get(&self, binding: BindingId, listener: PoolIndex) -> Interest {
         self.0.peek(binding).map_or(Interest::None, |interests| interests.get(listener))
     }

@@ -110,13 +110,13 @@ impl Nodes {
         self.find(id, Flags::ENDED)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn id(&self, slot: Slot) -> ListenerId {
         let handle = self.all.handle(slot);
         ListenerId { stamp: handle.stamp, home: handle.home, kind: self.kind(slot) }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn stamp(&self, slot: Slot) -> Stamp {
         self.all.stamp(slot)
     }
@@ -126,7 +126,7 @@ impl Nodes {
         self.all[slot].kind
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn role(&self, slot: Slot) -> Role {
         self.all[slot].role
     }
@@ -141,7 +141,7 @@ impl Nodes {
         self.flags(slot).intersects(any_of)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn has_ended(&self, slot: Slot) -> bool {
         self.has(slot, Flags::ENDED)
     }

@@ -40,17 +40,17 @@ impl<V> Time<V> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn clocks(&self) -> &Clocks {
         &self.clocks
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn timers(&self) -> &Timers<V> {
         &self.timers
     }
 
-    #[inline(always)]
+    #[inline]
     pub(in crate::kernel) fn timers_mut(&mut self) -> &mut Timers<V> {
         &mut self.timers
     }
