@@ -3,6 +3,8 @@
 //! The loops live in [`sending`] and [`timing`], and are compiled anew for each contestant, so all
 //! get the same input and pay for no indirection but their own.
 
+#[cfg(feature = "serde")]
+pub mod game;
 pub mod sending;
 pub mod timing;
 
@@ -53,6 +55,9 @@ pub enum Workload {
     /// Restores `items` timers.
     #[cfg(feature = "serde")]
     RestoreTimers,
+    /// Calls on a whole game of `items` units.
+    #[cfg(feature = "serde")]
+    Game(game::Call),
     /// One phase in the lives of `items` things.
     LifeCycle(Item, Phase),
 }

@@ -1,5 +1,7 @@
 //! The code that a user would write without a library, and so with none of its guarantees.
 
+#[cfg(feature = "serde")]
+mod game;
 mod listeners;
 mod queue;
 mod reactions;
@@ -23,6 +25,8 @@ pub fn enter(workload: Workload, size: Size) -> Option<Round> {
         Workload::Neighbours => reactions::neighbours(size),
         Workload::Wire => reactions::wire(size),
         Workload::Task => reactions::task(size),
+        #[cfg(feature = "serde")]
+        Workload::Game(call) => game::enter(size, call),
         Workload::FireTimers => timing::fire::<TreeTimers>(size),
         Workload::CancelTimers => timing::cancel::<TreeTimers>(size),
         #[cfg(feature = "serde")]

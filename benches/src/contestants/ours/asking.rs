@@ -49,5 +49,7 @@ pub fn ask(size: Size, asker: Asker) -> Round {
             messenger[hero].0 += total;
         }
     };
-    sending::repeat(size.operations / PER_STRIKE, messenger, ask_all, |messenger| messenger.first::<Hero>().map_or(0, |hero| hero.0))
+    sending::repeat(size.operations / PER_STRIKE, messenger, ask_all, |messenger| {
+        messenger.first::<Hero>().map_or(0, |hero| hero.0)
+    })
 }

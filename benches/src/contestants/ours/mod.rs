@@ -2,6 +2,8 @@
 
 mod asking;
 mod cliffs;
+#[cfg(feature = "serde")]
+mod game;
 mod life_cycle;
 mod listeners;
 mod many_types;
@@ -29,6 +31,8 @@ pub fn enter(workload: Workload, size: Size) -> Option<Round> {
         Workload::Neighbours => reactions::neighbours(size),
         Workload::Wire => reactions::wire(size),
         Workload::Task => reactions::task(size),
+        #[cfg(feature = "serde")]
+        Workload::Game(call) => game::enter(size, call),
         Workload::FireTimers => timing::fire::<MessengerTimers>(size),
         Workload::CancelTimers => timing::cancel::<MessengerTimers>(size),
         Workload::IdleFrames => timing::idle::<MessengerTimers>(size),
