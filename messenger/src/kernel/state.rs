@@ -296,6 +296,11 @@ pub(crate) trait Supervisor {
     /// The marks to add to a message that is about to be queued, or `None` to drop it.
     fn queueing(&self, kernel: &mut Kernel, address: Address, message: &dyn AnyMessage) -> Option<Marks>;
 
+    /// Whether something transient may set a timer that is part of the game.
+    fn admits_timers(&self) -> bool {
+        true
+    }
+
     /// Called whenever a follow-up would be next. Says whether it delivered one of its own first.
     fn interject(&self, _: &mut Kernel) -> bool {
         false

@@ -3,12 +3,13 @@
 use std::rc::Rc;
 
 use crate::defer::finally;
+use crate::kernel::image::Standing;
 use crate::kernel::pending::Work;
 use crate::kernel::registry::Persistence;
 use crate::kernel::world::Awaited;
 use crate::kernel::{Kernel, OuterCall, Step};
 use crate::model::address::{Address, Marks};
-use crate::model::index::RouteId;
+use crate::model::index::{RouteId, TimerSlot};
 use crate::model::message::AnyMessage;
 use crate::model::origin::Via;
 
@@ -113,6 +114,21 @@ impl Kernel {
             address.marks |= Rc::clone(&self.host.supervisors[at]).queueing(self, address, message)?;
         }
         Some(address)
+    }
+
+    /// Tells supervisors of a timer that has just been set, and says whether it may stay.
+    #[inline(always)]
+    pub(in crate::kernel) fn screen_timer(&self, timer: TimerSlot) -> bool {
+        !self.is_supervised() || self.ask_about_timer(timer)
+    }
+
+    #[cold]
+    fn ask_about_timer(&self, timer: TimerSlot) -> bool {
+        let is_saved = self.standing_of_timer(timer) == Standing::Saved;
+        let is_from_transient = self.frame.outside().contains(Marks::FROM_TRANSIENT);
+        let may_stay = !(is_saved && is_from_transient) || self.host.supervisors.iter().all(|it| it.admits_timers());
+        self.changing(|_| is_saved && may_stay);
+        may_stay
     }
 
     /// Says whether one has delivered a message of its own.

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::records::{ClockImage, Image};
 use super::succession::Succession;
 use crate::kernel::Kernel;
-use crate::kernel::world::{ClockKind, Flags};
+use crate::kernel::world::{ClockKind, ClockState, Flags};
 use crate::model::id::ClockId;
 use crate::model::index::ClockSlot;
 
@@ -31,7 +31,7 @@ impl Kernel {
             id: clocks.id(slot),
             kind: clocks.kind(slot).map(|listener| self.world.nodes.id(listener)),
             parent: clocks.parent(slot).map(|parent| self.imaged_clock(parent)),
-            state: clocks.get(Some(slot)).state(),
+            state: ClockState { frozen: false, ..clocks.get(Some(slot)).state() },
             arrears: clocks.arrears(slot),
         };
         clocks.in_order().into_iter().filter(|&slot| self.is_imaged(slot)).map(image).collect()

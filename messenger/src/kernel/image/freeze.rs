@@ -1,11 +1,11 @@
 //! Keeping transient time still while a frame is played again.
 
+use super::records::Numbering;
 use super::standing::Standing;
 use crate::kernel::Kernel;
 use crate::model::id::{ClockId, TimerId};
-use crate::model::stamp::Progress;
 
-/// What [`Kernel::freeze`] has paused.
+/// What [`Kernel::freeze`] has stopped.
 #[derive(Default)]
 pub(crate) struct Frozen {
     timers: Vec<TimerId>,
@@ -13,15 +13,15 @@ pub(crate) struct Frozen {
 }
 
 impl Kernel {
-    /// Pauses the transient timers and sleeps that were made before `since`, and the named transient clocks.
-    pub(crate) fn freeze(&mut self, since: Progress) -> Frozen {
+    /// Stops the transient timers, sleeps and clocks that were made before `since`.
+    pub(crate) fn freeze(&mut self, since: Numbering) -> Frozen {
         let (timers, clocks) = (self.timers(), self.clocks());
-        let is_old = |&timer: &_| !since.is_before(timers.id(timer).0.stamp) && !timers.is_paused(timer);
-        let old = timers.all().filter(|&timer| self.standing_of_timer(timer) == Standing::Transient).filter(is_old);
-        let named =
-            clocks.all_named().filter(|&it| self.is_transient_clock(it) && !clocks.get(Some(it)).state().paused);
-        let frozen =
-            Frozen { timers: old.map(|it| timers.id(it)).collect(), clocks: named.map(|it| clocks.id(it)).collect() };
+        let transient_timers = timers.all().filter(|&timer| self.standing_of_timer(timer) == Standing::Transient);
+        let transient_clocks = clocks.in_order().into_iter().filter(|&clock| self.is_transient_clock(clock));
+        let frozen = Frozen {
+            timers: transient_timers.map(|it| timers.id(it)).filter(|id| !since.timers.is_before(id.0.stamp)).collect(),
+            clocks: transient_clocks.map(|it| clocks.id(it)).filter(|id| !since.clocks.is_before(id.stamp)).collect(),
+        };
         self.set_frozen(&frozen, true);
         frozen
     }
@@ -30,10 +30,10 @@ impl Kernel {
         self.set_frozen(frozen, false);
     }
 
-    fn set_frozen(&mut self, frozen: &Frozen, is_paused: bool) {
+    fn set_frozen(&mut self, frozen: &Frozen, is_frozen: bool) {
         for &timer in &frozen.timers {
-            self.timers().find(timer).into_iter().for_each(|slot| _ = self.world.time.set_paused(slot, is_paused));
+            self.timers().find(timer).into_iter().for_each(|slot| self.world.time.set_frozen(slot, is_frozen));
         }
-        frozen.clocks.iter().for_each(|&clock| self.clock_mut(clock).set_paused(is_paused));
+        frozen.clocks.iter().for_each(|&clock| self.clock_mut(clock).set_frozen(is_frozen));
     }
 }

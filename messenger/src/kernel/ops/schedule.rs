@@ -3,7 +3,6 @@
 use std::panic::Location;
 use std::rc::Rc;
 
-use crate::kernel::image::Standing;
 use crate::kernel::pending::{Call, Made, OuterChange, Work};
 use crate::kernel::value::TimerValue;
 use crate::kernel::world::Terms;
@@ -72,8 +71,11 @@ impl Kernel {
         timers.set_has_default_clock(slot, named_clock.is_none());
         timers.set_first_delay(slot, first);
         self.world.time.set_after(slot, first.unwrap_or(span));
-        self.changing(|kernel| kernel.standing_of_timer(slot) == Standing::Saved);
         let id = self.timers().id(slot);
+        if !self.screen_timer(slot) {
+            let _refused = self.end_timer(slot);
+            return id;
+        }
         if let Some(call) = call {
             self.pending.fresh.add_timer(Made { id, call, line });
             self.pending.signals.raise(Work::OUTER_CHANGES);

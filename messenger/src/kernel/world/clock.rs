@@ -22,18 +22,27 @@ pub(crate) struct ClockState {
     pub(crate) paused: bool,
     /// What is left of a `pause_for`, in its parent's time.
     pub(crate) pause_left: Nanos,
+    /// It is kept still while a frame is played again. Users do not see this.
+    pub(crate) frozen: bool,
 }
 
 impl ClockState {
-    pub(crate) const NEW: Self =
-        Self { now: Nanos::ZERO, remainder: 0, speed: NORMAL_SPEED, paused: false, pause_left: Nanos::ZERO };
+    pub(crate) const NEW: Self = Self {
+        now: Nanos::ZERO,
+        remainder: 0,
+        speed: NORMAL_SPEED,
+        paused: false,
+        pause_left: Nanos::ZERO,
+        frozen: false,
+    };
 
     pub(crate) fn is_stopped(&self) -> bool {
-        self.paused || self.pause_left > Nanos::ZERO
+        self.frozen || self.paused || self.pause_left > Nanos::ZERO
     }
 
     /// Lets so much of its parent's time pass over a `pause_for`, and scales the rest to billionths of a nanosecond.
     pub(super) fn scale(&mut self, elapsed: u128) -> u128 {
+        let elapsed = if self.frozen { 0 } else { elapsed };
         let running = elapsed.saturating_sub(self.pause_left.0.into());
         self.pause_left = self.pause_left - Nanos::saturating(elapsed);
         running.saturating_mul(self.speed.into())
@@ -58,7 +67,7 @@ impl ClockState {
     pub(super) fn wait_until(&self, moment: Nanos) -> Option<Nanos> {
         let billionths = u128::from((moment - self.now).0) * u128::from(NORMAL_SPEED);
         match (billionths.saturating_sub(self.remainder.into()), self.speed) {
-            _ if self.paused => None,
+            _ if self.paused || self.frozen => None,
             (0, _) => Some(self.pause_left),
             (_, 0) => None,
             (billionths, speed) => Some(self.pause_left + Nanos::saturating(billionths.div_ceil(speed.into()))),
@@ -120,8 +129,8 @@ impl Clock {
     }
 
     /// Unlike `resume`, it leaves a `pause_for` as it is.
-    pub(in crate::kernel) fn set_paused(&mut self, is_paused: bool) {
-        self.state.get_mut().paused = is_paused;
+    pub(in crate::kernel) fn set_frozen(&mut self, is_frozen: bool) {
+        self.state.get_mut().frozen = is_frozen;
     }
 
     pub(super) fn hold_at(&mut self, moment: Nanos) {
@@ -164,7 +173,7 @@ impl Clock {
     /// Whether this clock itself is paused, whatever its parent does.
     #[must_use]
     pub fn is_paused(&self) -> bool {
-        self.state().is_stopped()
+        ClockState { frozen: false, ..self.state() }.is_stopped()
     }
 
     /// How many seconds pass on this clock for each one on its parent, or given to `advance`.

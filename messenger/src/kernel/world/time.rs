@@ -109,6 +109,12 @@ impl<V> Time<V> {
         is_change
     }
 
+    pub(in crate::kernel) fn set_frozen(&mut self, timer: TimerSlot, is_frozen: bool) {
+        let remaining = self.remaining(timer);
+        self.timers.set_frozen(timer, is_frozen);
+        self.set(timer, self.timers.phase(timer), remaining);
+    }
+
     /// Puts a timer on another clock, with the time that it has left.
     pub(in crate::kernel) fn move_to_clock(&mut self, timer: TimerSlot, clock: ClockSlot) {
         let former = self.timers.terms(timer).clock;

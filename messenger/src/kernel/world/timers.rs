@@ -71,6 +71,8 @@ struct Record<V> {
     phase: Phase,
     is_armed: bool,
     is_paused: bool,
+    /// It is kept still while a frame is played again, whether or not it is paused.
+    is_frozen: bool,
     /// Its clock was not named, so it follows its listeners'.
     has_default_clock: bool,
 }
@@ -288,6 +290,7 @@ impl<V> Timers<V> {
             phase,
             is_armed: false,
             is_paused: false,
+            is_frozen: false,
             has_default_clock: true,
         };
         let slot = match id {
@@ -386,6 +389,11 @@ impl<V> Timers<V> {
     }
 
     /// It must then be set.
+    pub(super) fn set_frozen(&mut self, slot: TimerSlot, is_frozen: bool) {
+        self.all[slot].is_frozen = is_frozen;
+    }
+
+    /// It must then be set.
     pub(super) fn set_clock(&mut self, slot: TimerSlot, clock: ClockSlot) {
         self.disarm(slot);
         let former = std::mem::replace(&mut self.all[slot].terms.clock, clock);
@@ -404,7 +412,7 @@ impl<V> Timers<V> {
         let (stamp, record) = (self.all.stamp(slot), &mut self.all[slot]);
         let deadline = if phase == Phase::Moment { now + remaining } else { Nanos(self.advances) };
         record.phase = phase;
-        record.is_armed = !record.is_paused && deadline != Nanos::NEVER;
+        record.is_armed = !record.is_paused && !record.is_frozen && deadline != Nanos::NEVER;
         if !record.is_armed {
             record.deadline = if deadline == Nanos::NEVER { deadline } else { remaining };
             return;

@@ -116,6 +116,7 @@ fn setting(saved: &SavedClock) -> ClockSetting {
         speed: saved.speed_billionths,
         paused: saved.paused,
         pause_left: Nanos(saved.paused_for.nanos()),
+        frozen: false,
     };
     ClockSetting { state, owed: Nanos(saved.owed_ns) }
 }

@@ -140,6 +140,10 @@ impl Supervisor for Player {
         Some(Marks::empty())
     }
 
+    fn admits_timers(&self) -> bool {
+        false
+    }
+
     fn interject(&self, kernel: &mut Kernel) -> bool {
         // What is delivered waits for the nested calls to be over, as it did when it was a follow-up.
         let is_nested = kernel.frame().depth() > 0;

@@ -92,7 +92,10 @@ impl Recorder {
             Some(running) => vec![Entry::Call(running.call.clone().unwrap_or(Call::Settle), running.arrivals.clone())],
             None => {
                 let checksums = checksums(kernel)?;
-                let is_changed = state.is_changed || state.edited.is_some_and(|before| before != Some(checksums.whole));
+                let mut unguarded = kernel.signals().unguarded().into_iter().filter_map(|id| kernel.nodes().live(id));
+                let is_changed = state.is_changed
+                    || unguarded.any(|it| !kernel.nodes().is_transient(it))
+                    || state.edited.is_some_and(|before| before != Some(checksums.whole));
                 let load = is_changed.then(|| save(kernel)).transpose()?.map(|game| Entry::Load(Box::new(game)));
                 load.into_iter().chain([state.reel.check(&checksums)]).collect()
             }

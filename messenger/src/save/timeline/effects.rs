@@ -1,17 +1,18 @@
 //! What transient listeners have heard in each frame, so that they hear nothing twice when it is played again.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::collections::{BTreeMap, VecDeque};
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
 use super::births::{Aliases, Births};
+use super::queued::Queued;
 use crate::kernel::image::{Numbering, Standing};
-use crate::kernel::{Flags, Kernel, Step, Supervisor};
+use crate::kernel::{Flags, Kernel, OuterCall, Step, Supervisor};
 use crate::model::address::{Address, Marks};
 use crate::model::id::TimerId;
-use crate::model::index::RouteId;
+use crate::model::index::{RouteId, Slot};
 use crate::model::message::AnyMessage;
 use crate::model::origin::Via;
 use crate::save::copy::{Stamped, fingerprint};
@@ -25,10 +26,11 @@ type Key = (RouteId, Option<u64>);
 enum Root {
     #[default]
     Game,
-    /// A transient timer that the game set.
+    /// A transient timer that the game set. It is not sent again unless a load undoes the setting.
     Timer(TimerId),
-    /// A transient message that the game queued, by its number among those that the timeline has seen leave.
+    /// Likewise, a transient message that the game queued in this frame.
     Queued(u64),
+    /// Something transient. What it sends is never retracted.
     Outside,
 }
 
@@ -43,8 +45,6 @@ struct Heard {
 struct Log {
     heard: Vec<Heard>,
     births: Births,
-    /// How many transient messages that the game had queued left the queue.
-    dequeued: u64,
 }
 
 /// The frame that is being played.
@@ -53,8 +53,12 @@ struct Playing {
     frame: u64,
     log: Log,
     earlier: Log,
-    /// The places in `earlier` of the messages that have yet to happen again.
-    expected: FxHashMap<Key, VecDeque<usize>>,
+    /// The places in `earlier` of the messages that may yet happen again, by key and by whether they are from outside.
+    expected: FxHashMap<(Key, bool), VecDeque<usize>>,
+    /// Transient things that were made before this have lived through the frame.
+    lived: Numbering,
+    /// The loop is acting as a listener, which it does again each time that it plays the frame.
+    is_acting: bool,
     /// For each depth of nesting, the message that nothing transient has heard yet.
     unheard: Vec<Option<Heard>>,
     root: Root,
@@ -67,8 +71,7 @@ pub(super) struct Effects {
     aliases: Rc<RefCell<Aliases>>,
     /// While frames are played again, the sticky values as transient listeners last heard them.
     sticky: RefCell<FxHashMap<RouteId, Option<u64>>>,
-    /// How far ids had got at the latest load.
-    loaded_at: Cell<Numbering>,
+    queued: RefCell<Queued>,
 }
 
 impl Effects {
@@ -97,40 +100,33 @@ impl Effects {
             .collect()
     }
 
-    pub(super) fn loaded_at(&self) -> Numbering {
-        self.loaded_at.get()
-    }
-
-    /// Notes a load of `frame`, at which ids had got to `then` and `queued` of the game's transient messages waited. What
-    /// was already on its way then is not sent again. Gives how many of those messages still wait.
-    pub(super) fn undo(&self, kernel: &Kernel, frame: u64, then: Numbering, mut queued: u64) -> u64 {
-        self.loaded_at.set(kernel.numbering());
-        for log in self.logs.borrow_mut().range_mut(frame..).map(|(_, log)| log) {
-            for heard in &mut log.heard {
-                match heard.root {
-                    Root::Timer(timer) if !then.timers.is_before(timer.0.stamp) => heard.root = Root::Outside,
-                    Root::Queued(number) if number < queued => heard.root = Root::Outside,
-                    _ => {}
-                }
+    /// Notes a load of `frame`, at which ids had got to `then`. What the game has set going since then may be sent again.
+    pub(super) fn undo(&self, kernel: &mut Kernel, frame: u64, then: Numbering) {
+        for heard in self.logs.borrow_mut().range_mut(frame..).flat_map(|(_, log)| &mut log.heard) {
+            match heard.root {
+                Root::Timer(timer) if then.timers.is_before(timer.0.stamp) => heard.root = Root::Game,
+                Root::Queued(queued_in) if queued_in >= frame => heard.root = Root::Game,
+                _ => {}
             }
-            queued = queued.saturating_sub(log.dequeued);
         }
-        queued
+        self.queued.borrow_mut().undo(kernel, frame);
     }
 
-    pub(super) fn begin(&self, frame: u64) {
-        let (earlier, mut expected) =
-            (self.logs.borrow_mut().remove(&frame).unwrap_or_default(), FxHashMap::<_, VecDeque<_>>::default());
-        earlier
-            .heard
-            .iter()
-            .enumerate()
-            .for_each(|(place, heard)| expected.entry(heard.key).or_default().push_back(place));
-        self.playing.replace(Playing { frame, earlier, expected, ..Playing::default() });
+    pub(super) fn begin(&self, kernel: &Kernel, frame: u64, lived: Numbering) {
+        let earlier = self.logs.borrow_mut().remove(&frame).unwrap_or_default();
+        let mut playing = Playing { frame, lived, ..Playing::default() };
+        for (place, heard) in earlier.heard.iter().enumerate() {
+            match heard.root {
+                Root::Timer(_) | Root::Queued(_) => playing.log.heard.push(*heard),
+                root => playing.expected.entry((heard.key, root == Root::Outside)).or_default().push_back(place),
+            }
+        }
+        self.playing.replace(Playing { earlier, ..playing });
+        self.queued.borrow_mut().update(kernel, frame);
     }
 
     /// Gives the names of the messages that have not happened again, in the order in which they were heard.
-    pub(super) fn end(&self) -> Vec<&'static str> {
+    pub(super) fn end(&self, kernel: &Kernel) -> Vec<&'static str> {
         let Playing { frame, mut log, earlier, expected, .. } = self.playing.take();
         let mut missing: Vec<_> = expected.into_values().flatten().collect();
         missing.sort_unstable();
@@ -138,6 +134,7 @@ impl Effects {
             missing.into_iter().map(|it| earlier.heard[it]).partition(|it| it.root == Root::Outside);
         log.heard.extend(stand);
         self.logs.borrow_mut().insert(frame, log);
+        self.queued.borrow_mut().update(kernel, frame);
         retracted.into_iter().map(|heard| heard.name).collect()
     }
 
@@ -151,13 +148,20 @@ impl Effects {
             self.aliases.borrow_mut().prune(kernel, oldest, unplayed);
         }
     }
+}
 
-    /// Whether a message goes to something transient that the game has made anew since the load, and so has heard nothing.
-    fn is_for_newcomer(&self, kernel: &Kernel, address: Address) -> bool {
+impl Playing {
+    /// Whether it is, or is part of, something transient that the game has made anew and that has not lived this frame.
+    fn is_newcomer(&self, kernel: &Kernel, slot: Slot) -> bool {
         let nodes = kernel.nodes();
-        address.target.is_some_and(|it| {
-            nodes.has(it, Flags::MADE_BY_THE_GAME) && self.loaded_at().nodes.is_before(nodes.stamp(it))
-        })
+        nodes
+            .lineage(slot)
+            .any(|it| nodes.has(it, Flags::MADE_BY_THE_GAME) && self.lived.nodes.is_before(nodes.stamp(it)))
+    }
+
+    /// Any other transient listener hears nothing twice, so what it says is new too.
+    fn may_repeat(&self, kernel: &Kernel, sender: Option<Slot>) -> bool {
+        self.is_acting || sender.is_none_or(|it| !kernel.nodes().is_transient(it) || self.is_newcomer(kernel, it))
     }
 }
 
@@ -165,7 +169,10 @@ impl Supervisor for Effects {
     fn see(&self, kernel: &Kernel, step: Step) {
         let playing = &mut *self.playing.borrow_mut();
         match step {
-            Step::Calling(_) => playing.root = Root::Game,
+            Step::Calling(call) => {
+                playing.root = Root::Game;
+                playing.is_acting = matches!(call, OuterCall::Act(Some(it)) if kernel.nodes().is_transient(it));
+            }
             Step::Firing(timer) => {
                 let (terms, nodes) = (kernel.timers().terms(timer), kernel.nodes());
                 playing.root = match kernel.standing_of_timer(timer) {
@@ -197,10 +204,11 @@ impl Supervisor for Effects {
         if via == Via::Queue {
             playing.root = match kernel.standing_of_queued(address) {
                 Standing::Saved => Root::Game,
-                _ if address.marks.contains(Marks::PLAYED) => Root::Queued(playing.log.dequeued),
+                _ if address.marks.contains(Marks::PLAYED) => {
+                    Root::Queued(self.queued.borrow_mut().leave(playing.frame))
+                }
                 _ => Root::Outside,
             };
-            playing.log.dequeued += u64::from(matches!(playing.root, Root::Queued(_)));
         }
         playing.unheard.truncate(kernel.frame().depth());
         if address.marks & (Marks::WATCHED | Marks::NOTICE | Marks::REPLAYED) != Marks::WATCHED {
@@ -209,9 +217,12 @@ impl Supervisor for Effects {
         let is_outside = address.marks.contains(Marks::FROM_TRANSIENT) && via != Via::Queue;
         let root = if is_outside { Root::Outside } else { playing.root };
         let heard = Heard { key: self.key(message, playing.frame), name: message.name(), root };
-        if playing.expected.get_mut(&heard.key).and_then(VecDeque::pop_front).is_some() {
+        let is_new = root == Root::Outside && !playing.may_repeat(kernel, address.sender);
+        let earlier = playing.expected.get_mut(&(heard.key, root == Root::Outside)).filter(|_| !is_new);
+        if earlier.and_then(VecDeque::pop_front).is_some() {
             playing.log.heard.push(heard);
-            return if self.is_for_newcomer(kernel, address) { Marks::empty() } else { Marks::NOT_TO_TRANSIENT };
+            let is_for_newcomer = address.target.is_some_and(|it| playing.is_newcomer(kernel, it));
+            return if is_for_newcomer { Marks::empty() } else { Marks::NOT_TO_TRANSIENT };
         }
         if message.message_type().info.options.sticky && address.is_broadcast() {
             self.sticky.borrow_mut().insert(heard.key.0, heard.key.1);

@@ -2,10 +2,11 @@
 
 mod births;
 mod effects;
+mod queued;
 
 use std::collections::BTreeMap;
-use std::fmt;
 use std::rc::Rc;
+use std::{fmt, mem};
 
 use effects::Effects;
 
@@ -14,8 +15,7 @@ use super::game::Checkpoint;
 use super::game::install::{rewind, take_settled};
 use crate::api::Messenger;
 use crate::defer::finally;
-use crate::kernel::image::{Audience, Frozen};
-use crate::model::address::Marks;
+use crate::kernel::image::{Audience, Frozen, Numbering};
 use crate::model::lifecycle::Retracted;
 
 /// A ring of checkpoints by frame, for rollback netcode. It needs the feature `serde`.
@@ -48,16 +48,14 @@ pub struct Timeline {
     frame: u64,
     /// The first frame that has never been played.
     unplayed: u64,
-    kept: BTreeMap<u64, Kept>,
+    kept: BTreeMap<u64, Checkpoint>,
     /// Checkpoints that are no longer needed, for their buffers.
     spares: Vec<Checkpoint>,
+    /// For each load that has not been caught up with, the frame that it left and how far ids had got. Frames fall.
+    loads: Vec<(u64, Numbering)>,
+    /// The messages that have yet to be retracted. Only a panic leaves any between steps.
+    retracted: Vec<&'static str>,
     effects: Rc<Effects>,
-}
-
-struct Kept {
-    checkpoint: Checkpoint,
-    /// How many transient messages the game had in the queue.
-    queued: u64,
 }
 
 impl Timeline {
@@ -70,6 +68,8 @@ impl Timeline {
             unplayed: 0,
             kept: BTreeMap::new(),
             spares: Vec::new(),
+            loads: Vec::new(),
+            retracted: Vec::new(),
             effects: Rc::default(),
         }
     }
@@ -88,10 +88,7 @@ impl Timeline {
     pub fn save(&mut self, messenger: &Messenger) -> Result<u64, SaveError> {
         let checkpoint = take_settled(&messenger.kernel, self.spares.pop())?;
         let checksum = checkpoint.checksums(&messenger.kernel)?.whole;
-        let queued =
-            messenger.kernel.queue().iter().filter(|(address, ..)| address.marks.contains(Marks::PLAYED)).count()
-                as u64;
-        self.spares.extend(self.kept.insert(self.frame, Kept { checkpoint, queued }).map(|kept| kept.checkpoint));
+        self.spares.extend(self.kept.insert(self.frame, checkpoint));
         Ok(checksum)
     }
 
@@ -104,13 +101,14 @@ impl Timeline {
     pub fn load(&mut self, frame: u64, messenger: &mut Messenger) -> Result<(), RestoreError> {
         let ends = [self.kept.first_key_value(), self.kept.last_key_value()].map(|end| end.map(|(&frame, _)| frame));
         let kept = self.kept.get(&frame).ok_or(RestoreProblem::NoSuchFrame { frame, kept: ends[0].zip(ends[1]) })?;
-        let (kernel, image) = (messenger.edit(), kept.checkpoint.image());
+        let (kernel, image) = (messenger.edit(), kept.image());
         let sticky = (self.frame == self.unplayed).then(|| self.effects.saved_sticky(kernel, self.frame));
-        rewind(kernel, &kept.checkpoint, Audience::Waiting)?;
+        rewind(kernel, kept, Audience::Waiting)?;
         sticky.into_iter().for_each(|sticky| self.effects.remember_sticky(sticky));
         kernel.end_effects_since(image);
-        let mut waiting = 0..self.effects.undo(kernel, frame, image.numbering, kept.queued);
-        kernel.retain_queued(|_, address, _| !address.marks.contains(Marks::PLAYED) || waiting.next().is_some());
+        self.effects.undo(kernel, frame, image.numbering);
+        self.loads.retain(|&(left, _)| left > self.frame);
+        self.loads.push((self.frame, kernel.numbering()));
         self.frame = frame;
         if frame == self.unplayed {
             kernel.release_news(self.effects.changed_sticky(kernel, frame));
@@ -125,16 +123,15 @@ impl Timeline {
     #[track_caller]
     pub fn step<R>(&mut self, messenger: &mut Messenger, play: impl FnOnce(&mut Messenger) -> R) -> R {
         let is_again = self.frame < self.unplayed;
-        let frozen =
-            if is_again { messenger.kernel.freeze(self.effects.loaded_at().timers) } else { Frozen::default() };
-        self.effects.begin(self.frame);
+        let lived = self.loads.iter().rfind(|&&(left, _)| left > self.frame).map(|&(_, numbering)| numbering);
+        let frozen = lived.map_or_else(Frozen::default, |lived| messenger.kernel.freeze(lived));
+        self.effects.begin(&messenger.kernel, self.frame, lived.unwrap_or_default());
         messenger.kernel.set_supervising(self.effects.clone(), true);
-        let mut retracted = Vec::new();
         // A frame that panics has been played too.
         let mut playing = finally(messenger, |messenger| {
             messenger.kernel.set_supervising(self.effects.clone(), false);
             messenger.kernel.thaw(&frozen);
-            retracted = self.effects.end();
+            self.retracted.extend(self.effects.end(&messenger.kernel));
             self.move_on(messenger, is_again);
         });
         let result = play(&mut playing);
@@ -142,7 +139,9 @@ impl Timeline {
         playing.outer_call(|kernel| kernel.act_outside(None, |_| {}));
         drop(playing);
         messenger.outer_call(|kernel| {
-            retracted.into_iter().for_each(|message| kernel.tell_transient(Box::new(Retracted { message })))
+            mem::take(&mut self.retracted)
+                .into_iter()
+                .for_each(|message| kernel.tell_transient(Box::new(Retracted { message })))
         });
         result
     }
@@ -152,9 +151,9 @@ impl Timeline {
         self.unplayed = self.unplayed.max(self.frame);
         let (kernel, oldest) = (&mut *messenger.kernel, self.unplayed.saturating_sub(self.reach));
         // Later checkpoints are of frames that have just been abandoned.
-        self.spares.extend(self.kept.split_off(&self.frame).into_values().map(|kept| kept.checkpoint));
+        self.spares.extend(self.kept.split_off(&self.frame).into_values());
         while let Some(kept) = self.kept.first_entry().filter(|kept| *kept.key() < oldest) {
-            self.spares.push(kept.remove().checkpoint);
+            self.spares.push(kept.remove());
         }
         self.effects.forget_before(kernel, oldest, self.unplayed);
         if was_again && self.frame == self.unplayed {

@@ -122,6 +122,7 @@ impl Reader<'_> {
                 speed: clock.speed_billionths,
                 paused: clock.paused,
                 pause_left: clock.paused_for.into(),
+                frozen: false,
             };
             let (id, parent) =
                 (self.ids.clock(clock.number as usize), self.clock(&clocks.parents[clock.number as usize], at));
