@@ -25,6 +25,10 @@ struct Guide;
 #[doc = include_str!("network.md")]
 struct Network;
 
+#[cfg(all(doctest, feature = "serde"))]
+#[doc = include_str!("rollback.md")]
+struct Rollback;
+
 #[cfg(doctest)]
 #[doc = include_str!("rules.md")]
 struct Rules;
