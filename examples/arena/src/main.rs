@@ -9,17 +9,21 @@ use arena::Session;
 use arena::paint::{self, Form, SCREEN, Shape};
 use arena::ui::{KeyPressed, KeyReleased};
 use macroquad::prelude::*;
+use messenger::Messenger;
 
 const FOLDER: &str = env!("CARGO_MANIFEST_DIR");
-const USAGE: &str = "usage: arena [--play FILE]";
+const USAGE: &str = "usage: arena [--play FILE] [--inspect]";
 
 /// After a stall the fight goes on from where it was, instead of catching up unseen.
 const LONGEST_FRAME: Duration = Duration::from_millis(100);
 
+/// Says, once a frame, whether the game is to go on.
+type Gate = Box<dyn FnMut(&mut Messenger) -> bool>;
+
 fn main() -> ExitCode {
     match start() {
-        Ok(session) => {
-            macroquad::Window::from_config(window(), play(session));
+        Ok((session, gate)) => {
+            macroquad::Window::from_config(window(), play(session, gate));
             ExitCode::SUCCESS
         }
         Err(error) => {
@@ -29,17 +33,30 @@ fn main() -> ExitCode {
     }
 }
 
-fn start() -> Result<Session, String> {
+fn start() -> Result<(Session, Gate), String> {
     let seed = SystemTime::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_secs());
     let mut session = Session::new(seed, Path::new(FOLDER))?;
+    let mut gate: Gate = Box::new(|_| true);
     let mut arguments = env::args_os().skip(1);
     while let Some(argument) = arguments.next() {
         match argument.to_str() {
             Some("--play") => session.play(arguments.next().ok_or(USAGE)?.as_ref())?,
+            Some("--inspect") => gate = inspect()?,
             _ => return Err(USAGE.to_owned()),
         }
     }
-    Ok(session)
+    Ok((session, gate))
+}
+
+#[cfg(feature = "inspect")]
+fn inspect() -> Result<Gate, String> {
+    let mut inspector = messenger_inspector::Inspector::start().map_err(|error| error.to_string())?;
+    Ok(Box::new(move |messenger| inspector.frame(messenger)))
+}
+
+#[cfg(not(feature = "inspect"))]
+fn inspect() -> Result<Gate, String> {
+    Err("`--inspect` needs `cargo run --features inspect`".to_owned())
 }
 
 fn window() -> Conf {
@@ -47,7 +64,7 @@ fn window() -> Conf {
     Conf { window_title: "Arena".to_owned(), window_width, window_height, sample_count: 4, ..Conf::default() }
 }
 
-async fn play(mut session: Session) {
+async fn play(mut session: Session, mut gate: Gate) {
     loop {
         for key in get_keys_pressed() {
             session.game.messenger.broadcast(KeyPressed { key: format!("{key:?}") });
@@ -56,7 +73,9 @@ async fn play(mut session: Session) {
         for key in get_keys_released().into_iter().filter(|&key| !is_key_down(key)) {
             session.game.messenger.broadcast(KeyReleased { key: format!("{key:?}") });
         }
-        session.update(Duration::from_secs_f32(get_frame_time()).min(LONGEST_FRAME));
+        if gate(&mut session.game.messenger) {
+            session.update(Duration::from_secs_f32(get_frame_time()).min(LONGEST_FRAME));
+        }
 
         set_camera(&camera());
         clear_background(color(paint::Color::NIGHT));
