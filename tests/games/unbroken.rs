@@ -82,3 +82,24 @@ fn a_transient_clock_keeps_its_turn_after_the_main_one() {
     messenger.schedule(March(2), Timer::after(FRAME));
     check(messenger, |game| game.advance(FRAME), ["250ms Ann: March(2)", "250ms Ann: Volley { arrows: 1 }"]);
 }
+
+#[wire(save)]
+fn follow(leader: Id<Archer>) -> SavedWire {
+    SavedWire::on::<March>().from(leader).run(|_, _| {})
+}
+
+#[test]
+fn a_transient_watcher_does_not_keep_a_wire_from_a_removed_listener() {
+    let [plain, watched] = [false, true].map(|is_watched| {
+        let mut messenger = Messenger::new();
+        if is_watched {
+            messenger.connect(Wire::on::<messenger::Removed<Archer>>().transient().run(|_, _| {}));
+        }
+        let ann = archer(&mut messenger, "Ann");
+        let wire = messenger.connect(follow(ann));
+        messenger.remove(ann);
+        (messenger.contains(wire), messenger.checksum().unwrap())
+    });
+    assert_eq!(watched, plain);
+    assert!(!plain.0);
+}

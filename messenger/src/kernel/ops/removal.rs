@@ -181,6 +181,8 @@ impl Kernel {
             if self.world.nodes.holds_ended(slot) {
                 if self.world.nodes.has(slot, Flags::ANNOUNCED) && self.pending.signals.has(Work::NOTICES) {
                     self.pending.changes.announced.push(slot);
+                    // Only its value waits, or else a transient watcher would change how long a saved wire lasts.
+                    self.end_wires_from(slot);
                 } else {
                     self.drop_value(slot);
                     self.free_upwards(slot);
@@ -232,14 +234,23 @@ impl Kernel {
         }
     }
 
-    /// Releases a dropped node if nothing names it, and then each of its owners that was waiting only for that.
+    /// Ends the wires from a node that has ended, unless they wait for its queued broadcasts. Says whether they have.
     #[inline]
-    fn free_upwards(&mut self, mut slot: Slot) {
+    fn end_wires_from(&mut self, slot: Slot) -> bool {
         if self.world.wires.has_unheard(slot) {
-            return;
+            return false;
         }
         while let Some(wire) = { self.world.wires.from(slot).next() } {
             self.end(wire, None);
+        }
+        true
+    }
+
+    /// Releases a dropped node if nothing names it, and then each of its owners that was waiting only for that.
+    #[inline]
+    fn free_upwards(&mut self, mut slot: Slot) {
+        if !self.end_wires_from(slot) {
+            return;
         }
         loop {
             let owner = self.world.nodes.owner(slot);
