@@ -162,14 +162,21 @@ pub use messenger_derive::listener;
 /// ```
 /// # #[cfg(feature = "serde")] {
 /// # use messenger::prelude::*;
+/// # use std::time::Duration;
+/// #[derive(Message)]
+/// struct Wave(u32);
+///
 /// #[task(save)]
-/// async fn count(task: SavedTask, #[serde(default)] mut round: u32) {
+/// async fn waves(task: SavedTask, pause: Duration, mut number: u32) {
 ///     loop {
-///         round += 1;
+///         task.sleep(pause).await;
+///         task.run(move |cx| cx.broadcast(Wave(number))).await;
+///         number += 1;
 ///     }
 /// }
 ///
-/// let call = count(0);
+/// let mut messenger = Messenger::new();
+/// messenger.run(|cx| cx.start(waves(Duration::from_secs(30), 1)));
 /// # }
 /// ```
 ///

@@ -12,6 +12,8 @@ mod saved_names;
 #[cfg(feature = "serde")]
 mod saved_surroundings;
 #[cfg(feature = "serde")]
+mod saved_tasks;
+#[cfg(feature = "serde")]
 mod saved_wires;
 mod shapes;
 mod surroundings;

@@ -74,8 +74,13 @@ pub mod strict {
 
     /// A task.
     #[task(save)]
-    #[expect(clippy::unused_async)]
-    pub async fn idle(_task: SavedTask) {}
+    #[expect(clippy::future_not_send)]
+    pub async fn idle(task: SavedTask, mut frames: u8) {
+        loop {
+            task.next_frame().await;
+            frames = frames.saturating_add(1);
+        }
+    }
 
     /// A wire.
     #[wire(save)]
@@ -87,7 +92,7 @@ pub mod strict {
 #[test]
 #[allow(deprecated)]
 fn strict_lints_find_nothing() {
-    let _ = (strict::Old, strict::idle());
+    let _ = (strict::Old, strict::idle(0));
     assert_eq!(sum(strict::add(2)), 2);
 }
 
