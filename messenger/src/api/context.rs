@@ -79,7 +79,8 @@ impl Context<'_> {
     pub fn target(&self) -> Option<ListenerId> {
         let address = self.kernel.frame().address();
         // Only an observer sees a message whose target was already gone, and must not take it for a broadcast.
-        (!address.is_broadcast()).then(|| address.target.map_or(ListenerId::NOBODY, |slot| self.kernel.nodes().id(slot)))
+        (!address.is_broadcast())
+            .then(|| address.target.map_or(ListenerId::NOBODY, |slot| self.kernel.nodes().id(slot)))
     }
 
     /// When the current message was sent, on the main clock.

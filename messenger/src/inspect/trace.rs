@@ -150,7 +150,7 @@ impl Monitor for Collector {
                     return;
                 }
             }
-            Event::Turn(_) => tally.borrow_mut().running.push((Instant::now(), Duration::ZERO)),
+            Event::Turn => tally.borrow_mut().running.push((Instant::now(), Duration::ZERO)),
             Event::Done { recipient, .. } => tally.borrow_mut().end_turn(kernel, recipient),
             Event::Faulted(fault) => match &mut tally.borrow_mut().trace {
                 trace if trace.faults.len() == *capacity => trace.skipped_faults += 1,

@@ -22,7 +22,7 @@ mod state;
 mod value;
 mod world;
 
-pub(crate) use dispatch::{Turn, spans};
+pub(crate) use dispatch::Turn;
 pub(crate) use inbox::{Backlog, Wakeups, lock};
 pub(crate) use ops::{ClockSetting, Countdown, NewWire, Until};
 pub(crate) use pending::{Signals, Trail};
@@ -35,5 +35,5 @@ pub(crate) use state::{
 pub(crate) use value::TimerValue;
 pub use world::Clock;
 pub(crate) use world::{
-    Awaited, ClockKind, ClockState, FASTEST, Flags, Interest, NORMAL_SPEED, Outcomes, Phase, Role, Terms, WireEnds,
+    Awaited, ClockKind, ClockState, FASTEST, Flags, Interest, NORMAL_SPEED, Outcomes, Phase, Role, Terms,
 };

@@ -257,7 +257,7 @@ pub(crate) enum Event<'a> {
         origin: Origin,
     },
     /// One's turn begins.
-    Turn(Slot),
+    Turn,
     /// That turn is over.
     Done {
         recipient: Slot,

@@ -120,7 +120,7 @@ mod tests {
         let kernel = &*first.edit();
         for wire in wires_of(kernel, kernel.nodes().live(group).unwrap()) {
             let (ends, body) = kernel.wires().ends(wire).zip(kernel.wires().body(wire)).unwrap();
-            let FileWire { text, position } = body.recipe().unwrap().downcast_ref().unwrap();
+            let FileWire { text, position, .. } = body.recipe().unwrap().downcast_ref().unwrap();
             let (message, body) = rebuild(text).unwrap().remove(*position);
             assert_eq!(message.route, ends.route);
             let [source, target] = [ends.source, ends.target].map(|end| end.map(|_| new_house.into()));

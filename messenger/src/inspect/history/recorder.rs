@@ -180,7 +180,7 @@ impl Monitor for Recorder {
             Event::TimerEnding { timer, with } => {
                 EndedTimer::of(kernel, timer, with).into_iter().for_each(|timer| self.note_ended(timer));
             }
-            Event::Turn(_) | Event::Done { .. } | Event::Faulted(_) => {}
+            Event::Turn | Event::Done { .. } | Event::Faulted(_) => {}
         }
     }
 

@@ -44,7 +44,7 @@ impl Kernel {
         if !self.host.watch.is_on() && !walk.catches_panics {
             self.take_turn(walk, recipient, message, &mut progress);
         } else {
-            self.tell_monitors(Event::Turn(slot));
+            self.tell_monitors(Event::Turn);
             let is_outside = self.is_supervised() && self.world.nodes.is_transient(slot);
             let marks = if is_outside { Marks::FROM_TRANSIENT } else { Marks::empty() };
             let turn = |kernel: &mut Self| kernel.take_turn(walk, recipient, message, &mut progress);

@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 use super::records::*;
 use super::standing::{Standing, Stray};
 use crate::kernel::Kernel;
+use crate::kernel::pending::Work;
 use crate::kernel::registry::Persistence;
 use crate::kernel::value::TimerValue;
 use crate::kernel::world::{Awaited, Flags};
@@ -59,6 +60,7 @@ impl Kernel {
             waits: self.wait_images(&structure),
             ready: self.pending.follow_ups.ready().filter(|&task| structure.position(task).is_ok()).collect(),
             outcomes: self.world.tasks.outcomes().clone(),
+            is_unsettled: !unguarded.is_empty() || self.pending.signals.has(Work::ENDED),
             unguarded: unguarded.into_iter().map(|slot| nodes.id(slot)).collect(),
             structure,
             timers,

@@ -40,6 +40,8 @@ pub(crate) struct Image {
     pub(crate) notices: Vec<(ListenerId, LifeEvent)>,
     /// Those that are about to be removed, because a guard has been dropped.
     pub(crate) unguarded: Vec<ListenerId>,
+    /// Whether there are such, or removals have yet to take their full effect. Putting the image back completes them.
+    pub(crate) is_unsettled: bool,
 }
 
 /// How far each source of ids had got.

@@ -185,12 +185,6 @@ impl Clocks {
         (self.all[slot].offered, self.all[slot].owed)
     }
 
-    /// Whether neither it nor any clock above it is paused.
-    pub(crate) fn is_running(&self, slot: ClockSlot) -> bool {
-        self.synced(slot);
-        self.lineage(slot).all(|slot| !self.all[slot].clock.state().is_stopped())
-    }
-
     /// The least that `advance` must be given for a clock to run, if it ever will by itself.
     pub(super) fn until_running(&self, slot: ClockSlot) -> Option<Nanos> {
         self.synced(slot);

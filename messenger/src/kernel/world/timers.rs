@@ -263,11 +263,6 @@ impl<V> Timers<V> {
         let record = &self.all[slot];
         record.is_armed && record.phase == Phase::Moment && record.deadline == now + remaining
     }
-
-    /// The first slot past all that are in use.
-    pub(crate) fn end_of_slots(&self) -> TimerSlot {
-        self.all.end()
-    }
 }
 
 /// Changing what does not move a deadline.

@@ -70,12 +70,12 @@ pub(super) fn start_from(checkpoint: Checkpoint) -> Result<Messenger, SaveError>
     Ok(messenger)
 }
 
-/// A checkpoint in which no listener is still waiting to be removed for its guard.
+/// A checkpoint in which no removal is still under way, as one for a dropped guard may be.
 pub(crate) fn take_settled(kernel: &Kernel, spare: Option<Checkpoint>) -> Result<Checkpoint, SaveError> {
     let checkpoint = Checkpoint::take(kernel, spare)?;
-    match checkpoint.image.unguarded.is_empty() {
-        true => Ok(checkpoint),
+    match checkpoint.image.is_unsettled {
+        false => Ok(checkpoint),
         // A removal wakes tasks and sends messages, and only making it shows which.
-        false => Checkpoint::take(&start_from(checkpoint)?.kernel, None),
+        true => Checkpoint::take(&start_from(checkpoint)?.kernel, None),
     }
 }

@@ -78,6 +78,7 @@ impl Reader<'_> {
             clocks: self.clocks(),
             numbering: self.ids.numbering(),
             unguarded: Vec::new(),
+            is_unsettled: false,
             ended,
             timers,
             waits,
