@@ -58,7 +58,7 @@ impl OnDied for Camp {
 }
 
 #[wire(save)]
-fn mourn(orc: Id<Orc>, camp: Id<Camp>, name: u32) -> SavedWire {
+pub fn mourn(orc: Id<Orc>, camp: Id<Camp>, name: u32) -> SavedWire {
     SavedWire::on::<Died>().from(orc).once().call(camp, move |camp, _, _| camp.log.push(format!("mourned {name}")))
 }
 

@@ -70,3 +70,16 @@ fn a_transient_listener_hears_the_difference_and_then_restored() {
     assert_eq!(minimap.heard, [score, "Restored".to_owned()]);
     assert_eq!(Vec::from_iter(minimap.dots.iter().copied()), messenger.ids::<Orc>());
 }
+
+#[test]
+fn what_a_transient_part_has_queued_still_reaches_the_wires_from_its_owner() {
+    let mut messenger = Messenger::new();
+    let (camp, orc) =
+        (messenger.register(Camp::default(), ()), messenger.register(Orc { health: 1, poison: None }, ()));
+    messenger.connect(mourn(orc, camp, 7));
+    let part = messenger.register_in(orc, Minimap::default(), ());
+    messenger.with(part, |_, cx| cx.enqueue(Died(orc)));
+    let mut fork = messenger.fork().unwrap();
+    fork.process();
+    assert_eq!(fork[camp].log, ["mourned 7"]);
+}

@@ -72,3 +72,15 @@ fn a_sticky_value_from_a_transient_listener_comes_from_the_tape_alone() {
     }
     assert_eq!(outcome(&elsewhere), outcome(&messenger));
 }
+
+#[test]
+fn a_probe_hears_a_frame_that_is_played_again_only_once() {
+    let (mut messenger, mut timeline) = (Messenger::new(), Timeline::new(1));
+    let hits = messenger.probe::<Hit>();
+    timeline.save(&messenger).unwrap();
+    for damage in [1, 1, 2] {
+        timeline.load(0, &mut messenger).unwrap();
+        timeline.step(&mut messenger, |messenger| messenger.broadcast(Hit(damage)));
+    }
+    assert_eq!(hits.take().iter().map(|hit| hit.0).collect::<Vec<_>>(), [1, 2]);
+}

@@ -6,7 +6,9 @@ use std::rc::{Rc, Weak};
 
 use crate::api::Messenger;
 use crate::kernel::{Event, Kernel, Monitor};
-use crate::model::message::{AnyMessage, Message};
+use crate::model::address::Marks;
+use crate::model::index::RouteId;
+use crate::model::message::{AnyMessage, Message, route_of};
 use crate::model::origin::Via;
 
 /// Collects a clone of each `M` that is delivered, until it is dropped. Made by [`Messenger::probe`].
@@ -83,9 +85,14 @@ impl<M: Message> fmt::Debug for Probe<M> {
 struct Collector<M>(Weak<RefCell<Vec<M>>>);
 
 impl<M: Message + Clone> Monitor for Collector<M> {
-    fn see(&self, _: &Kernel, event: Event<'_>) {
+    fn hears(&self, route: RouteId) -> bool {
+        route == route_of::<M>()
+    }
+
+    fn see(&self, kernel: &Kernel, event: Event<'_>) {
         if let Event::Began { message, via, .. } = event
             && via != Via::Replay
+            && !kernel.frame().address().marks.contains(Marks::NOT_TO_TRANSIENT)
             && let Some(message) = message.downcast_ref::<M>()
             && let Some(collected) = self.0.upgrade()
         {

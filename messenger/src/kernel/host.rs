@@ -182,7 +182,7 @@ impl<I: ?Sized> Inboxes<I> {
 
     #[inline(always)]
     pub(super) fn backlog(&self) -> Option<&Backlog> {
-        #[expect(clippy::manual_map, reason = "each queued message asks thrice, and `map` is a call in a debug build")]
+        // Each queued message asks thrice, and `as_deref` is a call in a debug build.
         match &self.backlog {
             Some(backlog) => Some(backlog),
             None => None,

@@ -20,7 +20,7 @@ use crate::linking::Local;
 use crate::model::address::{Address, Marks};
 use crate::model::fault::Fault;
 use crate::model::id::{ClockId, Family, TimerId};
-use crate::model::index::{ClockSlot, Slot, TimerSlot, WaitNumber};
+use crate::model::index::{ClockSlot, RouteId, Slot, TimerSlot, WaitNumber};
 use crate::model::limits::Limits;
 use crate::model::message::{AnyMessage, MessageType};
 use crate::model::origin::{CallSite, Origin, Serial, Via};
@@ -238,6 +238,11 @@ pub(crate) trait Inbox {
 
 /// Watches deliveries without taking part, as the history and probes do.
 pub(crate) trait Monitor {
+    /// Whether it takes this message as a transient listener would.
+    fn hears(&self, _: RouteId) -> bool {
+        false
+    }
+
     fn see(&self, kernel: &Kernel, event: Event<'_>);
     /// One that is no longer wanted is dropped as the next delivery begins.
     fn is_wanted(&self) -> bool;

@@ -80,11 +80,16 @@ impl Kernel {
     /// The marks that the current message is to have.
     pub(super) fn screen(&mut self, message: &dyn AnyMessage, via: Via) {
         if self.is_supervised() {
-            if self.frame.route().is_some_and(|route| self.may_reach_transient(route)) {
+            let is_probed =
+                self.frame.route().is_some_and(|it| self.host.watch.monitors().iter().any(|monitor| monitor.hears(it)));
+            if is_probed || self.frame.route().is_some_and(|route| self.may_reach_transient(route)) {
                 self.frame.mark(Marks::WATCHED);
             }
             let marks = self.host.supervisors.iter().map(|supervisor| supervisor.screen(self, message, via)).collect();
             self.frame.mark(marks);
+            if is_probed && !self.frame.address().marks.contains(Marks::NOT_TO_TRANSIENT) {
+                self.tell_supervisors(Step::Shown);
+            }
         }
     }
 

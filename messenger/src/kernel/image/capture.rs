@@ -122,6 +122,12 @@ impl Capture<'_> {
         nodes.id(slot)
     }
 
+    /// A transient part is not in the image. Its nearest saved owner stands in, so that the wires from that still hear.
+    fn sender(&self, sender: Option<Slot>) -> Option<Slot> {
+        let nodes = &self.kernel.world.nodes;
+        sender.map(|sender| nodes.lineage(sender).find(|&it| !nodes.is_transient(it)).unwrap_or(sender))
+    }
+
     fn is_saved(&mut self, standing: Standing, is_doomed: bool) -> bool {
         if let (Standing::Undeclared(stray), false) = (standing, is_doomed) {
             self.strays.push(stray);
@@ -161,7 +167,8 @@ impl Capture<'_> {
                     // How it would have travelled no longer matters, and a saved game does not say.
                     false => (address.marks | Marks::UNDELIVERABLE) - (Marks::ONLY | Marks::UPWARD | Marks::SEALED),
                 };
-                let [sender, target] = [address.sender, target].map(|slot| slot.map(|slot| self.name(slot)));
+                let [sender, target] =
+                    [self.sender(address.sender), target].map(|slot| slot.map(|slot| self.name(slot)));
                 queue.push(QueuedImage { sender, target, marks, sent_at });
                 self.messages.queue.push(message);
             }
@@ -176,7 +183,7 @@ impl Capture<'_> {
             if self.is_saved(kernel.standing_of_message(kept.route), false) {
                 sticky.push(StickyImage {
                     route: kept.route,
-                    sender: kept.sender.map(|sender| self.name(sender)),
+                    sender: self.sender(kept.sender).map(|sender| self.name(sender)),
                     sent_at: kept.sent_at,
                     origin: kept.origin,
                     late: kernel.world.sticky.late(kept.route).filter(is_in_the_game).collect(),

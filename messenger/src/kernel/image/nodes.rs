@@ -40,7 +40,8 @@ impl Kernel {
         let is_surplus = |&slot: &Slot| !is_wanted.get(slot) && !nodes.has_ended(slot) && !self.stays(slot, succession);
         let mut surplus: Vec<_> = nodes.all().filter(is_surplus).collect();
         surplus.sort_unstable_by_key(|&slot| nodes.stamp(slot));
-        surplus.into_iter().for_each(|slot| self.end_unnoticed(slot));
+        // A wire may outlive its owner, and one that is coming back is not yet known for a wire.
+        surplus.into_iter().for_each(|slot| self.end_unnoticed(slot, |part| is_wanted.get(part)));
         let mut grown: Vec<_> = live.iter().filter(|it| it.2).map(|&(slot, ..)| self.world.nodes.kind(slot)).collect();
         grown.sort_unstable();
         grown.dedup();
@@ -83,11 +84,11 @@ impl Kernel {
         self.world.nodes.insert(Some(node.id), kind, node.role, flags)
     }
 
-    /// Ends a node with all that it owns, and tells only transient listeners.
-    pub(super) fn end_unnoticed(&mut self, root: Slot) {
+    /// Ends a node with all that it owns but for what `is_spared`, and tells only transient listeners.
+    pub(super) fn end_unnoticed(&mut self, root: Slot, is_spared: impl Fn(Slot) -> bool) {
         let mut next = Some(root);
         while let Some(slot) = next {
-            if !self.world.nodes.has_ended(slot) {
+            if !self.world.nodes.has_ended(slot) && !is_spared(slot) {
                 self.end_one(slot, None, false);
                 self.note_news(slot, LifeEvent::Removed);
                 self.end_dependants(slot, None);
@@ -114,7 +115,7 @@ impl Kernel {
                 Body::Wire(wire) => {
                     self.world.nodes.set(slot, Flags::UNLISTENED, node.flags.contains(Flags::UNLISTENED));
                     if is_new && self.fit_wire(slot, wire).is_none() {
-                        self.end_unnoticed(slot);
+                        self.end_unnoticed(slot, |_| false);
                         is_whole = false;
                     }
                 }

@@ -127,7 +127,7 @@ impl Kernel {
         let made: Vec<_> = nodes.all().filter(is_made).collect();
         let values: Vec<_> = effects.into_iter().map(|timer| self.end_timer(timer)).collect();
         self.discard(values);
-        made.into_iter().for_each(|slot| self.end_unnoticed(slot));
+        made.into_iter().for_each(|slot| self.end_unnoticed(slot, |_| false));
     }
 }
 
