@@ -94,6 +94,7 @@ impl Stamps {
 
     /// Gives `count` rising stamps that are less than all that the process has drawn, so that what is loaded comes
     /// before whatever stays.
+    #[cfg(any(test, feature = "serde"))]
     pub(crate) fn draw_earliest(count: usize) -> impl Iterator<Item = Stamp> {
         static LOWEST: AtomicU64 = AtomicU64::new(MIDDLE);
         note_ids();

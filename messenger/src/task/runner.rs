@@ -71,6 +71,7 @@ pub(crate) struct Runner {
     /// A message that it delivered itself has woken it, so it runs again once its present step is over.
     runs_again: Cell<bool>,
     /// Where it was started.
+    #[cfg_attr(not(feature = "serde"), expect(dead_code, reason = "only saving names it"))]
     line: CallSite,
     journal: Option<Rc<dyn Journal>>,
 }
@@ -100,6 +101,7 @@ impl Runner {
         self.waker.task()
     }
 
+    #[cfg(feature = "serde")]
     pub(crate) fn line(&self) -> CallSite {
         self.line
     }
@@ -108,6 +110,7 @@ impl Runner {
         &self.hub
     }
 
+    #[cfg(feature = "serde")]
     pub(crate) fn next_number(&self) -> &Cell<WaitNumber> {
         &self.next_number
     }

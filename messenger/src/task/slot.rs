@@ -57,6 +57,7 @@ pub(super) trait AnySlot: Any {
     fn offer(&self, message: &dyn AnyMessage) -> bool;
     fn conclude(&self, outcome: Outcome);
     fn poller(&self) -> &Cell<Poller>;
+    #[cfg_attr(not(feature = "serde"), allow(dead_code, reason = "only saving asks"))]
     fn value_type(&self) -> TypeId;
     fn show_value(&self, see: &mut dyn FnMut(&dyn Any));
     /// Ignores a value of another type.

@@ -91,6 +91,7 @@ impl Wire {
         Self { wire, body: Body { steps, posts, output, line, recipe: None }, mark: Mark::here() }
     }
 
+    #[cfg(feature = "serde")]
     pub(crate) fn with_recipe(self, recipe: Rc<dyn Any>) -> Self {
         Self { body: Body { recipe: Some(recipe), ..self.body }, ..self }
     }
