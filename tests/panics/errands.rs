@@ -22,7 +22,7 @@ struct Move(Token, u8);
 struct Spark(Token);
 
 #[derive(Message)]
-#[message(sticky)]
+#[message(sticky, transient)]
 struct Weather(Token, u8);
 
 #[derive(Message)]
