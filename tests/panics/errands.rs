@@ -148,7 +148,7 @@ fn furnish(messenger: &mut Messenger, clerk: Id<Clerk>, token: Token) {
     messenger.schedule(Note(timer, "orphaned"), Timer::after(ms(1000)).owner(clerk));
     messenger.connect(Wire::on::<Rumour>().from(clerk).run(move |_, _| wire.does(Point::Action, "rumoured")));
     messenger.with(clerk, |_, cx| {
-        cx.spawn(async move |task| {
+        cx.spawn_transient(async move |task| {
             task.sleep(ms(1000)).await;
             token.does(Point::Task, "outlived its listener");
         })
@@ -198,7 +198,7 @@ fn tap(messenger: &mut Messenger, _: Id<Clerk>, token: Token) {
 fn spawn(messenger: &mut Messenger, clerk: Id<Clerk>, token: Token) {
     let errand = token.errand;
     messenger.with(clerk, |_, cx| {
-        cx.spawn(async move |task| {
+        cx.spawn_transient(async move |task| {
             token.does(Point::Task, "began");
             task.sleep(ms(1)).await;
             task.with(clerk, |clerk, _| clerk.0.does(Point::Task, "stepped")).await;
