@@ -5,22 +5,43 @@ use std::{env, fs};
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
-use syn::{Attribute, Expr, ExprLit, Ident, ImplItem, ItemImpl, Lit, parse_quote};
+use syn::{Attribute, Error, Expr, ExprLit, Ident, ImplItem, ItemImpl, Lit, parse_quote};
 
-/// `Context` shares methods with `Messenger`, whose examples call them on a messenger. Each gives way to a link.
-pub(crate) fn without_examples(mut block: ItemImpl) -> TokenStream {
+/// The hidden lines around an example for `Context`, which runs as a handler of an orc would.
+const AROUND_CX: [&str; 2] = [
+    "
+ # use messenger::prelude::*;
+ # use std::time::Duration;
+ # #[derive(Message, Clone)] struct Hit(u32);
+ # #[derive(Message)] #[message(sticky)] struct Weather { is_wet: bool }
+ # struct Orc { health: u32 }
+ # #[handler] impl OnHit for Orc { fn _on_hit(&mut self, _: &Hit, _: &mut Context) {} }
+ # let mut messenger = Messenger::new();
+ # let [me, target] = [10, 10].map(|health| messenger.register(Orc { health }, ()));
+ # messenger.with(me, |_, cx| {",
+    " # });",
+];
+
+/// A method that `Messenger` and `Context` share has an example for each, in that order. This keeps the one for `block`.
+pub(crate) fn own_examples(mut block: ItemImpl) -> TokenStream {
+    let is_context = block.self_ty.to_token_stream().to_string().contains("Context");
     for item in &mut block.items {
         let ImplItem::Fn(method) = item else { continue };
-        let (count, mut is_example) = (method.attrs.len(), false);
-        method.attrs.retain(|attribute| {
-            let is_fence = line_of(attribute).is_some_and(|line| line.trim_start().starts_with("```"));
-            is_example ^= is_fence;
-            !is_example && !is_fence
-        });
-        if method.attrs.len() < count {
-            let link = format!("\n[`Messenger::{0}`](crate::Messenger::{0}) has an example.", method.sig.ident);
-            let heading = method.attrs.iter().position(|it| line_of(it).is_none_or(|line| line.starts_with(" # ")));
-            method.attrs.insert(heading.unwrap_or(method.attrs.len()), parse_quote!(#[doc = #link]));
+        let is_fence = |it: &Attribute| line_of(it).is_some_and(|line| line.trim_start().starts_with("```"));
+        let fences: Vec<_> = (0..method.attrs.len()).filter(|&at| is_fence(&method.attrs[at])).collect();
+        match fences[..] {
+            [] => {}
+            [first, _, second, end] if is_context => {
+                let [before, after] = AROUND_CX.map(|lines| lines.trim_start_matches('\n'));
+                method.attrs.insert(end, parse_quote!(#[doc = #after]));
+                method.attrs.insert(second + 1, parse_quote!(#[doc = #before]));
+                method.attrs.drain(first..second);
+            }
+            [_, _, second, end] => drop(method.attrs.drain(second..=end)),
+            _ => {
+                return Error::new_spanned(&method.sig.ident, "give it an example for each type, or none")
+                    .into_compile_error();
+            }
         }
     }
     block.into_token_stream()

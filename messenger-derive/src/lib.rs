@@ -61,8 +61,8 @@ pub fn wire(options: TokenStream, item: TokenStream) -> TokenStream {
 
 #[doc(hidden)]
 #[proc_macro_attribute]
-pub fn without_examples(_: TokenStream, item: TokenStream) -> TokenStream {
-    docs::without_examples(parse_macro_input!(item)).into()
+pub fn own_examples(_: TokenStream, item: TokenStream) -> TokenStream {
+    docs::own_examples(parse_macro_input!(item)).into()
 }
 
 #[doc(hidden)]

@@ -35,3 +35,12 @@ impl<T, F: FnMut(&mut T)> Drop for Finally<'_, T, F> {
         (self.finish)(self.value);
     }
 }
+
+/// Runs `work`, and `clean_up` only if that panics.
+#[inline]
+pub(crate) fn on_panic<T, R>(value: &mut T, work: impl FnOnce(&mut T) -> R, clean_up: impl FnMut(&mut T)) -> R {
+    let mut guard = finally(value, clean_up);
+    let result = work(&mut guard);
+    std::mem::forget(guard);
+    result
+}

@@ -40,18 +40,7 @@
 //!    object or a scene is a listener that [owns](Messenger::group) others.
 //!
 //! The [guide](manual::guide) goes from one message to a saved game, and the [manual] has the rest.
-//!
-//! # Features
-//!
-//! None is on by default.
-//!
-//! | feature | adds |
-//! |---|---|
-//! | `serde` | saving, undo and forks, `Timeline` for rollback, and tapes |
-//! | `wiring` | `Messenger::load_wiring`: wires in a TOML file. It turns on `serde` |
-//! | `nats` | `Bridge`: broadcasts between processes. It turns on `serde` |
-//! | `tracing` | a span for each delivery and handler call |
-//! | `web` | `Duration` budgets on `wasm32-unknown-unknown` |
+//! Saving, wiring files, the network, `tracing` and the web are behind features, which the README lists. None is on by default.
 
 #![cfg_attr(docsrs, feature(doc_cfg))]
 

@@ -177,3 +177,18 @@ fn next_due_is_exact_through_nested_clocks() {
         }
     }
 }
+
+#[test]
+fn a_pause_for_that_begins_within_a_frame_costs_a_topmost_clock_no_more_than_its_span() {
+    for (frame, speed) in [(50, 1.0), (100, 1.0), (5000, 1.0), (100, 2.0), (5000, 0.5)] {
+        let (mut messenger, [a]) = with_probes(["a"]);
+        let other = messenger.add_clock("other");
+        messenger[a].on(Stab, move |cx| [ClockId::MAIN, other].map(|clock| cx.clock_mut(clock).pause_for(ms(1000))));
+        messenger.clock_mut(ClockId::MAIN).set_speed(speed).unwrap();
+        messenger.schedule(Stab, Timer::after(ms(1050)));
+        messenger.schedule(Roar, Timer::after(ms(1100)));
+        (0..5000 / frame).for_each(|_| messenger.advance(ms(frame)));
+        assert_log(["a: Stab", "a: Roar"]);
+        assert_eq!([ClockId::MAIN, other].map(|it| messenger.clock(it).now()), [ms(4000).mul_f64(speed), ms(4000)]);
+    }
+}

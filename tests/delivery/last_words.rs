@@ -176,3 +176,43 @@ fn last_words_outlive_a_panic() {
     messenger.process();
     assert_log(["hero: Stab", "orc: Ping(1)", "sword: Ping(1)"]);
 }
+
+#[test]
+fn what_a_dying_part_answers_gets_through_the_wires_from_its_owner() {
+    let answers: [fn(&mut Context); 2] = [|cx| cx.broadcast(Pong(1)), |cx| cx.enqueue(Pong(1))];
+    for answer in answers {
+        let (mut messenger, [orc, sword, hero]) = scene();
+        messenger[sword].on(Stab, answer);
+        let wire = messenger.connect(Wire::on::<Pong>().from(orc).owner(hero).map(|pong| Ping(pong.0)).to(hero));
+        messenger.with(orc, |_, cx| (cx.send_to(orc, Stab), cx.remove(orc)));
+        messenger.process();
+        assert_log(["sword: Stab", "hero: Pong(1)", "hero: Ping(1)"]);
+        assert!(!messenger.contains(wire));
+    }
+}
+
+#[test]
+fn a_dying_part_still_finds_the_others() {
+    let (mut messenger, [orc, sword, _]) = scene();
+    messenger[sword].on(Stab, move |cx| {
+        note(format!("{} {}", cx.part::<Probe>(orc) == Some(sword), cx.parts(orc).count()));
+    });
+    messenger.with(orc, |_, cx| (cx.send_to(orc, Stab), cx.remove(orc)));
+    assert_log(["sword: Stab", "true 1"]);
+    assert_eq!(messenger.part::<Probe>(orc), None);
+}
+
+#[test]
+fn the_steps_of_a_task_between_two_waits_count_as_one_call() {
+    let (mut messenger, [orc, _, hero]) = scene();
+    let faults = collect_faults(&mut messenger);
+    let body = async move |task: Task| {
+        task.run(|cx| cx.send_to(orc, Stab)).await;
+        task.run(|cx| cx.schedule(Roar, Timer::after(ms(1)))).await;
+        task.with(orc, |_, cx| cx.schedule(Roar, Timer::after(ms(1)))).await;
+        task.with(hero, |_, cx| (cx.remove(orc), cx.remove(hero))).await;
+    };
+    messenger.with(hero, |_, cx| cx.spawn(body));
+    assert_log(["orc: Stab", "sword: Stab"]);
+    assert!(matches!(&*faults.take(), [Fault::Lost { listener, .. }] if *listener == hero));
+}

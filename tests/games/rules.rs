@@ -180,3 +180,68 @@ fn a_diff_names_the_field() {
     let lines = Vec::from_iter(before.diff(&messenger.save_game().unwrap()).iter().map(ToString::to_string));
     assert_eq!(lines, ["listener `orc` #0 (chief), health: 9 -> 7", "queued `general.hit`: nothing -> 1"]);
 }
+
+#[test]
+fn a_clock_that_the_game_has_made_since_a_save_ends_at_its_load() {
+    let mut messenger = Messenger::new();
+    let boss = orc(&mut messenger, 1);
+    let (saved, checksum) = (messenger.save_game().unwrap(), messenger.checksum().unwrap());
+    messenger.with(boss, |_, cx| cx.add_clock("fight"));
+    messenger.advance(FRAME);
+    messenger.load_game(&saved).unwrap();
+    assert_eq!(messenger.checksum().unwrap(), checksum);
+    let anew = messenger.add_clock("fight");
+    assert!(messenger.clock(anew).now().is_zero());
+}
+
+#[task(save)]
+async fn follow(task: SavedTask, other: TaskId) {
+    task.join(other).await;
+}
+
+#[test]
+fn a_saved_task_that_joins_a_transient_one_cannot_be_saved_until_that_ends() {
+    let mut messenger = Messenger::new();
+    messenger.run(|cx| {
+        let fade = cx.spawn_transient(async |task| task.sleep(FRAME).await);
+        cx.start(follow(fade));
+    });
+    assert_mentions(&messenger.save_game().unwrap_err().to_string(), ["follow", "transient task"]);
+    messenger.advance(FRAME);
+    messenger.save_game().unwrap();
+}
+
+#[derive(Message, Serialize, Deserialize)]
+#[message(save)]
+struct Autofire;
+
+#[test]
+fn an_endless_timer_with_a_key_needs_an_owner_that_a_load_can_find() {
+    let mut messenger = Messenger::new();
+    let (target, pad) = (orc(&mut messenger, 1), messenger.transient_group());
+    messenger.with(pad, |_, cx| cx.schedule(Autofire, Timer::every(FRAME).to(target).key("fire")));
+    assert_mentions(&messenger.save_game().unwrap_err().to_string(), ["autofire", "set_key"]);
+    messenger.set_key(pad, "pad").unwrap();
+    messenger.load_game(&messenger.save_game().unwrap()).unwrap();
+    assert_eq!(messenger.cancel(Timers::of(pad).key("fire")), 1);
+}
+
+#[test]
+fn a_crowd_is_copied_and_put_back_whatever_has_come_and_gone_among_it() {
+    let mut messenger = Messenger::new();
+    let healths = |messenger: &Messenger| messenger.iter::<Orc>().map(|(id, orc)| (id, orc.health)).collect::<Vec<_>>();
+    let mut kept = Vec::new();
+    for round in 0..6 {
+        (0..70).for_each(|number| _ = orc(&mut messenger, round * 100 + number));
+        for _ in 0..2 {
+            kept.push((messenger.checkpoint().unwrap(), healths(&messenger)));
+            messenger.iter_mut::<Orc>().for_each(|(_, orc)| orc.health += 1000);
+        }
+        messenger.ids::<Orc>().into_iter().step_by(round as usize + 2).for_each(|id| _ = messenger.remove(id));
+    }
+    for at in [0, 1, 0, 11, 10, 4, 7, 6, 6, 2] {
+        messenger.rewind(&kept[at].0).unwrap();
+        assert_eq!(healths(&messenger), kept[at].1);
+        assert_eq!(healths(&messenger.fork().unwrap()), kept[at].1);
+    }
+}

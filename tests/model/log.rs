@@ -61,6 +61,7 @@ counted! {
         Timer,
         Key,
         Task,
+        Child,
         Outcome,
         Wire,
     }

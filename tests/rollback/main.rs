@@ -8,6 +8,7 @@ mod damaged;
 mod ear;
 mod effects;
 mod game;
+mod hearers;
 mod memory;
 mod outside;
 mod playing;

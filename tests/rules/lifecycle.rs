@@ -241,3 +241,22 @@ fn notices_from_the_game_loop_do_not_count_towards_the_cascade() {
     messenger.process();
     assert_log(["added grub"; 10]);
 }
+
+#[test]
+fn a_nested_removal_is_told_behind_the_added_that_still_waits() {
+    for is_from_the_loop in [false, true] {
+        let (mut messenger, _) = with_minimap();
+        let [trap] = probes(&mut messenger, ["trap"]);
+        messenger[trap].on(Stab, |cx| cx.ids::<Enemy>().into_iter().for_each(|it| _ = cx.remove(it)));
+        if is_from_the_loop {
+            messenger.connect(Wire::on::<Added<Enemy>>().once().run(|_, cx| _ = cx.resolve(&mut (), Stab)));
+            messenger.register(enemy("bait"), ());
+            messenger.register(enemy("grub"), ());
+            messenger.process();
+        } else {
+            messenger.run(|cx| (cx.register(enemy("grub"), ()), cx.resolve(&mut (), Stab)));
+        }
+        let told: Vec<_> = take_log().into_iter().filter(|line| line.contains("grub")).collect();
+        assert_eq!(told, ["added grub", "removed grub", "grub dropped"]);
+    }
+}

@@ -43,16 +43,15 @@ fn a_task_that_was_woken_before_the_call_goes_on_waiting() {
 }
 
 #[test]
-fn a_wait_that_the_nested_message_has_ended_does_not_take_the_outer_one() {
+fn a_task_that_begins_to_wait_during_the_outer_message_misses_it() {
     let (mut messenger, caster, []) = with_caster([]);
     spawn(&mut messenger, async |task| {
-        loop {
-            note(format!("task: {:?}", task.next::<Ping>().await));
-        }
+        task.next::<Roar>().await;
+        note(format!("task: {:?}", task.next::<Ping>().await));
     });
-    messenger[caster].on(Ping(0), |me, cx| cx.resolve(me, Ping(1)));
+    messenger[caster].on(Ping(0), |me, cx| cx.resolve(me, Roar));
     assert_eq!(messenger.broadcast(Ping(0)).heard, 1);
-    assert_log(["caster: Ping(0)", "caster: Ping(1)", "task: Ping(1)"]);
+    assert!(!take_log().iter().any(|line| line.starts_with("task")));
 }
 
 #[test]
@@ -97,4 +96,17 @@ fn a_panic_in_a_nested_handler_ends_the_calling_task_alone() {
     assert_eq!([calling, other].map(|task| messenger.is_running(task)), [false, true]);
     messenger.process();
     assert_log(["a: Roar", "a: Stab", "went on"]);
+}
+
+#[test]
+fn a_task_that_waits_again_after_the_nested_message_still_hears_the_outer_one() {
+    let (mut messenger, [a]) = with_probes(["a"]);
+    spawn(&mut messenger, async |task| {
+        loop {
+            note(format!("task: {:?}", task.next::<Ping>().await));
+        }
+    });
+    messenger.connect(Wire::on::<Ping>().filter(|ping| ping.0 == 1).call(a, |a, _, cx| _ = cx.resolve(a, Ping(2))));
+    assert_eq!(messenger.broadcast(Ping(1)).heard, 3);
+    assert_log(["a: Ping(1)", "a: Ping(2)", "task: Ping(2)", "task: Ping(1)"]);
 }

@@ -121,3 +121,20 @@ fn an_outcome_that_is_too_old_to_know_is_a_fault_and_never_true() {
     assert_log(["false", "true"]);
     assert!(matches!(faults.take()[..], [Fault::Lost { message: "task", line: at, .. }] if at.line() == line));
 }
+
+#[test]
+fn a_child_that_never_runs_because_its_parent_returns_is_reported() {
+    let mut messenger = Messenger::new();
+    let faults = collect_faults(&mut messenger);
+    messenger.run(|cx| cx.spawn(async |task| _ = task.spawn(async |_| note("ran")).await));
+    assert!(matches!(&*faults.take(), [Fault::Lost { cure, .. }] if cure.contains("`join` it first")));
+    assert_log([]);
+
+    messenger.run(|cx| {
+        cx.spawn(async |task| {
+            let child = task.spawn(async |_| note("ran")).await;
+            task.run(|cx| cx.abort(child)).await;
+        })
+    });
+    assert_eq!(faults.take(), []);
+}

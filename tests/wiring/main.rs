@@ -28,3 +28,4 @@ mod respawning;
 mod sandbox;
 mod spans;
 mod syntax;
+mod upward;

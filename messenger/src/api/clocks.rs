@@ -19,6 +19,10 @@ on_messenger_and_context! {
     /// assert_eq!(messenger.clock(ClockId::MAIN).now(), Duration::ZERO);
     /// assert_eq!(messenger.clock(ui).now(), Duration::from_secs(1));
     /// ```
+    /// ```
+    /// let fight = cx.add_clock("fight");
+    /// cx.schedule(Hit(5), Timer::every(Duration::from_secs(1)).to(target).on(fight));
+    /// ```
     pub fn add_clock(&mut self, name: impl AsRef<str>) -> ClockId {
         let clock = self.edit().add_clock(name.as_ref(), false);
         self.kernel.clocks().id(clock)
@@ -57,6 +61,10 @@ on_messenger_and_context! {
     /// messenger.clock_mut(clock).pause_for(Duration::from_secs(2));
     /// messenger.advance(Duration::from_secs(5));
     /// assert_eq!(stabs.len(), 3);
+    /// ```
+    /// ```
+    /// let stunned = cx.own_clock(target);
+    /// cx.clock_mut(stunned).pause_for(Duration::from_secs(2));
     /// ```
     pub fn own_clock(&mut self, id: impl Into<ListenerId>) -> ClockId {
         self.edit().own_clock(id.into())

@@ -139,14 +139,14 @@ impl Context<'_> {
     #[inline]
     #[track_caller]
     pub fn broadcast<M: Message>(&mut self, message: M) {
-        self.edit().follow_up(None, message, Location::caller());
+        self.kernel.follow_up(None, message, Location::caller());
     }
 
     /// Sends a message to one listener and all that it owns, or to another [`Target`], as a follow-up.
     #[inline]
     #[track_caller]
     pub fn send_to<M: Message>(&mut self, target: impl Into<Target>, message: M) {
-        self.edit().follow_up(Some(target.into()), message, Location::caller());
+        self.kernel.follow_up(Some(target.into()), message, Location::caller());
     }
 
     /// Broadcasts a `mutable` message as a follow-up, and goes on with it once it has reached everyone.

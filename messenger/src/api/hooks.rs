@@ -25,6 +25,8 @@ impl Messenger {
     }
 
     /// Gives back the memory that a spike of listeners, timers or messages has left unused.
+    ///
+    /// Listeners and timers never move, so one that was made at the height of a spike keeps the room below it.
     #[track_caller]
     pub fn shrink_to_fit(&mut self) {
         self.done(());

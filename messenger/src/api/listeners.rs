@@ -39,6 +39,10 @@ on_messenger_and_context! {
     /// messenger.broadcast(Hit(3));
     /// assert_eq!(messenger[orc].health, 7);
     /// ```
+    /// ```
+    /// let summoned = cx.register(Orc { health: 5 }, All);
+    /// cx.send_to(summoned, Hit(1));
+    /// ```
     ///
     /// # Panics
     ///
@@ -70,6 +74,10 @@ on_messenger_and_context! {
     /// assert_eq!(messenger.broadcast(Hit(3)).heard, 0);
     /// messenger.listen(orc, General);
     /// assert_eq!(messenger.broadcast(Hit(3)).heard, 1);
+    /// ```
+    /// ```
+    /// // From the next message on, the running listener hears every broadcast that it has a handler for.
+    /// assert!(cx.listen(cx.id(), All));
     /// ```
     ///
     /// # Panics
@@ -116,6 +124,9 @@ on_messenger_and_context! {
     /// let counter = messenger.register(Counter("hits", 0), ());
     /// messenger.subscribe::<Hit, _>(counter);
     /// assert_eq!(messenger.broadcast(Hit(3)).heard, 1);
+    /// ```
+    /// ```
+    /// assert!(cx.subscribe::<Hit, _>(cx.me::<Orc>()));
     /// ```
     pub fn subscribe<M: DeliverTo<L>, L: 'static>(&mut self, id: Id<L>) -> bool {
         self.edit().subscribe(id.into(), &HandlerSpec::of::<L, M>())
@@ -168,6 +179,11 @@ on_messenger_and_context! {
     /// messenger.register(Score(7), ());
     /// assert_eq!(messenger.first::<Score>().map(|score| score.0), Some(7));
     /// ```
+    /// ```
+    /// // The running listener is `self`, so this finds another.
+    /// let health = cx.first::<Orc>().map(|other| other.health);
+    /// assert_eq!(health, Some(10));
+    /// ```
     #[must_use]
     pub fn first<L: 'static>(&self) -> Option<&L> {
         self.iter().next().map(|(_, listener)| listener)
@@ -214,6 +230,11 @@ on_messenger_and_context! {
     /// assert!(messenger.remove(orc));
     /// assert!(messenger.timer(stab).is_none());
     /// ```
+    /// ```
+    /// cx.broadcast(Hit(20));
+    /// cx.remove(cx.id());
+    /// assert!(!cx.contains(cx.id()));
+    /// ```
     #[track_caller]
     pub fn remove(&mut self, id: impl Into<ListenerId>) -> bool {
         let existed = self.edit().remove(id.into());
@@ -232,6 +253,11 @@ on_messenger_and_context! {
     /// let guard = messenger.guard(orc);
     /// drop(guard);
     /// assert_eq!(messenger.broadcast(Hit(3)).heard, 0);
+    /// ```
+    /// ```
+    /// // Kept in a field, it removes the summoned orc when its summoner is dropped.
+    /// let summoned = cx.register(Orc { health: 5 }, All);
+    /// let leash = cx.guard(summoned);
     /// ```
     pub fn guard(&self, id: impl Into<ListenerId>) -> Guard {
         Guard { id: id.into(), signals: Rc::downgrade(self.kernel.signals()) }

@@ -30,16 +30,18 @@ pub use ownership::Group;
 /// Gives both [`Messenger`] and [`Context`](crate::Context) the same methods, under a heading.
 ///
 /// They are real methods of each, and not reached through `Deref`, so that `cx.remove(cx.id())` compiles. Each has a
-/// field `kernel`, and its own `edit`, `address`, `done` and `GONE`.
+/// field `kernel`, and its own `edit`, `address`, `done` and `GONE`. A method has two examples or none: the first
+/// for `Messenger`, and the second for `Context`.
 macro_rules! on_messenger_and_context {
     ($heading:literal $($methods:item)*) => {
         #[doc = concat!("# ", $heading)]
+        #[cfg_attr(any(doc, doctest), messenger_derive::own_examples)]
         impl $crate::api::Messenger {
             $($methods)*
         }
 
         #[doc = concat!("# ", $heading)]
-        #[cfg_attr(any(doc, doctest), messenger_derive::without_examples)]
+        #[cfg_attr(any(doc, doctest), messenger_derive::own_examples)]
         impl $crate::kernel::Context<'_> {
             $($methods)*
         }

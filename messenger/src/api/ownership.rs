@@ -33,6 +33,13 @@ on_messenger_and_context! {
     /// messenger.remove(orc);
     /// assert!(!messenger.contains(sword));
     /// ```
+    /// ```
+    /// let wave = cx.group();
+    /// for _ in 0..3 {
+    ///     cx.register_in(wave, Orc { health: 5 }, All);
+    /// }
+    /// cx.send_to(wave, Hit(1));
+    /// ```
     #[track_caller]
     pub fn group(&mut self) -> Id<Group> {
         self.register(Group, ())
@@ -87,13 +94,13 @@ on_messenger_and_context! {
 
     /// A listener's direct parts, oldest first. Wires, taps and tasks are not among them.
     pub fn parts<I: Into<ListenerId>>(&self, owner: I) -> impl Iterator<Item = ListenerId> + use<I> {
-        self.kernel.nodes().live(owner.into()).map(|owner| self.kernel.parts(owner)).unwrap_or_default().into_iter()
+        self.kernel.nodes().find(owner.into(), Self::GONE).map(|owner| self.kernel.parts(owner)).unwrap_or_default().into_iter()
     }
 
     /// The first registered among the direct parts of `owner` that are of type `L`.
     #[must_use]
     pub fn part<L: 'static>(&self, owner: impl Into<ListenerId>) -> Option<Id<L>> {
-        self.kernel.part_of_kind(self.kernel.nodes().live(owner.into())?, Kind::of(TypeId::of::<L>())).map(Id::new)
+        self.kernel.part_of_kind(self.kernel.nodes().find(owner.into(), Self::GONE)?, Kind::of(TypeId::of::<L>())).map(Id::new)
     }
 
     /// Switches a listener on or off. Off, it and all that it owns hear nothing; their timers and sleeps go on.
@@ -123,6 +130,10 @@ on_messenger_and_context! {
     /// messenger.set_key(sword, "sword")?;
     /// assert_eq!(messenger.find("orc-17/sword"), Some(sword.into()));
     /// # Ok::<(), messenger::KeyError>(())
+    /// ```
+    /// ```
+    /// cx.set_key(target, "chief").unwrap();
+    /// assert_eq!(cx.find("chief"), Some(target.into()));
     /// ```
     ///
     /// # Errors

@@ -31,6 +31,11 @@ on_messenger_and_context! {
     /// messenger.process();
     /// assert_eq!(messenger[orc].health, 7);
     /// ```
+    /// ```
+    /// // It is delivered in the next `process`, with the running listener as its sender.
+    /// cx.enqueue(Hit(3));
+    /// assert_eq!(cx.queued(), 1);
+    /// ```
     #[inline]
     #[track_caller]
     pub fn enqueue<M: Message>(&mut self, message: M) {
@@ -124,6 +129,10 @@ on_messenger_and_context! {
     /// messenger.broadcast(Level(2));
     /// assert_eq!(messenger.latest::<Level>().map(|level| level.0), Some(2));
     /// ```
+    /// ```
+    /// let is_wet = cx.latest::<Weather>().is_some_and(|weather| weather.is_wet);
+    /// cx.send_to(target, Hit(if is_wet { 1 } else { 4 }));
+    /// ```
     #[must_use]
     pub fn latest<M: Message>(&self) -> Option<&M> {
         self.kernel.sticky().get(route_of::<M>())?.value.downcast_ref()
@@ -145,6 +154,11 @@ on_messenger_and_context! {
     /// let remote = messenger.remote();
     /// std::thread::spawn(move || remote.enqueue(Hit(3)).is_ok()).join().unwrap();
     /// assert_eq!(messenger.process().delivered, 1);
+    /// ```
+    /// ```
+    /// let remote = cx.remote();
+    /// let worker = std::thread::spawn(move || remote.enqueue(Hit(3)));
+    /// # worker.join().unwrap().unwrap();
     /// ```
     #[must_use]
     pub fn remote(&mut self) -> Remote {

@@ -23,6 +23,11 @@ on_messenger_and_context! {
     /// assert_eq!(messenger.timer(stab).unwrap().remaining, Duration::from_secs(2));
     /// assert_eq!(messenger.cancel(Timers::of(orc).kind::<Stab>()), 1);
     /// ```
+    /// ```
+    /// // The running listener owns it, so it ends with that.
+    /// let stab = cx.schedule(Hit(3), Timer::after(Duration::from_secs(2)).to(target));
+    /// assert_eq!(cx.timer(stab).unwrap().remaining, Duration::from_secs(2));
+    /// ```
     ///
     /// # Panics
     ///
@@ -44,6 +49,10 @@ on_messenger_and_context! {
     /// messenger.schedule(Hit(3), Timer::every(Duration::from_secs(1)).owner(orc).key("stab"));
     /// assert_eq!(messenger.cancel(Timers::of(orc).key("stab")), 1);
     /// ```
+    /// ```
+    /// cx.schedule(Hit(3), Timer::every(Duration::from_secs(1)).to(target).key("stab"));
+    /// assert_eq!(cx.cancel(Timers::of(cx.id()).key("stab")), 1);
+    /// ```
     #[inline]
     pub fn cancel(&mut self, timers: impl Into<Timers>) -> usize {
         let cancelled = self.edit().cancel(&timers.into());
@@ -64,6 +73,10 @@ on_messenger_and_context! {
     /// messenger.advance(Duration::from_secs(60));
     /// messenger.resume(fuse);
     /// assert_eq!(messenger.next_due(), Some(Duration::from_secs(2)));
+    /// ```
+    /// ```
+    /// cx.schedule(Hit(3), Timer::every(Duration::from_secs(1)).to(target));
+    /// assert_eq!(cx.pause(Timers::of(cx.id())), 1);
     /// ```
     pub fn pause(&mut self, timers: impl Into<Timers>) -> usize {
         self.edit().set_paused(&timers.into(), true)

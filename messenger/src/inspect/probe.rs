@@ -6,7 +6,6 @@ use std::rc::{Rc, Weak};
 
 use crate::api::Messenger;
 use crate::kernel::{Event, Kernel, Monitor};
-use crate::model::address::Marks;
 use crate::model::index::RouteId;
 use crate::model::message::{AnyMessage, Message, route_of};
 use crate::model::origin::Via;
@@ -92,9 +91,9 @@ impl<M: Message + Clone> Monitor for Collector<M> {
     fn see(&self, kernel: &Kernel, event: Event<'_>) {
         if let Event::Began { message, via, .. } = event
             && via != Via::Replay
-            && !kernel.frame().address().marks.contains(Marks::NOT_TO_TRANSIENT)
             && let Some(message) = message.downcast_ref::<M>()
             && let Some(collected) = self.0.upgrade()
+            && kernel.shows_to_probe(message)
         {
             let clone = message.clone();
             collected.borrow_mut().push(clone);

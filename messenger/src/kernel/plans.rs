@@ -43,6 +43,11 @@ impl Plans {
     }
 
     #[inline]
+    pub(super) fn has_no_taps_or_joiners(&self, route: RouteId) -> bool {
+        self.0.peek(route).is_some_and(|plan| plan.taps.as_ref().is_some_and(Vec::is_empty) && plan.joining.is_empty())
+    }
+
+    #[inline]
     pub(super) fn joining(&self, route: RouteId) -> &[(ListenerId, BindingId)] {
         self.0.peek(route).map_or(&[], |plan| &plan.joining)
     }
@@ -58,10 +63,12 @@ impl Plans {
         *count = count.wrapping_add_signed(change);
     }
 
-    pub(super) fn count_wire(&mut self, route: RouteId, is_sourced: bool, change: i32) {
+    /// Says whether it is the first of its sort, or was the last.
+    pub(super) fn count_wire(&mut self, route: RouteId, is_sourced: bool, change: i32) -> bool {
         let plan = self.0.entry(route);
         let count = if is_sourced { &mut plan.sourced } else { &mut plan.unsourced };
-        *count = count.wrapping_add_signed(change);
+        let before = std::mem::replace(count, count.wrapping_add_signed(change));
+        before == 0 || *count == 0
     }
 
     pub(super) fn set_taps(&mut self, route: RouteId, taps: Option<Vec<Slot>>) {

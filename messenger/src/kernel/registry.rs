@@ -109,7 +109,7 @@ impl<H> Registry<H> {
         &self.kinds[kind].listener
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn knows_route(&self, route: RouteId) -> bool {
         self.routes.find(route).is_some()
     }
@@ -198,9 +198,10 @@ impl<H> Registry<H> {
         kind.by_route.set(message.route, Some(id));
         if message.info.options.by_type {
             let alike = &mut self.routes[message.route].bindings;
-            alike.push(id);
             let name = |id: &BindingId| self.bindings[id.position()].spec.listener_name;
-            alike.sort_by_cached_key(|id| (short_type_name(name(id)), name(id)));
+            let key = |id: &BindingId| (short_type_name(name(id)), name(id));
+            let own = key(&id);
+            alike.insert(alike.partition_point(|other| key(other) <= own), id);
             alike.iter().zip(0..).for_each(|(id, order)| self.bindings[id.position()].type_order = order);
         }
         message.info.options.by_type

@@ -7,6 +7,8 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::time::Duration;
 
+use rustc_hash::FxHashSet;
+
 use super::dispatch::Turn;
 use super::host::{Extensions, Hooks, Inboxes, Watch};
 use super::image::StructureCache;
@@ -119,6 +121,8 @@ pub(super) struct Host {
     pub(super) supervisors: Vec<Rc<dyn Supervisor>>,
     pub(super) inboxes: Inboxes<dyn Inbox>,
     pub(super) loans: Loans,
+    /// The clocks that were asked for from outside the game, where their ids may be held through a load.
+    pub(super) clock_names: FxHashSet<Rc<str>>,
     pub(super) extensions: Extensions,
 }
 
@@ -298,6 +302,16 @@ pub(crate) trait Supervisor {
     /// The marks that keep the current message from transient things, or from all others.
     fn screen(&self, kernel: &Kernel, message: &dyn AnyMessage, via: Via) -> Marks;
 
+    /// Whether something transient is to have its turn with the current message. A probe has no slot.
+    fn shows(&self, _: &Kernel, _recipient: Option<Slot>, _: &dyn AnyMessage) -> bool {
+        true
+    }
+
+    /// Whether the `stop` that something transient has just called is to stand.
+    fn admits_stop(&self, _: &Kernel, _: &dyn AnyMessage) -> bool {
+        true
+    }
+
     /// The marks to add to a message that is about to be queued, or `None` to drop it.
     fn queueing(&self, kernel: &mut Kernel, address: Address, message: &dyn AnyMessage) -> Option<Marks>;
 
@@ -331,6 +345,7 @@ pub(crate) enum Step {
     /// Something outside the game is about to change what is saved.
     Meddling,
     Made(Slot),
+    Scheduled(TimerSlot),
     Firing(TimerSlot),
     Stepping(Slot),
     /// Something transient has heard the current message.

@@ -8,7 +8,7 @@ bitflags::bitflags! {
     pub(crate) struct Marks: u16 {
         /// Its target was gone when it was sent.
         const UNDELIVERABLE = 1;
-        /// It was sent for a listener that had already ended, so the wires that wait for that one's last words miss it.
+        /// It was sent for a listener that was already gone, so the wires that wait for that one's last words miss it.
         const POSTHUMOUS = 1 << 1;
         const ONLY = 1 << 2;
         const UPWARD = 1 << 3;
@@ -40,6 +40,15 @@ bitflags::bitflags! {
         /// The game queued it in a frame that may be played again.
         const PLAYED = 1 << 15;
     }
+}
+
+impl Marks {
+    /// Those that only the careful walk heeds.
+    pub(crate) const UNUSUAL: Self = Self::UNDELIVERABLE
+        .union(Self::UPWARD)
+        .union(Self::REPLAYED)
+        .union(Self::TO_TRANSIENT)
+        .union(Self::NOT_TO_TRANSIENT);
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -17,6 +17,7 @@ pub(crate) enum Loss {
     OwnerEnded,
     KeyReused,
     ListenerEnded,
+    ParentEnded,
     OutcomeForgotten,
     WireReentered,
 }
@@ -35,6 +36,10 @@ impl Loss {
             Self::ListenerEnded => {
                 "the task ended with the listener that spawned it, in the same call. Let a listener that stays spawn it, \
                  or remove this one at the task's end"
+            }
+            Self::ParentEnded => {
+                "the child task never ran, since its parent returned at once. `join` it first, or spawn it through \
+                 `task.run` to let it live on"
             }
             Self::OutcomeForgotten => {
                 "`join` gave `false`, since it is no longer known how that task ended. Call `join` before thousands of \

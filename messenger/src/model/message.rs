@@ -203,6 +203,15 @@ pub(crate) fn route_of<M: Message>() -> RouteId {
     }
 }
 
+/// As [`route_of`], but gives `None` rather than assign one.
+#[inline(always)]
+pub(crate) fn known_route_of<M: Message>() -> Option<RouteId> {
+    if M::__OPTIONS.generic {
+        return Some(RouteId::of(TypeId::of::<M>()));
+    }
+    NonZeroU16::new(M::__info().cache.route.load(Ordering::Relaxed)).map(RouteId)
+}
+
 /// A message type as a value, for code that is not generic.
 #[derive(Clone, Copy, Debug)]
 pub struct MessageType {

@@ -3,7 +3,7 @@
 /// Drops the module paths from a type's name: `game::Pool<game::orc::Orc>` becomes `Pool<Orc>`.
 pub(crate) fn short_type_name(name: &str) -> String {
     name.split_inclusive(['<', '>', '(', ')', '[', ']', ',', ';', ' ', '&'])
-        .filter_map(|path| path.rsplit("::").next())
+        .filter_map(|path| path.rsplit(':').next())
         .collect()
 }
 

@@ -42,11 +42,16 @@ impl<L: Storable> Column for Typed<L> {
     }
 
     fn refill(&mut self, kernel: &Kernel, ids: Rc<[ListenerId]>) {
-        let value = |&id| kernel.nodes().any(id).and_then(|slot| kernel.value::<L>(slot)).expect("the image names it");
         self.values.truncate(ids.len());
-        let (reused, rest) = ids.split_at(self.values.len());
-        self.values.iter_mut().zip(reused).for_each(|(old, id)| old.clone_from(value(id)));
-        self.values.extend(rest.iter().map(|id| value(id).clone()));
+        self.values.reserve_exact(ids.len() - self.values.len());
+        let mut done = 0;
+        kernel.each_value::<L>(&ids, |values| {
+            // An old value may have buffers to give.
+            let (over_old, new) = values.split_at(values.len().min(self.values.len() - done));
+            self.values[done..][..over_old.len()].clone_from_slice(over_old);
+            self.values.extend_from_slice(new);
+            done += values.len();
+        });
         self.ids = ids;
     }
 

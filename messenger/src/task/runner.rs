@@ -13,7 +13,8 @@ use std::task::{self, Waker};
 use super::hub::Hub;
 use super::slot::{AnySlot, Poller, Source, WaitSlot};
 use super::waker::TaskWaker;
-use crate::defer::finally;
+use crate::collections::cold;
+use crate::defer::{finally, on_panic};
 use crate::kernel::{Kernel, Outcome, TaskBody};
 use crate::model::id::ListenerId;
 use crate::model::index::{RouteId, WaitNumber};
@@ -145,14 +146,16 @@ impl Runner {
     #[inline]
     fn remove(&self, number: WaitNumber) -> Option<Begun> {
         let mut begun = self.begun.borrow_mut();
-        let position = begun.iter().position(|it| it.number == number)?;
-        if position == 0 { begun.pop_front() } else { begun.remove(position) }
+        match position_of(&begun, number)? {
+            0 => begun.pop_front(),
+            position => begun.remove(position),
+        }
     }
 
     /// Calls off a wait that has been dropped, and keeps its slot for another.
     #[inline]
     pub(super) fn end_wait(&self, number: WaitNumber, slot: Rc<dyn AnySlot>) {
-        let is_begun = self.begun.borrow().iter().any(|it| Rc::ptr_eq(&it.slot, &slot));
+        let is_begun = Rc::strong_count(&slot) > 1 && self.begun.borrow().iter().any(|it| Rc::ptr_eq(&it.slot, &slot));
         if is_begun && self.remove(number).is_some() && !self.is_detached.get() {
             let id = self.id();
             self.hub
@@ -245,6 +248,12 @@ impl Runner {
     }
 }
 
+/// It is nearly always the oldest.
+#[inline]
+fn position_of(begun: &VecDeque<Begun>, number: WaitNumber) -> Option<usize> {
+    if begun.front()?.number == number { Some(0) } else { cold(|| begun.iter().position(|it| it.number == number)) }
+}
+
 #[inline]
 fn wake((task, combinator): Poller, kernel: Option<&mut Kernel>, cause: Option<Serial>) {
     match (task, combinator) {
@@ -264,15 +273,13 @@ impl TaskBody for Runner {
         let is_woken_from_outside = self.waker.rearm();
         self.journal.iter().for_each(|journal| journal.polling());
         // A task that panics ends.
-        let mut step = (&mut *kernel, true);
-        let mut guard = finally(&mut step, |(kernel, has_panicked)| {
-            if let Some(slot) = kernel.nodes().live(self.id()).filter(|_| *has_panicked) {
-                kernel.end(slot, None);
-            }
-        });
-        let is_done = self.hub.open(guard.0, || self.poll(body));
-        guard.1 = false;
-        drop(guard);
+        let is_done = on_panic(
+            kernel,
+            |kernel| self.hub.open(kernel, || self.poll(body)),
+            |kernel| {
+                kernel.nodes().live(self.id()).into_iter().for_each(|slot| kernel.end(slot, None));
+            },
+        );
         drop(future);
         if is_done {
             return kernel.complete_task(self.id());
@@ -295,7 +302,9 @@ impl TaskBody for Runner {
     }
 
     fn offer(&self, wait: WaitNumber, message: &dyn AnyMessage) -> bool {
-        let slot = self.begun.borrow().iter().find(|it| it.number == wait).map(|it| Rc::clone(&it.slot));
+        let begun = self.begun.borrow();
+        let slot = position_of(&begun, wait).map(|position| Rc::clone(&begun[position].slot));
+        drop(begun);
         slot.is_some_and(|slot| slot.offer(message))
     }
 

@@ -35,6 +35,10 @@ on_messenger_and_context! {
     /// messenger.broadcast(Hit(3));
     /// assert_eq!(messenger[orc].health, 4);
     /// ```
+    /// ```
+    /// // The running listener owns the wire, so it ends with that.
+    /// cx.connect(Wire::on::<Hit>().from(target).map(|hit| Hit(hit.0 / 2)).to(cx.me::<Orc>()));
+    /// ```
     pub fn connect(&mut self, wire: impl IntoWire) -> ListenerId {
         wire.into_wire().connect(self.edit())
     }
@@ -49,6 +53,10 @@ on_messenger_and_context! {
     /// # let mut messenger = Messenger::new();
     /// messenger.tap(All, |message, cx| println!("{} from {:?}", message.name(), cx.sender()));
     /// assert_eq!(messenger.broadcast(Hit(3)).heard, 0);
+    /// ```
+    /// ```
+    /// let tap = cx.tap(All, |message, _| println!("{}", message.name()));
+    /// assert_eq!(cx.owner(tap), Some(cx.id()));
     /// ```
     pub fn tap(
         &mut self,
@@ -74,6 +82,9 @@ on_messenger_and_context! {
     ///     println!("{} to {:?}, heard by {}", message.name(), cx.target(), delivery.heard);
     /// });
     /// messenger.send_to(orc, Hit(3));
+    /// ```
+    /// ```
+    /// cx.observe(All, |message, delivery, _| println!("{} heard {}", delivery.heard, message.name()));
     /// ```
     pub fn observe(
         &mut self,

@@ -67,6 +67,12 @@ on_messenger_and_context! {
     /// assert_eq!(messenger[health].0, 4);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
+    /// ```
+    /// # let text = "";
+    /// // The wires last as long as the running listener.
+    /// let rules = cx.load_wiring(text).unwrap();
+    /// cx.set_owner(rules, cx.id()).unwrap();
+    /// ```
     ///
     /// # Errors
     ///

@@ -20,7 +20,6 @@ use crate::model::origin::CallSite;
 use crate::model::payload::AnyPayload;
 
 /// What the `recipe` of a file's wire holds.
-#[cfg_attr(not(test), allow(dead_code, reason = "for whole games"))]
 pub(crate) struct FileWire {
     /// All the wires of a file share it.
     pub(crate) text: Rc<str>,
@@ -34,7 +33,6 @@ pub(crate) struct FileWire {
 pub(crate) type Code = (MessageType, Rc<dyn WireBody>);
 
 /// The code of all the wires of a file, by position. No path is looked up.
-#[cfg_attr(not(test), allow(dead_code, reason = "for whole games"))]
 pub(crate) fn rebuild(text: &str) -> Result<Vec<Code>, WiringError> {
     let file = File::read(File::content(text)?);
     file.mistakes.clone().verdict(&file.text).map(|()| code_of(&file))

@@ -103,7 +103,7 @@ impl Trails {
         self.catch_up(kernel);
         let (trail, call) = (kernel.frame().trail(), kernel.frame().call_number());
         let last = self.link(trail);
-        let previous = last.map_or(Trail::default(), |last| if last.is_repeat { last.previous } else { trail });
+        let previous = last.map_or(Trail::NONE, |last| if last.is_repeat { last.previous } else { trail });
         let repeated =
             iter::successors(self.link(previous), |it| self.link(it.previous)).find(|it| it.hop.on == hop.on);
         let key = match (last.filter(|last| last.is_looping), repeated) {

@@ -183,6 +183,7 @@ impl Shared {
             Fault::Lost { listener, message, cure, .. } => {
                 let signs = [
                     ("timer ended", Loss::Timer),
+                    ("child task", Loss::Child),
                     ("key", Loss::Key),
                     ("`join`", Loss::Outcome),
                     ("task ended", Loss::Task),

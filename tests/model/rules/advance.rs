@@ -28,6 +28,7 @@ impl Model {
                 let clock = &mut self.clocks[number];
                 let offered = take(&mut clock.offered);
                 let gained = clock.gain(offered);
+                let gained = clock.sit_out(gained);
                 if !clock.is_stopped() {
                     (clock.owed, clock.ran_in) = (clock.owed + gained, self.advances);
                     self.run_clock(number)?;
@@ -75,8 +76,13 @@ impl Model {
             self.count_if(self.timers[timer].clock != clock, Occasion::NestedClockFired);
             self.fire(timer, self.time_ahead(self.timers[timer].clock, clock))?;
             if self.clocks[clock].is_stopped() && !was_stopped {
-                self.clocks[clock].owed = 0;
-                return Ok(());
+                let owed = take(&mut self.clocks[clock].owed);
+                if self.parent(clock).is_none() {
+                    self.clocks[clock].owed = self.clocks[clock].sit_out(owed);
+                }
+                if self.clocks[clock].is_stopped() {
+                    return Ok(());
+                }
             }
         }
         let rest = take(&mut self.clocks[clock].owed);

@@ -103,7 +103,7 @@ impl Model {
             let is_cut_off = |it| frame.delivery.stopped && letter.origin != Origin::Replay && !self.is_observer(it);
             let stays = |recipient: &Recipient| match *recipient {
                 Recipient::Listener(it) => self.hears(it, &letter) || is_cut_off(it),
-                Recipient::Wait(wait) => self.is_listening(wait),
+                Recipient::Wait(wait) => self.has_running_task(wait),
             };
             frame.audience.iter().copied().filter(stays).collect()
         });

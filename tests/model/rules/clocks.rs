@@ -65,6 +65,16 @@ impl Clock {
         total / BILLION
     }
 
+    /// A `pause_for` that begins in the middle of a frame uses up some of what the frame has given. Gives the rest.
+    pub fn sit_out(&mut self, gained: Nanos) -> Nanos {
+        let convert = |time: Nanos, by: u64, over: u64| (u128::from(time) * u128::from(by) / u128::from(over)) as Nanos;
+        let pause = self.pause_left;
+        if self.speed > 0 {
+            self.pause_left = pause.saturating_sub(convert(gained, BILLION, self.speed));
+        }
+        if self.is_stopped() { 0 } else { gained - convert(pause, self.speed, BILLION) }
+    }
+
     /// The least of its parent's time in which it runs for `span`.
     pub fn wait_for(&self, span: Nanos) -> Option<Nanos> {
         match (span, self.speed) {

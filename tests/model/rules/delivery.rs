@@ -116,7 +116,7 @@ impl Model {
     }
 
     fn go_round(&mut self) -> Unwinds {
-        let letter = self.letter_in_hand();
+        let (letter, first_new_wait) = (self.letter_in_hand(), self.waits.len());
         let willing: Vec<_> = (0..self.listeners.len()).map(|it| self.accepts_sender(it, &letter)).collect();
         while let Some(recipient) = self.frame.audience.pop_front() {
             let (letter, stopped) = (self.letter_in_hand(), self.frame.delivery.stopped);
@@ -129,7 +129,7 @@ impl Model {
                         if letter.origin == Origin::Replay { self.accepts_sender(it, &letter) } else { willing[it] };
                     (!stopped || self.is_observer(it)) && accepts && self.give_to(it)?
                 }
-                Recipient::Wait(wait) => !stopped && self.offer(wait, letter.body),
+                Recipient::Wait(wait) => !stopped && self.offer_or_pass_on(wait, first_new_wait, &letter),
             };
             self.frame.delivery.heard += usize::from(heard);
             self.thin_audiences();

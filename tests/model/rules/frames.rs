@@ -1,10 +1,11 @@
 //! What belongs to one message on its way, and messages that are delivered inside a handler.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 
 use super::audience::Recipient;
 use super::clocks::Nanos;
 use super::delivery::{FollowUp, Letter, Origin};
+use super::listeners::Life;
 use super::occasions::Occasion;
 use super::{Model, Unwinds};
 use crate::cast::Body;
@@ -23,6 +24,8 @@ pub struct Frame {
     pub delivery: Delivery,
     pub follow_ups: VecDeque<FollowUp>,
     pub woken: VecDeque<usize>,
+    /// While a task runs: all that it does for one listener between two waits is one call.
+    pub task_calls: Option<BTreeMap<Option<Number>, CallNumber>>,
 }
 
 /// For whom code runs, and on what occasion.
@@ -59,7 +62,8 @@ impl Model {
             None => (None, None, self.clocks[0].now, 1),
         };
         self.calls += 1;
-        let (call, posthumous) = (self.calls, !self.all_exist([acting]));
+        let call = self.frame.task_calls.as_mut().map_or(self.calls, |it| *it.entry(acting).or_insert(self.calls));
+        let posthumous = acting.is_some_and(|it| self.listeners[it].life == Life::Gone);
         self.frame.moment = Some(Moment { call, acting, borrowed, posthumous, sender, target, sent_at, periods });
         let result = code(self);
         self.frame.moment = None;

@@ -15,7 +15,11 @@ pub struct Lost {
 
 impl Model {
     pub fn lose(&mut self, loss: Loss, message: &'static str, target: Option<Number>) {
-        self.losses.push(Lost { fault: Entry::Lost { listener: self.acting().unwrap_or(0), message, loss }, target });
+        self.lose_for(self.acting(), loss, message, target);
+    }
+
+    pub fn lose_for(&mut self, listener: Option<Number>, loss: Loss, message: &'static str, target: Option<Number>) {
+        self.losses.push(Lost { fault: Entry::Lost { listener: listener.unwrap_or(0), message, loss }, target });
     }
 
     /// The running call is about to remove its own listener.

@@ -96,7 +96,15 @@ impl Model {
         let letter = self.broadcast_of(kind, Body { serial: orc as u32, value: 0 });
         if self.frames().any(|frame| frame.moment.is_some()) {
             self.count(&Occasion::LifecycleAsFollowUp);
-            self.follow_up(FollowUp::Letter(letter, None));
+            let is_its_added = |it: &FollowUp| matches!(it, FollowUp::Letter(it, _) if it.kind == Kind::Added && it.body == letter.body);
+            match self.outer.iter().position(|frame| frame.follow_ups.iter().any(is_its_added)) {
+                // It never overtakes that.
+                Some(outer) if self.count_step() => {
+                    self.outer[outer].follow_ups.push_back(FollowUp::Letter(letter, None))
+                }
+                Some(_) => {}
+                None => self.follow_up(FollowUp::Letter(letter, None)),
+            }
         } else {
             self.count(&Occasion::LifecycleFromLoop);
             self.notices.push(letter);

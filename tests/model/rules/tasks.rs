@@ -91,7 +91,11 @@ impl Model {
         self.outer.iter_mut().chain([&mut self.frame]).for_each(|frame| frame.woken.retain(|&woken| woken != task));
     }
 
-    fn finish(&mut self, task: usize) {
+    /// Those of its children that were born after `births` have never run.
+    fn finish(&mut self, task: usize, births: usize) {
+        for _ in 0..self.tasks.iter().filter(|it| it.running && it.parent == Some(task) && it.born > births).count() {
+            self.lose_for(self.tasks[task].listener, Loss::Child, "task", None);
+        }
         self.tasks[task].finished = true;
         self.tell_joiners_of(task, true);
         self.abort(task);
@@ -133,7 +137,9 @@ impl Model {
 
     /// Runs a task until it waits or ends. One that panics ends.
     pub fn run_task(&mut self, task: usize) -> Unwinds {
+        self.frame.task_calls = Some(Default::default());
         let result = self.follow_plan(task);
+        self.frame.task_calls = None;
         if result.is_err() {
             self.abort(task);
         }
@@ -142,6 +148,7 @@ impl Model {
 
     fn follow_plan(&mut self, task: usize) -> Unwinds {
         let (interpreter, listener) = (Rc::clone(&self.interpreter), self.tasks[task].listener);
+        let births = self.births;
         if self.tasks[task].running && take(&mut self.tasks[task].yielded) {
             interpreter.note(Entry::Resumed(task, Outcome::Yielded));
         }
@@ -150,7 +157,7 @@ impl Model {
             self.tasks[task].steps_begun += 1;
             step.inspect(|&step| self.count(step));
             match step {
-                None => self.finish(task),
+                None => self.finish(task, births),
                 Some(&TaskStep::Run(script)) => self.task_acts(task, None, script)?,
                 Some(&TaskStep::With(who, script)) => {
                     let actor = if let (Who::Me, Some(me)) = (who, listener) { me } else { self.pick(who) };

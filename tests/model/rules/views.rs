@@ -29,6 +29,9 @@ impl Model {
         let is_part = |it: Number| {
             self.listeners[it].owner == Some(number) && matches!(self.listeners[it].role, Role::Actor(..) | Role::Group)
         };
+        // The parts of one that has just been removed can still be found.
+        let is_alike = |it: Number| is_there && self.listeners[it].life == listener.life;
+        let parts: Vec<_> = (0..self.listeners.len()).filter(|&it| is_part(it) && is_alike(it)).collect();
         Answer::Listener(ListenerView {
             exists: self.exists(number),
             enabled: self.is_enabled(number),
@@ -36,8 +39,8 @@ impl Model {
             writable: is_in_reach && self.exists(number),
             owner: listener.owner.filter(|_| is_there),
             owning_orc: self.lineage(number).skip(1).find(|&it| is_there && self.is_orc(it)),
-            parts: self.living().filter(|&it| self.exists(number) && is_part(it)).collect(),
-            first_orc: self.orcs().find(|&orc| self.listeners[orc].owner == Some(number)),
+            first_orc: parts.iter().copied().find(|&it| self.is_orc(it)),
+            parts,
             path: self.path(number),
             found: self.path(number).and_then(|path| self.find(&path)),
         })

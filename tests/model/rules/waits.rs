@@ -96,8 +96,24 @@ impl Model {
     }
 
     pub fn is_listening(&self, wait: usize) -> bool {
-        let wait = &self.waits[wait];
-        wait.cause.is_some() && self.tasks[wait.task].listener.is_none_or(|listener| self.is_enabled(listener))
+        self.waits[wait].cause.is_some() && self.has_running_task(wait)
+    }
+
+    pub fn has_running_task(&self, wait: usize) -> bool {
+        let task = &self.tasks[self.waits[wait].task];
+        task.running && task.listener.is_none_or(|listener| self.is_enabled(listener))
+    }
+
+    /// If a nested message has ended the wait, the first taker among its task's waits from `first_new` on stands in.
+    pub fn offer_or_pass_on(&mut self, wait: usize, first_new: usize, letter: &Letter) -> bool {
+        if self.waits[wait].cause.is_some() {
+            return self.offer(wait, letter.body);
+        }
+        (first_new..self.waits.len()).any(|new| {
+            self.waits[new].task == self.waits[wait].task
+                && matches!(self.waits[new].cause, Some(Cause::Next { kind, .. }) if kind == letter.kind)
+                && self.offer(new, letter.body)
+        })
     }
 
     pub fn is_awaited(&self, awaited: Kind) -> bool {
@@ -109,7 +125,7 @@ impl Model {
     }
 
     /// Says whether the task took the message.
-    pub fn offer(&mut self, wait: usize, body: Body) -> bool {
+    fn offer(&mut self, wait: usize, body: Body) -> bool {
         let is_filtered = matches!(self.waits[wait].cause, Some(Cause::Next { filtered: true, .. }));
         let takes = !is_filtered || self.interpreter.filter(body);
         if takes {

@@ -30,6 +30,9 @@ on_messenger_and_context! {
     /// assert!(explanation.hearers.is_empty());
     /// assert!(explanation.to_string().contains("not listening to `Combat`"));
     /// ```
+    /// ```
+    /// println!("{}", cx.explain::<Hit>());
+    /// ```
     #[must_use]
     pub fn explain<M: Message>(&self) -> Explanation {
         survey::explain(&self.kernel, MessageType::of::<M>())

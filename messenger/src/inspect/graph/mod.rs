@@ -31,6 +31,9 @@ on_messenger_and_context! {
     /// }
     /// assert!(messenger.graph().to_dot().contains("Orc ×1000"));
     /// ```
+    /// ```
+    /// println!("{}", cx.graph().to_dot());
+    /// ```
     #[must_use]
     pub fn graph(&self) -> Graph {
         draft::draw(&self.kernel)

@@ -4,6 +4,7 @@ use super::spans;
 use crate::defer::finally;
 use crate::kernel::pending::{Actor, Call, Trail};
 use crate::kernel::raw::{self, with_loan, without_loan};
+use crate::kernel::world::Flags;
 use crate::kernel::{Context, Kernel, OuterCall, Step};
 use crate::model::address::{Address, Marks};
 use crate::model::id::ListenerId;
@@ -18,7 +19,7 @@ impl Kernel {
         match self.frame.actor() {
             Actor::Running => self.arena.running(),
             Actor::Proxy(slot) => slot,
-            Actor::Ended(slot) => Some(slot),
+            Actor::Dropped(slot) => Some(slot),
         }
     }
 
@@ -32,11 +33,6 @@ impl Kernel {
     #[inline]
     pub(crate) fn origin(&self, line: Option<CallSite>) -> Option<Origin> {
         self.host.watch.is_recording().then(|| Origin { line, cause: self.frame.serial() })
-    }
-
-    #[inline]
-    pub(super) fn actor_for(&self, slot: Slot, if_live: Actor) -> Actor {
-        if self.world.nodes.has_ended(slot) { Actor::Ended(slot) } else { if_live }
     }
 
     /// Runs `work` as a call of its own.
@@ -54,8 +50,7 @@ impl Kernel {
         work: impl FnOnce(&mut L, &mut Context<'_>) -> R,
     ) -> Option<R> {
         self.changing(|kernel| !kernel.world.nodes.is_transient(slot));
-        let actor = self.actor_for(slot, Actor::Running);
-        self.calling(actor, |kernel| {
+        self.calling(Actor::Running, |kernel| {
             raw::lend(kernel, slot, |listener, kernel| work(listener, &mut Context::new(kernel)))
         })
     }
@@ -63,7 +58,8 @@ impl Kernel {
     /// Runs `work` on behalf of a listener, or of nobody, without borrowing it.
     #[inline]
     pub(crate) fn act_for<R>(&mut self, slot: Option<Slot>, work: impl FnOnce(&mut Context<'_>) -> R) -> R {
-        let actor = slot.map_or(Actor::Proxy(None), |slot| self.actor_for(slot, Actor::Proxy(Some(slot))));
+        let actor =
+            slot.filter(|&it| self.world.nodes.has(it, Flags::DROPPED)).map_or(Actor::Proxy(slot), Actor::Dropped);
         self.calling(actor, |kernel| work(&mut Context::new(kernel)))
     }
 
@@ -78,6 +74,7 @@ impl Kernel {
             Some(Some(slot)) if self.world.nodes.is_transient(slot) => Marks::FROM_TRANSIENT,
             _ => Marks::empty(),
         };
+        self.frame.next_call(Trail::NONE);
         self.for_outsider(marks, |kernel| kernel.with_no_message(None, work))
     }
 

@@ -93,7 +93,8 @@ impl Kernel {
     #[inline]
     fn run_clock(&mut self, clock: ClockSlot) {
         let (id, mut load) = (self.clocks().id(clock), Load::default());
-        let horizon = self.clocks().now(clock) + self.clocks().arrears(clock).1;
+        let horizon_of = |kernel: &Self| kernel.clocks().now(clock) + kernel.clocks().arrears(clock).1;
+        let mut horizon = horizon_of(self);
         loop {
             let Some((moment, timer)) = self.world.time.first_due(clock).filter(|&(moment, _)| moment <= horizon)
             else {
@@ -114,7 +115,10 @@ impl Kernel {
                 return;
             }
             if !was_paused && self.clocks().get(Some(clock)).is_paused() {
-                break;
+                if !self.world.time.sit_out(clock) {
+                    break;
+                }
+                horizon = horizon_of(self);
             }
         }
         self.world.time.forfeit(clock);

@@ -4,6 +4,7 @@ use super::walk::Walk;
 use crate::kernel::Kernel;
 use crate::kernel::pending::{Call, Recipient, Way};
 use crate::kernel::raw::Cursor;
+use crate::kernel::registry::Persistence;
 use crate::kernel::world::{Awaited, Flags, Interest, PartIndex, PartQuery, Role};
 use crate::model::address::Marks;
 use crate::model::id::ListenerId;
@@ -62,12 +63,8 @@ impl Kernel {
         if with_members {
             self.list_members(route, list);
         }
-        if self.plans.has_unsourced_wires(route) {
-            list.extend(
-                self.world.wires.hearing(route, None).filter(is_on).map(|it| self.attached(it, route, Way::Wire)),
-            );
-        }
-        self.push_sender_wires(route, list);
+        self.each_unsourced_wire(route, |wire| list.push(self.attached(wire, route, Way::Wire)));
+        self.each_sender_wire(route, |wire| list.push(self.attached(wire, route, Way::Wire)));
         for wait in self.world.tasks.waits_for(Awaited::Message(route)) {
             list.extend(Some(self.waiter(wait)).filter(|it| is_on(&it.slot)));
         }
@@ -83,23 +80,33 @@ impl Kernel {
     /// Lists the wires that hear a broadcast because of who has sent it.
     #[inline]
     pub(super) fn list_sender_wires(&self, route: RouteId, list: &mut Vec<Recipient>) {
-        self.push_sender_wires(route, list);
+        self.each_sender_wire(route, |wire| list.push(self.attached(wire, route, Way::Wire)));
         sort(list);
     }
 
-    #[inline(always)]
-    fn push_sender_wires(&self, route: RouteId, list: &mut Vec<Recipient>) {
+    #[inline]
+    pub(super) fn each_sender_wire(&self, route: RouteId, mut each: impl FnMut(Slot)) {
         let nodes = &self.world.nodes;
-        let is_on = |&slot: &Slot| !nodes.has(slot, Flags::DISABLED | Flags::UNLISTENED);
         let mut next = self.frame.address().sender.filter(|_| self.plans.has_sourced_wires(route));
         while let Some(source) = next {
             if nodes.has(source, Flags::HAS_WIRES) && self.speaks_for(source) {
-                for wire in self.world.wires.hearing(route, Some(source)).filter(is_on) {
-                    list.push(self.attached(wire, route, Way::Wire));
-                }
+                self.listening_wires(route, Some(source)).for_each(&mut each);
             }
             next = nodes.owner(source);
         }
+    }
+
+    #[inline]
+    pub(super) fn each_unsourced_wire(&self, route: RouteId, each: impl FnMut(Slot)) {
+        if self.plans.has_unsourced_wires(route) {
+            self.listening_wires(route, None).for_each(each);
+        }
+    }
+
+    #[inline]
+    fn listening_wires(&self, route: RouteId, source: Option<Slot>) -> impl Iterator<Item = Slot> {
+        let is_on = |&wire: &Slot| !self.world.nodes.has(wire, Flags::DISABLED | Flags::UNLISTENED);
+        self.world.wires.hearing(route, source).filter(is_on)
     }
 
     /// With those who have joined during an outer message, some of whom may be in the list already.
@@ -230,12 +237,19 @@ impl Kernel {
         match query {
             PartQuery::Hearing(route) => self.may_hear_direct(slot, route),
             PartQuery::AttachedHearing(route) => match nodes.role(slot) {
-                Role::Wire => nodes.owner(slot) == Some(owner) && self.may_hear_direct(slot, route),
+                Role::Wire => self.step_of(slot) == Some(owner) && self.may_hear_direct(slot, route),
                 Role::Task => self.world.tasks.listener(slot) == Some(owner) && self.may_hear_direct(slot, route),
                 _ => false,
             },
             PartQuery::OfKind(kind) => nodes.owner(slot) == Some(owner) && nodes.kind(slot) == kind,
         }
+    }
+
+    /// The listener at whose step a wire hears an upward message. A file's wires look past the group that holds them.
+    fn step_of(&self, wire: Slot) -> Option<Slot> {
+        let owner = self.world.nodes.owner(wire)?;
+        let is_from_file = self.world.wires.body(wire).is_some_and(|body| body.file_line().is_some());
+        self.world.nodes.owner(owner).filter(|_| is_from_file).or(Some(owner))
     }
 
     /// The oldest live part that answers a query.
@@ -274,7 +288,14 @@ impl Kernel {
         {
             return;
         }
-        let descends = |slot| matches!(query, PartQuery::Hearing(_)) || nodes.role(slot) == Role::Task;
+        let is_group = |slot| self.registry.listener_type(nodes.kind(slot)).persistence == Persistence::Group;
+        let descends = |slot| match query {
+            PartQuery::Hearing(_) => true,
+            PartQuery::AttachedHearing(_) => {
+                nodes.role(slot) == Role::Task || nodes.owner(slot) == Some(owner) && is_group(slot)
+            }
+            PartQuery::OfKind(_) => false,
+        };
         let parts = || std::iter::successors(nodes.parts(owner).next(), |&it| nodes.after(it, owner, descends(it)));
         if parts().map(&mut visit).count() > PartIndex::LONG_WALK {
             index.insert(

@@ -1,6 +1,6 @@
 //! Putting messages in the queue, and what each does at its turn.
 
-use std::any::{Any, TypeId};
+use std::any::Any;
 
 use super::walk::Arrival;
 use crate::kernel::Kernel;
@@ -8,61 +8,75 @@ use crate::kernel::raw::Item;
 use crate::model::address::{Address, Marks};
 use crate::model::error::SendError;
 use crate::model::fault::Fault;
-use crate::model::index::RouteId;
+use crate::model::index::Slot;
 use crate::model::message::{AnyMessage, Message, MessageType, Options, route_of};
 use crate::model::origin::{CallSite, Origin};
 use crate::model::time::Nanos;
 
-struct Queued<M>(M);
+/// A broadcast from nobody that cannot expire. It needs no address, and has retained no slot.
+struct Bare<M>(M);
 
-impl<M: Message> Item<Kernel, Nanos> for Queued<M> {
-    #[inline]
-    fn key() -> RouteId {
-        route_of::<M>()
+impl<M: Message> Item<Kernel> for Bare<M> {
+    #[inline(always)]
+    fn arrive(self, kernel: &mut Kernel) {
+        kernel.publish_queued();
+        kernel.deliver_owned(self.address(), kernel.world.queue.last_sent_at(), self.0, || Arrival::Queue);
     }
 
     #[inline(always)]
-    fn arrive(self, kernel: &mut Kernel, address: Address, sent_at: Nanos) {
-        match address {
-            // It has retained nobody, and cannot have expired.
-            Address { sender: None, target: None, route, marks }
-                if const { M::__OPTIONS.max_age.is_none() } && marks.bits() == 0 =>
-            {
-                kernel.publish_queued();
-                kernel.deliver_owned(Address { route, ..Address::OPEN }, sent_at, self.0, || Arrival::Queue);
-            }
-            _ => kernel.deliver_queued(address, sent_at, self.0),
-        }
+    fn address(&self) -> Address {
+        Address { route: Some(route_of::<M>()), ..Address::OPEN }
     }
 
     fn message(&self) -> Option<&dyn AnyMessage> {
         Some(&self.0)
     }
-
-    fn message_mut(&mut self) -> Option<&mut dyn AnyMessage> {
-        Some(&mut self.0)
-    }
 }
 
-struct Boxed(Box<dyn AnyMessage>);
+struct Addressed<M>(Address, M);
 
-impl Item<Kernel, Nanos> for Boxed {
-    fn key() -> RouteId {
-        RouteId::of(TypeId::of::<Self>())
-    }
-
-    fn arrive(self, kernel: &mut Kernel, address: Address, sent_at: Nanos) {
-        if kernel.leave_queue(address, sent_at, self.0.message_type().info.options) {
-            kernel.deliver_boxed(address, sent_at, self.0, Arrival::Queue);
+impl<M: Message> Item<Kernel> for Addressed<M> {
+    #[inline]
+    fn arrive(self, kernel: &mut Kernel) {
+        let sent_at = kernel.world.queue.last_sent_at();
+        if kernel.leave_queue(self.0, sent_at, M::__OPTIONS) {
+            kernel.deliver_owned(self.0, sent_at, self.1, || Arrival::Queue);
         }
     }
 
+    fn address(&self) -> Address {
+        self.0
+    }
+
     fn message(&self) -> Option<&dyn AnyMessage> {
-        Some(&*self.0)
+        Some(&self.1)
     }
 
     fn message_mut(&mut self) -> Option<&mut dyn AnyMessage> {
-        Some(&mut *self.0)
+        Some(&mut self.1)
+    }
+}
+
+struct Boxed(Address, Box<dyn AnyMessage>);
+
+impl Item<Kernel> for Boxed {
+    fn arrive(self, kernel: &mut Kernel) {
+        let sent_at = kernel.world.queue.last_sent_at();
+        if kernel.leave_queue(self.0, sent_at, self.1.message_type().info.options) {
+            kernel.deliver_boxed(self.0, sent_at, self.1, Arrival::Queue);
+        }
+    }
+
+    fn address(&self) -> Address {
+        self.0
+    }
+
+    fn message(&self) -> Option<&dyn AnyMessage> {
+        Some(&*self.1)
+    }
+
+    fn message_mut(&mut self) -> Option<&mut dyn AnyMessage> {
+        Some(&mut *self.1)
     }
 }
 
@@ -82,26 +96,41 @@ impl Kernel {
         line: CallSite,
     ) -> Result<(), SendError<M>> {
         let has_incoming = matches!(self.host.inboxes.backlog(), Some(backlog) if backlog.incoming() > 0);
-        let refused = match M::__OPTIONS.coalesce || has_incoming {
-            true => Err(Queued(message)),
-            false => self.world.queue.push_plain(address, self.world.time.main_now(), Queued(message)),
+        let is_known = matches!(address.route, Some(route) if self.registry.knows_route(route));
+        let (queue, now) = (&mut self.world.queue, self.world.time.main_now());
+        let refused = match address {
+            _ if M::__OPTIONS.coalesce || has_incoming || !is_known => Some(message),
+            Address { sender: None, target: None, marks, .. }
+                if const { M::__OPTIONS.max_age.is_none() } && marks.bits() == 0 =>
+            {
+                match queue.push_plain(Bare(message), now) {
+                    Ok(()) => None,
+                    Err(Bare(message)) => Some(message),
+                }
+            }
+            _ => queue.push_plain(Addressed(address, message), now).err().map(|item| item.1),
         };
         match refused {
-            Ok(()) => self.note_queued(address),
-            Err(Queued(message)) => return self.enqueue_with_care(address, message, line),
+            None => self.note_queued(address),
+            // In parts, or else every call would first write the address to memory.
+            Some(message) => {
+                return self.enqueue_with_care((address.sender, address.target), address.marks, message, line);
+            }
         }
         Ok(())
     }
 
-    /// For a new type, a message that coalesces, a buffer that must grow, remotes and recording.
+    /// For a new type or time, a message that coalesces, a buffer that must grow, remotes and recording.
     #[inline(never)]
     fn enqueue_with_care<M: Message>(
         &mut self,
-        address: Address,
+        (sender, target): (Option<Slot>, Option<Slot>),
+        marks: Marks,
         message: M,
         line: CallSite,
     ) -> Result<(), SendError<M>> {
         self.add_route(MessageType::of::<M>());
+        let address = Address { sender, target, route: Some(route_of::<M>()), marks };
         let Some(address) = self.screen_queued(address, &message) else { return Ok(()) };
         let (address, origin) = (marked(address, M::__OPTIONS), self.origin(Some(line)));
         if let Some(older) = self.coalescing_with(address, M::__OPTIONS, origin) {
@@ -112,7 +141,7 @@ impl Kernel {
         if self.world.queue.own_len() + incoming >= backlog {
             return Err(SendError::Full(message));
         }
-        self.world.queue.push(address, self.world.time.main_now(), Queued(message), origin);
+        self.world.queue.push(Addressed(address, message), self.world.time.main_now(), origin);
         self.world.queue.set_plain_limit(if origin.is_some() || self.is_supervised() { 0 } else { backlog });
         self.note_queued(address);
         Ok(())
@@ -140,7 +169,7 @@ impl Kernel {
     ) {
         let address = Address { route: Some(self.route(&*message)), ..address };
         let address = marked(address, message.message_type().info.options);
-        self.world.queue.push(address, sent_at, Boxed(message), origin);
+        self.world.queue.push(Boxed(address, message), sent_at, origin);
         self.note_queued(address);
     }
 
@@ -163,13 +192,6 @@ impl Kernel {
             self.retain_address(address);
         }
         self.publish_queued();
-    }
-
-    #[inline(never)]
-    fn deliver_queued<M: Message>(&mut self, address: Address, sent_at: Nanos, message: M) {
-        if self.leave_queue(address, sent_at, M::__OPTIONS) {
-            self.deliver_owned(address, sent_at, message, || Arrival::Queue);
-        }
     }
 
     /// Notes that a message has left the queue. Says whether it is to be delivered, as it is unless it has expired.

@@ -1,56 +1,75 @@
 //! Sending follow-ups, and what each kind does at its turn.
 
-use std::any::TypeId;
-
 use super::walk::Arrival;
+use crate::collections::cold;
 use crate::defer::finally;
-use crate::kernel::pending::{Call, Cause, Edge, Work};
+use crate::kernel::pending::{Actor, Call, Cause, Edge, Trail, Work};
 use crate::kernel::raw::Item;
 use crate::kernel::world::Flags;
 use crate::kernel::{Context, Kernel};
 use crate::model::address::{Address, Marks};
-use crate::model::index::RouteId;
-use crate::model::message::{AnyMessage, Message, MessageType, route_of};
+use crate::model::id::ListenerId;
+use crate::model::index::{RouteId, Slot};
+use crate::model::lifecycle::LifeEvent;
+use crate::model::message::{AnyMessage, Message, MessageType, known_route_of, route_of};
 use crate::model::origin::CallSite;
 use crate::model::payload::Payload;
 use crate::model::target::Target;
 use crate::model::time::Nanos;
 
-struct FollowUp<M>(M);
+/// A broadcast with no marks and no trail, which is what most handlers send.
+struct Broadcast<M> {
+    sender: Option<Slot>,
+    route: RouteId,
+    call: u32,
+    message: M,
+}
 
-impl<M: Message> Item<Kernel, Cause> for FollowUp<M> {
-    #[inline]
-    fn key() -> RouteId {
-        route_of::<M>()
+impl<M: Message> Item<Kernel> for Broadcast<M> {
+    #[inline(always)]
+    fn arrive(self, kernel: &mut Kernel) {
+        let (address, Self { call, message, .. }) = (self.address(), self);
+        if !kernel.pending.last_words.has_no_hearers() {
+            return cold(move || {
+                Addressed { address, cause: Cause { call, trail: Trail::NONE }, message }.arrive(kernel)
+            });
+        }
+        kernel.frame.next_call(Trail::NONE);
+        kernel.deliver_owned(address, Nanos::NEVER, message, || Arrival::FollowUp(call));
     }
 
     #[inline(always)]
-    fn arrive(self, kernel: &mut Kernel, address: Address, cause: Cause) {
-        kernel.frame.next_call(cause.trail);
-        match address.target {
-            None if kernel.pending.last_words.has_no_hearers() => {
-                kernel.deliver_owned(address, Nanos::NEVER, self.0, || Arrival::FollowUp(cause.call));
-            }
-            _ => self.arrive_otherwise(kernel, address, cause),
-        }
+    fn address(&self) -> Address {
+        Address { sender: self.sender, route: Some(self.route), ..Address::OPEN }
     }
 }
 
-impl<M: Message> FollowUp<M> {
-    /// Out of line, so that a broadcast does not pay for the registers that this needs.
+struct Addressed<M> {
+    address: Address,
+    cause: Cause,
+    message: M,
+}
+
+impl<M: Message> Item<Kernel> for Addressed<M> {
     #[inline(never)]
-    fn arrive_otherwise(mut self, kernel: &mut Kernel, address: Address, cause: Cause) {
+    fn arrive(self, kernel: &mut Kernel) {
+        let Self { address, cause, mut message } = self;
+        kernel.frame.next_call(cause.trail);
         if kernel.pending.last_words.has_no_hearers() || M::__OPTIONS.sticky && address.is_broadcast() {
-            kernel.deliver_owned(address, Nanos::NEVER, self.0, || Arrival::FollowUp(cause.call));
+            kernel.deliver_owned(address, Nanos::NEVER, message, || Arrival::FollowUp(cause.call));
         } else {
-            kernel.deliver_erased(address, Nanos::NEVER, Payload::Unique(&mut self.0), Arrival::FollowUp(cause.call));
+            kernel.deliver_erased(address, Nanos::NEVER, Payload::Unique(&mut message), Arrival::FollowUp(cause.call));
         }
+    }
+
+    fn address(&self) -> Address {
+        self.address
     }
 }
 
 type Then = Box<dyn FnOnce(Box<dyn AnyMessage>, &mut Context<'_>)>;
 
-/// The rarer kinds, which share one entry in the buffer's table of types.
+/// The rarer kinds, which are compiled once.
 enum Rare {
     Boxed(Box<dyn AnyMessage>),
     Question(Box<dyn AnyMessage>, Then),
@@ -58,23 +77,24 @@ enum Rare {
     FirstStep,
 }
 
-impl Item<Kernel, Cause> for Rare {
-    fn key() -> RouteId {
-        RouteId::of(TypeId::of::<Self>())
-    }
-
-    fn arrive(self, kernel: &mut Kernel, address: Address, cause: Cause) {
+impl Item<Kernel> for (Address, Cause, Rare) {
+    fn arrive(self, kernel: &mut Kernel) {
+        let (address, cause, rare) = self;
         kernel.frame.next_call(cause.trail);
-        match (self, address.target) {
-            (Self::Boxed(message), _) => {
+        match (rare, address.target) {
+            (Rare::Boxed(message), _) => {
                 kernel.deliver_boxed(address, Nanos::NEVER, message, Arrival::FollowUp(cause.call));
             }
-            (Self::Question(message, then), _) => kernel.answer(address, cause, message, then),
-            (Self::FirstStep, Some(task)) => {
+            (Rare::Question(message, then), _) => kernel.answer(address, cause, message, then),
+            (Rare::FirstStep, Some(task)) => {
                 kernel.step_task(kernel.world.nodes.id(task), kernel.pending.follow_ups.last_origin().cause);
             }
-            (Self::FirstStep, None) => {}
+            (Rare::FirstStep, None) => {}
         }
+    }
+
+    fn address(&self) -> Address {
+        self.0
     }
 }
 
@@ -87,24 +107,38 @@ impl Kernel {
 
     #[inline(always)]
     pub(crate) fn follow_up<M: Message>(&mut self, target: Option<Target>, message: M, line: CallSite) {
-        let address = self.follow_up_address(route_of::<M>(), target);
-        if !self.count_step(address.route, Some(line)) {
-            return self.add_route(MessageType::of::<M>());
-        }
-        let refused = match self.host.watch.is_recording() {
-            true => Err(FollowUp(message)),
-            false => self.pending.follow_ups.try_push(address, self.frame.cause(), FollowUp(message)),
+        let Cause { call, trail } = self.frame.cause();
+        // Only a supervisor marks what a listener that is running sends.
+        let is_plain = !self.pending.signals.has(const { Work::GUARDS.union(Work::SUPERVISED) })
+            && matches!((self.frame.actor(), trail), (Actor::Running, Trail::NONE))
+            && !self.host.watch.is_recording()
+            && self.pending.cascade.is_quiet(self.host.limits.cascade);
+        let refused = match (known_route_of::<M>().filter(|_| is_plain), target) {
+            (None, _) => Some(message),
+            (Some(route), None) => {
+                let item = Broadcast { sender: self.arena.running(), route, call, message };
+                self.pending.follow_ups.try_push(item).err().map(|item| item.message)
+            }
+            (Some(route), Some(_)) => {
+                let (address, cause) = (self.follow_up_address(route, target), self.frame.cause());
+                self.pending.follow_ups.try_push(Addressed { address, cause, message }).err().map(|item| item.message)
+            }
         };
-        if let Err(item) = refused {
-            self.push_follow_up(address, item, line);
+        if let Some(message) = refused {
+            return self.follow_up_with_care(target, message, line);
         }
+        self.pending.cascade.count_quietly();
+        self.pending.signals.raise(Work::CASCADE);
     }
 
-    #[cold]
     #[inline(never)]
-    fn push_follow_up<M: Message>(&mut self, address: Address, item: FollowUp<M>, line: CallSite) {
+    fn follow_up_with_care<M: Message>(&mut self, target: Option<Target>, message: M, line: CallSite) {
+        self.begin_edit();
         self.add_route(MessageType::of::<M>());
-        self.pending.follow_ups.push(address, self.frame.cause(), item, self.origin(Some(line)));
+        let (address, cause) = (self.follow_up_address(route_of::<M>(), target), self.frame.cause());
+        if self.count_step(address.route, Some(line)) {
+            self.pending.follow_ups.push(Addressed { address, cause, message }, self.origin(Some(line)));
+        }
     }
 
     /// Broadcasts a message whose type is not known, and that no line of the program sends.
@@ -122,21 +156,26 @@ impl Kernel {
 
     fn push_counted(&mut self, address: Address, item: Rare, line: Option<CallSite>) {
         if self.count_step(address.route, line) {
-            self.pending.follow_ups.push(address, self.frame.cause(), item, self.origin(line));
+            self.pending.follow_ups.push((address, self.frame.cause(), item), self.origin(line));
         }
     }
 
     /// The step must have been counted.
-    pub(in crate::kernel) fn push_first_step(&mut self, task: crate::model::index::Slot, line: CallSite) {
+    pub(in crate::kernel) fn push_first_step(&mut self, task: Slot, line: CallSite) {
         let address = Address { target: Some(task), ..Address::OPEN };
-        self.pending.follow_ups.push(address, self.own_cause(), Rare::FirstStep, self.origin(Some(line)));
+        self.pending.follow_ups.push((address, self.own_cause(), Rare::FirstStep), self.origin(Some(line)));
     }
 
-    /// Sends a message of the messenger's own, which is nobody's last word.
-    pub(in crate::kernel) fn push_notice(&mut self, address: Address, message: Box<dyn AnyMessage>) {
+    /// Sends an `Added` or a `Removed`, which is nobody's last word.
+    pub(in crate::kernel) fn push_notice(&mut self, address: Address, about: (ListenerId, LifeEvent)) {
+        let message = (self.registry.listener_type(about.0.kind).announce)(about.1, about.0);
         let address = Address { route: Some(self.route(&*message)), marks: address.marks | Marks::NOTICE, ..address };
         self.pending.signals.raise(Work::CASCADE);
-        self.pending.follow_ups.push(address, self.own_cause(), Rare::Boxed(message), self.origin(None));
+        self.pending.follow_ups.push_notice(
+            about,
+            (address, self.own_cause(), Rare::Boxed(message)),
+            self.origin(None),
+        );
     }
 
     fn own_cause(&self) -> Cause {
@@ -146,7 +185,7 @@ impl Kernel {
     /// Delivers a message as if it were the next follow-up.
     pub(crate) fn deliver_as_follow_up(&mut self, address: Address, message: Box<dyn AnyMessage>) {
         let address = Address { route: Some(self.route(&*message)), ..address };
-        Rare::Boxed(message).arrive(self, address, Cause::NONE);
+        (address, Cause::NONE, Rare::Boxed(message)).arrive(self);
     }
 
     fn answer(&mut self, address: Address, cause: Cause, mut message: Box<dyn AnyMessage>, then: Then) {

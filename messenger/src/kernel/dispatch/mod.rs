@@ -14,6 +14,7 @@ pub(crate) mod spans;
 mod sticky;
 mod supervise;
 mod turn;
+mod unlisted;
 mod walk;
 
 pub(crate) use turn::Turn;

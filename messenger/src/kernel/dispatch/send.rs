@@ -43,7 +43,7 @@ impl Kernel {
         match self.frame.actor() {
             Actor::Running => Address { sender: self.arena.running(), ..address },
             Actor::Proxy(sender) => Address { sender, ..address },
-            Actor::Ended(slot) => Address { sender: Some(slot), marks: address.marks | Marks::POSTHUMOUS, ..address },
+            Actor::Dropped(slot) => Address { sender: Some(slot), marks: address.marks | Marks::POSTHUMOUS, ..address },
         }
     }
 
@@ -146,7 +146,7 @@ impl Kernel {
         match kernel.try_plain(address, Letter::typed(message)) {
             Some(0) => kernel.conclude_unheard(message),
             Some(heard) => kernel.outcome(heard),
-            None => kernel.walk(Payload::Unique(message), arrival()),
+            None => kernel.walk_if_need_be(Payload::Unique(message), &arrival()),
         }
     }
 
@@ -179,24 +179,18 @@ impl Kernel {
         match is_plain.then(|| kernel.try_plain(address, Letter::erased(message.reborrow()))).flatten() {
             Some(0) => kernel.conclude_unheard(message.get()),
             Some(heard) => kernel.outcome(heard),
-            None => kernel.walk(message, arrival),
+            None => kernel.walk_if_need_be(message, &arrival),
         }
     }
 
     /// The one choice between the plain walk and the careful one. Gives how many heard, if the plain one will do.
     #[inline(always)]
     fn try_plain(&mut self, address: Address, letter: Letter<'_>) -> Option<usize> {
-        const UNUSUAL: Marks = Marks::UNDELIVERABLE
-            .union(Marks::UPWARD)
-            .union(Marks::REPLAYED)
-            .union(Marks::TO_TRANSIENT)
-            .union(Marks::NOT_TO_TRANSIENT);
         match address {
-            _ if address.marks.bits() & const { UNUSUAL.bits() } != 0 || spans::are_wanted() => None,
+            _ if address.marks.bits() & const { Marks::UNUSUAL.bits() } != 0 || spans::are_wanted() => None,
             Address { route: None, .. } => None,
             Address { route: Some(route), target: Some(target), .. } => self.call_lone_target(target, route, letter),
-            Address { route: Some(route), sender: Some(_), .. } if self.plans.has_sourced_wires(route) => None,
-            Address { route: Some(route), .. } => raw::walk_plain(self, route, letter),
+            Address { route: Some(route), sender, .. } => raw::walk_plain(self, route, sender.is_some(), letter),
         }
     }
 
@@ -216,7 +210,7 @@ impl Kernel {
     }
 
     #[cold]
-    fn conclude_unheard(&mut self, message: &dyn AnyMessage) -> Delivery {
+    pub(super) fn conclude_unheard(&mut self, message: &dyn AnyMessage) -> Delivery {
         self.report_unheard(message, false);
         self.outcome(0)
     }

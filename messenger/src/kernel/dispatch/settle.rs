@@ -56,7 +56,7 @@ impl Kernel {
                 continue;
             }
             self.pending.cascade.reset();
-            self.frame.next_call(Trail::default());
+            self.frame.next_call(Trail::NONE);
             let Some(stranded) = self.pending.changes.stranded.pop_front() else {
                 return self.pending.signals.clear(Work::CASCADE);
             };
@@ -240,7 +240,7 @@ impl Kernel {
             if let Some(slot) = self.world.nodes.live(notice.about.0) {
                 self.world.nodes.set(slot, Flags::ANNOUNCED, false);
             }
-            self.push_notice(Address { marks: notice.marks, ..Address::OPEN }, notice.message);
+            self.push_notice(Address { marks: notice.marks, ..Address::OPEN }, notice.about);
         }
         self.release_announced();
     }

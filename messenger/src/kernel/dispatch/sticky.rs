@@ -108,7 +108,7 @@ impl Kernel {
             return;
         };
         let (value, arrival) = (Rc::clone(&kept.value), Arrival::Replay(kept.origin));
-        self.frame.next_call(Trail::default());
+        self.frame.next_call(Trail::NONE);
         self.frame.open(
             Address { sender: kept.sender, target: None, route: Some(kept.route), marks: Marks::REPLAYED },
             kept.sent_at,

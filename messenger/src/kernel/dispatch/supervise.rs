@@ -9,7 +9,7 @@ use crate::kernel::registry::Persistence;
 use crate::kernel::world::Awaited;
 use crate::kernel::{Kernel, OuterCall, Step};
 use crate::model::address::{Address, Marks};
-use crate::model::index::{RouteId, TimerSlot};
+use crate::model::index::{RouteId, Slot, TimerSlot};
 use crate::model::message::AnyMessage;
 use crate::model::origin::Via;
 
@@ -87,10 +87,24 @@ impl Kernel {
             }
             let marks = self.host.supervisors.iter().map(|supervisor| supervisor.screen(self, message, via)).collect();
             self.frame.mark(marks);
-            if is_probed && !self.frame.address().marks.contains(Marks::NOT_TO_TRANSIENT) {
-                self.tell_supervisors(Step::Shown);
-            }
         }
+    }
+
+    /// Whether a probe is to collect the current message.
+    pub(crate) fn shows_to_probe(&self, message: &dyn AnyMessage) -> bool {
+        let is_shown = !self.frame.address().marks.contains(Marks::NOT_TO_TRANSIENT) && self.shows(None, message);
+        if is_shown {
+            self.supervise(Step::Shown);
+        }
+        is_shown
+    }
+
+    pub(super) fn shows(&self, recipient: Option<Slot>, message: &dyn AnyMessage) -> bool {
+        self.host.supervisors.iter().filter(|it| !it.shows(self, recipient, message)).count() == 0
+    }
+
+    pub(super) fn admits_stop(&self, message: &dyn AnyMessage) -> bool {
+        self.host.supervisors.iter().filter(|it| !it.admits_stop(self, message)).count() == 0
     }
 
     pub(super) fn may_keep(&self, address: Address, message: &dyn AnyMessage, via: Via) -> bool {
@@ -133,6 +147,7 @@ impl Kernel {
         let is_from_transient = self.frame.outside().contains(Marks::FROM_TRANSIENT);
         let may_stay = !(is_saved && is_from_transient) || self.host.supervisors.iter().all(|it| it.admits_timers());
         self.changing(|_| is_saved && may_stay);
+        self.tell_supervisors(Step::Scheduled(timer));
         may_stay
     }
 

@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use super::spans;
 use super::walk::Walk;
-use crate::defer::finally;
+use crate::defer::{finally, on_panic};
 use crate::kernel::pending::{Actor, Call, Recipient, Way};
 use crate::kernel::raw::{self, Letter};
-use crate::kernel::world::Flags;
+use crate::kernel::world::{Awaited, Flags, WireEnds};
 use crate::kernel::{Context, Event, Kernel, Outcome, Step};
 use crate::model::address::Marks;
 use crate::model::id::ListenerId;
@@ -27,6 +27,7 @@ struct Progress {
 pub(crate) struct Turn<'a> {
     kernel: &'a mut Kernel,
     wire: Slot,
+    ends: WireEnds,
     last_words_of: Option<Call>,
     progress: &'a mut Progress,
 }
@@ -35,31 +36,50 @@ impl Kernel {
     /// Runs one recipient's code, unless the message has been stopped or the recipient has left.
     #[inline]
     pub(super) fn visit(&mut self, walk: &mut Walk, recipient: Recipient, message: AnyPayload<'_>) {
+        let slot = recipient.slot;
+        if self.frame.is_stopped() && recipient.way != Way::Observer || !self.still_hears(walk, recipient) {
+            return;
+        }
+        let mut progress = Progress { has_heard: false, blame: Some(slot) };
+        if !self.host.watch.is_on() && !walk.catches_panics {
+            let _span = spans::handler(self, slot);
+            self.take_turn(walk, recipient, message, &mut progress);
+        } else {
+            self.take_watched_turn(walk, recipient, message, &mut progress);
+        }
+        walk.heard += usize::from(progress.has_heard);
+    }
+
+    #[inline(never)]
+    fn take_watched_turn(
+        &mut self,
+        walk: &Walk,
+        recipient: Recipient,
+        mut message: AnyPayload<'_>,
+        progress: &mut Progress,
+    ) {
         let (slot, was_stopped) = (recipient.slot, self.frame.is_stopped());
-        if was_stopped && recipient.way != Way::Observer || !self.still_hears(walk, recipient) {
+        let is_outside = self.is_supervised() && self.world.nodes.is_transient(slot);
+        if is_outside && !self.shows(Some(slot), message.get()) {
             return;
         }
         let _span = spans::handler(self, slot);
-        let mut progress = Progress { has_heard: false, blame: Some(slot) };
-        if !self.host.watch.is_on() && !walk.catches_panics {
-            self.take_turn(walk, recipient, message, &mut progress);
-        } else {
-            self.tell_monitors(Event::Turn);
-            let is_outside = self.is_supervised() && self.world.nodes.is_transient(slot);
-            let marks = if is_outside { Marks::FROM_TRANSIENT } else { Marks::empty() };
-            let turn = |kernel: &mut Self| kernel.take_turn(walk, recipient, message, &mut progress);
-            if let Err(panic) = self.catching(walk.catches_panics, |kernel| kernel.for_outsider(marks, turn)) {
-                self.report_panic(progress.blame, &*panic);
-            }
-            if is_outside && (progress.has_heard || matches!(recipient.way, Way::Tap | Way::Observer)) {
-                self.supervise(Step::Shown);
-            }
-            self.tell_monitors(Event::Done { recipient: slot, has_heard: progress.has_heard });
-            if self.frame.is_stopped() && !was_stopped {
-                self.tell_monitors(Event::Stopped(slot));
-            }
+        self.tell_monitors(Event::Turn);
+        let marks = if is_outside { Marks::FROM_TRANSIENT } else { Marks::empty() };
+        let turn = |kernel: &mut Self| kernel.take_turn(walk, recipient, message.reborrow(), progress);
+        if let Err(panic) = self.catching(walk.catches_panics, |kernel| kernel.for_outsider(marks, turn)) {
+            self.report_panic(progress.blame, &*panic);
         }
-        walk.heard += usize::from(progress.has_heard);
+        if is_outside && (progress.has_heard || matches!(recipient.way, Way::Tap | Way::Observer)) {
+            self.supervise(Step::Shown);
+        }
+        if is_outside && self.frame.is_stopped() && !was_stopped {
+            self.frame.set_stopped(self.admits_stop(message.get()));
+        }
+        self.tell_monitors(Event::Done { recipient: slot, has_heard: progress.has_heard });
+        if self.frame.is_stopped() && !was_stopped {
+            self.tell_monitors(Event::Stopped(slot));
+        }
     }
 
     #[inline]
@@ -107,26 +127,36 @@ impl Kernel {
             }
             Way::Wait(wait) => {
                 progress.blame = self.world.tasks.listener(slot);
-                progress.has_heard = self.offer(wait, recipient, message.get());
+                let is_the_same = self.world.tasks.wait_stamp(wait).is_some_and(|it| recipient.rank.is_of(it));
+                progress.has_heard = match is_the_same {
+                    true => self.offer(wait, message.get()),
+                    false => self.offer_to_renewed(slot, walk, message.get()),
+                };
             }
         }
     }
 
     #[inline]
     fn call_handler(&mut self, slot: Slot, binding: BindingId, message: AnyPayload<'_>) {
-        self.calling(self.actor_for(slot, Actor::Running), |kernel| {
-            raw::call(kernel, slot, binding, Letter::erased(message))
-        });
+        self.calling(Actor::Running, |kernel| raw::call(kernel, slot, binding, Letter::erased(message)));
     }
 
+    /// Gives a wire its turn where nothing watches, and nobody has had one before it. Says whether it acted.
     #[inline]
+    pub(super) fn conduct_alone(&mut self, wire: Slot, message: AnyPayload<'_>) -> bool {
+        let mut progress = Progress { has_heard: false, blame: None };
+        if !self.is_orphan(wire, None) {
+            self.conduct(wire, None, message, &mut progress);
+        }
+        progress.has_heard
+    }
+
+    #[inline(always)]
     fn conduct(&mut self, wire: Slot, last_words_of: Option<Call>, message: AnyPayload<'_>, progress: &mut Progress) {
-        let (Some(body), Some(ends)) = (self.world.wires.body(wire).map(Rc::clone), self.world.wires.ends(wire)) else {
-            return;
-        };
+        let Some((ends, body)) = self.world.wires.record(wire).cloned() else { return };
         let is_there = |target| !self.world.nodes.has_ended(target) || self.hears_last_words(target, last_words_of);
         if (ends.target.is_none_or(is_there) || !body.acts_on_target()) && body.hears(self, wire) {
-            body.conduct(message, &mut Turn { kernel: self, wire, last_words_of, progress });
+            body.conduct(message, &mut Turn { kernel: self, wire, ends, last_words_of, progress });
         }
     }
 
@@ -140,21 +170,24 @@ impl Kernel {
         }
     }
 
+    /// A nested message has ended the wait that a task was listed for. If it waits for this type again, it loses nothing.
+    #[cold]
+    fn offer_to_renewed(&mut self, task: Slot, walk: &Walk, message: &dyn AnyMessage) -> bool {
+        let tasks = &self.world.tasks;
+        let is_renewed = |&wait: &WaitSlot| {
+            tasks.wait(wait).awaited == Awaited::Message(walk.route)
+                && walk.waits.is_before(tasks.wait_handle(wait).stamp)
+        };
+        tasks.waits_of(task).filter(is_renewed).collect::<Vec<_>>().into_iter().any(|wait| self.offer(wait, message))
+    }
+
     /// Says whether the task took the message.
     #[inline]
-    fn offer(&mut self, slot: WaitSlot, recipient: Recipient, message: &dyn AnyMessage) -> bool {
-        let Some(wait) = self.world.tasks.wait_if(slot, |stamp| recipient.rank.is_of(stamp)) else { return false };
+    pub(super) fn offer(&mut self, slot: WaitSlot, message: &dyn AnyMessage) -> bool {
+        let wait = self.world.tasks.wait(slot);
         let Some(body) = self.world.tasks.body(wait.task).map(Rc::clone) else { return false };
         // The predicate and the clone are the task's own code, so a panic in them ends it.
-        let mut state = (&mut *self, true);
-        let mut guard = finally(&mut state, |(kernel, has_panicked)| {
-            if *has_panicked {
-                kernel.end(wait.task, None);
-            }
-        });
-        let is_taken = body.offer(wait.number, message);
-        guard.1 = false;
-        drop(guard);
+        let is_taken = on_panic(self, |_| body.offer(wait.number, message), |kernel| kernel.end(wait.task, None));
         if is_taken {
             self.world.tasks.remove_wait(slot);
             body.fulfil(self, wait.number, Outcome::Heard, self.frame.serial());
@@ -183,9 +216,14 @@ impl Turn<'_> {
     /// The slot of a listener that can be acted on: one that is live, or that still hears this message.
     #[inline]
     pub(crate) fn reach(&self, id: ListenerId) -> Option<Slot> {
-        let slot = self.kernel.world.nodes.find(id, Flags::DROPPED)?;
-        (!self.kernel.world.nodes.has_ended(slot) || self.kernel.hears_last_words(slot, self.last_words_of))
-            .then_some(slot)
+        self.kernel.world.nodes.any(id).filter(|&slot| self.can_reach(slot))
+    }
+
+    #[inline]
+    fn can_reach(&self, slot: Slot) -> bool {
+        let flags = self.kernel.world.nodes.flags(slot);
+        !flags.contains(Flags::ENDED)
+            || !flags.contains(Flags::DROPPED) && self.kernel.hears_last_words(slot, self.last_words_of)
     }
 
     /// The holder of a key: the live one, or else one that the sender of this message has removed.
@@ -204,13 +242,14 @@ impl Turn<'_> {
         }
         self.progress.has_heard = true;
         // It ends first, so that even an action that panics happens once.
-        if kernel.world.wires.ends(self.wire).is_some_and(|ends| ends.once) {
+        if self.ends.once {
             kernel.end(self.wire, None);
             kernel.pending.last_words.silence(self.wire);
         }
         true
     }
 
+    #[inline]
     pub(crate) fn refuse(&mut self, is_filtered: bool, filter: Option<CallSite>) {
         self.kernel.tell_monitors(Event::Refused { wire: self.wire, is_filtered, filter });
     }
@@ -218,11 +257,7 @@ impl Turn<'_> {
     /// Runs `action` as the wire's target, if that will have it. A load may have passed the wire to a new one.
     #[inline]
     pub(crate) fn act_as_target<L: 'static>(&mut self, action: impl FnOnce(&mut L, &mut Context<'_>)) {
-        let target = self.kernel.world.wires.ends(self.wire).and_then(|ends| ends.target);
-        if let Some(slot) = target
-            .and_then(|it| self.reach(self.kernel.world.nodes.id(it)))
-            .filter(|&slot| self.begin_action(Some(slot)))
-        {
+        if let Some(slot) = self.ends.target.filter(|&slot| self.can_reach(slot) && self.begin_action(Some(slot))) {
             self.blaming(slot, |kernel| _ = kernel.act_as(slot, action));
         }
     }

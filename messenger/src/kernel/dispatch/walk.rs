@@ -16,6 +16,7 @@ use crate::model::message::AnyMessage;
 use crate::model::origin::{CallSite, Origin, Via};
 use crate::model::outcome::Delivery;
 use crate::model::payload::AnyPayload;
+use crate::model::stamp::Progress;
 
 /// How a message has come to its turn.
 #[derive(Clone, Copy)]
@@ -34,6 +35,8 @@ pub(super) enum Arrival {
 pub(super) struct Walk {
     pub(super) route: RouteId,
     pub(super) began: Moment,
+    /// How far waits had been numbered.
+    pub(super) waits: Progress,
     /// The call whose last words it is, if that has removed anyone.
     pub(super) last_words_of: Option<Call>,
     pub(super) catches_panics: bool,
@@ -64,6 +67,7 @@ impl Kernel {
         let mut walk = Walk {
             route,
             began: self.pending.departures.now(),
+            waits: self.world.tasks.progress(),
             last_words_of: self.last_words_of(arrival),
             catches_panics: self.host.watch.catches_panics(),
             heard: 0,
@@ -187,7 +191,7 @@ impl Kernel {
             && !self.host.watch.is_on()
             && !self.registry.message(route).info.options.sticky;
         if is_walkable && is_plain && !self.arena.is_open(route) {
-            self.arena.open_plain_walk(route);
+            self.arena.open_plain_walk(route, self.plans.has_sourced_wires(route));
         }
         is_walkable
     }

@@ -1,6 +1,8 @@
 //! Making an image. It changes nothing, and runs no user's code.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
+use std::slice;
 
 use rustc_hash::FxHashSet;
 
@@ -71,6 +73,15 @@ impl Kernel {
         Ok((image, capture.messages))
     }
 
+    /// Shows `each` the values of some of an image's listeners, in order, as many at a time as lie side by side.
+    pub(crate) fn each_value<L: 'static>(&self, ids: &Rc<[ListenerId]>, mut each: impl FnMut(&[L])) {
+        let value = |&id| self.world.nodes.any(id).and_then(|slot| self.arena.get(slot)).expect("the image names it");
+        match self.arena.slices(ids, |id| self.world.nodes.any(id)) {
+            Some(slices) => slices.for_each(each),
+            None => ids.iter().for_each(|id| each(slice::from_ref(value(id)))),
+        }
+    }
+
     pub(crate) fn numbering(&self) -> Numbering {
         Numbering {
             nodes: self.world.nodes.progress(),
@@ -108,7 +119,16 @@ impl Kernel {
 
 impl Capture<'_> {
     /// Gives a node's id. One that has ended joins the image, with those of its owners that have.
+    #[inline]
     fn name(&mut self, slot: Slot) -> ListenerId {
+        if self.kernel.world.nodes.has_ended(slot) {
+            self.add_ended(slot);
+        }
+        self.kernel.world.nodes.id(slot)
+    }
+
+    #[cold]
+    fn add_ended(&mut self, slot: Slot) {
         let nodes = &self.kernel.world.nodes;
         let has_left_the_game = |&slot: &Slot| nodes.flags(slot) & (Flags::ENDED | Flags::TRANSIENT) == Flags::ENDED;
         for slot in nodes.lineage(slot).take_while(has_left_the_game) {
@@ -119,7 +139,6 @@ impl Capture<'_> {
             }
             self.ended.insert(nodes.id(slot), image());
         }
-        nodes.id(slot)
     }
 
     /// A transient part is not in the image. Its nearest saved owner stands in, so that the wires from that still hear.
@@ -128,6 +147,7 @@ impl Capture<'_> {
         sender.map(|sender| nodes.lineage(sender).find(|&it| !nodes.is_transient(it)).unwrap_or(sender))
     }
 
+    #[inline]
     fn is_saved(&mut self, standing: Standing, is_doomed: bool) -> bool {
         if let (Standing::Undeclared(stray), false) = (standing, is_doomed) {
             self.strays.push(stray);
@@ -141,8 +161,8 @@ impl Capture<'_> {
 
     fn timers(&mut self) -> Vec<TimerImage> {
         let (kernel, timers) = (self.kernel, self.kernel.timers());
-        let mut slots: Vec<TimerSlot> = Vec::with_capacity(timers.len());
-        slots.extend(timers.all().filter(|&slot| {
+        let mut saved = Vec::with_capacity(timers.len());
+        let is_saved = |&slot: &TimerSlot| {
             let terms = timers.terms(slot);
             if self.is_doomed(terms.owner) || self.is_doomed(terms.target) {
                 // A task is in the image until it is removed, and cannot be rebuilt without its sleeps.
@@ -150,11 +170,13 @@ impl Capture<'_> {
                 return task.is_some_and(|task| kernel.standing_of_node(task) == Standing::Saved);
             }
             self.is_saved(kernel.standing_of_timer(slot), false)
-        }));
-        slots.sort_unstable_by_key(|&slot| timers.id(slot));
-        self.messages.timers.reserve_exact(slots.len());
-        self.messages.timers.extend(slots.iter().filter_map(|&slot| timers.value(slot)));
-        slots.into_iter().map(|slot| kernel.timer_image(slot, |it| self.name(it))).collect()
+        };
+        saved.extend(timers.all().filter(is_saved).map(|slot| (timers.id(slot).0.stamp, slot)));
+        // They are mostly in order already, which this sort makes use of.
+        saved.sort_by_key(|&(stamp, _)| stamp);
+        self.messages.timers.reserve_exact(saved.len());
+        self.messages.timers.extend(saved.iter().filter_map(|&(_, slot)| timers.value(slot)));
+        saved.iter().map(|&(_, slot)| kernel.timer_image(slot, |it| self.name(it))).collect()
     }
 
     fn queue(&mut self) -> Vec<QueuedImage> {

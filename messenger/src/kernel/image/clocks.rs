@@ -38,7 +38,11 @@ impl Kernel {
     }
 
     /// The clock that an image's id stands for here.
+    #[inline]
     pub(super) fn clock_of(&self, id: ClockId, image: &Image) -> ClockSlot {
+        if id == ClockId::MAIN {
+            return ClockSlot::MAIN;
+        }
         let namesake = || match &image.clocks.iter().find(|clock| clock.id == id)?.kind {
             ClockKind::Named { name, .. } => self.clocks().named(name),
             ClockKind::Main | ClockKind::Own(_) => None,
@@ -55,7 +59,10 @@ impl Kernel {
             .collect();
         let stays = |&slot: &ClockSlot| match clocks.kind(slot) {
             ClockKind::Main => true,
-            ClockKind::Named { name, is_transient } => (*is_transient || succession.is_load) && !names.contains(name),
+            ClockKind::Named { name, is_transient } => {
+                (*is_transient || succession.keeps_clocks && self.host.clock_names.contains(name))
+                    && !names.contains(name)
+            }
             &ClockKind::Own(listener) => self.stays(listener, succession),
         };
         let others: Vec<_> =

@@ -16,7 +16,7 @@ mod succession;
 mod waiting;
 
 pub(crate) use capture::Obstacle;
-pub(crate) use freeze::Frozen;
+pub(crate) use freeze::TransientTime;
 pub(crate) use put_back::{Audience, Contents, Values};
 pub(crate) use records::*;
 pub(crate) use standing::{Standing, Stray};

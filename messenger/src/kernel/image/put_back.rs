@@ -110,8 +110,13 @@ impl Kernel {
     }
 
     /// Gives each listener its value, and leaves in `values` those that it replaces.
-    #[inline]
-    pub(crate) fn exchange_values<L: 'static>(&mut self, ids: &[ListenerId], values: &mut Vec<L>) {
+    pub(crate) fn exchange_values<L: 'static>(&mut self, ids: &Rc<[ListenerId]>, values: &mut Vec<L>) {
+        if let Some(slices) = self.arena.slices_mut::<L>(ids, |id| self.world.nodes.any(id)) {
+            let mut rest = &mut values[..];
+            return slices.for_each(|slice| {
+                slice.swap_with_slice(rest.split_off_mut(..slice.len()).expect("each id has a value"))
+            });
+        }
         let exchange = |(value, &id): (L, &ListenerId)| {
             let slot = self.world.nodes.any(id).expect("every node of the image has been placed");
             match self.arena.get_mut(slot) {
@@ -120,7 +125,7 @@ impl Kernel {
             }
             None
         };
-        *values = mem::take(values).into_iter().zip(ids).filter_map(exchange).collect();
+        *values = mem::take(values).into_iter().zip(ids.iter()).filter_map(exchange).collect();
     }
 
     /// Drops what a panic has left of the game that is being replaced. A transient task still gets its first step.

@@ -43,20 +43,21 @@ impl Kernel {
         if is_saved { Standing::Saved } else { Standing::Undeclared(Stray::Node(slot)) }
     }
 
+    #[inline]
     pub(crate) fn standing_of_timer(&self, timer: TimerSlot) -> Standing {
         let terms = self.timers().terms(timer);
         let is_transient = |slot: Option<Slot>| slot.is_some_and(|slot| self.world.nodes.is_transient(slot));
         let Some(route) = terms.route else {
             return if is_transient(terms.owner) { Standing::Transient } else { Standing::Saved };
         };
-        let is_for_the_game = || {
-            self.registry.message(route).info.options.save
-                && (terms.target.is_some() || self.is_heard_by_the_game(route))
-        };
         let only_shows = is_transient(terms.owner) || self.is_transient_clock(terms.clock);
-        match is_transient(terms.target) || only_shows && !is_for_the_game() {
-            true => Standing::Transient,
-            false => self.standing_of_message(route),
+        match self.standing_of_message(route) {
+            _ if is_transient(terms.target) => Standing::Transient,
+            Standing::Saved if only_shows && (terms.target.is_some() || self.is_heard_by_the_game(route)) => {
+                Standing::Saved
+            }
+            _ if only_shows => Standing::Transient,
+            standing => standing,
         }
     }
 
@@ -72,8 +73,9 @@ impl Kernel {
         }
     }
 
+    #[inline]
     pub(crate) fn standing_of_message(&self, route: RouteId) -> Standing {
-        match self.registry.message(route).info.options {
+        match &self.registry.message(route).info.options {
             options if options.save => Standing::Saved,
             options if options.transient => Standing::Transient,
             _ => Standing::Undeclared(Stray::Message(route)),

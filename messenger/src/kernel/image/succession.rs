@@ -14,8 +14,9 @@ use crate::model::index::{Slot, TimerSlot};
 /// A rewind needs none of this, since all that comes back has its old id.
 #[derive(Default)]
 pub(crate) struct Succession {
-    /// Named clocks that the image does not have stay too.
     pub(crate) is_load: bool,
+    /// Whether the clocks that were named from outside the game stay, though the image does not have them.
+    pub(crate) keeps_clocks: bool,
     /// Saved nodes that stay, as transient ones do.
     pub(crate) kept: FxHashSet<Slot>,
     /// For each outgoing listener that has one, the incoming one with its path.

@@ -5,14 +5,13 @@ use std::rc::Rc;
 use super::records::{AwaitedImage, Image, StickyImage, TimerImage};
 use super::standing::Standing;
 use super::succession::Succession;
-use crate::collections::Table;
 use crate::kernel::pending::Work;
 use crate::kernel::value::TimerValue;
 use crate::kernel::world::{Awaited, Flags, Kept, Phase, Wait};
 use crate::kernel::{Kernel, Outcome};
 use crate::model::address::{Address, Marks};
 use crate::model::id::{Handle, ListenerId, TimerId};
-use crate::model::index::{RouteId, Slot, TimerSlot, WaitNumber, WaitSlot};
+use crate::model::index::{Index, RouteId, Slot, TimerSlot, WaitNumber, WaitSlot};
 use crate::model::message::AnyMessage;
 use crate::model::time::Nanos;
 
@@ -24,6 +23,7 @@ pub(super) struct Outgoing {
 }
 
 impl Kernel {
+    #[inline]
     pub(super) fn timer_image(&self, slot: TimerSlot, mut name: impl FnMut(Slot) -> ListenerId) -> TimerImage {
         let timers = self.timers();
         let terms = *timers.terms(slot);
@@ -44,9 +44,9 @@ impl Kernel {
     /// Ends the saved timers that the image does not have. Gives the time that each which stays has left.
     pub(super) fn end_other_timers(&mut self, image: &Image, succession: &Succession) -> Vec<(TimerId, Nanos)> {
         let timers = self.timers();
-        let mut is_wanted = Table::<TimerSlot, bool>::default();
-        image.timers.iter().filter_map(|timer| timers.find(timer.id)).for_each(|slot| is_wanted.set(slot, true));
-        let others = timers.all().filter(|&timer| !is_wanted.get(timer));
+        let mut is_wanted = vec![false; timers.end().position()];
+        image.timers.iter().filter_map(|timer| timers.find(timer.id)).for_each(|it| is_wanted[it.position()] = true);
+        let others = timers.all().filter(|&timer| !is_wanted[timer.position()]);
         let (staying, surplus): (Vec<_>, Vec<_>) = others.partition(|&timer| self.timer_stays(timer, succession));
         let staying = staying.into_iter().filter(|&timer| timers.phase(timer) == Phase::Moment);
         let staying = staying.map(|timer| (timers.id(timer), self.world.time.remaining(timer))).collect();
@@ -66,7 +66,9 @@ impl Kernel {
                 std::mem::swap(timers.value_mut(slot), &mut value);
                 timers.set_span(slot, timer.terms.span);
                 timers.set_count(slot, timer.terms.count);
-                self.world.time.move_to_clock(slot, clock);
+                if timers.terms(slot).clock != clock {
+                    self.world.time.move_to_clock(slot, clock);
+                }
                 self.set_timer(slot, timer);
                 replaced.extend(value);
                 continue;
@@ -86,9 +88,12 @@ impl Kernel {
         replaced
     }
 
+    #[inline]
     pub(super) fn set_timer(&mut self, slot: TimerSlot, timer: &TimerImage) {
         let time = &mut self.world.time;
-        time.set_paused(slot, timer.is_paused);
+        if time.timers().is_paused(slot) != timer.is_paused {
+            time.set_paused(slot, timer.is_paused);
+        }
         if !time.is_set_for(slot, timer.phase, timer.remaining) {
             time.set(slot, timer.phase, timer.remaining);
         }

@@ -66,18 +66,21 @@ impl Kernel {
 
     pub(in crate::kernel) fn link_wire(&mut self, slot: Slot, ends: WireEnds, body: Rc<dyn WireBody>) {
         self.world.wires.insert(slot, ends, body);
-        self.plans.count_wire(ends.route, ends.source.is_some(), 1);
-        match ends.source {
-            Some(source) => self.world.nodes.set(source, Flags::HAS_WIRES, true),
-            None => self.invalidate(ends.route),
-        }
+        self.count_wire(ends, 1);
+        ends.source.into_iter().for_each(|source| self.world.nodes.set(source, Flags::HAS_WIRES, true));
         self.offer_to_indexes(slot);
+    }
+
+    fn count_wire(&mut self, ends: WireEnds, change: i32) {
+        if self.plans.count_wire(ends.route, ends.source.is_some(), change) {
+            self.invalidate(ends.route);
+        }
     }
 
     /// Takes a wire that is ending out of every index.
     pub(in crate::kernel) fn unlink_wire(&mut self, slot: Slot) {
         let ends = self.world.wires.unlink(slot);
-        self.plans.count_wire(ends.route, ends.source.is_some(), -1);
+        self.count_wire(ends, -1);
         if let Some(source) = ends.source.filter(|&source| self.world.wires.from(source).next().is_none()) {
             self.world.nodes.set(source, Flags::HAS_WIRES, false);
             self.revisit_if_ended(source);

@@ -62,6 +62,7 @@ impl Kernel {
         world.tasks.shrink_to(end);
         world.queue.shrink_to_fit();
         world.time.shrink_to_fit();
+        self.host.clock_names.shrink_to_fit();
         let pending = &mut self.pending;
         pending.follow_ups.shrink_to_fit();
         let Changes { next, outer, notices, stranded, ended, announced, ending, woken } = &mut pending.changes;

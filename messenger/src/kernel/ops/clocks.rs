@@ -13,6 +13,9 @@ use crate::model::time::Nanos;
 impl Kernel {
     /// Finds the clock with this name, or starts one at zero.
     pub(crate) fn add_clock(&mut self, name: &str, is_transient: bool) -> ClockSlot {
+        if self.acting().is_none_or(|it| self.world.nodes.is_transient(it)) && !self.host.clock_names.contains(name) {
+            self.host.clock_names.insert(Rc::from(name));
+        }
         self.clocks().named(name).unwrap_or_else(|| {
             self.changing(|_| !is_transient);
             self.world.time.add_clock(None, ClockKind::Named { name: Rc::from(name), is_transient }, None, Nanos::ZERO)
@@ -30,12 +33,14 @@ impl Kernel {
         self.clocks().id(clock)
     }
 
+    #[inline]
     pub(crate) fn is_transient_clock(&self, clock: ClockSlot) -> bool {
-        match *self.clocks().kind(clock) {
-            ClockKind::Main => false,
-            ClockKind::Named { is_transient, .. } => is_transient,
-            ClockKind::Own(listener) => self.world.nodes.is_transient(listener),
-        }
+        clock != ClockSlot::MAIN
+            && match *self.clocks().kind(clock) {
+                ClockKind::Main => false,
+                ClockKind::Named { is_transient, .. } => is_transient,
+                ClockKind::Own(listener) => self.world.nodes.is_transient(listener),
+            }
     }
 
     pub(crate) fn own_clock(&mut self, id: ListenerId) -> ClockId {
@@ -89,6 +94,9 @@ impl Kernel {
     /// Passes all that is on a clock to its parent, or to the main clock.
     pub(in crate::kernel) fn remove_clock_slot(&mut self, clock: ClockSlot) {
         self.changing(|kernel| !kernel.is_transient_clock(clock));
+        if let ClockKind::Named { name, .. } = self.world.time.clocks().kind(clock) {
+            self.host.clock_names.remove(name);
+        }
         let heir = self.clocks().parent(clock).unwrap_or(ClockSlot::MAIN);
         let mut users: Vec<_> = self.world.nodes.assigned_to(clock).collect();
         users.iter().for_each(|&slot| self.world.nodes.assign_clock(slot, Some(heir)));

@@ -71,15 +71,19 @@ impl Kernel {
         }
     }
 
-    /// The oldest live direct part of one type.
+    /// The oldest of an owner's [`parts`](Self::parts) of one type.
     pub(crate) fn part_of_kind(&self, owner: Slot, kind: Kind) -> Option<ListenerId> {
-        self.first_part(owner, PartQuery::OfKind(kind))
+        match self.world.nodes.has_ended(owner) {
+            true => self.parts(owner).into_iter().find(|part| part.kind == kind),
+            false => self.first_part(owner, PartQuery::OfKind(kind)),
+        }
     }
 
-    /// The live listeners among an owner's direct parts, oldest first.
+    /// The live listeners among an owner's direct parts, oldest first. For one that has ended, those that can still be read.
     pub(crate) fn parts(&self, owner: Slot) -> Vec<ListenerId> {
         let nodes = &self.world.nodes;
-        let listeners = nodes.parts(owner).filter(|&part| nodes.role(part) == Role::Listener && !nodes.has_ended(part));
+        let gone = if nodes.has_ended(owner) { Flags::DROPPED } else { Flags::ENDED };
+        let listeners = nodes.parts(owner).filter(|&part| nodes.role(part) == Role::Listener && !nodes.has(part, gone));
         let mut parts: Vec<_> = listeners.map(|part| nodes.id(part)).collect();
         parts.sort_unstable();
         parts

@@ -146,17 +146,13 @@ impl Kernel {
             self.world.nodes.set(slot, Flags::ANNOUNCED, true);
             self.add_life_notice(id, event, marks);
         } else if self.count_step(Some(route), None) {
-            self.push_notice(
-                self.signed(Address { marks, ..Address::OPEN }),
-                (self.registry.listener_type(id.kind).announce)(event, id),
-            );
+            self.push_notice(self.signed(Address { marks, ..Address::OPEN }), (id, event));
         }
     }
 
     /// Has an `Added` or a `Removed` go first in the next delivering call.
     pub(crate) fn add_life_notice(&mut self, id: ListenerId, event: LifeEvent, marks: Marks) {
-        let message = (self.registry.listener_type(id.kind).announce)(event, id);
-        self.pending.changes.notices.push_back(Notice { message, about: (id, event), marks });
+        self.pending.changes.notices.push_back(Notice { about: (id, event), marks });
         self.pending.signals.raise(Work::NOTICES);
     }
 

@@ -128,14 +128,15 @@ impl Kernel {
     /// Reports what a call has made for its own listener, which it is about to remove.
     pub(super) fn note_losses(&mut self, call: Call) {
         let owned = |made: Made<TimerId>| Some((self.timers().find(made.id)?, made.line));
-        let timers: Vec<_> = self.pending.fresh.timers(call).filter_map(owned).collect();
+        let is_task = self.frame.route().is_none();
+        let timers: Vec<_> = self.pending.fresh.timers(call, is_task).filter_map(owned).collect();
         for (timer, line) in timers {
             if self.timers().terms(timer).owner == call.actor {
                 self.report_lost_timer(Loss::OwnerEnded, timer, line);
             }
         }
         let tasks: Vec<_> =
-            self.pending.fresh.tasks(call).filter(|made| self.world.nodes.live(made.id).is_some()).collect();
+            self.pending.fresh.tasks(call, is_task).filter(|made| self.world.nodes.live(made.id).is_some()).collect();
         tasks.into_iter().for_each(|made| self.report_loss(Loss::ListenerEnded, TASK, made.line, None));
     }
 

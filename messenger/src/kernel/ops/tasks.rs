@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use crate::kernel::pending::{Change, Made, Work};
+use crate::kernel::pending::{Change, Made, OuterChange, Work};
 use crate::kernel::world::{Awaited, Flags, Phase, Role, Terms, Wait};
 use crate::kernel::{Kernel, Outcome, TaskBody};
 use crate::model::fault::{Loss, TASK};
@@ -46,7 +46,7 @@ impl Kernel {
         let (id, listener) = (self.world.nodes.id(slot), parent.map_or(owner, |it| self.world.tasks.listener(it)));
         self.world.tasks.insert(slot, body(self, id), listener, name);
         self.push_first_step(slot, line);
-        if let Some(call) = self.current_call().filter(|_| parent.is_none()) {
+        if let Some(call) = self.current_call() {
             self.pending.fresh.add_task(Made { id, call, line });
             self.pending.signals.raise(Work::OUTER_CHANGES);
         }
@@ -56,9 +56,21 @@ impl Kernel {
     /// Ends a task whose body has returned.
     pub(crate) fn complete_task(&mut self, task: ListenerId) {
         if let Some(slot) = self.world.nodes.live(task) {
+            self.note_lost_children(slot);
             self.world.nodes.set(slot, Flags::FINISHED, true);
             self.tell_joiners(slot, true);
             self.end(slot, None);
+        }
+    }
+
+    /// Reports the children that a task has spawned since it last waited, which have never run.
+    fn note_lost_children(&mut self, parent: Slot) {
+        let nodes = &self.world.nodes;
+        let made = self.current_call().into_iter().flat_map(|call| self.pending.fresh.tasks(call, true));
+        let children = made.filter(|made| nodes.live(made.id).is_some_and(|it| nodes.owner(it) == Some(parent)));
+        for child in children.collect::<Vec<_>>() {
+            let fault = self.lost(self.world.tasks.listener(parent), Loss::ParentEnded, TASK, child.line);
+            self.defer_outer(OuterChange::Report(Box::new(fault), None));
         }
     }
 

@@ -40,9 +40,21 @@ impl Cascade {
     /// Counts one step, and says whether it is within `limit`.
     #[inline(always)]
     pub(crate) fn admit(&mut self, limit: usize, edge: impl FnOnce() -> Edge) -> bool {
-        self.steps += 1;
+        let is_quiet = self.is_quiet(limit);
+        self.count_quietly();
+        is_quiet || self.admit_slowly(limit, edge())
+    }
+
+    /// Whether the next step needs only to be counted.
+    #[inline(always)]
+    pub(crate) fn is_quiet(&self, limit: usize) -> bool {
         // Ordinary cascades end long before this, and a loop that doubles still has ten rounds to show itself.
-        self.steps <= limit >> 10 || self.admit_slowly(limit, edge())
+        self.steps < limit >> 10
+    }
+
+    #[inline(always)]
+    pub(crate) fn count_quietly(&mut self) {
+        self.steps += 1;
     }
 
     #[inline(never)]
@@ -67,7 +79,7 @@ impl Cascade {
 
     #[inline(always)]
     pub(in crate::kernel) fn trace(&mut self, trail: Trail) {
-        if trail != Trail::default() {
+        if trail != Trail::NONE {
             cold(|| self.traced.push(trail));
         }
     }

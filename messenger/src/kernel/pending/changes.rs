@@ -37,7 +37,6 @@ pub(crate) enum OuterChange {
 
 /// An `Added` or a `Removed` that waits for a delivering call.
 pub(crate) struct Notice {
-    pub(crate) message: Box<dyn AnyMessage>,
     /// The listener that it tells of.
     pub(crate) about: (ListenerId, LifeEvent),
     pub(crate) marks: Marks,

@@ -1,30 +1,46 @@
 //! Follow-ups and woken tasks. A nested call sets those that wait aside, and has a line of its own.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::mem;
 
-use super::frame::{Cause, Trail};
+use super::frame::Trail;
 use crate::kernel::raw::{Fifo, Item};
 use crate::model::address::Address;
 use crate::model::id::ListenerId;
+use crate::model::lifecycle::LifeEvent;
 use crate::model::origin::{Origin, Serial};
 
-struct Level<H> {
-    line: Fifo<H, Cause>,
+struct Level<H: 'static> {
+    line: Fifo<H>,
     /// Those of the follow-ups that were sent while recording, by position.
     origins: VecDeque<(u64, Origin)>,
+    /// The position of each listener's `Added`, which may have left since.
+    added: BTreeMap<ListenerId, u64>,
     /// Woken tasks, each with the delivery that woke it and the trail of that.
     ready: VecDeque<(ListenerId, Option<Serial>, Trail)>,
 }
 
 impl<H> Default for Level<H> {
     fn default() -> Self {
-        Self { line: Fifo::default(), origins: VecDeque::new(), ready: VecDeque::new() }
+        Self { line: Fifo::default(), origins: VecDeque::new(), added: BTreeMap::new(), ready: VecDeque::new() }
+    }
+}
+
+impl<H> Level<H> {
+    fn push<I: Item<H>>(&mut self, item: I, origin: Option<Origin>) {
+        let Self { line, origins, .. } = self;
+        origins.drain(..origins.partition_point(|&(position, _)| position + 1 < line.popped()));
+        origins.extend(origin.map(|origin| (line.pushed(), origin)));
+        line.push(item);
+    }
+
+    fn has_added(&self, id: ListenerId) -> bool {
+        self.added.get(&id).is_some_and(|&position| position >= self.line.popped())
     }
 }
 
 /// `H` is what they are given to.
-pub(crate) struct FollowUps<H> {
+pub(crate) struct FollowUps<H: 'static> {
     current: Level<H>,
     /// Those that nested calls have set aside, and after them empty ones that are kept for their memory.
     others: Vec<Level<H>>,
@@ -54,15 +70,30 @@ impl<H> FollowUps<H> {
 
     /// Hands the item back if it needs more than a push.
     #[inline(always)]
-    pub(crate) fn try_push<I: Item<H, Cause>>(&mut self, address: Address, cause: Cause, item: I) -> Result<(), I> {
-        self.current.line.try_push(address, cause, item)
+    pub(crate) fn try_push<I: Item<H>>(&mut self, item: I) -> Result<(), I> {
+        self.current.line.try_push(item)
     }
 
-    pub(crate) fn push<I: Item<H, Cause>>(&mut self, address: Address, cause: Cause, item: I, origin: Option<Origin>) {
-        let Level { line, origins, .. } = &mut self.current;
-        origins.drain(..origins.partition_point(|&(position, _)| position + 1 < line.popped()));
-        origins.extend(origin.map(|origin| (line.pushed(), origin)));
-        line.push(address, cause, item);
+    pub(crate) fn push<I: Item<H>>(&mut self, item: I, origin: Option<Origin>) {
+        self.current.push(item, origin);
+    }
+
+    /// Pushes an `Added` or a `Removed`. The latter goes behind its `Added` even where that has been set aside.
+    pub(crate) fn push_notice<I: Item<H>>(
+        &mut self,
+        (id, event): (ListenerId, LifeEvent),
+        item: I,
+        origin: Option<Origin>,
+    ) {
+        let current = &mut self.current;
+        if event == LifeEvent::Added {
+            while let Some(oldest) = current.added.first_entry().filter(|it| *it.get() < current.line.popped()) {
+                oldest.remove();
+            }
+            current.added.insert(id, current.line.pushed());
+        }
+        let outer = self.others[..self.set_aside].iter_mut().find(|level| level.has_added(id));
+        outer.unwrap_or(current).push(item, origin);
     }
 
     /// Gives the host's first follow-up to the host. Says whether there was one.
@@ -98,8 +129,9 @@ impl<H> FollowUps<H> {
     }
 
     /// Gives all the follow-ups, for the caller to drop.
-    pub(crate) fn take(&mut self) -> Fifo<H, Cause> {
+    pub(crate) fn take(&mut self) -> Fifo<H> {
         self.current.origins.clear();
+        self.current.added.clear();
         mem::take(&mut self.current.line)
     }
 
@@ -128,7 +160,11 @@ impl<H> FollowUps<H> {
         self.set_aside -= 1;
         let nested = &mut self.others[self.set_aside];
         mem::swap(&mut self.current, nested);
-        while nested.line.move_first_to(&mut self.current.line, |_, _| {}) {}
+        for (id, position) in mem::take(&mut nested.added) {
+            let ahead = position.checked_sub(nested.line.popped());
+            self.current.added.extend(ahead.map(|ahead| (id, self.current.line.pushed() + ahead)));
+        }
+        while nested.line.move_first_to(&mut self.current.line) {}
         self.current.ready.append(&mut nested.ready);
     }
 
@@ -136,6 +172,7 @@ impl<H> FollowUps<H> {
     pub(crate) fn shrink_to_fit(&mut self) {
         self.current.line.shrink_to_fit();
         self.current.origins = VecDeque::new();
+        self.current.added.retain(|_, position| *position >= self.current.line.popped());
         self.current.ready.shrink_to_fit();
         self.others = Vec::new();
     }

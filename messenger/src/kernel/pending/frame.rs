@@ -13,11 +13,12 @@ pub(crate) enum Actor {
     Running,
     /// One that is not lent out, or nobody.
     Proxy(Option<Slot>),
-    /// One that had ended before its code began to run.
-    Ended(Slot),
+    /// One that was gone, last words and all, before this code began to run.
+    Dropped(Slot),
 }
 
-/// One call of users' code. The handlers of one message share a number, and differ in their actors.
+/// One call of users' code. The handlers of one message share a number, and differ in their actors. So do the closures
+/// that a task runs between two waits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Call {
     pub(crate) number: u32,
@@ -25,9 +26,13 @@ pub(crate) struct Call {
 }
 
 /// A number that passes from a message to the follow-ups and task steps that it causes, by which a layer above can trace a
-/// loop. 0 is none.
+/// loop.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Trail(pub(crate) u32);
+
+impl Trail {
+    pub(crate) const NONE: Self = Self(0);
+}
 
 /// What a follow-up keeps of the call that sent it.
 #[derive(Clone, Copy, Default)]
@@ -38,26 +43,28 @@ pub(crate) struct Cause {
 }
 
 impl Cause {
-    pub(crate) const NONE: Self = Self { call: u32::MAX, trail: Trail(0) };
+    pub(crate) const NONE: Self = Self { call: u32::MAX, trail: Trail::NONE };
 }
 
+/// The fields that each delivery sets stand together, so that it takes fewer writes.
 #[derive(Clone, Copy, Default)]
+#[repr(C)]
 pub(crate) struct Frame {
-    address: Address,
     /// How many handlers have returned an error.
     failed: u32,
-    /// A message that is sent now holds [`Nanos::NEVER`], which spares it a look at the clock.
-    sent_at: Nanos,
+    address: Address,
     is_stopped: bool,
     /// Whether users' code may be running for it.
     is_open: bool,
-    actor: Actor,
     /// Says where the running code comes from, if that is outside the game and there is a supervisor to care.
     outside: Marks,
+    depth: u32,
+    /// A message that is sent now holds [`Nanos::NEVER`], which spares it a look at the clock.
+    sent_at: Nanos,
+    actor: Actor,
     cause: Cause,
     /// The number of the latest call, in this frame or in one that it has nested.
     calls: u32,
-    depth: u32,
     /// The periods beyond the first that the firing timer stands for.
     missed_periods: u64,
     /// The delivery that has caused whatever is sent now, if it was recorded.
@@ -178,7 +185,9 @@ impl Frame {
     #[inline]
     pub(in crate::kernel) fn begin_call(&mut self, actor: Actor) -> (Actor, Cause) {
         let outer = (std::mem::replace(&mut self.actor, actor), self.cause);
-        self.next_call(self.cause.trail);
+        if self.address.route.is_some() {
+            self.next_call(self.cause.trail);
+        }
         outer
     }
 

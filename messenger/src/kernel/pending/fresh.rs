@@ -18,19 +18,20 @@ pub(crate) struct Fresh {
     tasks: Vec<Made<ListenerId>>,
 }
 
-/// A call's own are the last, but for those of the calls that it has nested.
-fn made_in<I: Copy>(all: &[Made<I>], call: Call) -> impl Iterator<Item = Made<I>> {
-    let count = all.iter().rev().take_while(|it| it.call == call || it.call.number > call.number).count();
-    all[all.len() - count..].iter().filter(move |it| it.call == call).copied()
+/// A call's own are the last, but for those of the calls that it has nested. A task may act for others in between.
+fn made_in<I: Copy>(all: &[Made<I>], call: Call, is_task: bool) -> impl Iterator<Item = Made<I>> {
+    let is_recent =
+        |it: &&Made<I>| it.call == call || it.call.number > call.number || is_task && it.call.number == call.number;
+    all[all.len() - all.iter().rev().take_while(is_recent).count()..].iter().filter(move |it| it.call == call).copied()
 }
 
 impl Fresh {
-    pub(crate) fn timers(&self, call: Call) -> impl Iterator<Item = Made<TimerId>> {
-        made_in(&self.timers, call)
+    pub(crate) fn timers(&self, call: Call, is_task: bool) -> impl Iterator<Item = Made<TimerId>> {
+        made_in(&self.timers, call, is_task)
     }
 
-    pub(crate) fn tasks(&self, call: Call) -> impl Iterator<Item = Made<ListenerId>> {
-        made_in(&self.tasks, call)
+    pub(crate) fn tasks(&self, call: Call, is_task: bool) -> impl Iterator<Item = Made<ListenerId>> {
+        made_in(&self.tasks, call, is_task)
     }
 
     pub(crate) fn timer(&self, id: TimerId) -> Option<Made<TimerId>> {

@@ -84,12 +84,12 @@ impl<'a> Letter<'a> {
 }
 
 /// Gives a message to each member of a list until it is stopped, and says how many heard. Gives `None` unless the
-/// list has been [opened](Arena::open_plain_walk) as needing nothing else.
+/// list has been [opened](Arena::open_plain_walk) as needing nothing else, with a sender or without.
 #[inline(always)]
-pub(crate) fn walk_plain<H: Host>(host: &mut H, route: RouteId, letter: Letter<'_>) -> Option<usize> {
+pub(crate) fn walk_plain<H: Host>(host: &mut H, route: RouteId, has_sender: bool, letter: Letter<'_>) -> Option<usize> {
     let arena = host.arena();
     let Run { call, first, len } = match arena.lists.routes.peek(route) {
-        Some(route) if route.plain == letter.type_id => Run { ..route.entry },
+        Some(route) if route.plain == letter.type_id && !(route.minds_sender && has_sender) => Run { ..route.entry },
         _ => return None,
     };
     let None = arena.loan else {

@@ -24,6 +24,8 @@ pub(super) struct Route<H> {
     pub(super) plain: TypeId,
     /// The list's one run, or a function that is given its runs or its segments in place of members.
     pub(super) entry: Run<H>,
+    /// While it is open, whether that is only for messages with no sender.
+    pub(super) minds_sender: bool,
     pub(super) message: TypeId,
     pub(super) list: List<H>,
     /// Every kind that has a binding to it.
@@ -35,7 +37,14 @@ enum Closed {}
 impl<H> Default for Route<H> {
     fn default() -> Self {
         let (closed, entry) = (TypeId::of::<Closed>(), Run { call: walk_nobody, first: ptr::null(), len: 0 });
-        Self { plain: closed, entry, message: closed, list: List::default(), kinds: Kinds::default() }
+        Self {
+            plain: closed,
+            entry,
+            minds_sender: false,
+            message: closed,
+            list: List::default(),
+            kinds: Kinds::default(),
+        }
     }
 }
 
@@ -167,7 +176,7 @@ impl<H: Host> Arena<H> {
     }
 
     /// Lets [`walk_plain`](super::walk_plain) serve a route, if its list is fit for that.
-    pub(crate) fn open_plain_walk(&mut self, route: RouteId) {
+    pub(crate) fn open_plain_walk(&mut self, route: RouteId, minds_sender: bool) {
         let route = self.lists.routes.entry(route);
         let Some((first, len)) = route.list.segments().filter(|_| !route.list.has_blanks()) else { return };
         route.entry = match route.list.only_runs() {
@@ -175,7 +184,7 @@ impl<H: Host> Arena<H> {
             Some(runs) => Run { call: walk_runs, first: runs.as_ptr().cast(), len: runs.len() },
             None => Run { call: walk_segments, first: first.cast(), len },
         };
-        route.plain = route.message;
+        (route.plain, route.minds_sender) = (route.message, minds_sender);
     }
 
     #[inline]

@@ -15,6 +15,7 @@ mod list;
 mod lists;
 mod loan;
 mod pool;
+mod slices;
 
 pub(crate) use arena::{Arena, Host, hand_back, host, lend};
 pub(crate) use call::{Call, Caller, Letter, call, walk_between, walk_plain};

@@ -2,8 +2,11 @@
 
 use std::alloc::{self, Layout};
 use std::any::TypeId;
+use std::cell::RefCell;
 use std::ptr::NonNull;
+use std::rc::Rc;
 
+use crate::model::id::ListenerId;
 use crate::model::index::{Index, PoolIndex};
 
 /// In bytes.
@@ -23,6 +26,16 @@ pub(super) struct Pool {
     used: usize,
     len: usize,
     vacant: Vec<(PoolIndex, NonNull<u8>)>,
+    /// How often a value has left.
+    departures: u64,
+    slices: RefCell<Option<Rc<Slices>>>,
+}
+
+/// Where the values of some listeners lie: the first and the length of each slice. It holds until any value leaves.
+pub(super) struct Slices {
+    pub(super) all: Vec<(NonNull<u8>, usize)>,
+    ids: Rc<[ListenerId]>,
+    departures: u64,
 }
 
 impl Pool {
@@ -37,11 +50,36 @@ impl Pool {
             used: 0,
             len: 0,
             vacant: Vec::new(),
+            departures: 0,
+            slices: RefCell::default(),
         }
+    }
+
+    /// How many places it has, vacant or not.
+    pub(super) fn len(&self) -> usize {
+        self.len
+    }
+
+    pub(super) fn stride(&self) -> usize {
+        self.layout.size()
+    }
+
+    /// What `find` gives, or gave for this very list if no value has left since.
+    pub(super) fn slices_of(
+        &self,
+        ids: &Rc<[ListenerId]>,
+        find: impl FnOnce() -> Option<Vec<(NonNull<u8>, usize)>>,
+    ) -> Option<Rc<Slices>> {
+        let mut known = self.slices.borrow_mut();
+        if known.as_ref().is_none_or(|it| !Rc::ptr_eq(&it.ids, ids) || it.departures != self.departures) {
+            *known = Some(Rc::new(Slices { all: find()?, ids: Rc::clone(ids), departures: self.departures }));
+        }
+        known.clone()
     }
 
     /// Frees the chunks at the end that hold no value. Gives the first index past those that are left.
     pub(super) fn shrink_to_fit(&mut self) -> PoolIndex {
+        self.slices.take();
         self.vacant.sort_unstable_by_key(|&(index, _)| index);
         while let Some(&(chunk, layout)) = self.chunks.last() {
             let count = self.used / self.layout.size();
@@ -69,6 +107,7 @@ impl Pool {
 
     #[inline]
     pub(super) fn vacate(&mut self, index: PoolIndex, room: NonNull<u8>) {
+        self.departures += 1;
         self.vacant.push((index, room));
     }
 

@@ -63,6 +63,17 @@ impl ClockState {
         gained
     }
 
+    /// Spends time that it had already gained on a `pause_for` that has begun since, and gives the rest.
+    pub(super) fn sit_out(&mut self, gained: Nanos) -> Nanos {
+        if self.pause_left == Nanos::ZERO || self.speed == 0 || self.frozen {
+            return if self.is_stopped() { Nanos::ZERO } else { gained };
+        }
+        let (speed, normal) = (u128::from(self.speed), u128::from(NORMAL_SPEED));
+        let pause = self.pause_left;
+        self.pause_left = pause - Nanos::saturating(u128::from(gained.0) * normal / speed);
+        if self.is_stopped() { Nanos::ZERO } else { gained - Nanos::saturating(u128::from(pause.0) * speed / normal) }
+    }
+
     /// The least of its parent's time that takes it to `moment`, if it moves at all.
     pub(super) fn wait_until(&self, moment: Nanos) -> Option<Nanos> {
         let billionths = u128::from((moment - self.now).0) * u128::from(NORMAL_SPEED);

@@ -582,7 +582,10 @@ impl Clocks {
             };
             let record = &mut self.all[slot];
             frame.turn = record.order + 1;
-            let gained = record.clock.update(|state| state.gain(std::mem::take(&mut record.offered)));
+            let gained = record.clock.update(|state| {
+                let gained = state.gain(std::mem::take(&mut record.offered));
+                state.sit_out(gained)
+            });
             if !record.clock.state().is_stopped() {
                 self.owe(slot, gained, advance);
                 return Some(slot);
@@ -610,6 +613,15 @@ impl Clocks {
             before
         });
         record.owed = record.owed - (moment - before);
+    }
+
+    /// Spends what a topmost clock is owed on a pause that has just begun. Says whether it runs again in this turn.
+    pub(super) fn sit_out(&mut self, slot: ClockSlot) -> bool {
+        let record = &mut self.all[slot];
+        if record.parent.is_none() {
+            record.owed = record.clock.update(|state| state.sit_out(record.owed));
+        }
+        !record.clock.state().is_stopped()
     }
 
     pub(super) fn forfeit(&mut self, slot: ClockSlot) {

@@ -10,6 +10,7 @@ mod nodes;
 mod part_index;
 mod paths;
 mod queue;
+mod send_times;
 mod sticky;
 mod taps;
 mod tasks;

@@ -4,13 +4,15 @@
 //!
 //! 1. `newest` finds the last entry of each type, sender and target that is marked as coalescing.
 //! 2. `unsealed` has, for each sender, where its latest stretch of nothing but coalescing entries begins.
-//! 3. `plain_limit` is zero whenever an entry would need more than a push.
+//! 3. `plain_end` is zero whenever an entry would need more than a push.
+//! 4. The entries from the front up to `stretch_end` are in the running batch, and were all sent at `stretch_time`.
 
 use std::collections::VecDeque;
 use std::mem;
 
 use rustc_hash::FxHashMap;
 
+use super::send_times::SendTimes;
 use crate::kernel::raw::{Fifo, Item};
 use crate::model::address::{Address, Marks};
 use crate::model::index::{RouteId, Slot};
@@ -29,9 +31,12 @@ fn coalescing_key(address: Address) -> CoalescingKey {
     )
 }
 
-/// `H` is what the messages are given to. Each waits beside the time at which it was sent.
-pub(crate) struct Queue<H> {
-    line: Fifo<H, Nanos>,
+/// `H` is what the messages are given to.
+pub(crate) struct Queue<H: 'static> {
+    line: Fifo<H>,
+    times: SendTimes,
+    stretch_end: u64,
+    stretch_time: Nanos,
     /// Where the running batch ends; at or before the front when none runs.
     batch_end: u64,
     /// Where the entries that a `process` has left waiting end.
@@ -44,8 +49,8 @@ pub(crate) struct Queue<H> {
     /// How many have expired in the latest batch.
     expired: usize,
     imported: usize,
-    /// Below this length, an entry needs no more than [`push_plain`](Self::push_plain).
-    plain_limit: usize,
+    /// Before this position, an entry needs no more than [`push_plain`](Self::push_plain).
+    plain_end: u64,
 }
 
 impl<H> Default for Queue<H> {
@@ -55,10 +60,13 @@ impl<H> Default for Queue<H> {
 }
 
 impl<H> Queue<H> {
-    fn around(line: Fifo<H, Nanos>) -> Self {
+    fn around(line: Fifo<H>) -> Self {
         let (origins, newest, unsealed) = (VecDeque::new(), FxHashMap::default(), FxHashMap::default());
         Self {
             line,
+            times: SendTimes::default(),
+            stretch_end: 0,
+            stretch_time: Nanos::ZERO,
             batch_end: 0,
             waited_end: 0,
             origins,
@@ -67,7 +75,7 @@ impl<H> Queue<H> {
             coalesced: 0,
             expired: 0,
             imported: 0,
-            plain_limit: 0,
+            plain_end: 0,
         }
     }
 
@@ -85,9 +93,9 @@ impl<H> Queue<H> {
 
     /// The entries, first to last, with all the marks that they would need to be queued afresh.
     pub(crate) fn iter(&self) -> impl Iterator<Item = (Address, Nanos, &dyn AnyMessage)> {
-        self.line.iter().filter_map(|(position, mut address, sent_at, message)| {
+        self.line.iter().filter_map(|(position, mut address, message)| {
             address.marks = self.marks_of(position, address);
-            Some((address, sent_at, message?))
+            Some((address, self.times.get(position), message?))
         })
     }
 
@@ -97,46 +105,42 @@ impl<H> Queue<H> {
         if position < self.waited_end { marks | Marks::WAITED } else { marks }
     }
 
+    /// Whether the latest entries of this sender may yet be replaced by newer ones.
+    pub(crate) fn has_unsealed(&self, sender: Option<Slot>) -> bool {
+        self.unsealed.contains_key(&sender)
+    }
+
     fn is_sealed(&self, position: u64, address: Address) -> bool {
         self.unsealed.get(&address.sender).is_none_or(|&since| position < since)
     }
 
-    /// Allows [`push_plain`](Self::push_plain) up to `limit`, unless an entry would have to seal others.
+    /// Allows [`push_plain`](Self::push_plain) up to a length of `limit`, unless an entry would have to seal others.
     pub(in crate::kernel) fn set_plain_limit(&mut self, limit: usize) {
-        self.plain_limit = if self.unsealed.is_empty() { limit } else { 0 };
+        let is_plain = limit > 0 && self.unsealed.is_empty();
+        self.plain_end = if is_plain { self.line.popped().saturating_add(limit as u64) } else { 0 };
     }
 
     /// Adds an entry that neither coalesces, nor has an origin, nor is imported, or else hands it back.
     #[inline(always)]
-    pub(in crate::kernel) fn push_plain<I: Item<H, Nanos>>(
-        &mut self,
-        address: Address,
-        now: Nanos,
-        item: I,
-    ) -> Result<(), I> {
-        if self.len() < self.plain_limit { self.line.try_push(address, now, item) } else { Err(item) }
+    pub(in crate::kernel) fn push_plain<I: Item<H>>(&mut self, item: I, now: Nanos) -> Result<(), I> {
+        if self.line.pushed() < self.plain_end && self.times.covers(now) { self.line.try_push(item) } else { Err(item) }
     }
 
-    pub(in crate::kernel) fn push<I: Item<H, Nanos>>(
-        &mut self,
-        address: Address,
-        sent_at: Nanos,
-        item: I,
-        origin: Option<Origin>,
-    ) {
-        self.note_arrival(address, origin);
-        self.line.push(address, sent_at, item);
+    pub(in crate::kernel) fn push<I: Item<H>>(&mut self, item: I, sent_at: Nanos, origin: Option<Origin>) {
+        self.note_arrival(item.address(), sent_at, origin);
+        self.line.push(item);
     }
 
-    fn note_arrival(&mut self, address: Address, origin: Option<Origin>) {
+    fn note_arrival(&mut self, address: Address, sent_at: Nanos, origin: Option<Origin>) {
         let position = self.line.pushed();
+        self.times.push(position, sent_at, address.marks.contains(Marks::COALESCES));
         if address.marks.contains(Marks::COALESCES) {
             self.line.bookmark_next();
             self.newest.insert(coalescing_key(address), position);
         }
         if address.marks & (Marks::COALESCES | Marks::SEALED) == Marks::COALESCES {
             self.unsealed.entry(address.sender).or_insert(position);
-            self.plain_limit = 0;
+            self.plain_end = 0;
         } else if !self.unsealed.is_empty() {
             self.unsealed.remove(&address.sender);
         }
@@ -156,8 +160,8 @@ impl<H> Queue<H> {
         if position < self.batch_end || !overtakes && self.is_sealed(position, address) {
             return None;
         }
-        let (sent_at, older) = self.line.bookmarked(position)?;
-        *sent_at = now;
+        let older = self.line.bookmarked(position)?;
+        self.times.change(position, now);
         self.coalesced += 1;
         match (self.origins.binary_search_by_key(&position, |&(position, _)| position), origin) {
             (Ok(at), origin) => self.origins[at].1 = origin.unwrap_or_default(),
@@ -183,7 +187,7 @@ impl<H> Queue<H> {
     }
 
     pub(in crate::kernel) fn end_batch(&mut self) {
-        self.waited_end = mem::take(&mut self.batch_end);
+        (self.waited_end, self.stretch_end) = (mem::take(&mut self.batch_end), 0);
         let delivered = self.origins.partition_point(|&(position, _)| position < self.line.popped());
         self.origins.drain(..delivered);
     }
@@ -192,7 +196,25 @@ impl<H> Queue<H> {
     #[inline(always)]
     pub(in crate::kernel) fn deliver_next(host: &mut H, queue: impl Fn(&mut H) -> &mut Self) -> bool {
         let this = queue(host);
-        this.line.popped() < this.batch_end && Fifo::deliver_first(host, |host| &mut queue(host).line)
+        (this.line.popped() < this.stretch_end || this.begin_stretch())
+            && Fifo::deliver_first(host, |host| &mut queue(host).line)
+    }
+
+    /// Says whether the batch has any more.
+    #[inline(never)]
+    fn begin_stretch(&mut self) -> bool {
+        let has_more = self.line.popped() < self.batch_end;
+        if has_more {
+            let (time, end) = self.times.skip_to(self.line.popped());
+            (self.stretch_time, self.stretch_end) = (time, end.min(self.batch_end));
+        }
+        has_more
+    }
+
+    /// When the entry that has just left was sent.
+    #[inline(always)]
+    pub(in crate::kernel) fn last_sent_at(&self) -> Nanos {
+        self.stretch_time
     }
 
     /// Must be told of the entry that has just left, if that has marks.
@@ -222,21 +244,23 @@ impl<H> Queue<H> {
     }
 
     /// Takes out the entries for which `keep` does not hold, for the caller to drop. It may change their times.
-    pub(in crate::kernel) fn retain(&mut self, mut keep: impl FnMut(Address, &mut Nanos) -> bool) -> Fifo<H, Nanos> {
-        let entries: Vec<_> =
-            self.line.iter().map(|(position, address, sent_at, _)| (position, address, sent_at)).collect();
+    pub(in crate::kernel) fn retain(&mut self, mut keep: impl FnMut(Address, &mut Nanos) -> bool) -> Fifo<H> {
+        let entries: Vec<_> = self.line.iter().map(|(position, address, _)| (position, address)).collect();
         let empty = Self::around(self.line.successor());
         let mut old = mem::replace(self, empty);
-        (self.coalesced, self.expired, self.batch_end) = (old.coalesced, old.expired, old.batch_end);
+        (self.coalesced, self.expired) = (old.coalesced, old.expired);
+        (self.batch_end, self.waited_end) = (old.batch_end, old.waited_end);
         let mut removed = Fifo::default();
-        for (position, mut address, mut sent_at) in entries {
+        for (position, mut address) in entries {
+            let mut sent_at = old.times.get(position);
             address.marks = old.marks_of(position, address);
             if keep(address, &mut sent_at) {
-                self.note_arrival(address, old.origin_at(position));
-                old.line.move_first_to(&mut self.line, |it, at| (*it, *at) = (address, sent_at));
+                self.note_arrival(address, sent_at, old.origin_at(position));
+                old.line.move_first_to(&mut self.line);
             } else {
                 self.batch_end -= u64::from(position < old.batch_end);
-                old.line.move_first_to(&mut removed, |_, _| {});
+                self.waited_end -= u64::from(position < old.waited_end);
+                old.line.move_first_to(&mut removed);
             }
         }
         removed
@@ -244,6 +268,7 @@ impl<H> Queue<H> {
 
     pub(in crate::kernel) fn shrink_to_fit(&mut self) {
         self.line.shrink_to_fit();
+        self.times.shrink_to_fit(self.line.popped());
         self.origins.shrink_to_fit();
         self.newest.shrink_to_fit();
         self.unsealed.shrink_to_fit();

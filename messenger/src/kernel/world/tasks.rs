@@ -105,10 +105,10 @@ impl<B> Tasks<B> {
         self.waits.handle(slot)
     }
 
-    /// The wait in this slot, if it is still the one with this stamp.
+    /// That of the wait in this slot, if there is one.
     #[inline]
-    pub(in crate::kernel) fn wait_if(&self, slot: WaitSlot, is_it: impl FnOnce(Stamp) -> bool) -> Option<Wait> {
-        self.waits.get(slot).filter(|_| is_it(self.waits.stamp(slot))).copied()
+    pub(in crate::kernel) fn wait_stamp(&self, slot: WaitSlot) -> Option<Stamp> {
+        self.waits.get(slot).map(|_| self.waits.stamp(slot))
     }
 
     #[inline]

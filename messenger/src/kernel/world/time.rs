@@ -60,14 +60,20 @@ impl<V> Time<V> {
         self.main_now
     }
 
+    #[inline]
+    fn now(&self, clock: ClockSlot) -> Nanos {
+        if clock == ClockSlot::MAIN { self.main_now } else { self.clocks.now(clock) }
+    }
+
+    #[inline]
     pub(crate) fn remaining(&self, timer: TimerSlot) -> Nanos {
-        self.timers.remaining(timer, self.clocks.now(self.timers.terms(timer).clock))
+        self.timers.remaining(timer, self.now(self.timers.terms(timer).clock))
     }
 
     /// Whether setting a timer so would change nothing.
+    #[inline]
     pub(in crate::kernel) fn is_set_for(&self, timer: TimerSlot, phase: Phase, remaining: Nanos) -> bool {
-        phase == Phase::Moment
-            && self.timers.is_set_for(timer, remaining, self.clocks.now(self.timers.terms(timer).clock))
+        phase == Phase::Moment && self.timers.is_set_for(timer, remaining, self.now(self.timers.terms(timer).clock))
     }
 
     /// The least that `advance` must be given for anything to happen.
@@ -81,7 +87,7 @@ impl<V> Time<V> {
     #[inline(always)]
     pub(in crate::kernel) fn set(&mut self, timer: TimerSlot, phase: Phase, remaining: Nanos) {
         let clock = self.timers.terms(timer).clock;
-        self.timers.set(timer, phase, remaining, self.clocks.now(clock));
+        self.timers.set(timer, phase, remaining, self.now(clock));
         self.post(clock);
     }
 
@@ -288,6 +294,11 @@ impl<V> Time<V> {
         while let Some(clock) = self.held.pop() {
             self.clocks.hold_at(clock, Nanos::NEVER);
         }
+    }
+
+    /// See [`Clocks::sit_out`].
+    pub(in crate::kernel) fn sit_out(&mut self, clock: ClockSlot) -> bool {
+        self.clocks.sit_out(clock)
     }
 
     pub(in crate::kernel) fn forfeit(&mut self, clock: ClockSlot) {

@@ -54,9 +54,11 @@ impl<L, C> Terms<L, C> {
         self.route.is_none().then_some(WaitNumber(self.count))
     }
 
+    #[inline]
     pub(crate) fn map<M, D>(self, mut listener: impl FnMut(L) -> Option<M>, clock: D) -> Terms<M, D> {
         let Self { span, count, route, repeat, reach, .. } = self;
-        let [sender, owner, target] = [self.sender, self.owner, self.target].map(|it| it.and_then(&mut listener));
+        let sender = self.sender.and_then(&mut listener);
+        let (owner, target) = (self.owner.and_then(&mut listener), self.target.and_then(&mut listener));
         Terms { span, sender, owner, target, clock, count, route, repeat, reach }
     }
 }
@@ -141,6 +143,11 @@ impl<V> Timers<V> {
 
     pub(crate) fn len(&self) -> usize {
         self.all.len()
+    }
+
+    /// The first slot past all that are in use.
+    pub(crate) fn end(&self) -> TimerSlot {
+        self.all.end()
     }
 
     /// Every timer, in no useful order.

@@ -49,6 +49,11 @@ impl<B> Wires<B> {
     }
 
     #[inline]
+    pub(in crate::kernel) fn record(&self, wire: Slot) -> Option<&(WireEnds, B)> {
+        self.records.find(wire)
+    }
+
+    #[inline]
     pub(crate) fn body(&self, wire: Slot) -> Option<&B> {
         self.records.find(wire).map(|(_, body)| body)
     }

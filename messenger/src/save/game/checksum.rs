@@ -1,5 +1,6 @@
 //! One number for a whole game. Each id counts as its place among the live things of its sort.
 
+use std::any::{Any, TypeId};
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
@@ -14,6 +15,7 @@ use crate::model::id::{ClockId, ListenerId, TimerId};
 use crate::model::index::Slot;
 use crate::model::message::AnyMessage;
 use crate::model::stamp::Stamp;
+use crate::save::calls::Calls;
 use crate::save::copy::calls_of;
 use crate::save::error::SaveError;
 use crate::save::ids::{AnyId, GameCodec, Token, with_game_codec};
@@ -42,6 +44,8 @@ struct Places {
     nodes: Rc<Derived>,
     timers: Vec<TimerId>,
     clocks: FxHashMap<ClockId, u64>,
+    /// That of the main clock, which most timers are on.
+    main: u64,
 }
 
 impl Places {
@@ -61,10 +65,13 @@ impl Places {
             ClockKind::Main | ClockKind::Own(_) => place,
         };
         let (saved, transient): (Vec<_>, Vec<_>) = image.clocks.iter().partition(|clock| !clock.is_transient());
+        let clocks: FxHashMap<_, _> =
+            saved.iter().chain(&transient).zip(1..).map(|(it, place)| (it.id, name(&it.kind, place))).collect();
         Self {
             nodes: Rc::clone(derived).downcast().expect("only checksums derive anything"),
             timers: image.timers.iter().map(|timer| timer.id).collect(),
-            clocks: saved.iter().chain(&transient).zip(1..).map(|(it, place)| (it.id, name(&it.kind, place))).collect(),
+            main: clocks.get(&ClockId::MAIN).copied().unwrap_or(0),
+            clocks,
         }
     }
 
@@ -77,8 +84,9 @@ impl Places {
         place.map_or(0, |&place| place.into())
     }
 
+    #[inline]
     fn clock(&self, id: Option<ClockId>) -> u64 {
-        id.and_then(|id| self.clocks.get(&id).copied()).unwrap_or(0)
+        if id == Some(ClockId::MAIN) { self.main } else { id.and_then(|id| self.clocks.get(&id).copied()).unwrap_or(0) }
     }
 }
 
@@ -108,7 +116,7 @@ impl Checkpoint {
     pub(crate) fn checksums(&self, kernel: &Kernel) -> Result<Checksums, SaveError> {
         let places = Rc::new(Places::of(&self.image));
         with_game_codec(places.clone(), || {
-            let (mut sum, mut by_type) = (Sum { digest: Digest::new(), places: &places }, Vec::new());
+            let (mut sum, mut by_type) = (Sum::new(&places), Vec::new());
             for (of, column) in &self.values {
                 let (mut digest, name) = (Digest::new(), of.naming().name);
                 digest.word(column.ids().len() as u64);
@@ -125,9 +133,15 @@ impl Checkpoint {
 struct Sum<'a> {
     digest: Digest,
     places: &'a Places,
+    /// The type of the last message, which the next is likely to have too.
+    last: Option<(TypeId, &'static str, &'static Calls)>,
 }
 
-impl Sum<'_> {
+impl<'a> Sum<'a> {
+    fn new(places: &'a Places) -> Self {
+        Self { digest: Digest::new(), places, last: None }
+    }
+
     fn words<const N: usize>(&mut self, words: [u64; N]) {
         words.into_iter().for_each(|word| self.digest.word(word));
     }
@@ -144,8 +158,13 @@ impl Sum<'_> {
     }
 
     fn message(&mut self, message: &dyn AnyMessage) -> Result<(), SaveError> {
-        self.digest.text(message.name());
-        (calls_of(message)?.digest)(message, &mut self.digest).map_err(unwritable(message.name()))
+        let type_id = (message as &dyn Any).type_id();
+        let (_, name, calls) = match self.last {
+            Some(last) if last.0 == type_id => last,
+            _ => *self.last.insert((type_id, message.name(), calls_of(message)?)),
+        };
+        self.digest.text(name);
+        (calls.digest)(message, &mut self.digest).map_err(unwritable(name))
     }
 
     fn game(
@@ -156,7 +175,7 @@ impl Sum<'_> {
         let (places, now) = (self.places, image.now());
         let structure = match places.nodes.digest.get() {
             Some(&known) => known,
-            None => Sum { digest: Digest::new(), places }.structure(&image.structure, kernel)?,
+            None => Sum::new(places).structure(&image.structure, kernel)?,
         };
         _ = places.nodes.digest.set(structure);
         self.words([structure, image.timers.len() as u64, image.waits.len() as u64, image.queue.len() as u64]);
@@ -232,7 +251,7 @@ impl Sum<'_> {
         Ok(self.digest.finish())
     }
 
-    fn recipe(&mut self, recipe: Option<&dyn std::any::Any>) -> Result<(), SaveError> {
+    fn recipe(&mut self, recipe: Option<&dyn Any>) -> Result<(), SaveError> {
         #[cfg(feature = "wiring")]
         if let Some(file) = recipe.and_then(|it| it.downcast_ref::<crate::wiring::FileWire>()) {
             self.words([file.position as u64, file.digest]);
@@ -240,7 +259,8 @@ impl Sum<'_> {
         let Some(WireRecipe { function, arguments }) = recipe.and_then(|it| it.downcast_ref()) else { return Ok(()) };
         self.digest.text(function.naming().name);
         // The places of timers and clocks change while the structure stands, so those ids must not count here.
-        let nodes = Places { nodes: Rc::clone(&self.places.nodes), timers: Vec::new(), clocks: FxHashMap::default() };
+        let nodes =
+            Places { nodes: Rc::clone(&self.places.nodes), timers: Vec::new(), clocks: FxHashMap::default(), main: 0 };
         with_game_codec(Rc::new(nodes), || arguments.digest(&mut self.digest))
             .map_err(unwritable(function.naming().name))
     }

@@ -30,11 +30,22 @@ pub(crate) fn rewind(kernel: &mut Kernel, checkpoint: &Checkpoint, audience: Aud
     install(kernel, &checkpoint.image, contents, &Succession::default(), audience)
 }
 
+/// What becomes of a clock that the game loop has named, and that a saved game does not have.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum NewClocks {
+    Stay,
+    /// A tape needs the very game that it recorded.
+    End,
+}
+
 /// What has been replaced is dropped when the messenger is next tidied.
 #[track_caller]
-pub(crate) fn load(kernel: &mut Kernel, game: &Game, line: CallSite) -> Result<(), RestoreError> {
+pub(crate) fn load(kernel: &mut Kernel, game: &Game, clocks: NewClocks, line: CallSite) -> Result<(), RestoreError> {
     match (check_declared(kernel), read::game(game, kernel, line)) {
-        (Ok(()), Ok((image, contents, succession))) => install(kernel, &image, contents, &succession, Audience::Told),
+        (Ok(()), Ok((image, contents, succession))) => {
+            let succession = Succession { keeps_clocks: clocks == NewClocks::Stay, ..succession };
+            install(kernel, &image, contents, &succession, Audience::Told)
+        }
         (declared, read) => {
             RestoreError::unless_empty([declared.err(), read.err()].into_iter().flatten().flat_map(|it| it.problems))
         }

@@ -140,6 +140,14 @@ impl Supervisor for Player {
         Some(Marks::empty())
     }
 
+    /// Where a `stop` kept a message from the recorded game, the tape has a saved game next.
+    fn admits_stop(&self, kernel: &Kernel, message: &dyn AnyMessage) -> bool {
+        let address = kernel.frame().address();
+        !self.is_stepping.get()
+            || address.marks.contains(Marks::TO_TRANSIENT)
+            || !reaches_the_game(kernel, message.message_type(), address)
+    }
+
     fn admits_timers(&self) -> bool {
         false
     }

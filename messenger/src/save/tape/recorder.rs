@@ -8,7 +8,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use super::cast::Cast;
-use super::course::{Course, Source, reaches_the_game};
+use super::course::{Course, OUTSIDE, Source, reaches_the_game};
 use super::format::{Arrival, Call, Entry, Letter, Recording};
 use super::reel::Reel;
 use crate::kernel::image::Standing;
@@ -65,6 +65,17 @@ fn checksums(kernel: &Kernel) -> Result<Checksums, SaveError> {
 
 fn save(kernel: &Kernel) -> Result<Game, SaveError> {
     write::game(&take_settled(kernel, None)?, kernel)
+}
+
+/// Whether queueing a message behind them ends the coalescing of any saved ones.
+fn seals(kernel: &Kernel, address: Address) -> bool {
+    let is_open = |(waiting, _, message): (Address, _, &dyn AnyMessage)| {
+        waiting.sender == address.sender
+            && waiting.marks & (Marks::COALESCES | Marks::SEALED) == Marks::COALESCES
+            && !message.message_type().info.options.overtake
+            && kernel.standing_of_queued(waiting) == Standing::Saved
+    };
+    kernel.queue().has_unsealed(address.sender) && kernel.queue().iter().any(is_open)
 }
 
 impl Recorder {
@@ -252,7 +263,7 @@ impl Supervisor for Recorder {
             Step::Editing if !kernel.frame().outside().is_empty() => state.revision = Some(kernel.nodes().revision()),
             Step::Meddling => state.is_changed = true,
             Step::Made(slot) => state.is_miscounted |= self.cast.note_made(kernel, slot) && state.edited.is_some(),
-            Step::Editing | Step::Firing(_) | Step::Stepping(_) | Step::Shown => {}
+            Step::Editing | Step::Scheduled(_) | Step::Firing(_) | Step::Stepping(_) | Step::Shown => {}
         }
     }
 
@@ -282,6 +293,10 @@ impl Supervisor for Recorder {
     fn queueing(&self, kernel: &mut Kernel, address: Address, message: &dyn AnyMessage) -> Option<Marks> {
         let state = &mut *self.state.borrow_mut();
         if kernel.standing_of_queued(address) != Standing::Saved {
+            // It is not on the tape, but it may keep a saved message from being replaced by a newer one.
+            let is_from_outside = !kernel.frame().is_delivering() || address.marks.intersects(OUTSIDE);
+            state.is_changed |=
+                is_from_outside && !message.message_type().info.options.coalesce && seals(kernel, address);
             return Some(Marks::empty());
         }
         if !kernel.frame().is_delivering() {
@@ -295,6 +310,12 @@ impl Supervisor for Recorder {
             self.arrive(state, letter, true);
         }
         Some(Marks::empty())
+    }
+
+    fn admits_stop(&self, kernel: &Kernel, message: &dyn AnyMessage) -> bool {
+        self.state.borrow_mut().is_changed |=
+            reaches_the_game(kernel, message.message_type(), kernel.frame().address());
+        true
     }
 
     fn interject(&self, kernel: &mut Kernel) -> bool {

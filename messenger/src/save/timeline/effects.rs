@@ -1,15 +1,16 @@
-//! What transient listeners have heard in each frame, so that they hear nothing twice when it is played again.
+//! Following each frame, so that transient listeners hear nothing twice when it is played again.
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
 use super::births::{Aliases, Births};
+use super::heard::{Earlier, Heard, Key, Root};
 use super::queued::Queued;
 use crate::kernel::image::{Numbering, Standing};
-use crate::kernel::{Flags, Kernel, OuterCall, Step, Supervisor};
+use crate::kernel::{Flags, Kernel, OuterCall, Role, Step, Supervisor};
 use crate::model::address::{Address, Marks};
 use crate::model::id::TimerId;
 use crate::model::index::{RouteId, Slot};
@@ -18,33 +19,25 @@ use crate::model::origin::Via;
 use crate::save::copy::{Stamped, fingerprint};
 use crate::save::ids::with_game_codec;
 
-/// Equal for messages that count as the same.
-type Key = (RouteId, Option<u64>);
-
-/// What began the cascade that a message is part of. It decides whether playing its frame again sends it again.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-enum Root {
-    #[default]
-    Game,
-    /// A transient timer that the game set. It is not sent again unless a load undoes the setting.
-    Timer(TimerId),
-    /// Likewise, a transient message that the game queued in this frame.
-    Queued(u64),
-    /// Something transient. What it sends is never retracted.
-    Outside,
-}
-
-#[derive(Clone, Copy)]
-struct Heard {
-    key: Key,
-    name: &'static str,
-    root: Root,
-}
-
 #[derive(Default)]
 struct Log {
     heard: Vec<Heard>,
     births: Births,
+    /// How far ids had got as the frame began.
+    began: Numbering,
+    /// The transient timers that the loop has set in it, as it will again.
+    timers: Vec<TimerId>,
+}
+
+/// A message on its way that something transient may hear.
+#[derive(Clone, Copy)]
+struct Current {
+    /// In the frame's log.
+    place: usize,
+    /// It counts as one that happened when the frame was last played.
+    is_repeat: bool,
+    /// It cannot have happened before.
+    is_new: bool,
 }
 
 /// The frame that is being played.
@@ -52,15 +45,16 @@ struct Log {
 struct Playing {
     frame: u64,
     log: Log,
-    earlier: Log,
-    /// The places in `earlier` of the messages that may yet happen again, by key and by whether they are from outside.
-    expected: FxHashMap<(Key, bool), VecDeque<usize>>,
+    /// These three are from when it was last played.
+    earlier: Earlier,
+    earlier_births: Births,
+    earlier_began: Numbering,
     /// Transient things that were made before this have lived through the frame.
     lived: Numbering,
     /// The loop is acting as a listener, which it does again each time that it plays the frame.
     is_acting: bool,
-    /// For each depth of nesting, the message that nothing transient has heard yet.
-    unheard: Vec<Option<Heard>>,
+    /// For each depth of nesting.
+    current: Vec<Option<Current>>,
     root: Root,
 }
 
@@ -109,33 +103,35 @@ impl Effects {
                 _ => {}
             }
         }
+        let mut logs = self.logs.borrow_mut();
+        let timers = logs.range_mut(frame..).flat_map(|(_, log)| std::mem::take(&mut log.timers));
+        kernel.discard_timers(timers.filter_map(|timer| kernel.timers().find(timer)).collect::<Vec<_>>());
         self.queued.borrow_mut().undo(kernel, frame);
     }
 
     pub(super) fn begin(&self, kernel: &Kernel, frame: u64, lived: Numbering) {
-        let earlier = self.logs.borrow_mut().remove(&frame).unwrap_or_default();
-        let mut playing = Playing { frame, lived, ..Playing::default() };
-        for (place, heard) in earlier.heard.iter().enumerate() {
-            match heard.root {
-                Root::Timer(_) | Root::Queued(_) => playing.log.heard.push(*heard),
-                root => playing.expected.entry((heard.key, root == Root::Outside)).or_default().push_back(place),
-            }
-        }
-        self.playing.replace(Playing { earlier, ..playing });
+        let Log { heard, births, began, .. } = self.logs.borrow_mut().remove(&frame).unwrap_or_default();
+        let (over, earlier) = heard.into_iter().partition(|it| matches!(it.root, Root::Timer(_) | Root::Queued(_)));
+        self.playing.replace(Playing {
+            frame,
+            log: Log { heard: over, began: kernel.numbering(), ..Log::default() },
+            earlier: Earlier::new(earlier),
+            earlier_births: births,
+            earlier_began: began,
+            lived,
+            ..Playing::default()
+        });
         self.queued.borrow_mut().update(kernel, frame);
     }
 
     /// Gives the names of the messages that have not happened again, in the order in which they were heard.
     pub(super) fn end(&self, kernel: &Kernel) -> Vec<&'static str> {
-        let Playing { frame, mut log, earlier, expected, .. } = self.playing.take();
-        let mut missing: Vec<_> = expected.into_values().flatten().collect();
-        missing.sort_unstable();
-        let (stand, retracted): (Vec<_>, Vec<_>) =
-            missing.into_iter().map(|it| earlier.heard[it]).partition(|it| it.root == Root::Outside);
-        log.heard.extend(stand);
+        let Playing { frame, mut log, earlier, .. } = self.playing.take();
+        let retracted = earlier.conclude(kernel, &mut log.heard);
+        log.heard.retain(|heard| heard.is_shown || !heard.turns.is_empty());
         self.logs.borrow_mut().insert(frame, log);
         self.queued.borrow_mut().update(kernel, frame);
-        retracted.into_iter().map(|heard| heard.name).collect()
+        retracted
     }
 
     /// No frame before `oldest` can be played again, and none from `unplayed` on has been played.
@@ -151,6 +147,10 @@ impl Effects {
 }
 
 impl Playing {
+    fn current(&self, kernel: &Kernel) -> Option<Current> {
+        self.current.get(kernel.frame().depth()).copied().flatten()
+    }
+
     /// Whether it is, or is part of, something transient that the game has made anew and that has not lived this frame.
     fn is_newcomer(&self, kernel: &Kernel, slot: Slot) -> bool {
         let nodes = kernel.nodes();
@@ -189,11 +189,24 @@ impl Supervisor for Effects {
                 self.aliases.borrow_mut().note(
                     kernel.nodes().id(slot),
                     &mut playing.log.births,
-                    &playing.earlier.births,
+                    &playing.earlier_births,
                 );
             }
+            Step::Scheduled(timer)
+                if kernel.timers().terms(timer).sender.is_none()
+                    && !kernel.frame().outside().contains(Marks::FROM_TRANSIENT)
+                    && kernel.standing_of_timer(timer) == Standing::Transient =>
+            {
+                playing.log.timers.push(kernel.timers().id(timer));
+            }
             Step::Shown => {
-                playing.log.heard.extend(playing.unheard.get_mut(kernel.frame().depth()).and_then(Option::take))
+                if let Some(current) = playing.current(kernel) {
+                    let heard = &mut playing.log.heard[current.place];
+                    heard.is_shown = true;
+                    if heard.is_sticky {
+                        self.sticky.borrow_mut().insert(heard.key.0, heard.key.1);
+                    }
+                }
             }
             _ => {}
         }
@@ -210,26 +223,48 @@ impl Supervisor for Effects {
                 _ => Root::Outside,
             };
         }
-        playing.unheard.truncate(kernel.frame().depth());
+        playing.current.truncate(kernel.frame().depth());
         if address.marks & (Marks::WATCHED | Marks::NOTICE | Marks::REPLAYED) != Marks::WATCHED {
             return Marks::empty();
         }
         let is_outside = address.marks.contains(Marks::FROM_TRANSIENT) && via != Via::Queue;
         let root = if is_outside { Root::Outside } else { playing.root };
-        let heard = Heard { key: self.key(message, playing.frame), name: message.name(), root };
+        let (key, place) = (self.key(message, playing.frame), playing.log.heard.len());
         let is_new = root == Root::Outside && !playing.may_repeat(kernel, address.sender);
-        let earlier = playing.expected.get_mut(&(heard.key, root == Root::Outside)).filter(|_| !is_new);
-        if earlier.and_then(VecDeque::pop_front).is_some() {
-            playing.log.heard.push(heard);
-            let is_for_newcomer = address.target.is_some_and(|it| playing.is_newcomer(kernel, it));
-            return if is_for_newcomer { Marks::empty() } else { Marks::NOT_TO_TRANSIENT };
+        let is_repeat = !is_new && playing.earlier.repeat(key, root, place);
+        let is_sticky = message.message_type().info.options.sticky && address.is_broadcast();
+        if is_sticky && !is_repeat {
+            self.sticky.borrow_mut().insert(key.0, key.1);
         }
-        if message.message_type().info.options.sticky && address.is_broadcast() {
-            self.sticky.borrow_mut().insert(heard.key.0, heard.key.1);
-        }
-        playing.unheard.resize(kernel.frame().depth(), None);
-        playing.unheard.push(Some(heard));
+        playing.log.heard.push(Heard {
+            key,
+            name: message.name(),
+            root,
+            is_sticky,
+            is_shown: false,
+            turns: Vec::new(),
+        });
+        playing.current.resize(kernel.frame().depth(), None);
+        playing.current.push(Some(Current { place, is_repeat, is_new }));
         Marks::empty()
+    }
+
+    /// One that was there when the frame was last played is judged by what it heard then. Any other, and a task, whose
+    /// waits come and go, is judged by whether the message is a repeat.
+    fn shows(&self, kernel: &Kernel, recipient: Option<Slot>, message: &dyn AnyMessage) -> bool {
+        let (playing, nodes) = (&mut *self.playing.borrow_mut(), kernel.nodes());
+        let Some(current) = playing.current(kernel) else { return true };
+        let Some(slot) = recipient.filter(|&it| nodes.role(it) != Role::Task) else { return !current.is_repeat };
+        let heard = &mut playing.log.heard[current.place];
+        // Earlier handlers may have changed it.
+        let key = if message.is_mutable() { self.key(message, playing.frame) } else { heard.key };
+        heard.turns.push((nodes.id(slot), key));
+        if playing.earlier_began.nodes.is_before(nodes.stamp(slot)) {
+            let target = kernel.frame().address().target;
+            let is_for_newcomer = target.is_some() && playing.is_newcomer(kernel, slot);
+            return !current.is_repeat || is_for_newcomer;
+        }
+        current.is_new || !playing.earlier.repeat_turn(key, heard.root, nodes.id(slot), current.place)
     }
 
     fn queueing(&self, kernel: &mut Kernel, address: Address, _: &dyn AnyMessage) -> Option<Marks> {

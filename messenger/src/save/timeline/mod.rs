@@ -2,6 +2,7 @@
 
 mod births;
 mod effects;
+mod heard;
 mod queued;
 
 use std::collections::BTreeMap;
@@ -15,7 +16,7 @@ use super::game::Checkpoint;
 use super::game::install::{rewind, take_settled};
 use crate::api::Messenger;
 use crate::defer::finally;
-use crate::kernel::image::{Audience, Frozen, Numbering};
+use crate::kernel::image::{Audience, Numbering, TransientTime};
 use crate::model::lifecycle::Retracted;
 
 /// A ring of checkpoints by frame, for rollback netcode. It needs the feature `serde`.
@@ -51,8 +52,9 @@ pub struct Timeline {
     kept: BTreeMap<u64, Checkpoint>,
     /// Checkpoints that are no longer needed, for their buffers.
     spares: Vec<Checkpoint>,
-    /// For each load that has not been caught up with, the frame that it left and how far ids had got. Frames fall.
-    loads: Vec<(u64, Numbering)>,
+    /// For each load that has not been caught up with, the frame that it left, how far ids had got, and what had lived
+    /// through that frame. Frames fall.
+    loads: Vec<(u64, Numbering, TransientTime)>,
     /// The messages that have yet to be retracted. Only a panic leaves any between steps.
     retracted: Vec<&'static str>,
     effects: Rc<Effects>,
@@ -107,8 +109,8 @@ impl Timeline {
         sticky.into_iter().for_each(|sticky| self.effects.remember_sticky(sticky));
         kernel.end_effects_since(image);
         self.effects.undo(kernel, frame, image.numbering);
-        self.loads.retain(|&(left, _)| left > self.frame);
-        self.loads.push((self.frame, kernel.numbering()));
+        self.loads.retain(|&(left, ..)| left > self.frame);
+        self.loads.push((self.frame, kernel.numbering(), kernel.transient_time()));
         self.frame = frame;
         if frame == self.unplayed {
             kernel.release_news(self.effects.changed_sticky(kernel, frame));
@@ -123,9 +125,9 @@ impl Timeline {
     #[track_caller]
     pub fn step<R>(&mut self, messenger: &mut Messenger, play: impl FnOnce(&mut Messenger) -> R) -> R {
         let is_again = self.frame < self.unplayed;
-        let lived = self.loads.iter().rfind(|&&(left, _)| left > self.frame).map(|&(_, numbering)| numbering);
-        let frozen = lived.map_or_else(Frozen::default, |lived| messenger.kernel.freeze(lived));
-        self.effects.begin(&messenger.kernel, self.frame, lived.unwrap_or_default());
+        let load = self.loads.iter().rfind(|&&(left, ..)| left > self.frame);
+        let frozen = load.map(|(.., time)| messenger.kernel.freeze(time)).unwrap_or_default();
+        self.effects.begin(&messenger.kernel, self.frame, load.map(|&(_, lived, _)| lived).unwrap_or_default());
         messenger.kernel.set_supervising(self.effects.clone(), true);
         // A frame that panics has been played too.
         let mut playing = finally(messenger, |messenger| {

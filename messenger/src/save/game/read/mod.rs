@@ -59,7 +59,7 @@ pub(crate) fn game(
     ids.missing_paths().into_iter().for_each(|path| reader.problems.missing(&path));
     reader.problems.check()?;
     let heirs = succession::heirs(&image, kernel, &kept);
-    Ok((image, reader.contents, Succession { is_load: true, kept, heirs }))
+    Ok((image, reader.contents, Succession { is_load: true, keeps_clocks: false, kept, heirs }))
 }
 
 impl Reader<'_> {

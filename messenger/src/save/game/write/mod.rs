@@ -28,7 +28,7 @@ struct Writer<'a> {
     kernel: &'a Kernel,
     checkpoint: &'a Checkpoint,
     numbers: &'a Numbers,
-    /// A second pass changes nothing but the numbers of stale ids.
+    /// Whether to refuse what would not load as it is. A second pass changes nothing but the numbers of stale ids.
     verifies: bool,
     buffers: RefCell<[String; 2]>,
 }

@@ -12,13 +12,14 @@ use crate::model::timer::Missed;
 use crate::save::error::SaveError;
 use crate::save::game::format::*;
 use crate::save::game::reference::MARKS;
+use crate::save::names::Named;
 use crate::save::records::{Awaits, Due, Span};
 
 impl Writer<'_> {
     pub(super) fn waiting(&self, game: &mut Game) -> Result<(), SaveError> {
         let (image, messages, now) = (&self.checkpoint.image, &self.checkpoint.messages, self.checkpoint.image.now());
         let all = |ids: &[ListenerId]| ids.iter().map(|&id| self.optional(Some(id))).collect();
-        // One of these may have left no node, and one that a task joins may be transient.
+        // One of these may have left no node.
         let named = |id| self.numbers.node(id).unwrap_or_default();
         game.clocks =
             image.clocks.iter().filter(|clock| !clock.is_transient()).map(|clock| self.clock(clock)).collect();
@@ -37,6 +38,7 @@ impl Writer<'_> {
         for wait in &image.waits {
             let awaits = match wait.awaited {
                 AwaitedImage::Message(message) => Awaits::Message(message.info.stable_name().to_owned()),
+                AwaitedImage::Task(other) if self.is_transient(other) => return Err(self.joins_transient(wait.task)),
                 AwaitedImage::Task(other) => Awaits::Task(named(other)),
             };
             game.waits.push(Wait { task: named(wait.task), number: wait.number.0, awaits });
@@ -70,6 +72,18 @@ impl Writer<'_> {
         };
         game.notices = image.notices.iter().map(notice).collect();
         Ok(())
+    }
+
+    fn is_transient(&self, id: ListenerId) -> bool {
+        let nodes = self.kernel.nodes();
+        self.verifies && nodes.live(id).is_some_and(|slot| nodes.is_transient(slot))
+    }
+
+    fn joins_transient(&self, task: ListenerId) -> SaveError {
+        let place = self.checkpoint.image.structure.tasks.binary_search(&task).expect("the image has its task");
+        let reason = "it waits in `join` for a transient task, which a load could not find again; make that one a \
+                      `#[task(save)]`, or wait for a message from it";
+        SaveError::Payload { message: self.checkpoint.records[place].function.naming().name, reason: reason.to_owned() }
     }
 
     fn to(&self, target: Option<ListenerId>, reach: Reach) -> To {
@@ -109,6 +123,14 @@ impl Writer<'_> {
         });
         // A key belongs to its owner, so it goes with one that cannot be named.
         let key = timer.key.as_deref().filter(|_| !owner.is_empty() || terms.owner.is_none());
+        let is_endless = terms.repeat.is_some() && terms.count == 0;
+        if let Some(message) = message.filter(|_| is_endless && key.is_none() && timer.key.is_some())
+            && terms.owner.is_some_and(|owner| self.is_transient(owner))
+        {
+            let reason = "its timer repeats for ever, and after a load its transient owner could not cancel it by its \
+                          key; give that owner a key with `set_key`";
+            return Err(SaveError::Payload { message: message.name(), reason: reason.to_owned() });
+        }
         Ok(Timer {
             does: match message {
                 None => Purpose::Wake(terms.count),

@@ -1,0 +1,84 @@
+//! Broadcasts whose hearers need not be listed and sorted, although the plain walk has been ruled out for them.
+//!
+//! That is so when one wire or one waiting task hears alone, as between two components, and when all the wires for the
+//! message turn out to be from other senders.
+
+use super::spans;
+use super::walk::Arrival;
+use crate::kernel::Kernel;
+use crate::kernel::raw::{self, Letter};
+use crate::kernel::world::{Awaited, Flags};
+use crate::model::address::Marks;
+use crate::model::index::{RouteId, Slot, WaitSlot};
+use crate::model::outcome::Delivery;
+use crate::model::payload::AnyPayload;
+
+#[derive(Clone, Copy)]
+enum Hearers {
+    /// Only the members of the dispatch list.
+    Members,
+    Wire(Slot),
+    Wait(WaitSlot),
+    Several,
+}
+
+impl Hearers {
+    #[inline]
+    fn and(self, one: Self) -> Self {
+        if let Self::Members = self { one } else { Self::Several }
+    }
+}
+
+impl Kernel {
+    /// Delivers the current message, on the careful walk unless it can do without.
+    #[inline(never)]
+    pub(super) fn walk_if_need_be(&mut self, mut message: AnyPayload<'_>, arrival: &Arrival) -> Delivery {
+        let route = self.frame.route().expect("a message has a route");
+        let heard = match self.hearers(route) {
+            Hearers::Members => raw::walk_plain(self, route, false, Letter::erased(message.reborrow())),
+            Hearers::Wire(wire) => Some(self.conduct_alone(wire, message.reborrow()).into()),
+            Hearers::Wait(wait) => Some(self.offer(wait, message.get()).into()),
+            Hearers::Several => None,
+        };
+        match heard {
+            Some(0) => self.conclude_unheard(message.get()),
+            Some(heard) => self.outcome(heard),
+            None => self.walk(message, *arrival),
+        }
+    }
+
+    /// Gives `Several` for whatever else needs care, too.
+    #[inline]
+    fn hearers(&self, route: RouteId) -> Hearers {
+        let (address, is_open) = (self.frame.address(), self.arena.is_open(route));
+        let has_members = self.arena.has_members(route);
+        // An open list has no hearers beside it but wires from a source.
+        let is_usual = is_open
+            || !has_members
+                && self.plans.has_no_taps_or_joiners(route)
+                && !self.host.watch.is_on()
+                && self.world.sticky.get(route).is_none();
+        if !is_usual
+            || address.target.is_some()
+            || address.marks.intersects(Marks::UNUSUAL)
+            || !self.pending.last_words.has_no_hearers()
+            || spans::are_wanted()
+        {
+            return Hearers::Several;
+        }
+        let mut hearers = Hearers::Members;
+        self.each_sender_wire(route, |wire| hearers = hearers.and(Hearers::Wire(wire)));
+        if !is_open {
+            self.each_unsourced_wire(route, |wire| hearers = hearers.and(Hearers::Wire(wire)));
+            let tasks = &self.world.tasks;
+            for wait in tasks.waits_for(Awaited::Message(route)).take(2) {
+                let is_on = !self.world.nodes.has(tasks.wait(wait).task, Flags::DISABLED);
+                hearers = if is_on { hearers.and(Hearers::Wait(wait)) } else { Hearers::Several };
+            }
+        }
+        match hearers {
+            Hearers::Wire(_) | Hearers::Wait(_) if has_members => Hearers::Several,
+            hearers => hearers,
+        }
+    }
+}
