@@ -192,3 +192,16 @@ fn a_pause_for_that_begins_within_a_frame_costs_a_topmost_clock_no_more_than_its
         assert_eq!([ClockId::MAIN, other].map(|it| messenger.clock(it).now()), [ms(4000).mul_f64(speed), ms(4000)]);
     }
 }
+
+#[test]
+fn a_stunned_clock_makes_up_what_it_is_owed_in_the_frame_in_which_the_stun_ends() {
+    let (mut messenger, [a]) = with_probes(["a"]);
+    let clock = messenger.add_clock_in(ClockId::MAIN, "stunned");
+    messenger[a].panic_on(Stab);
+    messenger.schedule(Stab, Timer::after(ms(1)).on(clock));
+    messenger.schedule(Roar, Timer::after(ms(5)).on(clock));
+    messenger.clock_mut(clock).pause_for(ms(3));
+    panic_text(|| messenger.advance_clock(clock, ms(5)));
+    messenger.advance(ms(3));
+    assert_log(["a: Stab", "a: Roar"]);
+}

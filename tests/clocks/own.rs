@@ -254,3 +254,13 @@ fn clear_ends_own_clocks_and_keeps_the_named_ones_nested_in_them() {
     messenger.advance(ms(1));
     assert_eq!((messenger.clock(clock).is_paused(), messenger.clock(aura).now()), (true, ms(3)));
 }
+
+#[test]
+fn the_clock_of_a_part_that_has_just_been_removed_makes_no_cycle() {
+    let (mut messenger, [orc, sword]) = with_probes(["orc", "sword"]);
+    messenger.set_owner(sword, orc).unwrap();
+    let clock = messenger.own_clock(sword);
+    messenger.run(|cx| (cx.remove(sword), cx.set_clock(orc, clock)));
+    messenger.advance(ms(3));
+    assert_eq!(messenger.with(orc, |_, cx| cx.now()), Some(ms(3)));
+}

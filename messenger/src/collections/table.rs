@@ -10,6 +10,9 @@ pub(crate) fn growth(len: usize) -> usize {
     len / 8 + 4
 }
 
+/// Spares a small messenger, such as a fork, most of its reallocations.
+const LEAST_GROWTH: usize = 16;
+
 pub(crate) trait PushGently<T> {
     fn push_gently(&mut self, item: T);
 }
@@ -95,7 +98,8 @@ impl<I: Index, T: Default> Table<I, T> {
     #[inline(never)]
     fn extend_to(&mut self, position: usize) -> &mut T {
         if position >= self.items.capacity() {
-            self.items.reserve_exact(position + growth(position) - self.items.len());
+            // Each item has a place in several tables, and pays for the slack of them all.
+            self.items.reserve_exact(position + (growth(position) / 2).max(LEAST_GROWTH) - self.items.len());
         }
         self.items.resize_with(position + 1, T::default);
         &mut self.items[position]

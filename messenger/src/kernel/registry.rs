@@ -57,7 +57,8 @@ pub(crate) struct ListenerType {
 struct KindEntry {
     listener: ListenerType,
     bindings: Vec<BindingId>,
-    by_route: Table<RouteId, Option<BindingId>>,
+    /// With a copy of whether each is registered, which every direct message asks.
+    by_route: Table<RouteId, Option<(BindingId, bool)>>,
     /// The routes of its `Added` and its `Removed`, once those exist.
     life_routes: [Option<RouteId>; 2],
     /// The handlers that each choice of categories gives a new listener.
@@ -83,6 +84,8 @@ pub(crate) struct Registry<H> {
     kinds: Table<Kind, Option<KindEntry>>,
     bindings: Vec<Binding<H>>,
     routes: Table<RouteId, Option<RouteEntry>>,
+    /// Whether each has an entry, which every `enqueue` asks.
+    is_known: Table<RouteId, bool>,
     /// Those of generic messages, among which are `Added` and `Removed`.
     generic_routes: FxHashMap<TypeId, RouteId>,
 }
@@ -93,6 +96,7 @@ impl<H> Default for Registry<H> {
             kinds: Table::default(),
             bindings: Vec::new(),
             routes: Table::default(),
+            is_known: Table::default(),
             generic_routes: FxHashMap::default(),
         }
     }
@@ -111,7 +115,7 @@ impl<H> Registry<H> {
 
     #[inline(always)]
     pub(crate) fn knows_route(&self, route: RouteId) -> bool {
-        self.routes.find(route).is_some()
+        matches!(self.is_known.peek(route), Some(true))
     }
 
     #[inline]
@@ -148,6 +152,12 @@ impl<H> Registry<H> {
 
     #[inline(always)]
     pub(crate) fn find_binding(&self, kind: Kind, route: RouteId) -> Option<BindingId> {
+        self.find_handler(kind, route).map(|(binding, _)| binding)
+    }
+
+    /// A binding, and whether it [is registered](Binding::is_registered).
+    #[inline(always)]
+    pub(crate) fn find_handler(&self, kind: Kind, route: RouteId) -> Option<(BindingId, bool)> {
         self.kinds.find(kind)?.by_route.get(route)
     }
 
@@ -178,6 +188,7 @@ impl<H> Registry<H> {
 
     pub(super) fn add_route(&mut self, message: MessageType) {
         let category = (message.info.category)();
+        self.is_known.set(message.route, true);
         *self.routes.entry(message.route) = Some(RouteEntry { message, category, bindings: Vec::new() });
         if message.info.options.generic {
             self.generic_routes.insert(message.type_id, message.route);
@@ -195,7 +206,7 @@ impl<H> Registry<H> {
         let (message, kind) = (spec.message, &mut self.kinds[kind]);
         self.bindings.push(Binding { spec, is_registered, type_order: 0 });
         kind.bindings.push(id);
-        kind.by_route.set(message.route, Some(id));
+        kind.by_route.set(message.route, Some((id, is_registered)));
         if message.info.options.by_type {
             let alike = &mut self.routes[message.route].bindings;
             let name = |id: &BindingId| self.bindings[id.position()].spec.listener_name;

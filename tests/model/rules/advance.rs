@@ -61,12 +61,16 @@ impl Model {
 
     /// Moves a clock through the time that it is owed, stopping at each timer on it or on a clock nested in it.
     fn run_clock(&mut self, clock: usize) -> Unwinds {
-        let mut chained = BTreeMap::new();
+        let (mut chained, mut named) = (0, BTreeMap::new());
         while let Some((wait, timer)) = self.first_due(clock).filter(|&(wait, _)| wait <= self.clocks[clock].owed) {
             if self.timers[timer].set_in == self.advances {
-                *chained.entry(self.timers[timer].letter().map_or("task", |it| it.kind.name())).or_default() += 1;
-                if chained.values().sum::<usize>() > self.backlog_limit {
-                    self.report_overload(clock, chained);
+                chained += 1;
+                // The fault names those that fired shortly before the limit.
+                if chained + 4096 > self.backlog_limit {
+                    *named.entry(self.timers[timer].letter().map_or("task", |it| it.kind.name())).or_default() += 1;
+                }
+                if chained > self.backlog_limit {
+                    self.report_overload(clock, named);
                     return Ok(());
                 }
             }

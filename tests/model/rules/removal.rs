@@ -112,8 +112,12 @@ impl Model {
     }
 
     pub fn see_to_guards(&mut self) {
+        let has_any = !self.dropped_guards.is_empty();
         while let Some(listener) = self.dropped_guards.pop_front() {
             self.remove(listener, None);
+        }
+        if has_any && self.frame.moment.is_none() {
+            self.tidy();
         }
     }
 

@@ -113,7 +113,7 @@ impl Model {
     pub fn end_idle_wires(&mut self) {
         for (wire, source) in self.wires_with_sources() {
             let is_busy = self.queue.iter().any(|it| self.is_broadcast_by(&it.letter, source) && !it.letter.posthumous);
-            if self.listeners[source].life == Life::Gone && !is_busy {
+            if !self.exists(source) && !is_busy {
                 self.drop_listener(wire);
             }
         }

@@ -156,9 +156,8 @@ impl Kernel {
     /// The handler by which a direct message reaches a listener.
     #[inline(always)]
     pub(crate) fn handler_of(&self, slot: Slot, route: RouteId) -> Option<BindingId> {
-        let binding = self.registry.find_binding(self.world.nodes.kind(slot), route)?;
-        (self.registry.binding(binding).is_registered || self.interest(slot, binding) != Interest::None)
-            .then_some(binding)
+        let (binding, is_registered) = self.registry.find_handler(self.world.nodes.kind(slot), route)?;
+        (is_registered || self.interest(slot, binding) != Interest::None).then_some(binding)
     }
 
     /// Lists those who hear a direct message.

@@ -4,11 +4,10 @@ use std::any::Any;
 
 use super::walk::Arrival;
 use crate::kernel::Kernel;
-use crate::kernel::raw::Item;
+use crate::kernel::raw::{Item, is_large};
 use crate::model::address::{Address, Marks};
 use crate::model::error::SendError;
 use crate::model::fault::Fault;
-use crate::model::index::Slot;
 use crate::model::message::{AnyMessage, Message, MessageType, Options, route_of};
 use crate::model::origin::{CallSite, Origin};
 use crate::model::time::Nanos;
@@ -95,42 +94,50 @@ impl Kernel {
         message: M,
         line: CallSite,
     ) -> Result<(), SendError<M>> {
-        let has_incoming = matches!(self.host.inboxes.backlog(), Some(backlog) if backlog.incoming() > 0);
-        let is_known = matches!(address.route, Some(route) if self.registry.knows_route(route));
-        let (queue, now) = (&mut self.world.queue, self.world.time.main_now());
-        let refused = match address {
-            _ if M::__OPTIONS.coalesce || has_incoming || !is_known => Some(message),
-            Address { sender: None, target: None, marks, .. }
-                if const { M::__OPTIONS.max_age.is_none() } && marks.bits() == 0 =>
-            {
-                match queue.push_plain(Bare(message), now) {
-                    Ok(()) => None,
-                    Err(Bare(message)) => Some(message),
-                }
-            }
-            _ => queue.push_plain(Addressed(address, message), now).err().map(|item| item.1),
-        };
-        match refused {
-            None => self.note_queued(address),
-            // In parts, or else every call would first write the address to memory.
-            Some(message) => {
-                return self.enqueue_with_care((address.sender, address.target), address.marks, message, line);
-            }
+        if const { is_large::<M>() } {
+            return self.enqueue_with_care(address, message, line);
+        }
+        let is_bare = const { M::__OPTIONS.max_age.is_none() } && !address.names_anyone() && address.marks.bits() == 0;
+        if is_bare {
+            return match self.push_plain::<M, _>(Bare(message)) {
+                Ok(()) => Ok(()),
+                Err(Bare(message)) => self.enqueue_with_care(Address::OPEN, message, line),
+            };
+        }
+        match self.push_plain::<M, _>(Addressed(address, message)) {
+            Ok(()) => self.retain_address(address),
+            Err(Addressed(_, message)) => return self.enqueue_with_care(address, message, line),
         }
         Ok(())
     }
 
-    /// For a new type or time, a message that coalesces, a buffer that must grow, remotes and recording.
+    /// Hands the item back if it needs more than a push.
+    #[inline(always)]
+    fn push_plain<M: Message, I: Item<Self>>(&mut self, item: I) -> Result<(), I> {
+        let (queue, backlog) = (&mut self.world.queue, self.host.inboxes.backlog());
+        if M::__OPTIONS.coalesce
+            || !self.registry.knows_route(route_of::<M>())
+            || matches!(backlog, Some(backlog) if backlog.incoming() > 0)
+        {
+            return Err(item);
+        }
+        let pushed = queue.push_plain(item, self.world.time.main_now());
+        if let Some(backlog) = backlog {
+            backlog.set_queued(queue.own_len());
+        }
+        pushed
+    }
+
+    /// For a new type or time, a large message, a message that coalesces, a buffer that must grow, remotes and recording.
     #[inline(never)]
     fn enqueue_with_care<M: Message>(
         &mut self,
-        (sender, target): (Option<Slot>, Option<Slot>),
-        marks: Marks,
+        address: Address,
         message: M,
         line: CallSite,
     ) -> Result<(), SendError<M>> {
         self.add_route(MessageType::of::<M>());
-        let address = Address { sender, target, route: Some(route_of::<M>()), marks };
+        let address = Address { route: Some(route_of::<M>()), ..address };
         let Some(address) = self.screen_queued(address, &message) else { return Ok(()) };
         let (address, origin) = (marked(address, M::__OPTIONS), self.origin(Some(line)));
         if let Some(older) = self.coalescing_with(address, M::__OPTIONS, origin) {
@@ -186,11 +193,8 @@ impl Kernel {
             .then(|| self.world.queue.coalesce(address, options.overtake, now, origin))?
     }
 
-    #[inline(always)]
     fn note_queued(&mut self, address: Address) {
-        if address.names_anyone() {
-            self.retain_address(address);
-        }
+        self.retain_address(address);
         self.publish_queued();
     }
 

@@ -4,7 +4,7 @@ use super::walk::Arrival;
 use crate::collections::cold;
 use crate::defer::finally;
 use crate::kernel::pending::{Actor, Call, Cause, Edge, Trail, Work};
-use crate::kernel::raw::Item;
+use crate::kernel::raw::{Item, is_large};
 use crate::kernel::world::Flags;
 use crate::kernel::{Context, Kernel};
 use crate::model::address::{Address, Marks};
@@ -107,23 +107,31 @@ impl Kernel {
 
     #[inline(always)]
     pub(crate) fn follow_up<M: Message>(&mut self, target: Option<Target>, message: M, line: CallSite) {
+        if const { is_large::<M>() } {
+            return self.follow_up_with_care(target, message, line);
+        }
         let Cause { call, trail } = self.frame.cause();
         // Only a supervisor marks what a listener that is running sends.
         let is_plain = !self.pending.signals.has(const { Work::GUARDS.union(Work::SUPERVISED) })
             && matches!((self.frame.actor(), trail), (Actor::Running, Trail::NONE))
             && !self.host.watch.is_recording()
             && self.pending.cascade.is_quiet(self.host.limits.cascade);
-        let refused = match (known_route_of::<M>().filter(|_| is_plain), target) {
-            (None, _) => Some(message),
-            (Some(route), None) => {
-                let item = Broadcast { sender: self.arena.running(), route, call, message };
-                self.pending.follow_ups.try_push(item).err().map(|item| item.message)
-            }
-            (Some(route), Some(_)) => {
-                let (address, cause) = (self.follow_up_address(route, target), self.frame.cause());
-                self.pending.follow_ups.try_push(Addressed { address, cause, message }).err().map(|item| item.message)
-            }
-        };
+        let refused =
+            match (known_route_of::<M>().filter(|&route| is_plain && self.registry.knows_route(route)), target) {
+                (None, _) => Some(message),
+                (Some(route), None) => {
+                    let item = Broadcast { sender: self.arena.running(), route, call, message };
+                    self.pending.follow_ups.try_push(item).err().map(|item| item.message)
+                }
+                (Some(route), Some(_)) => {
+                    let (address, cause) = (self.follow_up_address(route, target), self.frame.cause());
+                    self.pending
+                        .follow_ups
+                        .try_push(Addressed { address, cause, message })
+                        .err()
+                        .map(|item| item.message)
+                }
+            };
         if let Some(message) = refused {
             return self.follow_up_with_care(target, message, line);
         }

@@ -10,7 +10,7 @@ use crate::kernel::raw::{self, Letter};
 use crate::kernel::world::Flags;
 use crate::kernel::{Kernel, OuterCall};
 use crate::model::address::{Address, Marks};
-use crate::model::index::{RouteId, Slot};
+use crate::model::index::{BindingId, RouteId};
 use crate::model::message::{AnyMessage, Message, MessageType, route_of};
 use crate::model::origin::CallSite;
 use crate::model::outcome::Delivery;
@@ -51,7 +51,10 @@ impl Kernel {
     #[inline(always)]
     pub(crate) fn send_now<M: Message>(&mut self, target: Option<Target>, message: M, line: CallSite) -> Delivery {
         if self.pending.signals.has_any() {
-            return self.send_after_waiting_work(target, message, line);
+            // Field by field, or else the usual path would pass both through memory too.
+            let target = target.map(|Target { id, reach }| Target { id, reach });
+            let Delivery { heard, stopped, failed } = self.send_after_waiting_work(target, message, line);
+            return Delivery { heard, stopped, failed };
         }
         self.send_at_once(target, message, line)
     }
@@ -141,13 +144,16 @@ impl Kernel {
         message: &mut M,
         arrival: impl FnOnce() -> Arrival,
     ) -> Delivery {
+        // Before the frame is written, so that it shares its lookups with those for the address.
+        let lone = self.lone_handler(address);
         self.frame.open(address, sent_at);
         let mut kernel = finally(self, |kernel| kernel.frame.close());
-        match kernel.try_plain(address, Letter::typed(message)) {
+        let heard = match kernel.try_plain(address, lone, Letter::typed(message)) {
             Some(0) => kernel.conclude_unheard(message),
-            Some(heard) => kernel.outcome(heard),
+            Some(heard) => heard,
             None => kernel.walk_if_need_be(Payload::Unique(message), &arrival()),
-        }
+        };
+        kernel.outcome(heard)
     }
 
     /// As [`deliver_owned`](Self::deliver_owned), for a message whose type is not known.
@@ -176,32 +182,36 @@ impl Kernel {
         self.frame.open(address, sent_at);
         let mut kernel = finally(self, |kernel| kernel.frame.close());
         let is_plain = kernel.last_words_of(arrival).is_none();
-        match is_plain.then(|| kernel.try_plain(address, Letter::erased(message.reborrow()))).flatten() {
-            Some(0) => kernel.conclude_unheard(message.get()),
-            Some(heard) => kernel.outcome(heard),
-            None => kernel.walk_if_need_be(message, &arrival),
-        }
+        let lone = kernel.lone_handler(address);
+        let heard =
+            match is_plain.then(|| kernel.try_plain(address, lone, Letter::erased(message.reborrow()))).flatten() {
+                Some(0) => kernel.conclude_unheard(message.get()),
+                Some(heard) => heard,
+                None => kernel.walk_if_need_be(message, &arrival),
+            };
+        kernel.outcome(heard)
     }
 
     /// The one choice between the plain walk and the careful one. Gives how many heard, if the plain one will do.
     #[inline(always)]
-    fn try_plain(&mut self, address: Address, letter: Letter<'_>) -> Option<usize> {
+    fn try_plain(&mut self, address: Address, lone: Option<BindingId>, letter: Letter<'_>) -> Option<usize> {
         match address {
             _ if address.marks.bits() & const { Marks::UNUSUAL.bits() } != 0 || spans::are_wanted() => None,
             Address { route: None, .. } => None,
-            Address { route: Some(route), target: Some(target), .. } => self.call_lone_target(target, route, letter),
+            Address { target: Some(target), .. } => Some(raw::call(self, target, lone?, letter).into()),
             Address { route: Some(route), sender, .. } => raw::walk_plain(self, route, sender.is_some(), letter),
         }
     }
 
+    /// The handler of a direct message, if nothing but that could hear it.
     #[inline(always)]
-    fn call_lone_target(&mut self, target: Slot, route: RouteId, letter: Letter<'_>) -> Option<usize> {
+    fn lone_handler(&self, address: Address) -> Option<BindingId> {
+        let Address { target: Some(target), route: Some(route), .. } = address else { return None };
         let is_watched = self.host.watch.is_on() || self.world.taps.has_observers();
         if is_watched || self.world.nodes.has(target, Flags::HAS_PARTS.union(Flags::ENDED).union(Flags::DISABLED)) {
             return None;
         }
-        let binding = self.handler_of(target, route)?;
-        Some(raw::call(self, target, binding, letter).into())
+        self.handler_of(target, route)
     }
 
     #[inline(always)]
@@ -209,9 +219,10 @@ impl Kernel {
         Delivery { heard, stopped: self.frame.is_stopped(), failed: self.frame.failed() }
     }
 
+    /// Gives how many heard.
     #[cold]
-    pub(super) fn conclude_unheard(&mut self, message: &dyn AnyMessage) -> Delivery {
+    pub(super) fn conclude_unheard(&mut self, message: &dyn AnyMessage) -> usize {
         self.report_unheard(message, false);
-        self.outcome(0)
+        0
     }
 }

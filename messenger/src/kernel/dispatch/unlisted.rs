@@ -10,7 +10,6 @@ use crate::kernel::raw::{self, Letter};
 use crate::kernel::world::{Awaited, Flags};
 use crate::model::address::Marks;
 use crate::model::index::{RouteId, Slot, WaitSlot};
-use crate::model::outcome::Delivery;
 use crate::model::payload::AnyPayload;
 
 #[derive(Clone, Copy)]
@@ -30,9 +29,9 @@ impl Hearers {
 }
 
 impl Kernel {
-    /// Delivers the current message, on the careful walk unless it can do without.
+    /// Delivers the current message, on the careful walk unless it can do without. Says how many heard.
     #[inline(never)]
-    pub(super) fn walk_if_need_be(&mut self, mut message: AnyPayload<'_>, arrival: &Arrival) -> Delivery {
+    pub(super) fn walk_if_need_be(&mut self, mut message: AnyPayload<'_>, arrival: &Arrival) -> usize {
         let route = self.frame.route().expect("a message has a route");
         let heard = match self.hearers(route) {
             Hearers::Members => raw::walk_plain(self, route, false, Letter::erased(message.reborrow())),
@@ -42,8 +41,8 @@ impl Kernel {
         };
         match heard {
             Some(0) => self.conclude_unheard(message.get()),
-            Some(heard) => self.outcome(heard),
-            None => self.walk(message, *arrival),
+            Some(heard) => heard,
+            None => self.walk(message, *arrival).heard,
         }
     }
 

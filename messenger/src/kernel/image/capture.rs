@@ -176,7 +176,9 @@ impl Capture<'_> {
         saved.sort_by_key(|&(stamp, _)| stamp);
         self.messages.timers.reserve_exact(saved.len());
         self.messages.timers.extend(saved.iter().filter_map(|&(_, slot)| timers.value(slot)));
-        saved.iter().map(|&(_, slot)| kernel.timer_image(slot, |it| self.name(it))).collect()
+        // An owner and a target are live, but a sender may have ended.
+        saved.iter().filter_map(|&(_, slot)| timers.terms(slot).sender).for_each(|sender| _ = self.name(sender));
+        saved.iter().map(|&(_, slot)| kernel.timer_image(slot)).collect()
     }
 
     fn queue(&mut self) -> Vec<QueuedImage> {

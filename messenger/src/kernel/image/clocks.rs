@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::records::{ClockImage, Image};
 use super::succession::Succession;
+use crate::collections::cold;
 use crate::kernel::Kernel;
 use crate::kernel::world::{ClockKind, ClockState, Flags};
 use crate::model::id::ClockId;
@@ -19,10 +20,8 @@ impl Kernel {
     #[inline]
     pub(super) fn imaged_clock(&self, clock: ClockSlot) -> ClockId {
         let clocks = self.clocks();
-        match clock {
-            ClockSlot::MAIN => ClockId::MAIN,
-            _ => clocks.id(clocks.lineage(clock).find(|&it| self.is_imaged(it)).unwrap_or_default()),
-        }
+        let nearest = || clocks.id(clocks.lineage(clock).find(|&it| self.is_imaged(it)).unwrap_or_default());
+        if clock == ClockSlot::MAIN { ClockId::MAIN } else { cold(nearest) }
     }
 
     pub(super) fn clock_images(&self) -> Vec<ClockImage> {
@@ -40,14 +39,15 @@ impl Kernel {
     /// The clock that an image's id stands for here.
     #[inline]
     pub(super) fn clock_of(&self, id: ClockId, image: &Image) -> ClockSlot {
-        if id == ClockId::MAIN {
-            return ClockSlot::MAIN;
-        }
         let namesake = || match &image.clocks.iter().find(|clock| clock.id == id)?.kind {
             ClockKind::Named { name, .. } => self.clocks().named(name),
             ClockKind::Main | ClockKind::Own(_) => None,
         };
-        self.clocks().find(id).or_else(namesake).unwrap_or_default()
+        if id == ClockId::MAIN {
+            ClockSlot::MAIN
+        } else {
+            cold(|| self.clocks().find(id).or_else(namesake).unwrap_or_default())
+        }
     }
 
     /// Says whether there were any.

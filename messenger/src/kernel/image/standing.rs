@@ -50,9 +50,12 @@ impl Kernel {
         let Some(route) = terms.route else {
             return if is_transient(terms.owner) { Standing::Transient } else { Standing::Saved };
         };
-        let only_shows = is_transient(terms.owner) || self.is_transient_clock(terms.clock);
+        if is_transient(terms.target) {
+            return Standing::Transient;
+        }
+        let only_shows =
+            terms.owner != terms.target && is_transient(terms.owner) || self.is_transient_clock(terms.clock);
         match self.standing_of_message(route) {
-            _ if is_transient(terms.target) => Standing::Transient,
             Standing::Saved if only_shows && (terms.target.is_some() || self.is_heard_by_the_game(route)) => {
                 Standing::Saved
             }
@@ -116,8 +119,10 @@ impl Kernel {
     pub(crate) fn strays(&self) -> Vec<Stray> {
         let nodes = &self.world.nodes;
         let unchecked = self.structure.get(nodes.revision()).is_none().then(|| nodes.all()).into_iter().flatten();
+        let is_undeclared = |route| matches!(self.standing_of_message(route), Standing::Undeclared(_));
+        let may_stray = |&timer: &TimerSlot| self.timers().terms(timer).route.is_some_and(is_undeclared);
         let standings = (unchecked.filter(|&slot| !nodes.has_ended(slot)).map(|slot| self.standing_of_node(slot)))
-            .chain(self.timers().all().map(|timer| self.standing_of_timer(timer)))
+            .chain(self.timers().all().filter(may_stray).map(|timer| self.standing_of_timer(timer)))
             .chain(self.world.queue.iter().map(|(address, ..)| self.standing_of_queued(address)))
             .chain(self.world.sticky.iter().map(|kept| self.standing_of_message(kept.route)));
         standings.filter_map(|it| if let Standing::Undeclared(stray) = it { Some(stray) } else { None }).collect()

@@ -106,7 +106,7 @@ impl Kernel {
 
     fn move_timer(&mut self, timer: TimerSlot, terms: Terms) {
         if *self.timers().terms(timer) != terms {
-            let image = self.timer_image(timer, |slot| self.world.nodes.id(slot));
+            let image = self.timer_image(timer);
             let value = self.end_timer(timer);
             let timer = self.add_timer(Some(image.id), terms, image.key.clone(), value, image.origin.line);
             self.set_timer(timer, &image);

@@ -78,8 +78,9 @@ impl Kernel {
     /// Whether giving `clock` to a listener would nest its own clock, or that of one of its parts, in itself.
     pub(super) fn is_clock_cycle(&self, slot: Slot, clock: ClockSlot) -> bool {
         let nodes = &self.world.nodes;
-        let follows =
-            |holder| nodes.lineage(holder).find(|&it| it == slot || nodes.assigned_clock(it).is_some()) == Some(slot);
+        // What has ended keeps the clock that it had.
+        let decides = |&it: &Slot| it == slot || nodes.assigned_clock(it).is_some() || nodes.has_ended(it);
+        let follows = |holder| nodes.lineage(holder).find(decides) == Some(slot);
         self.clocks()
             .lineage(clock)
             .any(|it| matches!(*self.clocks().kind(it), ClockKind::Own(holder) if follows(holder)))

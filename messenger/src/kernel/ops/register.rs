@@ -129,16 +129,18 @@ impl Kernel {
     /// Sends a listener's `Added` or `Removed`, if anyone watches for it.
     #[inline]
     pub(super) fn announce_life(&mut self, slot: Slot, event: LifeEvent) {
-        if self.pending.news.is_held() {
-            self.note_news(slot, event);
-        }
-        if let Some(route) = self.watched_life_route(self.world.nodes.kind(slot), event) {
-            self.send_life_message(slot, route, event);
+        if self.pending.news.is_held() || self.registry.life_route(self.world.nodes.kind(slot), event).is_some() {
+            self.send_life_message(slot, event);
         }
     }
 
-    fn send_life_message(&mut self, slot: Slot, route: RouteId, event: LifeEvent) {
+    #[inline(never)]
+    fn send_life_message(&mut self, slot: Slot, event: LifeEvent) {
+        if self.pending.news.is_held() {
+            self.note_news(slot, event);
+        }
         let id = self.world.nodes.id(slot);
+        let Some(route) = self.watched_life_route(id.kind, event) else { return };
         // While frames are played again, transient listeners are told only of the difference at the end.
         let marks = if self.pending.news.is_held() { Marks::NOT_TO_TRANSIENT } else { Marks::empty() };
         let marks = marks | self.marks_for_notice(slot, route);

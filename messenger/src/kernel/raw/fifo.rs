@@ -32,6 +32,11 @@ pub(crate) trait Item<H>: 'static {
     }
 }
 
+/// Whether inlining the push of a `T` would cost a debug build much stack, since that copies it at every step.
+pub(crate) const fn is_large<T>() -> bool {
+    size_of::<T>() > 256
+}
+
 /// Each function must be given a record of the type for which it was made.
 struct ItemType<H> {
     words: usize,

@@ -19,6 +19,8 @@ use crate::model::index::{BindingId, Slot};
 use crate::model::rank::Rank;
 
 const SEGMENT: usize = 128;
+/// A list of no more members than this keeps its spare room, and so soon stops allocating.
+const SHORT: usize = 8 * SEGMENT;
 /// A shorter stretch of neighbours is not worth a call of its own.
 const LEAST_DENSE: usize = 16;
 
@@ -105,7 +107,8 @@ pub(super) struct List<H> {
     /// No member ranks after this.
     last: Rank,
     len: usize,
-    blanks: usize,
+    /// Narrow, so that a route fills 128 bytes and is found with a shift.
+    blanks: u32,
     is_walkable: bool,
 }
 
@@ -147,7 +150,7 @@ impl<H> List<H> {
     /// Whether most of it is blanks, which a list that nobody broadcasts to would otherwise gather for ever.
     #[inline]
     pub(super) fn is_sparse(&self) -> bool {
-        self.blanks > SEGMENT && self.blanks * 4 > self.len
+        self.blanks as usize > SEGMENT && self.blanks as usize > self.len / 4
     }
 
     /// Those who have not left, roughly in order.
@@ -178,7 +181,11 @@ impl<H> List<H> {
         let segment = &mut self.segments[at];
         segment.sorted += usize::from(is_last && segment.sorted == segment.members.len());
         segment.intact += usize::from(segment.intact == segment.members.len());
-        segment.members.push(member);
+        if self.len > SHORT {
+            segment.members.push_gently(member)
+        } else {
+            segment.members.push(member)
+        }
         segment.is_stale = true;
         (self.last, self.len, self.is_walkable) = (self.last.max(rank), self.len + 1, false);
         Position::new(at, segment.members.len() - 1)
@@ -200,12 +207,16 @@ impl<H> List<H> {
             return;
         }
         self.is_walkable = false;
-        self.len -= mem::take(&mut self.blanks);
+        self.len -= mem::take(&mut self.blanks) as usize;
         let mut is_uneven = self.segments.len() > self.len * 2 / SEGMENT + 2;
         // The stale segments all lie in this range.
         let (mut first, mut end) = (usize::MAX, 0);
         for (at, segment) in self.segments.iter_mut().enumerate().filter(|(_, it)| it.is_stale) {
             segment.sort(members);
+            // Under churn an old segment only ever loses members.
+            if self.len > SHORT && segment.members.capacity() > segment.members.len() * 5 / 4 + 8 {
+                segment.members.shrink_to_fit();
+            }
             is_uneven |= segment.members.len() > SEGMENT * 2;
             (first, end) = (first.min(at), at + 1);
         }

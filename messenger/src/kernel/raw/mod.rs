@@ -20,6 +20,6 @@ mod slices;
 pub(crate) use arena::{Arena, Host, hand_back, host, lend};
 pub(crate) use call::{Call, Caller, Letter, call, walk_between, walk_plain};
 pub(crate) use capsule::{Capsule, Erase};
-pub(crate) use fifo::{Fifo, Item};
+pub(crate) use fifo::{Fifo, Item, is_large};
 pub(crate) use list::Cursor;
 pub(crate) use loan::{Loans, Portal, with_loan, without_loan};

@@ -580,8 +580,10 @@ impl Clocks {
                 frame.turn = u64::MAX;
                 return None;
             };
+            frame.turn = self.all[slot].order + 1;
+            // The `pause_for` of a nested one may have run out earlier in this frame.
+            self.synced(slot);
             let record = &mut self.all[slot];
-            frame.turn = record.order + 1;
             let gained = record.clock.update(|state| {
                 let gained = state.gain(std::mem::take(&mut record.offered));
                 state.sit_out(gained)

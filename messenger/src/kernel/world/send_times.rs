@@ -9,25 +9,30 @@ use std::collections::VecDeque;
 use crate::collections::PushGently;
 use crate::model::time::Nanos;
 
-#[derive(Default)]
 pub(super) struct SendTimes {
     entries: VecDeque<(u64, Nanos)>,
-    /// The time of the last entry, if the next message may share it.
-    open: Option<Nanos>,
+    /// The time of the last entry if the next message may share it, or else `NEVER`.
+    open: Nanos,
+}
+
+impl Default for SendTimes {
+    fn default() -> Self {
+        Self { entries: VecDeque::new(), open: Nanos::NEVER }
+    }
 }
 
 impl SendTimes {
-    /// Whether a message that is sent `now` needs no [`push`](Self::push).
+    /// Whether a message that is sent `now` needs no [`push`](Self::push), given that there has been one.
     #[inline(always)]
     pub(super) fn covers(&self, now: Nanos) -> bool {
-        matches!(self.open, Some(open) if open.0 == now.0)
+        self.open.0 == now.0
     }
 
     /// One that `may_change` gets an entry to itself.
     pub(super) fn push(&mut self, position: u64, sent_at: Nanos, may_change: bool) {
-        if may_change || !self.covers(sent_at) {
+        if may_change || !self.covers(sent_at) || sent_at == Nanos::NEVER {
             self.entries.push_gently((position, sent_at));
-            self.open = (!may_change).then_some(sent_at);
+            self.open = if may_change { Nanos::NEVER } else { sent_at };
         }
     }
 

@@ -62,7 +62,12 @@ impl<V> Time<V> {
 
     #[inline]
     fn now(&self, clock: ClockSlot) -> Nanos {
-        if clock == ClockSlot::MAIN { self.main_now } else { self.clocks.now(clock) }
+        if clock == ClockSlot::MAIN { self.main_now } else { self.other_now(clock) }
+    }
+
+    #[inline(never)]
+    fn other_now(&self, clock: ClockSlot) -> Nanos {
+        self.clocks.now(clock)
     }
 
     #[inline]

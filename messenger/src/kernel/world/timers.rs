@@ -160,6 +160,7 @@ impl<V> Timers<V> {
         &self.all[slot].terms
     }
 
+    #[inline]
     pub(crate) fn value(&self, slot: TimerSlot) -> Option<&V> {
         self.all[slot].value.as_ref()
     }
@@ -177,6 +178,7 @@ impl<V> Timers<V> {
     }
 
     /// How many frames it has been passed over for, if it waits for the end of one.
+    #[inline]
     pub(crate) fn frames_waited(&self, slot: TimerSlot) -> u64 {
         let record = &self.all[slot];
         if record.is_armed && record.phase == Phase::NextFrame {
@@ -186,6 +188,7 @@ impl<V> Timers<V> {
         }
     }
 
+    #[inline]
     pub(crate) fn key(&self, slot: TimerSlot) -> Option<&Rc<str>> {
         self.keys.key(slot)
     }
@@ -231,6 +234,7 @@ impl<V> Timers<V> {
         self.in_phase.iter(self.waiting[phase as usize - 1])
     }
 
+    #[inline]
     pub(super) fn remaining(&self, slot: TimerSlot, now: Nanos) -> Nanos {
         let record = &self.all[slot];
         match record.phase {
@@ -266,6 +270,7 @@ impl<V> Timers<V> {
     }
 
     /// Whether setting it so would change nothing.
+    #[inline]
     pub(super) fn is_set_for(&self, slot: TimerSlot, remaining: Nanos, now: Nanos) -> bool {
         let record = &self.all[slot];
         record.is_armed && record.phase == Phase::Moment && record.deadline == now + remaining
