@@ -85,3 +85,17 @@ fn poison_through_armour_deals_the_same_each_time() {
     let blow = ["armour: Vote(7)", "health: Vote(8)"];
     assert_eq!(take_log(), [blow, blow, ["health: Vote(3)"; 2]].concat());
 }
+
+#[test]
+fn retime_below_the_time_elapsed_and_back_forgets_none_of_it() {
+    let (mut messenger, _) = with_timed_probes(["a"]);
+    let timer = messenger.schedule(Stab, Timer::every(ms(10)));
+    messenger.advance(ms(6));
+    assert!([4, 2, 10].iter().all(|&period| messenger.retime(timer, ms(period))));
+    messenger.advance(ms(10));
+    assert!(messenger.retime(timer, ms(4)));
+    messenger.advance(ms(1));
+    assert!(messenger.retime(timer, ms(10)));
+    messenger.advance(ms(10));
+    assert_log(["a: Stab at 10ms", "a: Stab at 16ms", "a: Stab at 26ms"]);
+}

@@ -245,3 +245,28 @@ fn a_crowd_is_copied_and_put_back_whatever_has_come_and_gone_among_it() {
         assert_eq!(healths(&messenger.fork().unwrap()), kept[at].1);
     }
 }
+
+#[test]
+fn a_timer_that_a_retime_has_made_overdue_keeps_its_time_in_every_sort_of_copy() {
+    let mut messenger = Messenger::new();
+    let timer = messenger.schedule(Autofire, Timer::every(FRAME * 10));
+    messenger.advance(FRAME * 6);
+    messenger.retime(timer, FRAME * 4);
+    let game = serde_json::to_string(&messenger.save_game().unwrap()).unwrap();
+    let snapshot = serde_json::to_string(&messenger.save().unwrap()).unwrap();
+    let by = (FRAME * 2).as_nanos();
+    assert!(
+        game.contains(&format!(r#"{{"overdue":{{"ns":{by}}}}}"#))
+            && snapshot.contains(&format!(r#"{{"overdue_ns":{by}}}"#))
+    );
+
+    let mut copies = [Messenger::new(), Messenger::new(), messenger.fork().unwrap()];
+    copies[0].load_game(&serde_json::from_str(&game).unwrap()).unwrap();
+    copies[1].restore(&serde_json::from_str(&snapshot).unwrap()).unwrap();
+    for mut copy in copies {
+        assert_eq!(copy.checksum().unwrap(), messenger.checksum().unwrap());
+        let timer = copy.timers(Timers::all()).next().unwrap().id;
+        copy.retime(timer, FRAME * 10);
+        assert_eq!(copy.timer(timer).unwrap().remaining, FRAME * 4);
+    }
+}

@@ -35,5 +35,5 @@ pub(crate) use state::{
 pub(crate) use value::TimerValue;
 pub use world::Clock;
 pub(crate) use world::{
-    Awaited, ClockKind, ClockState, FASTEST, Flags, Interest, NORMAL_SPEED, Outcomes, Phase, Role, Terms,
+    Awaited, ClockKind, ClockState, FASTEST, Flags, Interest, NORMAL_SPEED, Outcomes, Phase, Role, Round, Terms,
 };

@@ -36,6 +36,8 @@ records! {
         NextAdvance,
         /// With how many frames have passed it over.
         NextFrame(u64),
+        /// Now, with so much more than its span elapsed.
+        Overdue(Span),
     }
 
     pub(crate) enum Awaits {
@@ -83,6 +85,7 @@ impl Due {
     pub(crate) fn parts(self) -> (Phase, Nanos, u64) {
         match self {
             Self::In(remaining) => (Phase::Moment, remaining.into(), 0),
+            Self::Overdue(_) => (Phase::Moment, Nanos::ZERO, 0),
             Self::NextAdvance => (Phase::NextAdvance, Nanos::ZERO, 0),
             Self::NextFrame(frames) => (Phase::NextFrame, Nanos::ZERO, frames.min(u32::MAX.into())),
         }

@@ -153,7 +153,7 @@ impl Model {
     fn fire(&mut self, number: usize, time_ahead: Nanos) -> Unwinds {
         let timer = &mut self.timers[number];
         let mut periods = 1;
-        (timer.live, timer.first) = (false, None);
+        (timer.live, timer.first, timer.overdue) = (false, None, 0);
         if let Some(repeat) = &mut timer.repeat {
             repeat.times = repeat.times.map(|times| times - 1);
             periods += if repeat.catch_up { 0 } else { time_ahead / timer.span };

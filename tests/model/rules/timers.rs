@@ -26,6 +26,8 @@ pub struct Timer {
     pub span: Nanos,
     /// Its first delay, until that is over.
     pub first: Option<Nanos>,
+    /// How much more than its span had elapsed at its last `retime`.
+    pub overdue: Nanos,
     pub repeat: Option<Repeat>,
     /// The `advance` during or after which it was last set.
     pub set_in: u64,
@@ -68,11 +70,16 @@ impl Model {
     /// A first delay is no part of the period, so it goes on as it is.
     pub fn set_span(&mut self, number: usize, span: Nanos, keeps_elapsed: bool) {
         let timer = &self.timers[number];
-        let elapsed = if keeps_elapsed { timer.span.saturating_sub(self.remaining(timer).unwrap_or(0)) } else { 0 };
+        let elapsed = if keeps_elapsed {
+            timer.span.saturating_sub(self.remaining(timer).unwrap_or(0)) + timer.overdue
+        } else {
+            0
+        };
         self.count_if(elapsed >= span, Occasion::RetimedIntoThePast);
         let timer = &mut self.timers[number];
         (timer.span, timer.first) = (span, timer.first.filter(|_| keeps_elapsed));
         if timer.first.is_none() {
+            timer.overdue = if span == 0 { 0 } else { elapsed.saturating_sub(span) };
             self.set_due(number, Some(span.saturating_sub(elapsed)), self.timers[number].is_paused());
         }
     }
@@ -145,6 +152,7 @@ impl Model {
             due,
             span,
             first: None,
+            overdue: 0,
             repeat: None,
             set_in: 0,
         });

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::walk::Arrival;
 use crate::defer::finally;
 use crate::kernel::value::Fired;
-use crate::kernel::world::{Phase, Terms};
+use crate::kernel::world::{Phase, Round, Terms};
 use crate::kernel::{Event, Kernel, Outcome, OuterCall, Step};
 use crate::model::address::{Address, Marks};
 use crate::model::fault::{Fault, TASK};
@@ -147,7 +147,7 @@ impl Kernel {
         let repeats = terms.repeat.is_some() && terms.count != 1;
         if repeats {
             timers.set_count(slot, terms.count.saturating_sub(1));
-            timers.set_first_delay(slot, None);
+            timers.set_round(slot, Round::Plain);
             self.world.time.set(slot, Phase::Moment, Nanos(terms.span.0 * missed) + terms.span);
         } else {
             self.end_timer(slot);

@@ -53,6 +53,7 @@ impl Kernel {
     /// `deliver` says how many messages have left the queue.
     #[inline(always)]
     fn process_batch(&mut self, deliver: impl FnOnce(&mut Self) -> usize) -> Report {
+        self.see_to_guards();
         self.unload_inboxes();
         self.begin_outer_call(|_| OuterCall::Process);
         let coalesced = self.world.queue.begin_batch();

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use crate::collections::Table;
 use crate::kernel::WireBody;
 use crate::kernel::handler::HandlerSpec;
-use crate::kernel::world::{ClockKind, ClockState, Flags, Interest, Outcomes, Phase, Role, Terms};
+use crate::kernel::world::{ClockKind, ClockState, Flags, Interest, Outcomes, Phase, Role, Round, Terms};
 use crate::model::address::Marks;
 use crate::model::category::CategoryRules;
 use crate::model::id::{ClockId, Family, Handle, ListenerId, TimerId};
@@ -136,7 +136,7 @@ pub(crate) struct TimerImage {
     pub(crate) key: Option<Rc<str>>,
     pub(crate) phase: Phase,
     pub(crate) remaining: Nanos,
-    pub(crate) first_delay: Option<Nanos>,
+    pub(crate) round: Round,
     pub(crate) frames_waited: u64,
     pub(crate) is_paused: bool,
     pub(crate) has_default_clock: bool,

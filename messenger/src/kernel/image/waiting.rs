@@ -34,7 +34,7 @@ impl Kernel {
             key: timers.key(slot).cloned(),
             phase: timers.phase(slot),
             remaining: self.world.time.remaining(slot),
-            first_delay: timers.first_delay(slot),
+            round: timers.round(slot),
             frames_waited: timers.frames_waited(slot),
             is_paused: timers.is_paused(slot),
             has_default_clock: timers.has_default_clock(slot),
@@ -99,7 +99,7 @@ impl Kernel {
             time.timers_mut().set_frames_waited(slot, timer.frames_waited);
         }
         let timers = time.timers_mut();
-        timers.set_first_delay(slot, timer.first_delay);
+        timers.set_round(slot, timer.round);
         timers.set_has_default_clock(slot, timer.has_default_clock);
         timers.set_origin(slot, timer.origin);
     }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashSet;
 
 use crate::kernel::value::TimerValue;
-use crate::kernel::world::{ClockKind, ClockState, Flags, Kept, Phase, Role, Terms};
+use crate::kernel::world::{ClockKind, ClockState, Flags, Kept, Phase, Role, Round, Terms};
 use crate::kernel::{Kernel, TaskBody};
 use crate::model::address::Address;
 use crate::model::id::{ListenerId, TimerId};
@@ -20,7 +20,7 @@ use crate::model::time::Nanos;
 pub(crate) struct Countdown {
     pub(crate) phase: Phase,
     pub(crate) remaining: Nanos,
-    pub(crate) first_delay: Option<Nanos>,
+    pub(crate) round: Round,
     pub(crate) frames_waited: u64,
     pub(crate) is_paused: bool,
 }
@@ -109,7 +109,7 @@ impl Kernel {
         let timer = self.add_timer(Some(id), terms, key, value, Some(line));
         let time = &mut self.world.time;
         time.timers_mut().set_has_default_clock(timer, has_default_clock);
-        time.timers_mut().set_first_delay(timer, countdown.first_delay);
+        time.timers_mut().set_round(timer, countdown.round);
         time.set(timer, countdown.phase, countdown.remaining);
         time.set_paused(timer, countdown.is_paused);
         time.timers_mut().set_frames_waited(timer, countdown.frames_waited);

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use crate::kernel::pending::{Call, Made, OuterChange, Work};
 use crate::kernel::value::TimerValue;
-use crate::kernel::world::Terms;
+use crate::kernel::world::{Round, Terms};
 use crate::kernel::{Event, Kernel};
 use crate::model::fault::{Fault, Loss, TASK};
 use crate::model::id::{ListenerId, TimerId};
@@ -69,7 +69,7 @@ impl Kernel {
         let (slot, first) = (self.add_timer(None, terms, key, Some(value), Some(line)), timer.first.map(Nanos::from));
         let timers = self.world.time.timers_mut();
         timers.set_has_default_clock(slot, named_clock.is_none());
-        timers.set_first_delay(slot, first);
+        timers.set_round(slot, first.map_or(Round::Plain, Round::First));
         self.world.time.set_after(slot, first.unwrap_or(span));
         let id = self.timers().id(slot);
         if !self.screen_timer(slot) {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::kernel::Kernel;
 use crate::kernel::image::Standing;
-use crate::kernel::world::{Flags, Phase};
+use crate::kernel::world::{Flags, Phase, Round};
 use crate::model::id::TimerId;
 use crate::model::index::TimerSlot;
 use crate::model::time::Nanos;
@@ -76,15 +76,18 @@ impl Kernel {
         let Some(slot) = self.timers().find(id) else { return false };
         self.changing_timers(&id.into());
         assert!(self.timers().terms(slot).repeat.is_none() || !span.is_zero(), "{ZERO_PERIOD}");
-        let (span, elapsed) = (Nanos::from(span), self.timers().terms(slot).span - self.world.time.remaining(slot));
+        let (span, round) = (Nanos::from(span), self.timers().round(slot));
+        let overdue = if let Round::Overdue(by) = round { by } else { Nanos::ZERO };
+        let elapsed = self.timers().terms(slot).span - self.world.time.remaining(slot) + overdue;
         let timers = self.world.time.timers_mut();
         timers.set_span(slot, span);
         // A zero delay always waits for the next `advance`, so that no chain of timers can go on while time stands still.
         if !keeps_elapsed || span == Nanos::ZERO {
-            timers.set_first_delay(slot, None);
+            timers.set_round(slot, Round::Plain);
             self.world.time.set_after(slot, span);
-        } else if timers.first_delay(slot).is_none() {
+        } else if round.first_delay().is_none() {
             // One whose time is already up is due now. It is no zero delay, which would depend on the frame rate.
+            timers.set_round(slot, if elapsed > span { Round::Overdue(elapsed - span) } else { Round::Plain });
             self.world.time.set(slot, Phase::Moment, span.since(elapsed));
         }
         true
@@ -92,7 +95,7 @@ impl Kernel {
 
     /// How much of its delay or period has passed, from 0 to 1.
     pub(crate) fn progress_of(&self, slot: TimerSlot) -> f32 {
-        let span = self.timers().first_delay(slot).unwrap_or(self.timers().terms(slot).span);
+        let span = self.timers().round(slot).first_delay().unwrap_or(self.timers().terms(slot).span);
         if span == Nanos::ZERO {
             1.0
         } else {

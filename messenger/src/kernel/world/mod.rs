@@ -31,5 +31,5 @@ pub(crate) use sticky::{Kept, Sticky};
 pub(crate) use taps::Taps;
 pub(crate) use tasks::{Awaited, Outcomes, Tasks, Wait};
 pub(crate) use time::Time;
-pub(crate) use timers::{Phase, Terms, Timers};
+pub(crate) use timers::{Phase, Round, Terms, Timers};
 pub(crate) use wires::{WireEnds, Wires};

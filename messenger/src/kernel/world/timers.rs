@@ -31,6 +31,22 @@ pub(crate) enum Phase {
     NextFrame,
 }
 
+/// How the time to a timer's next firing differs from its delay or period.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Round {
+    Plain,
+    /// It repeats, and has a first delay of its own that has yet to pass.
+    First(Nanos),
+    /// A `retime` has made it due, with so much more than its new span elapsed.
+    Overdue(Nanos),
+}
+
+impl Round {
+    pub(crate) fn first_delay(self) -> Option<Nanos> {
+        if let Self::First(delay) = self { Some(delay) } else { None }
+    }
+}
+
 /// What a timer is to do. `L` names a listener, and `C` a clock.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Terms<L = Slot, C = ClockSlot> {
@@ -96,8 +112,8 @@ pub(crate) struct Timers<V> {
     by_clock: Chains<ClockSlot, TimerSlot>,
     keys: Keys<Slot, TimerSlot>,
     origins: Table<TimerSlot, Origin>,
-    /// Those of repeating timers that have one of their own, until it has passed.
-    first_delays: FxHashMap<TimerSlot, Nanos>,
+    /// Only for those whose round is not plain.
+    rounds: FxHashMap<TimerSlot, Round>,
     tickets: u32,
     tickets_before_advance: u32,
     advances: u64,
@@ -117,7 +133,7 @@ impl<V> Default for Timers<V> {
             by_clock: Chains::default(),
             keys: Keys::default(),
             origins: Table::default(),
-            first_delays: FxHashMap::default(),
+            rounds: FxHashMap::default(),
             tickets: 0,
             tickets_before_advance: 0,
             advances: 0,
@@ -208,8 +224,8 @@ impl<V> Timers<V> {
     }
 
     #[inline]
-    pub(crate) fn first_delay(&self, slot: TimerSlot) -> Option<Nanos> {
-        if self.first_delays.is_empty() { None } else { self.first_delays.get(&slot).copied() }
+    pub(crate) fn round(&self, slot: TimerSlot) -> Round {
+        if self.rounds.is_empty() { Round::Plain } else { self.rounds.get(&slot).copied().unwrap_or(Round::Plain) }
     }
 
     #[inline]
@@ -335,11 +351,11 @@ impl<V> Timers<V> {
     }
 
     #[inline]
-    pub(in crate::kernel) fn set_first_delay(&mut self, slot: TimerSlot, delay: Option<Nanos>) {
-        match delay {
-            Some(delay) => drop(self.first_delays.insert(slot, delay)),
-            None if self.first_delays.is_empty() => {}
-            None => drop(self.first_delays.remove(&slot)),
+    pub(in crate::kernel) fn set_round(&mut self, slot: TimerSlot, round: Round) {
+        match round {
+            Round::Plain if self.rounds.is_empty() => {}
+            Round::Plain => drop(self.rounds.remove(&slot)),
+            round => drop(self.rounds.insert(slot, round)),
         }
     }
 
@@ -386,7 +402,7 @@ impl<V> Timers<V> {
             self.by_clock.remove(terms.clock, slot);
         }
         self.keys.remove(slot);
-        self.set_first_delay(slot, None);
+        self.set_round(slot, Round::Plain);
         (terms, value)
     }
 
@@ -512,6 +528,6 @@ impl<V> Timers<V> {
         self.by_clock.shrink_to(end);
         self.keys.shrink_to(end);
         self.origins.truncate(end);
-        self.first_delays.shrink_to_fit();
+        self.rounds.shrink_to_fit();
     }
 }

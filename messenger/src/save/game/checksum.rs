@@ -9,7 +9,7 @@ use super::checkpoint::Checkpoint;
 use crate::codec::{self, Digest};
 use crate::collections::Table;
 use crate::kernel::image::{AwaitedImage, Body, Hearing, Image, Structure, TimerImage};
-use crate::kernel::{ClockKind, Interest, Kernel};
+use crate::kernel::{ClockKind, Interest, Kernel, Round};
 use crate::model::address::Marks;
 use crate::model::id::{ClockId, ListenerId, TimerId};
 use crate::model::index::Slot;
@@ -280,7 +280,10 @@ impl<'a> Sum<'a> {
             terms.span.0,
             timer.remaining.0,
         ]);
-        self.words([timer.first_delay.map_or(0, |delay| delay.0.wrapping_add(1)), timer.frames_waited]);
+        self.words([timer.round.first_delay().map_or(0, |delay| delay.0.wrapping_add(1)), timer.frames_waited]);
+        if let Round::Overdue(by) = timer.round {
+            self.words([by.0]);
+        }
         self.name(timer.key.as_deref().filter(|_| owner != 0 || terms.owner.is_none()));
     }
 

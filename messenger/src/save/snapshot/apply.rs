@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::check_tasks::PlannedTasks;
 use super::paths::Sender;
 use super::plan::{ClockKey, Plan, PlannedClock, Queued, Replaced, Sticky, Timed, reach};
-use crate::kernel::{Countdown, Kernel, Terms};
+use crate::kernel::{Countdown, Kernel, Round, Terms};
 use crate::model::address::Address;
 use crate::model::category::CategorySet;
 use crate::model::index::{ClockSlot, Slot, WaitNumber};
@@ -123,7 +123,7 @@ impl Apply<'_> {
         for (id, task, sleep) in tasks.sleeps {
             let (task, (phase, remaining, frames_waited)) = (slot(kernel, task), sleep.due.parts());
             let terms = kernel.sleep_terms(task, WaitNumber(sleep.wait), sleep.span.into());
-            let countdown = Countdown { phase, remaining, first_delay: None, frames_waited, is_paused: sleep.paused };
+            let countdown = Countdown { phase, remaining, round: Round::Plain, frames_waited, is_paused: sleep.paused };
             kernel.resume_timer((id, terms), None, None, countdown, true, self.line);
         }
         tasks.ready.into_iter().for_each(|task| kernel.make_ready(task, None));

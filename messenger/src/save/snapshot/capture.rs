@@ -12,7 +12,7 @@ use super::format::{
 use super::left_out::LeftOut;
 use super::paths::Paths;
 use super::payloads::{Payloads, path_of};
-use crate::kernel::{Flags, Kernel, Phase, Terms};
+use crate::kernel::{Flags, Kernel, Phase, Round, Terms};
 use crate::model::address::Marks;
 use crate::model::id::ListenerId;
 use crate::model::index::{RouteId, Slot, TimerSlot};
@@ -90,6 +90,7 @@ impl Capture<'_> {
         // A transient owner need not be there after a load. The timer still ends with its target.
         let is_orphan =
             self.paths.is_transient(terms.owner) && terms.owner.and_then(|it| self.paths.name(it)).is_none();
+        let overdue = if let Round::Overdue(by) = timers.round(slot) { by } else { Nanos::ZERO };
         Ok(SavedTimer {
             message: message.to_owned(),
             payload: self.payload(value)?,
@@ -101,11 +102,12 @@ impl Capture<'_> {
             clock: clocks.of_timer(&self.paths, slot)?,
             default_clock: timers.has_default_clock(slot),
             remaining: match (timers.phase(slot), self.kernel.time().remaining(slot)) {
+                _ if overdue > Nanos::ZERO => Remaining::OverdueNs(overdue.0),
                 (Phase::Moment, Nanos::NEVER) => Remaining::Never,
                 (Phase::Moment, Nanos(remaining)) => Remaining::Ns(remaining),
                 (Phase::NextAdvance | Phase::NextFrame, _) => Remaining::NextAdvance,
             },
-            first_delay: match timers.first_delay(slot) {
+            first_delay: match timers.round(slot).first_delay() {
                 None => FirstDelay::None,
                 Some(Nanos::NEVER) => FirstDelay::Never,
                 Some(Nanos(delay)) => FirstDelay::Ns(delay),

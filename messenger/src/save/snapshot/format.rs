@@ -105,6 +105,8 @@ pub(super) enum Remaining {
     Ns(u64),
     Never,
     NextAdvance,
+    /// None, and so many nanoseconds more than its span have elapsed.
+    OverdueNs(u64),
 }
 
 /// Never has a name of its own, because not every format can hold `u64::MAX`.

@@ -7,7 +7,7 @@ use super::fate::Fate;
 use super::format::{Fires, FirstDelay, Remaining, SavedMissed, SavedReach, SavedTimer, Span};
 use super::paths::{Paths, Sender};
 use crate::kernel::image::Numbering;
-use crate::kernel::{ClockKind, ClockSetting, Countdown, Phase};
+use crate::kernel::{ClockKind, ClockSetting, Countdown, Phase, Round};
 use crate::model::address::Marks;
 use crate::model::id::TimerId;
 use crate::model::index::{RouteId, Slot, TimerSlot};
@@ -144,6 +144,7 @@ impl Timing {
         };
         let (phase, remaining) = match timer.remaining {
             Remaining::Ns(remaining) => (Phase::Moment, Nanos(remaining)),
+            Remaining::OverdueNs(_) => (Phase::Moment, Nanos::ZERO),
             Remaining::Never => (Phase::Moment, Nanos::NEVER),
             Remaining::NextAdvance => (Phase::NextAdvance, Nanos::ZERO),
         };
@@ -161,7 +162,12 @@ impl Timing {
                 refuse(format!("its remaining time of {ns} ns is longer than its {noun} of {} ns", longest.0));
             }
         }
-        let countdown = Countdown { phase, remaining, first_delay, frames_waited: 0, is_paused: timer.paused };
+        let round = match (first_delay, timer.remaining) {
+            (Some(delay), _) => Round::First(delay),
+            (None, Remaining::OverdueNs(by @ 1..)) => Round::Overdue(Nanos(by)),
+            (None, _) => Round::Plain,
+        };
+        let countdown = Countdown { phase, remaining, round, frames_waited: 0, is_paused: timer.paused };
         Self { countdown, span, repeat, times_left }
     }
 }

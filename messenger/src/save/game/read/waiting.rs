@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::Reader;
 use crate::kernel::image::{QueuedImage, StickyImage, TimerImage};
-use crate::kernel::{Phase, Terms};
+use crate::kernel::{Phase, Round, Terms};
 use crate::model::address::Marks;
 use crate::model::id::ListenerId;
 use crate::model::message::AnyMessage;
@@ -19,7 +19,7 @@ use crate::save::error::RestoreProblem;
 use crate::save::game::format::{Mark, Message, Purpose, Timer, To};
 use crate::save::game::reference::MARKS;
 use crate::save::problems::{At, Problems, numbered};
-use crate::save::records::Span;
+use crate::save::records::{Due, Span};
 use crate::save::types;
 use crate::save::version::VERSION;
 
@@ -85,7 +85,7 @@ impl Reader<'_> {
                 reach,
             },
             key: None,
-            first_delay: None,
+            round: if let Due::Overdue(by) = timer.due { Round::Overdue(by.into()) } else { Round::Plain },
             is_paused: timer.paused,
             has_default_clock: timer.default_clock,
             origin: Origin::outside(self.line),
@@ -111,8 +111,8 @@ impl Reader<'_> {
         (terms.target, terms.reach) = self.to(to, at)?;
         if let Some(repeats) = repeats.get() {
             terms.repeat = Some(if repeats.catches_up { Missed::CatchUp } else { Missed::Once });
-            (terms.count, image.first_delay) =
-                (repeats.times_left, repeats.first_delay.get().map(|&delay| delay.into()));
+            terms.count = repeats.times_left;
+            image.round = repeats.first_delay.get().map_or(image.round, |&delay| Round::First(delay.into()));
         }
         let message = self.message(message, at)?;
         (terms.sender, terms.route) = (self.any(sender, at), Some(message.message_type().route));

@@ -1,8 +1,8 @@
 //! Writing clocks, and all that waits.
 
 use super::Writer;
-use crate::kernel;
 use crate::kernel::image::{AwaitedImage, ClockImage, TimerImage};
+use crate::kernel::{self, Round};
 use crate::model::address::{Address, Marks};
 use crate::model::id::ListenerId;
 use crate::model::lifecycle::LifeEvent;
@@ -119,7 +119,7 @@ impl Writer<'_> {
         let repeats = terms.repeat.map(|missed| Repeats {
             times_left: terms.count,
             catches_up: missed == Missed::CatchUp,
-            first_delay: timer.first_delay.map(Span::from).into(),
+            first_delay: timer.round.first_delay().map(Span::from).into(),
         });
         // A key belongs to its owner, so it goes with one that cannot be named.
         let key = timer.key.as_deref().filter(|_| !owner.is_empty() || terms.owner.is_none());
@@ -146,7 +146,10 @@ impl Writer<'_> {
             clock: self.numbers.clock(terms.clock),
             default_clock: timer.has_default_clock,
             span: terms.span.into(),
-            due: Due::new(timer.phase, timer.remaining, timer.frames_waited),
+            due: match timer.round {
+                Round::Overdue(by) => Due::Overdue(by.into()),
+                Round::Plain | Round::First(_) => Due::new(timer.phase, timer.remaining, timer.frames_waited),
+            },
             paused: timer.is_paused,
         })
     }
