@@ -45,7 +45,9 @@
 
 // The layers, each of which imports only earlier ones.
 
+mod bond;
 mod gate;
+
 mod tie;
 
 mod post;
@@ -66,7 +68,7 @@ pub use context::BevyContextExt;
 pub use forward::MessengerAppExt;
 pub use link::MessengerWorldExt;
 pub use plugin::{MessengerPlugin, MessengerSystems};
-pub use tie::{Tie, Ties};
+pub use tie::{Tie, TieBroken, Ties};
 pub use triggers::ForwardedTrigger;
 
 /// This crate's names and the library's prelude, to import beside Bevy's.
@@ -85,7 +87,7 @@ pub mod prelude {
 
     pub use crate::{
         BevyContextExt, MessengerAppExt, MessengerCommandsExt, MessengerEntityCommandsExt, MessengerPlugin,
-        MessengerSystems, MessengerWorldExt, Outbox, Tie, Ties,
+        MessengerSystems, MessengerWorldExt, Outbox, Tie, TieBroken, Ties,
     };
 }
 

@@ -100,6 +100,7 @@ impl Link {
         Endings::follow(world, &messenger);
         let outcome = panic::catch_unwind(AssertUnwindSafe(|| work(&mut messenger, world)));
         world.insert_non_send(messenger);
+        Endings::catch_up(world);
         outcome.unwrap_or_else(|panic| panic::resume_unwind(panic))
     }
 }

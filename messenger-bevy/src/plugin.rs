@@ -7,6 +7,7 @@ use bevy_time::{Time, TimeSystems, Virtual};
 use messenger::Messenger;
 
 use crate::link::{Link, MessengerWorldExt};
+use crate::tie::Ties;
 use crate::writers::Writers;
 
 /// Keeps a [`Messenger`] in the world as non-send data, and gives it a turn each time that a schedule runs.
@@ -51,8 +52,10 @@ fn take_turn(world: &mut World) {
     let (frame, is_paused) = (time.delta(), virtual_time.was_paused());
     // Even a frame of no length would wake the tasks that wait for the next one.
     if !(is_paused && frame.is_zero()) {
+        Ties::review(world);
         world.with_messenger(|messenger, world| messenger.lend(world).advance(frame));
     }
+    Ties::review(world);
     Writers::read(world);
     world.with_messenger(|messenger, world| messenger.lend(world).process());
 }

@@ -5,7 +5,7 @@ use std::panic::Location;
 use bevy_ecs::prelude::{Entity, World};
 use messenger::{Context, ListenerId, Message, Messenger, Target};
 
-use crate::tie::Tie;
+use crate::tie::{Tie, Ties};
 
 pub(crate) type Line = &'static Location<'static>;
 
@@ -47,8 +47,14 @@ impl Post {
             Address::Forwarded => (Some(gate), None),
             Address::Listener(target) => (None, Some(target)),
             // The gate hears nothing, so a message for an entity with no listener is unheard, as for one that is gone.
-            Address::Entity(entity) => (None, Some(world.get::<Tie>(entity).map_or(gate, Tie::id).into())),
+            Address::Entity(entity) => (None, Some(listener_of(world, entity).unwrap_or(gate).into())),
         };
         move |queue| (self.relay)(queue, sender, target)
     }
+}
+
+fn listener_of(world: &World, entity: Entity) -> Option<ListenerId> {
+    let tie = world.get::<Tie>(entity)?;
+    let found = world.get_non_send().and_then(|messenger| world.get_resource::<Ties>()?.listener(entity, messenger));
+    Some(found.unwrap_or(tie.id()))
 }

@@ -1,6 +1,7 @@
 //! Ending a listener with an entity.
 
 use std::collections::HashMap;
+use std::mem;
 
 use bevy_ecs::entity::EntityHashMap;
 use bevy_ecs::lifecycle::HookContext;
@@ -8,11 +9,14 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::world::DeferredWorld;
 use messenger::{ListenerId, Messenger, Remover};
 
+use crate::bond::Bond;
+
 /// Ties a listener to an entity. Despawning the entity ends the listener, with its parts, timers and tasks. So does
 /// removing this component, or replacing it with a tie to another listener.
 ///
-/// If the listener ends first, the entity stays, and its tie names nothing. That is also so after `load_game`, which gives
-/// saved listeners new ids: insert new ties then. A tie holds through `rewind`.
+/// A tie holds through `rewind`. Through `load_game`, a tie to a keyed listener passes to the loaded one with the same path,
+/// and shows its id from the next turn. If the listener ends first, or a load or a rewind leaves none, the entity stays and
+/// gets [`TieBroken`].
 #[derive(Component, Debug, PartialEq, Eq)]
 #[component(immutable, on_insert = tie, on_remove = untie)]
 pub struct Tie(ListenerId);
@@ -30,11 +34,19 @@ impl Tie {
     }
 }
 
+/// Triggered once, in the messenger's next turn, for an entity whose [`Tie`] has come to name nothing.
+#[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct TieBroken {
+    /// The entity, which still has its tie.
+    pub entity: Entity,
+}
+
 /// A resource that finds the entity of a listener.
 #[derive(Resource, Debug, Default)]
 pub struct Ties {
     /// By the time that a hook sees a new tie, the entity no longer has the old one.
-    listeners: EntityHashMap<ListenerId>,
+    bonds: EntityHashMap<Bond>,
     entities: HashMap<ListenerId, Entity>,
 }
 
@@ -45,20 +57,73 @@ impl Ties {
         self.entities.get(&listener.into()).copied()
     }
 
-    /// Gives the listener that has lost its tie by this.
-    fn set(&mut self, entity: Entity, listener: Option<ListenerId>) -> Option<ListenerId> {
-        let earlier = match listener {
+    /// The live listener of an entity, even if its tie has yet to catch up with a load.
+    pub(crate) fn listener(&self, entity: Entity, messenger: &Messenger) -> Option<ListenerId> {
+        let bond = self.bonds.get(&entity)?;
+        bond.find(messenger).filter(|&id| self.may_claim(bond, id))
+    }
+
+    /// A bond does not pass to a listener that has been given a tie of its own.
+    fn may_claim(&self, bond: &Bond, id: ListenerId) -> bool {
+        id == bond.listener || !self.entities.contains_key(&id)
+    }
+
+    /// Gives the bond that is undone by this.
+    fn set(&mut self, entity: Entity, listener: Option<ListenerId>) -> Option<Bond> {
+        let untied = match listener {
             Some(listener) => {
                 self.entities.insert(listener, entity);
-                self.listeners.insert(entity, listener)
+                if self.bonds.get(&entity).is_some_and(|bond| bond.listener == listener) {
+                    return None;
+                }
+                self.bonds.insert(entity, Bond::new(listener))?
             }
-            None => self.listeners.remove(&entity),
+            None => self.bonds.remove(&entity)?,
         };
-        let untied = earlier.filter(|&earlier| Some(earlier) != listener)?;
-        if self.entity(untied) == Some(entity) {
-            self.entities.remove(&untied);
-        }
+        self.release(untied.listener, entity);
         Some(untied)
+    }
+
+    fn release(&mut self, listener: ListenerId, entity: Entity) {
+        if self.entity(listener) == Some(entity) {
+            self.entities.remove(&listener);
+        }
+    }
+
+    /// Brings each tie up to date with loads, rewinds and removals. The messenger must be in the world.
+    pub(crate) fn review(world: &mut World) {
+        let (Some(ties), Some(messenger)) = (world.get_resource::<Self>(), world.get_non_send::<Messenger>()) else {
+            return;
+        };
+        let has_changed = |entity, bond: &Bond| match bond.is_broken {
+            true => ties.listener(entity, messenger).is_some(),
+            false => bond.marked(messenger) != Some(bond.listener),
+        };
+        let mut changed: Vec<_> =
+            ties.bonds.iter().filter(|&(&entity, bond)| has_changed(entity, bond)).map(|it| *it.0).collect();
+        changed.sort_unstable();
+        for entity in changed {
+            Self::review_one(world, entity);
+            world.flush();
+        }
+    }
+
+    fn review_one(world: &mut World, entity: Entity) {
+        let found = world.resource::<Self>().listener(entity, world.non_send());
+        let ties = world.resource_mut::<Self>().into_inner();
+        // An observer of an earlier one may have despawned it.
+        let Some(bond) = ties.bonds.get_mut(&entity) else { return };
+        let (was_broken, earlier) = (mem::replace(&mut bond.is_broken, found.is_none()), bond.listener);
+        match found {
+            Some(listener) if listener != earlier => {
+                bond.move_to(listener);
+                ties.release(earlier, entity);
+                world.entity_mut(entity).insert(Tie::new(listener));
+            }
+            Some(_) => mark(&mut world.into(), entity),
+            None if was_broken => {}
+            None => world.trigger(TieBroken { entity }),
+        }
     }
 }
 
@@ -69,12 +134,28 @@ pub(crate) struct Endings {
     remover: Option<Remover>,
     /// Present while a handler waits to remove them itself.
     collected: Option<Vec<ListenerId>>,
+    /// What has been tied and untied while the messenger is out of the world.
+    tied: Vec<Entity>,
+    untied: Vec<Bond>,
 }
 
 impl Endings {
     /// Must be called as the messenger is taken out of the world.
     pub(crate) fn follow(world: &mut World, messenger: &Messenger) {
         world.non_send_mut::<Self>().remover = Some(messenger.remover());
+    }
+
+    /// Must be called when the messenger is back in the world.
+    pub(crate) fn catch_up(world: &mut World) {
+        let Some(mut endings) = world.get_non_send_mut::<Self>() else { return };
+        let (tied, untied) = (mem::take(&mut endings.tied), mem::take(&mut endings.untied));
+        let mut world = DeferredWorld::from(world);
+        for bond in untied {
+            // Its known ids were ended then, so one that is alive now has been brought back by a rewind.
+            let loaded = bond.marked(world.non_send()).filter(|&id| id != bond.listener);
+            end(&mut world, bond, loaded);
+        }
+        tied.into_iter().for_each(|entity| mark(&mut world, entity));
     }
 
     /// Leaves it to the caller to end the listeners that lose their ties from now until [`take`](Self::take).
@@ -101,13 +182,40 @@ fn retie(mut world: DeferredWorld, entity: Entity, listener: Option<ListenerId>)
         // The resource goes first when a whole world is cleared.
         return assert!(listener.is_none(), "a `Tie` needs `MessengerPlugin`: add that to the app first");
     };
-    let Some(untied) = ties.set(entity, listener) else { return };
-    if let Some(mut messenger) = world.get_non_send_mut::<Messenger>() {
-        messenger.remove(untied);
-    } else if let Some(mut endings) = world.get_non_send_mut::<Endings>() {
-        match &mut *endings {
-            Endings { collected: Some(collected), .. } => collected.push(untied),
-            Endings { remover, .. } => remover.iter().for_each(|remover| remover.remove(untied)),
+    let untied = ties.set(entity, listener);
+    if world.contains_non_send::<Messenger>() {
+        if let Some(bond) = untied {
+            let found = bond.find(world.non_send());
+            end(&mut world, bond, found);
         }
+        return mark(&mut world, entity);
+    }
+    let ties = world.resource::<Ties>();
+    let ids: Vec<_> = untied.iter().flat_map(|bond| bond.ids().filter(|&id| ties.may_claim(bond, id))).collect();
+    if let Some(mut endings) = world.get_non_send_mut::<Endings>() {
+        endings.tied.extend(listener.map(|_| entity));
+        endings.untied.extend(untied);
+        match &mut *endings {
+            Endings { collected: Some(collected), .. } => collected.extend(ids),
+            Endings { remover: Some(remover), .. } => ids.into_iter().for_each(|id| remover.remove(id)),
+            Endings { .. } => {}
+        }
+    }
+}
+
+/// Ends the listener that was found for an undone bond.
+fn end(world: &mut DeferredWorld, mut bond: Bond, found: Option<ListenerId>) {
+    let found = found.filter(|&id| world.get_resource::<Ties>().is_none_or(|ties| ties.may_claim(&bond, id)));
+    let mut messenger = world.non_send_mut::<Messenger>();
+    bond.unmark(&mut messenger);
+    if let Some(listener) = found {
+        messenger.remove(listener);
+    }
+}
+
+fn mark(world: &mut DeferredWorld, entity: Entity) {
+    if let Some(mut bond) = world.get_resource_mut::<Ties>().and_then(|mut ties| ties.bonds.remove(&entity)) {
+        bond.mark(&mut world.non_send_mut());
+        world.resource_mut::<Ties>().bonds.insert(entity, bond);
     }
 }
