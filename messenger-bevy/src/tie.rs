@@ -97,7 +97,7 @@ impl Ties {
         };
         let has_changed = |entity, bond: &Bond| match bond.is_broken {
             true => ties.listener(entity, messenger).is_some(),
-            false => bond.marked(messenger) != Some(bond.listener),
+            false => !messenger.contains(bond.listener),
         };
         let mut changed: Vec<_> =
             ties.bonds.iter().filter(|&(&entity, bond)| has_changed(entity, bond)).map(|it| *it.0).collect();
@@ -120,9 +120,8 @@ impl Ties {
                 ties.release(earlier, entity);
                 world.entity_mut(entity).insert(Tie::new(listener));
             }
-            Some(_) => mark(&mut world.into(), entity),
-            None if was_broken => {}
-            None => world.trigger(TieBroken { entity }),
+            None if !was_broken => world.trigger(TieBroken { entity }),
+            _ => {}
         }
     }
 }
@@ -134,8 +133,7 @@ pub(crate) struct Endings {
     remover: Option<Remover>,
     /// Present while a handler waits to remove them itself.
     collected: Option<Vec<ListenerId>>,
-    /// What has been tied and untied while the messenger is out of the world.
-    tied: Vec<Entity>,
+    /// What has been untied while the messenger is out of the world.
     untied: Vec<Bond>,
 }
 
@@ -148,14 +146,13 @@ impl Endings {
     /// Must be called when the messenger is back in the world.
     pub(crate) fn catch_up(world: &mut World) {
         let Some(mut endings) = world.get_non_send_mut::<Self>() else { return };
-        let (tied, untied) = (mem::take(&mut endings.tied), mem::take(&mut endings.untied));
+        let untied = mem::take(&mut endings.untied);
         let mut world = DeferredWorld::from(world);
         for bond in untied {
             // Its known ids were ended then, so one that is alive now has been brought back by a rewind.
-            let loaded = bond.marked(world.non_send()).filter(|&id| id != bond.listener);
-            end(&mut world, bond, loaded);
+            let loaded = bond.successor(world.non_send()).filter(|&id| bond.ids().all(|known| known != id));
+            end(&mut world, &bond, loaded);
         }
-        tied.into_iter().for_each(|entity| mark(&mut world, entity));
     }
 
     /// Leaves it to the caller to end the listeners that lose their ties from now until [`take`](Self::take).
@@ -186,14 +183,13 @@ fn retie(mut world: DeferredWorld, entity: Entity, listener: Option<ListenerId>)
     if world.contains_non_send::<Messenger>() {
         if let Some(bond) = untied {
             let found = bond.find(world.non_send());
-            end(&mut world, bond, found);
+            end(&mut world, &bond, found);
         }
-        return mark(&mut world, entity);
+        return;
     }
     let ties = world.resource::<Ties>();
     let ids: Vec<_> = untied.iter().flat_map(|bond| bond.ids().filter(|&id| ties.may_claim(bond, id))).collect();
     if let Some(mut endings) = world.get_non_send_mut::<Endings>() {
-        endings.tied.extend(listener.map(|_| entity));
         endings.untied.extend(untied);
         match &mut *endings {
             Endings { collected: Some(collected), .. } => collected.extend(ids),
@@ -204,18 +200,9 @@ fn retie(mut world: DeferredWorld, entity: Entity, listener: Option<ListenerId>)
 }
 
 /// Ends the listener that was found for an undone bond.
-fn end(world: &mut DeferredWorld, mut bond: Bond, found: Option<ListenerId>) {
-    let found = found.filter(|&id| world.get_resource::<Ties>().is_none_or(|ties| ties.may_claim(&bond, id)));
-    let mut messenger = world.non_send_mut::<Messenger>();
-    bond.unmark(&mut messenger);
-    if let Some(listener) = found {
-        messenger.remove(listener);
-    }
-}
-
-fn mark(world: &mut DeferredWorld, entity: Entity) {
-    if let Some(mut bond) = world.get_resource_mut::<Ties>().and_then(|mut ties| ties.bonds.remove(&entity)) {
-        bond.mark(&mut world.non_send_mut());
-        world.resource_mut::<Ties>().bonds.insert(entity, bond);
+fn end(world: &mut DeferredWorld, bond: &Bond, found: Option<ListenerId>) {
+    if let Some(listener) = found.filter(|&id| world.get_resource::<Ties>().is_none_or(|ties| ties.may_claim(bond, id)))
+    {
+        world.non_send_mut::<Messenger>().remove(listener);
     }
 }

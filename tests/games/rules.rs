@@ -270,3 +270,33 @@ fn a_timer_that_a_retime_has_made_overdue_keeps_its_time_in_every_sort_of_copy()
         assert_eq!(copy.timer(timer).unwrap().remaining, FRAME * 4);
     }
 }
+
+#[test]
+fn restored_has_no_cause_in_the_history() {
+    let mut messenger = Messenger::new();
+    messenger.record(8);
+    let before = messenger.checkpoint().unwrap();
+    messenger.connect(Wire::on::<Blink>().once().transient().run(|_, cx| cx.broadcast(Autofire)));
+    messenger.broadcast(Blink);
+    messenger.rewind(&before).unwrap();
+    messenger.process();
+    let causes: Vec<_> = messenger.history().iter().map(|entry| entry.cause.is_some()).collect();
+    assert_eq!(causes, [false, true, false]);
+}
+
+#[test]
+fn successor_finds_the_loaded_listener_with_the_same_path() {
+    let mut messenger = Messenger::new();
+    let [chief, unkeyed] = [1, 2].map(|health| orc(&mut messenger, health));
+    messenger.set_key(chief, "chief").unwrap();
+    let saved = messenger.save_game().unwrap();
+    assert_eq!(messenger.successor(chief), None);
+    for _ in 0..4 {
+        messenger.load_game(&saved).unwrap();
+        assert_eq!([chief, unkeyed].map(|id| messenger.successor(id)), [Some(messenger.find("chief").unwrap()), None]);
+    }
+    messenger.remove(messenger.find("chief").unwrap());
+    let usurper = orc(&mut messenger, 3);
+    messenger.set_key(usurper, "chief").unwrap();
+    assert_eq!(messenger.successor(chief), None);
+}

@@ -230,3 +230,17 @@ fn anything_but_the_running_listener_panics_at_the_callers_line() {
     messenger.run(|cx| assert_mentions(&panic_here(|| cx.resolve(&mut 7_u32, Roar)), ["`&mut ()`", "`u32`"]));
     assert_log(["a: Stab"]);
 }
+
+#[test]
+fn one_who_has_had_a_sticky_value_in_a_nested_call_is_not_owed_it_again() {
+    let (mut messenger, [a]) = with_probes(["a"]);
+    let join_and_leave = move |a: &mut Probe, _: &Weather, cx: &mut Context| {
+        let late = cx.register(Probe::new("late"), All);
+        cx.resolve(a, Roar);
+        cx.unlisten(late, All);
+        cx.listen(late, All);
+    };
+    messenger.connect(Wire::on::<Weather>().call(a, join_and_leave));
+    messenger.broadcast(Weather(1));
+    assert_log(["a: Weather(1)", "late: Weather(1)", "a: Roar", "late: Roar"]);
+}

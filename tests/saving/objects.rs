@@ -180,3 +180,14 @@ fn a_stale_id_is_an_error() {
     assert_eq!(messenger.save_owned(orc), Err(SaveError::Gone));
     assert_eq!(messenger.restore_owned(orc, &snapshot).unwrap_err().problems(), [RestoreProblem::Gone]);
 }
+
+#[test]
+fn the_object_stands_in_for_an_unkeyed_transient_part_that_owns_a_timer_to_another() {
+    let mut arena = Arena::new();
+    let ([body, ..], fuse) = (golem(&mut arena, "old"), arena.messenger.transient_group());
+    arena.messenger.set_owner(fuse, body).unwrap();
+    arena.messenger.schedule(Stab(1), Timer::after(secs(1)).owner(fuse).to(arena.orc));
+    let snapshot = arena.messenger.save_owned(body).unwrap();
+    arena.messenger.restore_owned(body, &snapshot).unwrap();
+    assert_eq!([Timers::all(), Timers::of(body)].map(|it| arena.messenger.timers(it).count()), [1, 1]);
+}

@@ -23,9 +23,13 @@ mod lend;
 
 mod hooks;
 
+mod successors;
+
 pub use lend::{Lend, Lent};
 pub use messenger::Messenger;
 pub use ownership::Group;
+#[cfg(feature = "serde")]
+pub(crate) use successors::Successors;
 
 /// Gives both [`Messenger`] and [`Context`](crate::Context) the same methods, under a heading.
 ///

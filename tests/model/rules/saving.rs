@@ -5,6 +5,7 @@ use std::mem::take;
 use super::Model;
 use super::clocks::{Clock, Nanos};
 use super::delivery::{FollowUp, Letter};
+use super::listeners::Life;
 use super::occasions::SavingOccasion;
 use super::queue::Queued;
 use super::timers::{Effect, Timer};
@@ -94,7 +95,8 @@ impl Model {
             FollowUp::Letter(letter, _) => Some(letter),
             FollowUp::Task(_) => None,
         });
-        let mut left = follow_ups.chain(&self.stranded);
+        let follow_ups = follow_ups.filter(|it| it.target.is_none_or(|it| self.listeners[it].life != Life::Gone));
+        let mut left = follow_ups.chain(self.stranded.iter().filter(|it| self.all_exist([it.target])));
         if left.any(|it| it.kind.is_saved() && is_undeclared(it.target)) { Err("interrupted") } else { Ok(()) }
     }
 
@@ -107,7 +109,7 @@ impl Model {
         for (number, letter) in self.saved_timers(object) {
             let mut timer = self.timers[number].clone();
             if self.is_transient(timer.owner) && timer.owner.and_then(|it| self.name(it, object)).is_none() {
-                (timer.owner, timer.key) = (None, None);
+                (timer.owner, timer.key) = (object.filter(|_| !self.is_in(letter.target, object)), None);
             }
             let (letter, owner) = (self.save_letter(letter, object)?, self.required_name(timer.owner, object)?);
             snapshot.timers.push(SavedTimer { remaining: self.remaining(&timer), timer, letter, owner });

@@ -107,6 +107,12 @@ impl Kernel {
     #[inline]
     pub(crate) fn stop(&mut self) {
         self.frame.stop();
+        let address = self.frame.address();
+        if let Some(route) =
+            address.route.filter(|_| address.is_broadcast() && !address.marks.contains(Marks::REPLAYED))
+        {
+            self.world.sticky.note_stop(route);
+        }
     }
 
     /// Sets the trail that the running call's follow-ups will carry.

@@ -193,7 +193,8 @@ impl Kernel {
     /// Delivers a message as if it were the next follow-up.
     pub(crate) fn deliver_as_follow_up(&mut self, address: Address, message: Box<dyn AnyMessage>) {
         let address = Address { route: Some(self.route(&*message)), ..address };
-        (address, Cause::NONE, Rare::Boxed(message)).arrive(self);
+        self.frame.next_call(Trail::NONE);
+        self.deliver_boxed(address, Nanos::NEVER, message, Arrival::Interjected);
     }
 
     fn answer(&mut self, address: Address, cause: Cause, mut message: Box<dyn AnyMessage>, then: Then) {

@@ -14,7 +14,6 @@ use crate::model::index::{RouteId, Slot};
 use crate::model::message::{AnyMessage, Message, route_of};
 use crate::model::outcome::Delivery;
 use crate::model::payload::{AnyPayload, Payload};
-use crate::model::rank::Rank;
 use crate::model::time::Nanos;
 
 impl Kernel {
@@ -88,11 +87,10 @@ impl Kernel {
         }
     }
 
-    /// Notes that one who listens to a kept message, and has this rank for it, has stopped.
+    /// Notes that one who listens to a kept message has stopped.
     #[inline(never)]
-    pub(in crate::kernel) fn leave_sticky(&mut self, slot: Slot, route: RouteId, rank: Rank) {
-        let is_cut_off = self.frame.route() == Some(route) && self.frame.is_stopped();
-        self.world.sticky.leave(route, self.world.nodes.id(slot), Some(rank).filter(|_| !is_cut_off));
+    pub(in crate::kernel) fn leave_sticky(&mut self, slot: Slot, route: RouteId) {
+        self.world.sticky.leave(route, self.world.nodes.id(slot), slot);
     }
 
     /// Replays the earliest kept message that anyone is owed.

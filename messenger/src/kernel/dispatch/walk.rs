@@ -5,7 +5,7 @@
 //! listener's turn must be seen to does it list the listeners too.
 
 use super::spans;
-use crate::defer::finally;
+use crate::defer::on_panic;
 use crate::kernel::pending::{Call, Moment, OuterChange, Recipient, Way};
 use crate::kernel::raw::{self, Cursor, Letter};
 use crate::kernel::world::Awaited;
@@ -24,6 +24,8 @@ pub(super) enum Arrival {
     Call(CallSite),
     /// With the number of the call that sent it.
     FollowUp(u32),
+    /// As a follow-up, though no call sent it.
+    Interjected,
     Nested(u32, Origin),
     Queue,
     Timer(Origin),
@@ -93,6 +95,7 @@ impl Kernel {
         match arrival {
             Arrival::Call(line) => (Via::Call, Origin::outside(line)),
             Arrival::FollowUp(_) => (Via::FollowUp, self.pending.follow_ups.last_origin()),
+            Arrival::Interjected => (Via::FollowUp, Origin::default()),
             Arrival::Nested(_, origin) => (Via::Nested, origin),
             Arrival::Queue => (Via::Queue, self.world.queue.last_origin()),
             Arrival::Timer(origin) => (Via::Timer, origin),
@@ -159,14 +162,18 @@ impl Kernel {
     }
 
     fn walk_sticky(&mut self, walk: &mut Walk, recipients: &[Recipient], mut message: AnyPayload<'_>) {
-        let (route, value) = (walk.route, std::ptr::from_ref(message.get()).cast());
-        let mut kernel = finally(self, |kernel| kernel.world.sticky.set_turn(route, value, None));
-        for &recipient in recipients {
-            // Those whom a `stop` has cut off count as having had it.
-            let turn = Some(recipient.rank).filter(|_| !kernel.frame.is_stopped());
-            kernel.world.sticky.set_turn(route, value, turn);
-            kernel.visit(walk, recipient, message.reborrow());
-        }
+        let route = walk.route;
+        let mark_all = |kernel: &mut Self, is_unreached| {
+            recipients.iter().for_each(|it| kernel.world.sticky.set_unreached(route, it.slot, is_unreached));
+        };
+        mark_all(self, true);
+        let visit_all = |kernel: &mut Self| {
+            for &recipient in recipients {
+                kernel.world.sticky.set_unreached(route, recipient.slot, false);
+                kernel.visit(walk, recipient, message.reborrow());
+            }
+        };
+        on_panic(self, visit_all, |kernel| mark_all(kernel, false));
     }
 
     /// Brings a message type's plan up to date before a broadcast, and opens the plain walk if that will do from now

@@ -103,7 +103,7 @@ impl Kernel {
     pub(super) fn set_wire_hearing(&mut self, slot: Slot, route: RouteId, on: bool) {
         match self.world.sticky.get(route) {
             Some(_) if on => self.arrive_late(slot, route),
-            Some(_) => self.leave_sticky(slot, route, self.rank_of_attached(slot, route)),
+            Some(_) => self.leave_sticky(slot, route),
             None => {}
         }
     }

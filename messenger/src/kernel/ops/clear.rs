@@ -60,6 +60,7 @@ impl Kernel {
         world.wires.shrink_to(end);
         world.taps.shrink_to_fit();
         world.tasks.shrink_to(end);
+        world.sticky.shrink_to_fit();
         world.queue.shrink_to_fit();
         world.time.shrink_to_fit();
         self.host.clock_names.shrink_to_fit();

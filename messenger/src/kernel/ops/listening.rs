@@ -252,7 +252,7 @@ impl Kernel {
     fn leave(&mut self, slot: Slot, binding: BindingId) {
         let route = self.registry.route_of(binding);
         if self.world.sticky.get(route).is_some() {
-            self.leave_sticky(slot, route, self.rank(slot, binding));
+            self.leave_sticky(slot, route);
         }
         self.leave_place(slot, binding);
     }

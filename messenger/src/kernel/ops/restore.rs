@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use crate::kernel::value::TimerValue;
 use crate::kernel::world::{ClockKind, ClockState, Flags, Kept, Phase, Role, Round, Terms};
 use crate::kernel::{Kernel, TaskBody};
-use crate::model::address::Address;
+use crate::model::address::{Address, Marks};
 use crate::model::id::{ListenerId, TimerId};
 use crate::model::index::{ClockSlot, RouteId, Slot, TimerSlot};
 use crate::model::message::{AnyMessage, MessageType};
@@ -166,12 +166,12 @@ impl Kernel {
         }
     }
 
-    /// The type and the target of each message that a panic has left on its way.
+    /// The type and the target of each message that a panic has left on its way, unless it is for one who is gone.
     pub(crate) fn interrupted(&self) -> impl Iterator<Item = (MessageType, Option<Slot>)> {
-        let follow_ups = self.pending.follow_ups.addresses();
+        let follow_ups = self.pending.follow_ups.addresses().filter(|it| !it.marks.contains(Marks::UNDELIVERABLE));
         let follow_ups = follow_ups.filter_map(|address| Some((self.registry.message(address.route?), address.target)));
-        follow_ups.chain(self.pending.changes.stranded.iter().map(|stranded| {
-            (stranded.message.message_type(), stranded.target.and_then(|target| self.world.nodes.live(target.id)))
+        follow_ups.chain(self.pending.changes.stranded.iter().filter_map(|stranded| {
+            Some((stranded.message.message_type(), self.all_live(stranded.target.map(|target| target.id)).ok()?))
         }))
     }
 

@@ -5,11 +5,11 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use crate::collections::Table;
 use crate::model::id::ListenerId;
 use crate::model::index::{RouteId, Slot};
 use crate::model::message::AnyMessage;
 use crate::model::origin::Origin;
-use crate::model::rank::Rank;
 use crate::model::time::Nanos;
 
 pub(crate) struct Kept {
@@ -26,13 +26,17 @@ struct Entry {
     late: BTreeSet<ListenerId>,
     /// Those who have had it and do not listen at present, so are owed none when they come back.
     served: BTreeSet<ListenerId>,
-    /// How far its broadcast has got, while that is under way.
-    turn: Option<Rank>,
+    /// Its broadcast has been stopped, which counts as having reached everyone.
+    is_stopped: bool,
 }
 
-/// In the order sent. A game has few, so they are searched in turn.
 #[derive(Default)]
-pub(crate) struct Sticky(Vec<Entry>);
+pub(crate) struct Sticky {
+    /// In the order sent. A game has few, so they are searched in turn.
+    entries: Vec<Entry>,
+    /// Those whom a broadcast that is under way has yet to reach.
+    unreached: Table<RouteId, Table<Slot, bool>>,
+}
 
 impl Sticky {
     #[inline]
@@ -41,7 +45,7 @@ impl Sticky {
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = &Kept> {
-        self.0.iter().map(|entry| &entry.kept)
+        self.entries.iter().map(|entry| &entry.kept)
     }
 
     pub(crate) fn late(&self, route: RouteId) -> impl Iterator<Item = ListenerId> {
@@ -54,7 +58,7 @@ impl Sticky {
 
     /// The earliest that anyone is owed.
     pub(in crate::kernel) fn next_owed(&self) -> Option<&Kept> {
-        self.0.iter().find(|entry| !entry.late.is_empty()).map(|entry| &entry.kept)
+        self.entries.iter().find(|entry| !entry.late.is_empty()).map(|entry| &entry.kept)
     }
 
     /// The kept value, if nothing else holds it, so that the next can take its allocation.
@@ -64,19 +68,27 @@ impl Sticky {
 
     /// Its type must have no kept value.
     pub(in crate::kernel) fn insert(&mut self, kept: Kept) {
-        self.0.push(Entry { kept, late: BTreeSet::new(), served: BTreeSet::new(), turn: None });
+        self.entries.push(Entry { kept, late: BTreeSet::new(), served: BTreeSet::new(), is_stopped: false });
     }
 
     pub(in crate::kernel) fn remove(&mut self, route: RouteId) -> Option<Kept> {
-        let position = self.0.iter().position(|entry| entry.kept.route == route)?;
-        Some(self.0.remove(position).kept)
+        let position = self.entries.iter().position(|entry| entry.kept.route == route)?;
+        Some(self.entries.remove(position).kept)
     }
 
-    /// Notes how far the broadcast of `value` has got, unless a nested one has replaced it.
-    pub(in crate::kernel) fn set_turn(&mut self, route: RouteId, value: *const (), turn: Option<Rank>) {
-        if let Some(entry) = self.entry_mut(route).filter(|entry| std::ptr::addr_eq(&*entry.kept.value, value)) {
-            entry.turn = turn;
-        }
+    #[inline]
+    pub(in crate::kernel) fn set_unreached(&mut self, route: RouteId, slot: Slot, is_unreached: bool) {
+        self.unreached.entry(route).set(slot, is_unreached);
+    }
+
+    #[inline]
+    pub(in crate::kernel) fn note_stop(&mut self, route: RouteId) {
+        self.entry_mut(route).into_iter().for_each(|entry| entry.is_stopped = true);
+    }
+
+    /// No broadcast may be under way.
+    pub(in crate::kernel) fn shrink_to_fit(&mut self) {
+        self.unreached = Table::default();
     }
 
     /// Notes that one has begun to listen. Says whether it needs the value, for which it must be made late.
@@ -84,13 +96,14 @@ impl Sticky {
         self.entry_mut(route).is_some_and(|entry| !entry.served.remove(&id))
     }
 
-    /// Notes that one has stopped listening. With a `rank`, the broadcast may yet have been on its way to it.
-    pub(in crate::kernel) fn leave(&mut self, route: RouteId, id: ListenerId, rank: Option<Rank>) {
-        if let Some(entry) = self.entry_mut(route) {
-            let has_missed_its_turn = entry.turn.zip(rank).is_some_and(|(turn, rank)| turn < rank);
-            if !entry.late.remove(&id) && !has_missed_its_turn {
-                entry.served.insert(id);
-            }
+    /// Notes that one has stopped listening.
+    pub(in crate::kernel) fn leave(&mut self, route: RouteId, id: ListenerId, slot: Slot) {
+        let is_unreached = self.unreached.entry(route).peek_mut(slot).is_some_and(std::mem::take);
+        if let Some(entry) = self.entry_mut(route)
+            && !entry.late.remove(&id)
+            && (!is_unreached || entry.is_stopped)
+        {
+            entry.served.insert(id);
         }
     }
 
@@ -121,15 +134,15 @@ impl Sticky {
 
     /// Keeps each value's age as the main clock is set from one time to another.
     pub(in crate::kernel) fn shift(&mut self, from: Nanos, to: Nanos) {
-        self.0.iter_mut().for_each(|entry| entry.kept.sent_at = to - (from - entry.kept.sent_at));
+        self.entries.iter_mut().for_each(|entry| entry.kept.sent_at = to - (from - entry.kept.sent_at));
     }
 
     #[inline]
     fn entry(&self, route: RouteId) -> Option<&Entry> {
-        self.0.iter().find(|entry| entry.kept.route == route)
+        self.entries.iter().find(|entry| entry.kept.route == route)
     }
 
     fn entry_mut(&mut self, route: RouteId) -> Option<&mut Entry> {
-        self.0.iter_mut().find(|entry| entry.kept.route == route)
+        self.entries.iter_mut().find(|entry| entry.kept.route == route)
     }
 }

@@ -3,7 +3,7 @@
 use super::checkpoint::Checkpoint;
 use super::format::Game;
 use super::read;
-use crate::api::Messenger;
+use crate::api::{Messenger, Successors};
 use crate::kernel::Kernel;
 use crate::kernel::image::{Audience, Contents, Image, Succession};
 use crate::model::origin::CallSite;
@@ -44,7 +44,10 @@ pub(crate) fn load(kernel: &mut Kernel, game: &Game, clocks: NewClocks, line: Ca
     match (check_declared(kernel), read::game(game, kernel, line)) {
         (Ok(()), Ok((image, contents, succession))) => {
             let succession = Succession { keeps_clocks: clocks == NewClocks::Stay, ..succession };
-            install(kernel, &image, contents, &succession, Audience::Told)
+            let successors = succession.heirs.iter().map(|(&old, &new)| (kernel.nodes().id(old), new)).collect();
+            install(kernel, &image, contents, &succession, Audience::Told)?;
+            kernel.extension::<Successors>().note_load(successors);
+            Ok(())
         }
         (declared, read) => {
             RestoreError::unless_empty([declared.err(), read.err()].into_iter().flatten().flat_map(|it| it.problems))

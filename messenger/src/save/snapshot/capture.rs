@@ -90,6 +90,8 @@ impl Capture<'_> {
         // A transient owner need not be there after a load. The timer still ends with its target.
         let is_orphan =
             self.paths.is_transient(terms.owner) && terms.owner.and_then(|it| self.paths.name(it)).is_none();
+        // An object holds only the timers that are tied to it, so it stands in.
+        let stand_in = self.paths.object().filter(|_| !terms.target.is_some_and(|it| self.paths.is_inside(it)));
         let overdue = if let Round::Overdue(by) = timers.round(slot) { by } else { Nanos::ZERO };
         Ok(SavedTimer {
             message: message.to_owned(),
@@ -97,7 +99,7 @@ impl Capture<'_> {
             sender: self.paths.sender(terms.sender).into(),
             target: self.required(terms.target, message, "its timer's target")?,
             reach: reach(terms.reach),
-            owner: self.required(terms.owner.filter(|_| !is_orphan), message, "its timer's owner")?,
+            owner: self.required(if is_orphan { stand_in } else { terms.owner }, message, "its timer's owner")?,
             key: timers.key(slot).filter(|_| !is_orphan).map(ToString::to_string).into(),
             clock: clocks.of_timer(&self.paths, slot)?,
             default_clock: timers.has_default_clock(slot),
