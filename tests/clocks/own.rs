@@ -264,3 +264,18 @@ fn the_clock_of_a_part_that_has_just_been_removed_makes_no_cycle() {
     messenger.advance(ms(3));
     assert_eq!(messenger.with(orc, |_, cx| cx.now()), Some(ms(3)));
 }
+
+#[test]
+fn a_removed_part_can_tell_the_time_after_its_owner_has_left_its_clock_and_that_has_gone() {
+    let (mut messenger, [orc, sword]) = with_timed_probes(["orc", "sword"]);
+    messenger.set_owner(sword, orc).unwrap();
+    let swamp = messenger.add_clock("swamp");
+    messenger.set_clock(orc, swamp);
+    messenger.run(|cx| {
+        cx.send_to(sword, Stab);
+        cx.remove(sword);
+        cx.set_clock(orc, ClockId::MAIN);
+        cx.remove_clock(swamp);
+    });
+    assert_log(["sword: Stab at 0ns"]);
+}

@@ -131,6 +131,15 @@ impl Kernel {
         own.unwrap_or(base) != before
     }
 
+    /// Gives an ended node the clock that its owner no longer has, so that removing that clock finds it.
+    pub(in crate::kernel) fn keep_clock(&mut self, slot: Slot) {
+        let (nodes, clock) = (&self.world.nodes, self.world.nodes.clock(slot));
+        let is_inherited = nodes.assigned_clock(slot).is_none() && self.clocks().own(slot).is_none();
+        if is_inherited && nodes.owner(slot).is_some_and(|owner| nodes.clock(owner) != clock) {
+            self.world.nodes.assign_clock(slot, Some(clock));
+        }
+    }
+
     /// The clock of a timer that names none.
     #[inline]
     pub(crate) fn default_clock(&self, owner: Option<Slot>, target: Option<Slot>) -> ClockSlot {

@@ -101,7 +101,11 @@ impl Kernel {
         let mut next = self.world.nodes.parts(root).next();
         while let Some(slot) = next {
             // What has ended keeps what it had inherited.
-            let changed = !self.world.nodes.has_ended(slot) && self.inherit(slot, &mut reclocked);
+            let has_ended = self.world.nodes.has_ended(slot);
+            if has_ended {
+                self.keep_clock(slot);
+            }
+            let changed = !has_ended && self.inherit(slot, &mut reclocked);
             next = self.world.nodes.after(slot, root, changed);
         }
         reclocked.into_iter().for_each(|slot| self.move_timers_of(slot));
