@@ -10,7 +10,7 @@ use crate::kernel::raw::{self, Letter};
 use crate::kernel::world::Flags;
 use crate::kernel::{Kernel, OuterCall};
 use crate::model::address::{Address, Marks};
-use crate::model::index::{BindingId, RouteId};
+use crate::model::index::{BindingId, RouteId, Slot};
 use crate::model::message::{AnyMessage, Message, MessageType, route_of};
 use crate::model::origin::CallSite;
 use crate::model::outcome::Delivery;
@@ -145,7 +145,7 @@ impl Kernel {
         arrival: impl FnOnce() -> Arrival,
     ) -> Delivery {
         // Before the frame is written, so that it shares its lookups with those for the address.
-        let lone = self.lone_handler(address);
+        let lone = if let Some(target) = address.target { self.lone_handler(target, address.route) } else { None };
         self.frame.open(address, sent_at);
         let mut kernel = finally(self, |kernel| kernel.frame.close());
         let heard = match kernel.try_plain(address, lone, Letter::typed(message)) {
@@ -182,7 +182,7 @@ impl Kernel {
         self.frame.open(address, sent_at);
         let mut kernel = finally(self, |kernel| kernel.frame.close());
         let is_plain = kernel.last_words_of(arrival).is_none();
-        let lone = kernel.lone_handler(address);
+        let lone = address.target.and_then(|target| kernel.lone_handler(target, address.route));
         let heard =
             match is_plain.then(|| kernel.try_plain(address, lone, Letter::erased(message.reborrow()))).flatten() {
                 Some(0) => kernel.conclude_unheard(message.get()),
@@ -199,19 +199,18 @@ impl Kernel {
             _ if address.marks.bits() & const { Marks::UNUSUAL.bits() } != 0 || spans::are_wanted() => None,
             Address { route: None, .. } => None,
             Address { target: Some(target), .. } => Some(raw::call(self, target, lone?, letter).into()),
-            Address { route: Some(route), sender, .. } => raw::walk_plain(self, route, sender.is_some(), letter),
+            Address { route: Some(route), sender, .. } => raw::walk_plain(self, route, sender, letter),
         }
     }
 
     /// The handler of a direct message, if nothing but that could hear it.
     #[inline(always)]
-    fn lone_handler(&self, address: Address) -> Option<BindingId> {
-        let Address { target: Some(target), route: Some(route), .. } = address else { return None };
+    fn lone_handler(&self, target: Slot, route: Option<RouteId>) -> Option<BindingId> {
         let is_watched = self.host.watch.is_on() || self.world.taps.has_observers();
         if is_watched || self.world.nodes.has(target, Flags::HAS_PARTS.union(Flags::ENDED).union(Flags::DISABLED)) {
             return None;
         }
-        self.handler_of(target, route)
+        self.handler_of(target, route?)
     }
 
     #[inline(always)]

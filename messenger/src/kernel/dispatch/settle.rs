@@ -6,6 +6,7 @@ use crate::kernel::world::Flags;
 use crate::kernel::{Kernel, Step};
 use crate::model::address::Address;
 use crate::model::id::ListenerId;
+use crate::model::index::Slot;
 use crate::model::origin::Serial;
 use crate::model::time::Nanos;
 
@@ -220,9 +221,11 @@ impl Kernel {
         match change {
             OuterChange::Join(route) => self.admit_joining(route),
             OuterChange::Refresh(route) => self.refresh(route),
-            OuterChange::EndIfOrphan(wire, call) => {
-                if let Some(wire) = self.world.nodes.live(wire).filter(|&wire| self.is_orphan(wire, None)) {
-                    self.end(wire, call);
+            OuterChange::EndIfOrphan { wire, owner, by } => {
+                let is_orphan =
+                    |&wire: &Slot| self.world.nodes.owner(wire) == Some(owner) && self.is_orphan(wire, None);
+                if let Some(wire) = self.world.nodes.live(wire).filter(is_orphan) {
+                    self.end(wire, by);
                 }
             }
             OuterChange::Report(fault, unless_ended) => {

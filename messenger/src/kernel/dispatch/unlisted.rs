@@ -34,7 +34,7 @@ impl Kernel {
     pub(super) fn walk_if_need_be(&mut self, mut message: AnyPayload<'_>, arrival: &Arrival) -> usize {
         let route = self.frame.route().expect("a message has a route");
         let heard = match self.hearers(route) {
-            Hearers::Members => raw::walk_plain(self, route, false, Letter::erased(message.reborrow())),
+            Hearers::Members => raw::walk_plain(self, route, None, Letter::erased(message.reborrow())),
             Hearers::Wire(wire) => Some(self.conduct_alone(wire, message.reborrow()).into()),
             Hearers::Wait(wait) => Some(self.offer(wait, message.get()).into()),
             Hearers::Several => None,

@@ -108,7 +108,7 @@ impl Kernel {
         for part in world.nodes.parts(slot) {
             // A wire with a source is judged once the handler is done, because it is spared if that has gone too.
             if world.wires.ends(part).is_some_and(|ends| ends.source.is_some()) {
-                changes.outer.push_back(OuterChange::EndIfOrphan(world.nodes.id(part), by));
+                changes.outer.push_back(OuterChange::EndIfOrphan { wire: world.nodes.id(part), owner: slot, by });
                 self.pending.signals.raise(Work::OUTER_CHANGES);
                 if let Some(call) = by {
                     self.pending.last_words.expect_hearers(call, slot);

@@ -100,7 +100,7 @@ impl Kernel {
     }
 
     /// Adds a timer that must then be set.
-    #[inline(always)]
+    #[inline]
     pub(in crate::kernel) fn add_timer(
         &mut self,
         id: Option<TimerId>,

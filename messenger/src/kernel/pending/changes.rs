@@ -30,7 +30,11 @@ pub(crate) enum OuterChange {
     Join(RouteId),
     Refresh(RouteId),
     /// Ends a wire that has lost its owner in this call, unless its source has ended too.
-    EndIfOrphan(ListenerId, Option<Call>),
+    EndIfOrphan {
+        wire: ListenerId,
+        owner: Slot,
+        by: Option<Call>,
+    },
     /// A fault, unless the listener has ended.
     Report(Box<Fault>, Option<ListenerId>),
 }

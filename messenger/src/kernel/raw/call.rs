@@ -86,10 +86,17 @@ impl<'a> Letter<'a> {
 /// Gives a message to each member of a list until it is stopped, and says how many heard. Gives `None` unless the
 /// list has been [opened](Arena::open_plain_walk) as needing nothing else, with a sender or without.
 #[inline(always)]
-pub(crate) fn walk_plain<H: Host>(host: &mut H, route: RouteId, has_sender: bool, letter: Letter<'_>) -> Option<usize> {
+pub(crate) fn walk_plain<H: Host>(
+    host: &mut H,
+    route: RouteId,
+    sender: Option<Slot>,
+    letter: Letter<'_>,
+) -> Option<usize> {
     let arena = host.arena();
     let Run { call, first, len } = match arena.lists.routes.peek(route) {
-        Some(route) if route.plain == letter.type_id && !(route.minds_sender && has_sender) => Run { ..route.entry },
+        Some(route) if route.plain == letter.type_id && !(route.minds_sender && sender.is_some()) => {
+            Run { ..route.entry }
+        }
         _ => return None,
     };
     let None = arena.loan else {
@@ -271,12 +278,13 @@ unsafe fn call_runs<H: Host>(host: &mut H, message: NonNull<()>, runs: &[Run<H>]
 unsafe fn lend_to<H: Host, C: Call<H>>(host: &mut H, slot: Slot, listener: NonNull<u8>, message: NonNull<()>) {
     host.arena().loan = Some(slot);
     // SAFETY: the caller vouches for both. A mutable message is unique, and `loan` keeps the host from the listener.
-    let (listener, message) = unsafe {
-        let (mut message, mutable) = (message.cast::<C::Message>(), C::Message::__OPTIONS.mutable);
-        let message = if mutable { Payload::Unique(message.as_mut()) } else { Payload::Shared(message.as_ref()) };
-        (listener.cast::<C::Listener>().as_mut(), message)
-    };
-    C::call(listener, message, host);
+    unsafe {
+        if const { C::Message::__OPTIONS.mutable } {
+            C::call(listener.cast().as_mut(), Payload::Unique(message.cast().as_mut()), host);
+        } else {
+            C::call(listener.cast().as_mut(), Payload::Shared(message.cast().as_ref()), host);
+        }
+    }
 }
 
 /// [`RunFns::one`] for the handler `C`.
