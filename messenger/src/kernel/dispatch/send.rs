@@ -51,8 +51,7 @@ impl Kernel {
     #[inline(always)]
     pub(crate) fn send_now<M: Message>(&mut self, target: Option<Target>, message: M, line: CallSite) -> Delivery {
         if self.pending.signals.has_any() {
-            // Field by field, or else the usual path would pass both through memory too.
-            let target = target.map(|Target { id, reach }| Target { id, reach });
+            // Field by field, or else the usual path would return through memory too.
             let Delivery { heard, stopped, failed } = self.send_after_waiting_work(target, message, line);
             return Delivery { heard, stopped, failed };
         }
