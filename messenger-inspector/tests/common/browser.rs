@@ -16,13 +16,23 @@ pub struct Browser {
     session: String,
 }
 
+fn start_driver() -> Option<(Child, u16)> {
+    let mut driver = Command::new("chromedriver").arg("--port=0").stdout(Stdio::piped()).spawn().expect("chromedriver");
+    let mut lines = BufReader::new(driver.stdout.as_mut().unwrap()).lines().map(Result::unwrap);
+    match lines.find_map(|it| it.split_once("successfully on port ")?.1.trim_end_matches('.').parse().ok()) {
+        Some(port) => Some((driver, port)),
+        None => {
+            driver.wait().unwrap();
+            None
+        }
+    }
+}
+
 impl Browser {
     pub fn open(url: &str) -> Self {
-        let mut driver =
-            Command::new("chromedriver").arg("--port=0").stdout(Stdio::piped()).spawn().expect("chromedriver");
-        let mut lines = BufReader::new(driver.stdout.as_mut().unwrap()).lines().map(Result::unwrap);
-        let port = lines.find_map(|it| it.split_once("successfully on port ")?.1.trim_end_matches('.').parse().ok());
-        let mut browser = Self { driver, port: port.unwrap(), session: "/session".to_owned() };
+        // ChromeDriver picks a port that is free for IPv6, and gives up if it is taken for IPv4.
+        let (driver, port) = (0..10).find_map(|_| start_driver()).expect("chromedriver found no free port");
+        let mut browser = Self { driver, port, session: "/session".to_owned() };
         let mut args = vec!["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"];
         args.extend(["--disable-background-networking", "--disable-component-update", "--disable-dev-shm-usage"]);
         // Chromium refuses to start as root with its sandbox.

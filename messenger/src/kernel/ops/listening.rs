@@ -236,7 +236,7 @@ impl Kernel {
         self.take_place(slot, binding, route);
     }
 
-    #[inline]
+    #[inline(always)]
     fn take_place(&mut self, slot: Slot, binding: BindingId, route: RouteId) {
         if !self.frame.is_delivering() {
             return self.arena.join(slot, binding, self.rank(slot, binding));
@@ -257,7 +257,7 @@ impl Kernel {
         self.leave_place(slot, binding);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn leave_place(&mut self, slot: Slot, binding: BindingId) {
         if self.arena.leave(slot, binding) {
             self.defer_outer(OuterChange::Refresh(self.registry.route_of(binding)));

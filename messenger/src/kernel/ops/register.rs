@@ -47,7 +47,7 @@ impl Kernel {
         Ok(Id::new(self.start_listening(slot, &handlers)))
     }
 
-    #[inline]
+    #[inline(always)]
     fn choose_handlers(&mut self, kind: Kind, categories: CategorySet) -> Result<Rc<[BindingId]>, ListenError> {
         if let Some(known) = self.registry.chosen(kind, categories) {
             return Ok(known);
@@ -59,7 +59,7 @@ impl Kernel {
     }
 
     #[track_caller]
-    #[inline]
+    #[inline(always)]
     fn add_listener_node(&mut self, kind: Kind, owner: Option<Slot>, is_transient: bool) -> Slot {
         let ListenerType { persistence, name, .. } = *self.registry.listener_type(kind);
         assert!(

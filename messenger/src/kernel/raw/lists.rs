@@ -140,7 +140,7 @@ impl<H: Host> Arena<H> {
     }
 
     /// Puts a listener in its binding's list, unless it is there already.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn join(&mut self, slot: Slot, id: BindingId, rank: Rank) {
         let (place, binding) = (self.places[slot], &mut self.lists.bindings[id.position()]);
         assert!(self.loan.is_none() && place.kind == binding.kind);

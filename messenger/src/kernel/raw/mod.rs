@@ -1,9 +1,10 @@
 //! All of the crate's `unsafe` code, behind a safe interface.
 //!
-//! It buys four things that the benchmark measures. A handler is called through a typed pointer, with no downcast,
+//! It buys five things that the benchmark measures. A handler is called through a typed pointer, with no downcast,
 //! while it can still reach its neighbours in place ([`Arena`]). Messages of all types wait in one buffer, unboxed
 //! ([`Fifo`]). Borrowed state reaches handlers and tasks with no allocation and no extra argument on each call
-//! ([`Loans`], [`Portal`]). A timer holds a small message with no allocation ([`Capsule`]).
+//! ([`Loans`], [`Portal`]). A timer holds a small message with no allocation ([`Capsule`]). A checkpoint copies
+//! listeners as slices of their pool ([`Arena::slices`]).
 
 #![allow(unsafe_code)]
 

@@ -261,7 +261,7 @@ impl Nodes {
             None => self.all.insert(node),
         };
         self.by_kind.push(kind, slot);
-        self.touch(slot);
+        self.revision += u64::from(!flags.contains(Flags::TRANSIENT));
         slot
     }
 
@@ -346,8 +346,10 @@ impl Nodes {
 
     #[inline]
     pub(in crate::kernel) fn end(&mut self, slot: Slot) {
-        self.by_kind.remove(self.kind(slot), slot);
-        self.set(slot, Flags::ENDED, true);
+        let node = &mut self.all[slot];
+        node.flags |= Flags::ENDED;
+        self.revision += u64::from(!node.flags.contains(Flags::TRANSIENT));
+        self.by_kind.remove(node.kind, slot);
     }
 
     /// Notes that one thing more names a slot, which must then not be reused.
