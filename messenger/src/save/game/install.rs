@@ -93,3 +93,15 @@ pub(crate) fn take_settled(kernel: &Kernel, spare: Option<Checkpoint>) -> Result
         true => Checkpoint::take(&start_from(checkpoint)?.kernel, None),
     }
 }
+
+/// Reads a checkpoint of the game as it is now, and drops it.
+pub(crate) fn read_settled<R>(
+    kernel: &Kernel,
+    read: impl FnOnce(&Checkpoint) -> Result<R, SaveError>,
+) -> Result<R, SaveError> {
+    let checkpoint = take_settled(kernel, None)?;
+    let result = read(&checkpoint);
+    // Rust leaks a result that is already being returned if a user's `Drop` then panics.
+    drop(checkpoint);
+    result
+}

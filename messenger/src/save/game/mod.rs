@@ -53,11 +53,8 @@ impl Messenger {
     /// As for [`checkpoint`](Self::checkpoint). Also if a value would not load again as it is, or names a transient
     /// listener that has no key, or if two types have one stable name.
     pub fn save_game(&self) -> Result<SavedGame, SaveError> {
-        let checkpoint = install::take_settled(&self.kernel, None)?;
-        let game = write::game(&checkpoint, &self.kernel);
-        // Rust leaks a result that is already being returned if a user's `Drop` then panics.
-        drop(checkpoint);
-        Ok(SavedGame(Versioned::new(game?)))
+        let game = install::read_settled(&self.kernel, |checkpoint| write::game(checkpoint, &self.kernel))?;
+        Ok(SavedGame(Versioned::new(game)))
     }
 
     /// Replaces all that is saved with a saved game. Earlier ids of saved things go stale, but named clocks keep theirs.

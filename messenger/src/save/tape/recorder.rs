@@ -20,7 +20,7 @@ use crate::model::time::Nanos;
 use crate::save::error::SaveError;
 use crate::save::game::checksum::Checksums;
 use crate::save::game::format::Game;
-use crate::save::game::install::take_settled;
+use crate::save::game::install::read_settled;
 use crate::save::game::write;
 use crate::save::records::Maybe;
 
@@ -60,11 +60,11 @@ struct Running {
 }
 
 fn checksums(kernel: &Kernel) -> Result<Checksums, SaveError> {
-    take_settled(kernel, None)?.checksums(kernel)
+    read_settled(kernel, |checkpoint| checkpoint.checksums(kernel))
 }
 
 fn save(kernel: &Kernel) -> Result<Game, SaveError> {
-    write::game(&take_settled(kernel, None)?, kernel)
+    read_settled(kernel, |checkpoint| write::game(checkpoint, kernel))
 }
 
 /// Whether queueing a message behind them ends the coalescing of any saved ones.
