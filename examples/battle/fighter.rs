@@ -117,9 +117,10 @@ impl OnKick for Fighter {
 #[handler]
 impl OnShieldBash for Fighter {
     fn _on_shield_bash(&mut self, &ShieldBash { foe }: &ShieldBash, cx: &mut Context) {
-        cx.pause(Timers::of(foe));
-        // Scheduled after the pause, so it is the one timer of theirs that runs.
-        cx.schedule(StunEnded, Timer::after(STUN).to(foe).owner(foe).key("stun"));
+        let clock = cx.own_clock(foe);
+        cx.clock_mut(clock).pause_for(STUN);
+        // The stun ends by itself. This only tells of it, on a clock that goes on.
+        cx.schedule(StunEnded, Timer::after(STUN).to(foe).owner(foe).key("stun").on(ClockId::MAIN));
         cx.broadcast(News::Stunned { foe });
     }
 }
@@ -127,7 +128,6 @@ impl OnShieldBash for Fighter {
 #[handler]
 impl OnStunEnded for Fighter {
     fn _on_stun_ended(&mut self, _: &StunEnded, cx: &mut Context) {
-        cx.resume(Timers::of(cx.id()));
         cx.broadcast(News::Recovered);
     }
 }

@@ -205,3 +205,19 @@ fn a_stunned_clock_makes_up_what_it_is_owed_in_the_frame_in_which_the_stun_ends(
     messenger.advance(ms(3));
     assert_log(["a: Stab", "a: Roar"]);
 }
+
+#[test]
+fn a_fast_clock_that_steps_over_a_deadline_never_reads_backwards() {
+    let (mut messenger, [reader, fast]) = with_probes(["reader", "fast"]);
+    let clock = messenger.own_clock(fast);
+    messenger.clock_mut(clock).set_speed(10.0).unwrap();
+    let readings = std::rc::Rc::new(std::cell::RefCell::new(Vec::new()));
+    for (probe, nanos) in [(reader, 1), (fast, 7), (reader, 1), (fast, 8), (reader, 1)] {
+        let readings = readings.clone();
+        let number = messenger.timers(Timers::all()).count() as u32;
+        messenger[probe].on(Ping(number), move |cx| readings.borrow_mut().push(cx.clock(clock).now().as_nanos()));
+        messenger.schedule(Ping(number), Timer::after(Duration::from_nanos(nanos)).to(probe));
+    }
+    messenger.advance(ms(1));
+    assert_eq!(*readings.borrow(), [7, 7, 8, 8, 10]);
+}

@@ -1,5 +1,7 @@
 //! A first delay, and a new period that keeps the time elapsed.
 
+use std::time::Duration;
+
 use crate::common::*;
 
 #[test]
@@ -98,4 +100,17 @@ fn retime_below_the_time_elapsed_and_back_forgets_none_of_it() {
     assert!(messenger.retime(timer, ms(10)));
     messenger.advance(ms(10));
     assert_log(["a: Stab at 10ms", "a: Stab at 16ms", "a: Stab at 26ms"]);
+}
+
+#[test]
+fn retime_to_zero_or_to_never_and_back_forgets_none_of_the_time_elapsed() {
+    let (mut messenger, _) = with_timed_probes(["a"]);
+    let timer = messenger.schedule(Stab, Timer::after(ms(10)));
+    messenger.advance(ms(6));
+    assert!([ms(0), ms(10), Duration::MAX].iter().all(|&delay| messenger.retime(timer, delay)));
+    messenger.advance(ms(100));
+    assert_eq!(messenger.next_due(), None);
+    assert!(messenger.retime(timer, ms(10)));
+    messenger.advance(ms(10));
+    assert_log(["a: Stab at 110ms"]);
 }

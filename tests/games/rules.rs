@@ -300,3 +300,22 @@ fn successor_finds_the_loaded_listener_with_the_same_path() {
     messenger.set_key(usurper, "chief").unwrap();
     assert_eq!(messenger.successor(chief), None);
 }
+
+#[test]
+fn a_timer_that_a_retime_has_made_endless_keeps_its_time_in_every_sort_of_copy() {
+    let mut messenger = Messenger::new();
+    let timer = messenger.schedule(Autofire, Timer::every(FRAME * 10));
+    messenger.advance(FRAME * 6);
+    messenger.retime(timer, std::time::Duration::MAX);
+
+    let mut copies = [Messenger::new(), Messenger::new(), messenger.fork().unwrap()];
+    copies[0].load_game(&messenger.save_game().unwrap()).unwrap();
+    copies[1].restore(&messenger.save().unwrap()).unwrap();
+    for mut copy in copies {
+        copy.process();
+        assert_eq!((copy.checksum().unwrap(), copy.next_due()), (messenger.checksum().unwrap(), None));
+        let timer = copy.timers(Timers::all()).next().unwrap().id;
+        copy.retime(timer, FRAME * 10);
+        assert_eq!(copy.timer(timer).unwrap().remaining, FRAME * 4);
+    }
+}

@@ -108,3 +108,45 @@ fn a_guard_dropped_by_a_handler_frees_the_key_for_that_handler() {
     });
     assert_eq!(messenger.find("player"), Some(heir.into()));
 }
+
+#[test]
+fn a_guard_dropped_by_a_handler_leaves_its_last_words_as_remove_does() {
+    for is_dropped_first in [false, true] {
+        let (mut messenger, [_, killer, later, victim]) = with_probes(["early", "killer", "later", "victim"]);
+        let mut guard = Some(messenger.guard(victim));
+        messenger[killer].on(Ping(1), move |cx| {
+            drop(guard.take_if(|_| is_dropped_first));
+            cx.send_to(victim, Ping(2));
+            drop(guard.take());
+        });
+        messenger[later].on(Ping(1), move |cx| cx.send_to(victim, Ping(3)));
+        messenger.broadcast(Ping(1));
+        assert_log(["early: Ping(1)", "killer: Ping(1)", "later: Ping(1)", "victim: Ping(2)"]);
+        assert!(!messenger.contains(victim));
+    }
+}
+
+#[test]
+fn a_guard_dropped_by_a_task_leaves_the_last_words_of_that_step() {
+    let (mut messenger, [killer, victim]) = with_probes(["killer", "victim"]);
+    let guard = messenger.guard(victim);
+    messenger.with(killer, |_, cx| {
+        cx.spawn(async move |task| {
+            task.run(|cx| cx.send_to(victim, Ping(1))).await;
+            drop(guard);
+        })
+    });
+    assert_log(["victim: Ping(1)"]);
+    assert!(!messenger.contains(victim));
+}
+
+#[test]
+fn the_own_clock_of_a_listener_ends_with_its_guard() {
+    let (mut messenger, [a, _]) = with_probes(["a", "b"]);
+    let clock = messenger.own_clock(a);
+    drop(messenger.guard(a));
+    assert!(messenger.clock_mut(clock).is_paused());
+    messenger.schedule(Ping(1), Timer::after(ms(1)).on(clock));
+    messenger.advance(ms(1));
+    assert_log([]);
+}

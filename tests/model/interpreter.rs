@@ -24,6 +24,8 @@ pub trait Inside {
     fn situation(&self) -> Situation;
     fn exists(&self, listener: Number) -> bool;
     fn call(&mut self, call: &Call) -> Result<Answer, Panic>;
+    /// A script that has done more than drop guards is returning.
+    fn finish(&mut self) {}
 }
 
 #[derive(Default)]
@@ -56,14 +58,22 @@ impl Interpreter {
             situation.target = situation.target.filter(|&target| side.exists(target));
         }
         self.note(Entry::Ran(code, situation));
+        let (mut has_acted, mut has_failed) = (false, false);
         for call in self.program.scripts.get(script).into_iter().flatten().take_while(|_| self.take_fuel()) {
             match call {
                 Call::Handler(HandlerCall::Panic) => return Err(Panic),
-                Call::Handler(HandlerCall::Fail) => return Ok(false),
+                Call::Handler(HandlerCall::Fail) => {
+                    has_failed = true;
+                    break;
+                }
                 _ => self.note(Entry::Returned(side.call(call)?)),
             }
+            has_acted |= !matches!(call, Call::Handler(HandlerCall::DropGuard(_)));
         }
-        Ok(true)
+        if has_acted {
+            side.finish();
+        }
+        Ok(!has_failed)
     }
 
     /// An actor runs its own script for some messages, and the next script for the rest.

@@ -192,11 +192,12 @@ fn a_target_that_an_earlier_hit_has_killed_hears_no_more() {
 }
 
 #[test]
-fn a_listener_whose_guard_was_dropped_misses_the_nested_message() {
-    let (mut messenger, [a, _]) = with_probes(["a", "b"]);
+fn a_listener_whose_guard_was_dropped_hears_only_the_nested_messages_of_that_call() {
+    let (mut messenger, [a, b]) = with_probes(["a", "b"]);
     let guard = messenger.guard(a);
-    messenger.run(|cx| (drop(guard), cx.resolve(&mut (), Roar)));
-    assert_log(["b: Roar"]);
+    messenger[b].on(Ping(1), |cx| cx.broadcast(Ping(2)));
+    messenger.run(|cx| (drop(guard), cx.resolve(&mut (), Ping(1))));
+    assert_log(["a: Ping(1)", "b: Ping(1)", "b: Ping(2)"]);
 }
 
 #[test]

@@ -89,7 +89,7 @@ on_messenger_and_context! {
     #[must_use]
     #[track_caller]
     pub fn clock(&self, id: ClockId) -> &Clock {
-        self.kernel.clocks().get(self.kernel.clocks().find(id))
+        self.kernel.time().shown(self.kernel.clocks().find(id))
     }
 
     /// A clock, to pause or to give another speed.

@@ -24,7 +24,7 @@ impl Context<'_> {
     /// Begins a call that can change the game.
     #[inline(always)]
     pub(crate) fn edit(&mut self) -> &mut Kernel {
-        let kernel = &mut *self.kernel;
+        let kernel = self.acting();
         kernel.begin_edit();
         kernel
     }
@@ -99,7 +99,7 @@ impl Context<'_> {
     #[must_use]
     pub fn now(&self) -> Duration {
         let clock = self.kernel.acting().map(|slot| self.kernel.nodes().clock(slot)).unwrap_or_default();
-        self.kernel.clocks().now(clock).into()
+        self.kernel.time().shown(Some(clock)).now()
     }
 
     /// How many periods this firing of a [`Missed::Once`](crate::Missed::Once) timer stands for; otherwise 1.
@@ -139,14 +139,14 @@ impl Context<'_> {
     #[inline]
     #[track_caller]
     pub fn broadcast<M: Message>(&mut self, message: M) {
-        self.kernel.follow_up(None, message, Location::caller());
+        self.acting().follow_up(None, message, Location::caller());
     }
 
     /// Sends a message to one listener and all that it owns, or to another [`Target`], as a follow-up.
     #[inline]
     #[track_caller]
     pub fn send_to<M: Message>(&mut self, target: impl Into<Target>, message: M) {
-        self.kernel.follow_up(Some(target.into()), message, Location::caller());
+        self.acting().follow_up(Some(target.into()), message, Location::caller());
     }
 
     /// Broadcasts a `mutable` message as a follow-up, and goes on with it once it has reached everyone.
@@ -201,7 +201,7 @@ impl Context<'_> {
     /// If none is lent, or an enclosing `with_state` has it.
     #[track_caller]
     pub fn with_state<T: Any, R>(&mut self, work: impl FnOnce(&mut T, &mut Context<'_>) -> R) -> R {
-        let Some(result) = self.kernel.with_lent(|lent, kernel| work(lent, &mut Context::new(kernel))) else {
+        let Some(result) = self.acting().with_lent(|lent, kernel| work(lent, &mut Context::new(kernel))) else {
             not_lent::<T>()
         };
         result

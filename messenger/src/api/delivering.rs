@@ -218,6 +218,6 @@ on_messenger_and_lend! {
     /// ```
     #[track_caller]
     pub fn run<R>(&mut self, work: impl FnOnce(&mut Context<'_>) -> R) -> R {
-        self.outer_call(|kernel| kernel.act_outside(None, |kernel| work(&mut Context::new(kernel))))
+        self.outer_call(|kernel| kernel.act_outside(None, |kernel| Context::run(kernel, work)))
     }
 }

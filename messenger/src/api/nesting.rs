@@ -10,6 +10,16 @@ use crate::model::target::Target;
 /// Rules that need an answer. In each call `me` is the running listener, `self`, which is handed back so that it can
 /// hear too. Where no listener is running, as in [`run`](crate::Messenger::run), it is `&mut ()`.
 /// # Delivering in the middle of a handler
+/// Whatever is `Into<Target>`. With `self` left out, the message is taken for the target, and this is the first error.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a target: the arguments are `(self, target, message)`",
+    label = "an id or a `Target` goes here, after `self`"
+)]
+pub trait IntoTarget: Into<Target> {}
+
+#[diagnostic::do_not_recommend]
+impl<T: Into<Target>> IntoTarget for T {}
+
 #[rustfmt::skip]
 impl Context<'_> {
     /// Broadcasts a message now, delivers all the follow-ups that it causes, and then returns.
@@ -66,7 +76,7 @@ impl Context<'_> {
     pub fn resolve_to<L: 'static, M: Message>( // Write `cx.resolve_to(self, target, message)`.
         &mut self,
         me: &mut L,
-        target: impl Into<Target>,
+        target: impl IntoTarget,
         message: M,
     ) -> Delivery {
         self.edit().resolve(me, Some(target.into()), message)
@@ -100,7 +110,7 @@ impl Context<'_> {
     pub fn ask_to<L: 'static, M: MutableMessage>( // Write `cx.ask_to(self, target, message)`.
         &mut self,
         me: &mut L,
-        target: impl Into<Target>,
+        target: impl IntoTarget,
         message: M,
     ) -> M {
         self.edit().ask_within(me, Some(target.into()), message)

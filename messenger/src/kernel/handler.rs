@@ -62,7 +62,7 @@ impl<L: 'static, M: DeliverTo<L>> Call<Kernel> for Handles<L, M> {
 
     #[inline(always)]
     fn call(listener: &mut L, message: Payload<'_, M>, kernel: &mut Kernel) {
-        M::__deliver(listener, message, &mut Context::new(kernel));
+        Context::run(kernel, |cx| M::__deliver(listener, message, cx));
     }
 }
 

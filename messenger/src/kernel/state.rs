@@ -62,12 +62,33 @@ use crate::model::payload::AnyPayload;
 /// ```
 pub struct Context<'a> {
     pub(crate) kernel: Local<&'a mut Kernel>,
+    has_acted: bool,
 }
 
 impl<'a> Context<'a> {
     #[inline(always)]
     pub(crate) fn new(kernel: &'a mut Kernel) -> Self {
-        Self { kernel: Local::new(kernel) }
+        Self { kernel: Local::new(kernel), has_acted: false }
+    }
+
+    /// Runs users' code. If that sends or changes anything, a guard that it drops counts as its own `remove`.
+    ///
+    /// Code that does neither has no last words, so the loop over a crowd of such handlers needs no test.
+    #[inline(always)]
+    pub(crate) fn run<R>(kernel: &mut Kernel, code: impl FnOnce(&mut Context<'_>) -> R) -> R {
+        let mut cx = Context::new(kernel);
+        let result = code(&mut cx);
+        if cx.has_acted {
+            kernel.see_to_guards();
+        }
+        result
+    }
+
+    /// The kernel, for a call that sends or changes something.
+    #[inline(always)]
+    pub(crate) fn acting(&mut self) -> &mut Kernel {
+        self.has_acted = true;
+        &mut self.kernel
     }
 }
 

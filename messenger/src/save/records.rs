@@ -36,7 +36,7 @@ records! {
         NextAdvance,
         /// With how many frames have passed it over.
         NextFrame(u64),
-        /// Now, with so much more than its span elapsed.
+        /// Now, with so much more than its span elapsed. Or never, with so much elapsed of a span that has no end.
         Overdue(Span),
     }
 
@@ -81,10 +81,11 @@ impl Due {
         }
     }
 
-    /// What [`new`](Self::new) was given.
-    pub(crate) fn parts(self) -> (Phase, Nanos, u64) {
+    /// What [`new`](Self::new) was given, for a timer with this span.
+    pub(crate) fn parts(self, span: Span) -> (Phase, Nanos, u64) {
         match self {
             Self::In(remaining) => (Phase::Moment, remaining.into(), 0),
+            Self::Overdue(_) if Nanos::from(span) == Nanos::NEVER => (Phase::Moment, Nanos::NEVER, 0),
             Self::Overdue(_) => (Phase::Moment, Nanos::ZERO, 0),
             Self::NextAdvance => (Phase::NextAdvance, Nanos::ZERO, 0),
             Self::NextFrame(frames) => (Phase::NextFrame, Nanos::ZERO, frames.min(u32::MAX.into())),

@@ -31,7 +31,6 @@ pub fn handler_call(me: &mut dyn Me, cx: &mut Context, shared: &Rc<Shared>, call
         HandlerCall::Stop => cx.stop(),
         HandlerCall::DropGuard(who) => {
             drop(cx.guard(cx.pick(shared, who)));
-            shared.has_dropped_guard.set(true);
         }
         HandlerCall::Spawn(plan) => {
             let (me, number) = (cx.id(), shared.tasks.borrow().len());

@@ -61,7 +61,7 @@ impl Inside for Handler<'_, '_> {
             _ => cx.call(shared, call),
         };
         // A call that only reads leaves a dropped guard alone. This spares the model from knowing each that does.
-        if !matches!(call, Call::Handler(HandlerCall::DropGuard(_))) && shared.has_dropped_guard.take() {
+        if !matches!(call, Call::Handler(HandlerCall::DropGuard(_))) {
             cx.remove(shared.listeners.borrow()[0]);
         }
         Ok(answer)

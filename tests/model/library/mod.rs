@@ -13,7 +13,7 @@ mod timers;
 mod types;
 mod wires;
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::rc::Rc;
 use std::time::Duration;
@@ -46,7 +46,6 @@ pub struct Shared {
     timers: RefCell<Vec<TimerId>>,
     tasks: RefCell<Vec<TaskId>>,
     clocks: RefCell<Vec<ClockId>>,
-    has_dropped_guard: Cell<bool>,
 }
 
 impl Game for Library {
@@ -74,7 +73,6 @@ impl Library {
             timers: RefCell::default(),
             tasks: RefCell::default(),
             clocks: vec![ClockId::MAIN].into(),
-            has_dropped_guard: Cell::default(),
         });
         let (unheard, faults) = (Rc::clone(&shared), Rc::clone(&shared));
         messenger.on_unheard(move |message| unheard.interpreter.note(Entry::Unheard(message.name())));

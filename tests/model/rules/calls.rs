@@ -56,6 +56,10 @@ impl Inside for Model {
         self.unsettled |= self.next_replay().is_some();
         Ok(answer)
     }
+
+    fn finish(&mut self) {
+        self.see_to_guards();
+    }
 }
 
 impl Model {

@@ -114,10 +114,13 @@ impl Model {
     pub fn see_to_guards(&mut self) {
         let has_any = !self.dropped_guards.is_empty();
         while let Some(listener) = self.dropped_guards.pop_front() {
-            self.remove(listener, None);
+            self.remove(listener, self.current_call());
         }
         if has_any && self.frame.moment.is_none() {
             self.tidy();
+            if self.frame.follow_ups.is_empty() {
+                self.bury();
+            }
         }
     }
 

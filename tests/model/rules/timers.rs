@@ -79,7 +79,7 @@ impl Model {
         let timer = &mut self.timers[number];
         (timer.span, timer.first) = (span, timer.first.filter(|_| keeps_elapsed));
         if timer.first.is_none() {
-            timer.overdue = if span == 0 { 0 } else { elapsed.saturating_sub(span) };
+            timer.overdue = elapsed.saturating_sub(span);
             self.set_due(number, Some(span.saturating_sub(elapsed)), self.timers[number].is_paused());
         }
     }

@@ -2,7 +2,7 @@
 
 use super::spans;
 use crate::defer::finally;
-use crate::kernel::pending::{Actor, Call, Trail};
+use crate::kernel::pending::{Actor, Call, Trail, Work};
 use crate::kernel::raw::{self, with_loan, without_loan};
 use crate::kernel::world::Flags;
 use crate::kernel::{Context, Kernel, OuterCall, Step};
@@ -51,7 +51,7 @@ impl Kernel {
     ) -> Option<R> {
         self.changing(|kernel| !kernel.world.nodes.is_transient(slot));
         self.calling(Actor::Running, |kernel| {
-            raw::lend(kernel, slot, |listener, kernel| work(listener, &mut Context::new(kernel)))
+            raw::lend(kernel, slot, |listener, kernel| Context::run(kernel, |cx| work(listener, cx)))
         })
     }
 
@@ -60,7 +60,7 @@ impl Kernel {
     pub(crate) fn act_for<R>(&mut self, slot: Option<Slot>, work: impl FnOnce(&mut Context<'_>) -> R) -> R {
         let actor =
             slot.filter(|&it| self.world.nodes.has(it, Flags::DROPPED)).map_or(Actor::Proxy(slot), Actor::Dropped);
-        self.calling(actor, |kernel| work(&mut Context::new(kernel)))
+        self.calling(actor, |kernel| Context::run(kernel, work))
     }
 
     /// An outer call: runs `work` by a handler's rules. It is about to act as `listener`, if that is given.
@@ -100,6 +100,9 @@ impl Kernel {
         self.with_no_message(cause, |kernel| {
             if let Err(panic) = kernel.catching(kernel.host.watch.catches_panics(), step) {
                 kernel.report_panic(kernel.world.tasks.listener(slot), &*panic);
+            }
+            if kernel.pending.signals.has(Work::GUARDS) {
+                kernel.act_for(kernel.world.tasks.listener(slot), |cx| cx.acting().see_to_guards());
             }
         });
     }

@@ -121,13 +121,19 @@ impl Kernel {
     #[track_caller]
     fn tidy_all(&mut self) {
         self.frame.set_serial(None);
+        self.finish_changes();
+        self.raise_unhandled_fault();
+    }
+
+    /// Makes the deferred changes and drops the ended. No message may be on its way.
+    #[inline]
+    fn finish_changes(&mut self) {
         self.make_changes();
         // Only a panic leaves follow-ups for a later call, and they may be for those who have ended.
         while self.pending.signals.has(Work::ENDED) && !self.pending.follow_ups.has_messages() {
             self.drop_ended();
             self.make_changes();
         }
-        self.raise_unhandled_fault();
     }
 
     /// Removes the listeners whose guards have been dropped. Every call that can change the messenger begins with it.
@@ -145,7 +151,7 @@ impl Kernel {
         }
         self.pending.signals.clear(Work::GUARDS);
         if !self.frame.is_delivering() {
-            self.make_changes();
+            self.finish_changes();
         }
     }
 
@@ -154,7 +160,7 @@ impl Kernel {
             if !self.world.nodes.is_transient(slot) {
                 self.supervise(Step::Meddling);
             }
-            self.end(slot, None);
+            self.end(slot, self.current_call());
         }
     }
 

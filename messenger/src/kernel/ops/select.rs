@@ -82,12 +82,13 @@ impl Kernel {
         let timers = self.world.time.timers_mut();
         timers.set_span(slot, span);
         // A zero delay always waits for the next `advance`, so that no chain of timers can go on while time stands still.
-        if !keeps_elapsed || span == Nanos::ZERO {
+        if !keeps_elapsed || span == Nanos::ZERO && (elapsed == Nanos::ZERO || round.first_delay().is_some()) {
             timers.set_round(slot, Round::Plain);
             self.world.time.set_after(slot, span);
         } else if round.first_delay().is_none() {
             // One whose time is already up is due now. It is no zero delay, which would depend on the frame rate.
-            timers.set_round(slot, if elapsed > span { Round::Overdue(elapsed - span) } else { Round::Plain });
+            let spare = if span == Nanos::NEVER { elapsed } else { elapsed - span };
+            timers.set_round(slot, if spare > Nanos::ZERO { Round::Overdue(spare) } else { Round::Plain });
             self.world.time.set(slot, Phase::Moment, span.since(elapsed));
         }
         true

@@ -109,11 +109,13 @@ pub struct Clock {
     state: Cell<ClockState>,
     /// While one of its timers fires, the moment at which that was due. A fast clock may have stepped over it.
     held_at: Nanos,
+    /// Its first deadline, as of when it was last shown. Reading past that would make it seem to go back as that fires.
+    first_due: Cell<Nanos>,
 }
 
 impl Clock {
     pub(super) fn new(name: Name, state: ClockState) -> Self {
-        Self { name, state: Cell::new(state), held_at: Nanos::NEVER }
+        Self { name, state: Cell::new(state), held_at: Nanos::NEVER, first_due: Cell::new(Nanos::NEVER) }
     }
 
     /// What the id of an ended clock gives.
@@ -148,6 +150,10 @@ impl Clock {
         self.held_at = moment;
     }
 
+    pub(super) fn set_first_due(&self, moment: Nanos) {
+        self.first_due.set(moment);
+    }
+
     /// The name by which it is saved; `own` for a listener's own clock.
     #[must_use]
     pub fn name(&self) -> &str {
@@ -160,7 +166,7 @@ impl Clock {
     /// The time on this clock. In a timer's handler it is the moment at which the timer was due.
     #[must_use]
     pub fn now(&self) -> Duration {
-        self.reading().into()
+        self.reading().min(self.first_due.get()).into()
     }
 
     /// Stops the clock, and so its timers and the clocks nested in it. The queue goes on.

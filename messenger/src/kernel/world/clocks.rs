@@ -233,7 +233,7 @@ impl Clocks {
     }
 
     #[inline]
-    fn first(&self, slot: ClockSlot, own: &impl Fn(ClockSlot) -> Option<Deadline>) -> Option<Deadline> {
+    pub(super) fn first(&self, slot: ClockSlot, own: &impl Fn(ClockSlot) -> Option<Deadline>) -> Option<Deadline> {
         own(slot).into_iter().chain(self.first_nested(slot).map(|(deadline, _)| deadline)).min()
     }
 

@@ -70,6 +70,15 @@ impl<V> Time<V> {
         self.clocks.now(clock)
     }
 
+    /// A clock as users see it, or else what an ended one reads as.
+    pub(crate) fn shown(&self, slot: Option<ClockSlot>) -> &Clock {
+        let clock = self.clocks.get(slot);
+        let nested = slot.filter(|&slot| self.clocks.parent(slot).is_some());
+        let first = nested.and_then(|slot| self.clocks.first(slot, &firsts(&self.timers)));
+        clock.set_first_due(first.map_or(Nanos::NEVER, |(moment, _)| moment));
+        clock
+    }
+
     #[inline]
     pub(crate) fn remaining(&self, timer: TimerSlot) -> Nanos {
         self.timers.remaining(timer, self.now(self.timers.terms(timer).clock))
@@ -161,6 +170,7 @@ impl<V> Time<V> {
 
     pub(in crate::kernel) fn clock_mut(&mut self, clock: Option<ClockSlot>) -> &mut Clock {
         clock.into_iter().for_each(|clock| self.timers.unshelve(clock));
+        self.shown(clock);
         self.clocks.touch(clock, &firsts(&self.timers))
     }
 

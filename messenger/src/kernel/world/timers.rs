@@ -37,7 +37,7 @@ pub(crate) enum Round {
     Plain,
     /// It repeats, and has a first delay of its own that has yet to pass.
     First(Nanos),
-    /// A `retime` has made it due, with so much more than its new span elapsed.
+    /// A `retime` has left so much elapsed that its deadline cannot show: past its new span, or of one that has no end.
     Overdue(Nanos),
 }
 

@@ -121,7 +121,7 @@ impl Apply<'_> {
             kernel.resume_task_as(task.id, task.listener, task.parent.map(|it| slot(kernel, it)), task.name, task.body);
         }
         for (id, task, sleep) in tasks.sleeps {
-            let (task, (phase, remaining, frames_waited)) = (slot(kernel, task), sleep.due.parts());
+            let (task, (phase, remaining, frames_waited)) = (slot(kernel, task), sleep.due.parts(sleep.span));
             let terms = kernel.sleep_terms(task, WaitNumber(sleep.wait), sleep.span.into());
             let countdown = Countdown { phase, remaining, round: Round::Plain, frames_waited, is_paused: sleep.paused };
             kernel.resume_timer((id, terms), None, None, countdown, true, self.line);

@@ -144,8 +144,8 @@ impl Timing {
         };
         let (phase, remaining) = match timer.remaining {
             Remaining::Ns(remaining) => (Phase::Moment, Nanos(remaining)),
-            Remaining::OverdueNs(_) => (Phase::Moment, Nanos::ZERO),
-            Remaining::Never => (Phase::Moment, Nanos::NEVER),
+            Remaining::OverdueNs(_) if span != Nanos::NEVER => (Phase::Moment, Nanos::ZERO),
+            Remaining::OverdueNs(_) | Remaining::Never => (Phase::Moment, Nanos::NEVER),
             Remaining::NextAdvance => (Phase::NextAdvance, Nanos::ZERO),
         };
         if times_left == Some(0) {

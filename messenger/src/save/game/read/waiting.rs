@@ -69,7 +69,7 @@ impl Reader<'_> {
     fn timer(&mut self, timer: &Timer, at: At) -> Option<TimerImage> {
         let clock = self.clock(&timer.clock, at);
         let clock = self.problems.need(clock, at, || "it has no clock".to_owned())?;
-        let (phase, remaining, frames_waited) = timer.due.parts();
+        let (phase, remaining, frames_waited) = timer.due.parts(timer.span);
         let (span, reach) = (timer.span.into(), Reach::Parts);
         let mut image = TimerImage {
             id: self.ids.timer(at.1),
