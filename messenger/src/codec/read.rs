@@ -19,7 +19,7 @@ const RAW_JSON: &str = "$serde_json::private::RawValue";
 pub(super) enum Manner {
     /// All that the text knows.
     Exact,
-    /// What JSON would know: no options, characters or bytes, and only text as keys.
+    /// What JSON would know: no options, characters, bytes or integers past 64 bits, and only text as keys.
     Json,
 }
 
@@ -91,6 +91,9 @@ impl<'t> Reader<'t> {
         match token {
             Token::Text(text) | Token::Char(text) => visit_text(text, visitor),
             Token::Number(digits) if self.was_key() => visitor.visit_borrowed_str(digits),
+            Token::Number(digits) if digits.parse::<u64>().is_err() && digits.parse::<i64>().is_err() => {
+                visitor.visit_f64(float(digits)?)
+            }
             Token::Bool(value) if self.was_key() => visitor.visit_borrowed_str(if value { "true" } else { "false" }),
             Token::Bytes(bytes) => SeqDeserializer::new(bytes.into_iter()).deserialize_any(visitor),
             Token::None => visitor.visit_unit(),

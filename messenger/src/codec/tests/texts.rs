@@ -58,6 +58,47 @@ fn floats_are_exact_when_serde_buffers_them() {
     assert!(matches!(read("NaN"), Ok(Buffered::<f32>::Only(value)) if value.is_nan()));
 }
 
+/// Serde's buffer has no room for 128 bits, whatever the format.
+#[test]
+fn wide_integers_come_back_wherever_they_do_in_json() {
+    data! {
+        #[serde(tag = "type")]
+        enum Tagged<T> { Only { value: T } }
+        #[serde(tag = "type", content = "value")]
+        enum Adjacent<T> { Only(T) }
+        struct Holder<T> { value: T }
+        struct Flat<T> { #[serde(flatten)] inner: Holder<T> }
+        struct Beside<T> { wide: T, #[serde(flatten)] inner: Holder<u8> }
+        #[serde(from = "f64")]
+        struct Rough(u128);
+    }
+
+    impl From<f64> for Rough {
+        fn from(number: f64) -> Self {
+            Self(number as u128)
+        }
+    }
+
+    #[track_caller]
+    fn comes_back<T: Serialize + DeserializeOwned + Debug + PartialEq>(value: T) -> bool {
+        let in_json = serde_json::to_string(&value).and_then(|json| serde_json::from_str::<T>(&json)).ok();
+        assert_eq!(read::<T>(&text(&value)).ok(), in_json, "{value:?}");
+        in_json == Some(value)
+    }
+
+    fn in_each<T: Serialize + DeserializeOwned + Debug + PartialEq + Copy + Ord>(value: T) {
+        assert!(comes_back(Adjacent::Only(value)) && comes_back(Beside { wide: value, inner: Holder { value: 1 } }));
+        comes_back(Buffered::Only(value));
+        comes_back(Buffered::Only(BTreeMap::from([(value, 1)])));
+        comes_back(Tagged::Only { value });
+        comes_back(Flat { inner: Holder { value } });
+    }
+
+    [7, u128::from(u64::MAX) + 1, u128::MAX].into_iter().for_each(in_each);
+    [-7, i128::from(i64::MIN) - 1, i128::MIN].into_iter().for_each(in_each);
+    assert!(comes_back(Buffered::Only(Rough(10_u128.pow(20)))));
+}
+
 #[test]
 fn hash_tables_are_written_sorted() {
     assert_eq!(text(&(0..8).collect::<HashSet<_>>()), "[0,1,2,3,4,5,6,7]");
