@@ -5,7 +5,7 @@
 
 use std::ops::{Deref, DerefMut};
 use std::ptr;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 
 use messenger_markers::Marker;
 use messenger_unreferenced as _;
@@ -27,19 +27,13 @@ pub(crate) fn check_nothing_dropped() {
     );
 }
 
-/// Whether this copy of the library has given out an id. Its address tells this copy from others.
-static HAS_IDS: AtomicBool = AtomicBool::new(false);
+/// Its address tells this copy of the library from others. It is writable so that no linker merges it with a constant.
+static HERE: AtomicBool = AtomicBool::new(false);
 
-pub(crate) fn note_ids() {
-    HAS_IDS.store(true, Ordering::Relaxed);
-}
-
-/// Panics if an id that names something must have come from another copy of the library.
-#[inline]
-pub(crate) fn check_has_ids() {
-    if !HAS_IDS.load(Ordering::Relaxed) {
-        refuse_other_copy();
-    }
+/// A number of so many `bits`, which is most unlikely to be near that of another copy of the library.
+pub(crate) fn number_of_copy(bits: u32) -> u64 {
+    const GOLDEN_RATIO: u64 = 0x9E37_79B9_7F4A_7C15;
+    (ptr::from_ref(&HERE).addr() as u64).wrapping_mul(GOLDEN_RATIO) >> (u64::BITS - bits)
 }
 
 /// The copy of the library that made a value.
@@ -49,13 +43,13 @@ pub(crate) struct Mark(&'static AtomicBool);
 impl Mark {
     #[inline(always)]
     pub(crate) fn here() -> Self {
-        Self(&HAS_IDS)
+        Self(&HERE)
     }
 
     /// Panics if the calling code belongs to another copy.
     #[inline(always)]
     pub(crate) fn check(self) {
-        if !ptr::eq(self.0, &HAS_IDS) {
+        if !ptr::eq(self.0, &HERE) {
             refuse_other_copy();
         }
     }
@@ -63,7 +57,7 @@ impl Mark {
 
 #[cold]
 #[inline(never)]
-fn refuse_other_copy() -> ! {
+pub(crate) fn refuse_other_copy() -> ! {
     panic!(
         "this value comes from another copy of the `messenger` crate, as in a plugin loaded with `dlopen`, and each copy \
          numbers types in its own way. Let the plugin pass plain data, and make the call in the program that owns the \

@@ -8,7 +8,7 @@ use std::marker::PhantomData;
 use std::num::{NonZeroU16, NonZeroU32};
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use crate::linking::check_has_ids;
+use crate::linking::{number_of_copy, refuse_other_copy};
 use crate::model::index::{ClockSlot, Kind, Slot, TimerSlot};
 use crate::model::names::short_type_name;
 use crate::model::stamp::Stamp;
@@ -42,10 +42,14 @@ impl ListenerId {
     /// assert_eq!(ListenerId::from(orc).typed::<Orc>(), Some(orc));
     /// assert_eq!(ListenerId::from(orc).typed::<Group>(), None);
     /// ```
+    ///
+    /// # Panics
+    ///
+    /// If the id comes from another copy of this crate, as between a program and a plugin that it loads with `dlopen`.
     #[must_use]
     pub fn typed<L: 'static>(self) -> Option<Id<L>> {
-        if self.stamp != Stamp::NOBODY {
-            check_has_ids();
+        if self.stamp.is_foreign() {
+            refuse_other_copy();
         }
         (self.kind == Kind::of(TypeId::of::<L>())).then_some(Id::new(self))
     }
@@ -212,7 +216,7 @@ impl Family {
     /// It wraps after four billion messengers, which only blunts an error.
     pub(crate) fn new() -> Self {
         static LAST: AtomicU32 = AtomicU32::new(0);
-        Self(LAST.fetch_add(1, Relaxed) | 1 << 31)
+        Self(LAST.fetch_add(1, Relaxed).wrapping_add(number_of_copy(31) as u32) | 1 << 31)
     }
 }
 

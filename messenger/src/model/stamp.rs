@@ -11,12 +11,23 @@ use std::hash::{Hash, Hasher};
 use std::num::NonZeroU64;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use crate::linking::note_ids;
+use crate::linking::number_of_copy;
 
 /// That leaves 2³⁶ blocks. A fork claims one for each kind of thing that it makes.
 const BLOCK: u64 = 1 << 28;
-/// Blocks rise from here for new things, and fall from here for loaded ones.
-const MIDDLE: u64 = 1 << 34;
+/// The least that [`middle`] can be, and how many bits may be added to that.
+const LEAST_MIDDLE: u64 = 1 << 34;
+const SPREAD: u32 = 33;
+
+/// How many blocks have been claimed above the middle, and below it.
+static RISEN: AtomicU64 = AtomicU64::new(0);
+static FALLEN: AtomicU64 = AtomicU64::new(0);
+
+/// Blocks rise from here for new things, and fall from here for loaded ones. A plugin's copy of the library has a middle
+/// of its own, so that its ids are not taken for its host's.
+fn middle() -> u64 {
+    LEAST_MIDDLE + number_of_copy(SPREAD)
+}
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Stamp(NonZeroU64);
@@ -33,6 +44,12 @@ impl Stamp {
     /// The part that is the same on every run.
     pub(crate) fn serial(self) -> u64 {
         self.get() % BLOCK
+    }
+
+    /// Whether another copy of the library has drawn it.
+    pub(crate) fn is_foreign(self) -> bool {
+        let ours = middle() - FALLEN.load(Relaxed)..middle() + RISEN.load(Relaxed);
+        self != Self::NOBODY && !ours.contains(&(self.get() / BLOCK))
     }
 
     fn new(number: u64) -> Self {
@@ -96,19 +113,15 @@ impl Stamps {
     /// before whatever stays.
     #[cfg(any(test, feature = "serde"))]
     pub(crate) fn draw_earliest(count: usize) -> impl Iterator<Item = Stamp> {
-        static LOWEST: AtomicU64 = AtomicU64::new(MIDDLE);
-        note_ids();
         let blocks = (count as u64).div_ceil(BLOCK);
-        let lowest = LOWEST.fetch_update(Relaxed, Relaxed, |lowest| lowest.checked_sub(blocks).filter(|&it| it > 0));
-        let first = (lowest.expect("the process has run out of ids") - blocks) * BLOCK;
+        let fallen = FALLEN.fetch_update(Relaxed, Relaxed, |it| Some(it + blocks).filter(|&it| it < LEAST_MIDDLE));
+        let first = (middle() - fallen.expect("the process has run out of ids") - blocks) * BLOCK;
         (first..first + count as u64).map(Stamp::new)
     }
 
     #[cold]
     fn claim_block(&mut self) {
-        static NEXT_BLOCK: AtomicU64 = AtomicU64::new(MIDDLE);
-        note_ids();
-        let block = NEXT_BLOCK.fetch_add(1, Relaxed);
+        let block = middle() + RISEN.fetch_add(1, Relaxed);
         self.end = (block + 1).checked_mul(BLOCK).expect("the process has run out of ids");
         self.next = block * BLOCK + self.next % BLOCK;
     }
@@ -141,7 +154,7 @@ mod tests {
     #[test]
     fn ten_billion_forks_that_each_make_every_kind_of_thing_have_ids_enough() {
         const SOURCES: u64 = 4;
-        assert!((MIDDLE + 10_000_000_000 * SOURCES).checked_mul(BLOCK).is_some());
+        assert!((LEAST_MIDDLE + (1 << SPREAD) + 10_000_000_000 * SOURCES).checked_mul(BLOCK).is_some());
     }
 
     #[test]

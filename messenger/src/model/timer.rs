@@ -1,9 +1,10 @@
 //! How a program describes a timer, picks some out, and reads one back.
 
+use std::any::TypeId;
 use std::time::Duration;
 
 use crate::model::id::{ClockId, ListenerId, TimerId};
-use crate::model::message::{Message, MessageType};
+use crate::model::message::Message;
 use crate::model::target::Target;
 
 /// When, to whom and on whose behalf [`schedule`](crate::Messenger::schedule) sends a message.
@@ -157,7 +158,7 @@ pub(crate) const ZERO_PERIOD: &str = "a repeating timer needs a period above zer
 #[must_use = "a selection does nothing until it is given to `cancel`, `pause`, `resume` or `timers`"]
 pub struct Timers {
     pub(crate) among: Among,
-    pub(crate) kind: Option<MessageType>,
+    pub(crate) kind: Option<TypeId>,
     pub(crate) key: Option<String>,
 }
 
@@ -181,7 +182,7 @@ impl Timers {
 
     /// Only those that send an `M`.
     pub fn kind<M: Message>(self) -> Self {
-        Self { kind: Some(MessageType::of::<M>()), ..self }
+        Self { kind: Some(TypeId::of::<M>()), ..self }
     }
 
     /// Only those with this key.

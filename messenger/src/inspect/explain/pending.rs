@@ -32,7 +32,7 @@ pub struct PendingTimer {
 impl PendingTimer {
     /// In the order scheduled.
     pub(super) fn all(kernel: &Kernel, message: MessageType) -> Vec<Self> {
-        let slots = kernel.select_messages(&Timers { kind: Some(message), ..Timers::all() });
+        let slots = kernel.select_messages(&Timers { kind: Some(message.type_id), ..Timers::all() });
         slots.into_iter().map(|slot| Self::of(kernel, slot)).collect()
     }
 

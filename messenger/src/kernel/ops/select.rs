@@ -6,16 +6,16 @@ use crate::kernel::Kernel;
 use crate::kernel::image::Standing;
 use crate::kernel::world::{Flags, Phase, Round};
 use crate::model::id::TimerId;
-use crate::model::index::TimerSlot;
+use crate::model::index::{RouteId, TimerSlot};
 use crate::model::time::Nanos;
 use crate::model::timer::{Among, TimerInfo, Timers, ZERO_PERIOD};
 
 impl Kernel {
     /// The timers that a selection picks, tasks' sleeps included.
     pub(crate) fn select(&self, selection: &Timers) -> Vec<TimerSlot> {
-        let (timers, key) = (self.timers(), selection.key.as_deref());
+        let (timers, key, route) = (self.timers(), selection.key.as_deref(), selection.kind.map(RouteId::of));
         let fits = |&slot: &TimerSlot| {
-            selection.kind.is_none_or(|kind| timers.terms(slot).route == Some(kind.route))
+            route.is_none_or(|route| timers.terms(slot).route == Some(route))
                 && key.is_none_or(|key| timers.key(slot).is_some_and(|it| **it == *key))
         };
         let nodes = &self.world.nodes;

@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 use std::env;
+use std::panic::catch_unwind;
 use std::rc::Rc;
 
 use libloading::Library;
@@ -17,13 +18,18 @@ unsafe fn call<T>(plugin: &Library, name: &str, argument: &mut T) {
 
 fn main() {
     let mut messenger = Messenger::new();
+    let mut checkpoint = messenger.checkpoint().unwrap();
     let orc = messenger.register(Orc(0), General);
     let (mut heard_in_plugin, task_ran) = (0_u32, Rc::new(Cell::new(false)));
 
     // SAFETY: one build makes both sides, and each argument has the type that the plugin declares.
     unsafe {
         let plugin = &*Box::leak(Box::new(Library::new(env::args_os().nth(1).unwrap()).unwrap()));
-        call(plugin, "try_id", &mut ListenerId::from(orc));
+        call(plugin, "try_checkpoint", &mut checkpoint);
+        call(plugin, "use_selection", &mut Timers::all().kind::<Hit>());
+        let mut swapped = ListenerId::from(orc);
+        call(plugin, "try_id", &mut swapped);
+        assert!(catch_unwind(|| swapped.typed::<Orc>()).is_err() && !messenger.remove(swapped));
         call(plugin, "play_alone", &mut heard_in_plugin);
         call(plugin, "try_messenger", &mut (&mut messenger, orc));
         call(plugin, "try_remote", &mut messenger.remote());
