@@ -37,7 +37,7 @@ impl Context<'_> {
         me: &mut L,
         message: M,
     ) -> Delivery {
-        self.edit().resolve(me, None, message)
+        self.acting().resolve(me, None, message)
     }
 
     /// As [`resolve`](Self::resolve), for one listener and all that it owns, or for another [`Target`].
@@ -79,7 +79,7 @@ impl Context<'_> {
         target: impl IntoTarget,
         message: M,
     ) -> Delivery {
-        self.edit().resolve(me, Some(target.into()), message)
+        self.acting().resolve(me, Some(target.into()), message)
     }
 
     /// As [`resolve`](Self::resolve), for a `mutable` message, which comes back as its handlers left it. Call it as
@@ -94,9 +94,10 @@ impl Context<'_> {
     pub fn ask<L: 'static, M: MutableMessage>( // Write `cx.ask(self, message)`.
         &mut self,
         me: &mut L,
-        message: M,
+        mut message: M,
     ) -> M {
-        self.edit().ask_within(me, None, message)
+        self.acting().ask_within(me, None, &mut message);
+        message
     }
 
     /// As [`ask`](Self::ask), for one listener and all that it owns, or for another [`Target`].
@@ -111,8 +112,9 @@ impl Context<'_> {
         &mut self,
         me: &mut L,
         target: impl IntoTarget,
-        message: M,
+        mut message: M,
     ) -> M {
-        self.edit().ask_within(me, Some(target.into()), message)
+        self.acting().ask_within(me, Some(target.into()), &mut message);
+        message
     }
 }

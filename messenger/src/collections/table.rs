@@ -48,6 +48,7 @@ pub(crate) fn cold<R>(work: impl FnOnce() -> R) -> R {
 
 /// A value for every index. It holds the default until written, so a table that nobody uses takes no memory.
 pub(crate) struct Table<I, T> {
+    /// By [`Index::number`], which spares every lookup a subtraction and leaves the first unused.
     items: Vec<T>,
     index: PhantomData<I>,
 }
@@ -63,35 +64,35 @@ impl<I: Index, T: Default> Table<I, T> {
     #[inline(always)]
     pub(crate) fn peek(&self, index: I) -> Option<&T> {
         // Here and in `find`, indexing spares a debug build the calls that `get` and `?` would be.
-        let (items, position) = (self.items.as_slice(), index.position());
+        let (items, position) = (self.items.as_slice(), index.number());
         if position < items.len() { Some(&items[position]) } else { None }
     }
 
     #[inline]
     pub(crate) fn peek_mut(&mut self, index: I) -> Option<&mut T> {
-        self.items.get_mut(index.position())
+        self.items.get_mut(index.number())
     }
 
     #[inline(always)]
     pub(crate) fn entry(&mut self, index: I) -> &mut T {
-        let position = index.position();
+        let position = index.number();
         if position < self.items.len() { &mut self.items[position] } else { self.extend_to(position) }
     }
 
     /// The first index past all that have been written.
     #[inline]
     pub(crate) fn end(&self) -> I {
-        I::at(self.items.len())
+        I::at(self.items.len().saturating_sub(1))
     }
 
     /// Gives back the room of every index from `end` on, whose values no longer matter.
     pub(crate) fn truncate(&mut self, end: I) {
-        self.items.truncate(end.position());
+        self.items.truncate(if end.position() == 0 { 0 } else { end.number() });
         self.items.shrink_to_fit();
     }
 
     pub(crate) fn items_mut(&mut self) -> impl Iterator<Item = &mut T> {
-        self.items.iter_mut()
+        self.items.iter_mut().skip(1)
     }
 
     #[cold]
@@ -109,15 +110,15 @@ impl<I: Index, T: Default> Table<I, T> {
 impl<I: Index, T: Copy + Default + PartialEq> Table<I, T> {
     #[inline(always)]
     pub(crate) fn get(&self, index: I) -> T {
-        self.items.get(index.position()).copied().unwrap_or_default()
+        self.items.get(index.number()).copied().unwrap_or_default()
     }
 
     #[inline(always)]
     pub(crate) fn set(&mut self, index: I, value: T) {
-        match self.items.get_mut(index.position()) {
+        match self.items.get_mut(index.number()) {
             Some(item) => *item = value,
             None if value == T::default() => {}
-            None => *self.extend_to(index.position()) = value,
+            None => *self.extend_to(index.number()) = value,
         }
     }
 }
@@ -126,7 +127,7 @@ impl<I: Index, T: Copy + Default + PartialEq> Table<I, T> {
 impl<I: Index, T> Table<I, Option<T>> {
     #[inline(always)]
     pub(crate) fn find(&self, index: I) -> Option<&T> {
-        let (items, position) = (self.items.as_slice(), index.position());
+        let (items, position) = (self.items.as_slice(), index.number());
         if position < items.len()
             && let Some(item) = &items[position]
         {
@@ -138,11 +139,12 @@ impl<I: Index, T> Table<I, Option<T>> {
 
     #[inline]
     pub(crate) fn find_mut(&mut self, index: I) -> Option<&mut T> {
-        self.items.get_mut(index.position())?.as_mut()
+        self.items.get_mut(index.number())?.as_mut()
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = (I, &T)> {
-        self.items.iter().enumerate().filter_map(|(position, item)| Some((I::at(position), item.as_ref()?)))
+        let items = self.items.get(1..).unwrap_or_default().iter().enumerate();
+        items.filter_map(|(position, item)| item.as_ref().map(|item| (I::at(position), item)))
     }
 
     pub(crate) fn values_mut(&mut self) -> impl Iterator<Item = &mut T> {
@@ -151,11 +153,11 @@ impl<I: Index, T> Table<I, Option<T>> {
 
     #[inline]
     pub(crate) fn take(&mut self, index: I) -> Option<T> {
-        self.items.get_mut(index.position())?.take()
+        self.items.get_mut(index.number())?.take()
     }
 
     pub(crate) fn shrink_to_fit(&mut self) {
-        let used = self.items.iter().rposition(Option::is_some).map_or(0, |last| last + 1);
+        let used = self.items.iter().rposition(Option::is_some).unwrap_or(0);
         self.truncate(I::at(used));
     }
 }

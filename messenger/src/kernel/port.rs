@@ -122,6 +122,7 @@ impl Kernel {
 
     pub(crate) fn set_limits(&mut self, limits: Limits) {
         self.host.limits = limits;
+        self.pending.cascade.set_plain_limit(0);
         self.world.queue.set_plain_limit(0);
         self.host.inboxes.backlog().inspect(|backlog| backlog.set_limit(limits.backlog));
     }
@@ -147,6 +148,7 @@ impl Kernel {
     fn update_recording(&mut self) {
         let is_recording = self.host.watch.monitors().iter().any(|monitor| monitor.needs_origins());
         self.host.watch.set_recording(is_recording);
+        self.pending.cascade.set_plain_limit(0);
         self.world.queue.set_plain_limit(0);
     }
 

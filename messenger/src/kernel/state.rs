@@ -12,7 +12,9 @@ use rustc_hash::FxHashSet;
 use super::dispatch::Turn;
 use super::host::{Extensions, Hooks, Inboxes, Watch};
 use super::image::StructureCache;
-use super::pending::{Cascade, Changes, Departures, FollowUps, Frame, Fresh, LastWords, News, Recipients, Signals};
+use super::pending::{
+    Calls, Cascade, Changes, Departures, FollowUps, Frame, Fresh, LastWords, News, Recipients, Signals,
+};
 use super::plans::Plans;
 use super::raw::{self, Arena, Loans};
 use super::registry::Registry;
@@ -100,6 +102,7 @@ pub(crate) struct Kernel {
     pub(super) plans: Plans,
     pub(super) structure: StructureCache,
     pub(super) frame: Frame,
+    pub(super) calls: Calls,
     pub(super) pending: Pending,
     pub(super) host: Host,
 }
@@ -170,6 +173,7 @@ impl Kernel {
             plans,
             structure: StructureCache::default(),
             frame: Frame::default(),
+            calls: Calls::default(),
             pending: Pending::default(),
             host: Host::default(),
         }
@@ -190,6 +194,13 @@ pub(crate) type TapBody = RefCell<dyn FnMut(&dyn AnyMessage, Delivery, &mut Cont
 /// The code of a wire. It may be entered again while it is acting.
 pub(crate) trait WireBody: Any {
     fn conduct(&self, message: AnyPayload<'_>, turn: &mut Turn<'_>);
+
+    /// Spares the kernel a second indirect call.
+    fn conduct_if_it_hears(&self, message: AnyPayload<'_>, turn: &mut Turn<'_>) {
+        if self.hears(turn.view(), turn.wire()) {
+            self.conduct(message, turn);
+        }
+    }
 
     /// Whether it hears the current message, which has passed the test of its source.
     fn hears(&self, _: &Kernel, _wire: Slot) -> bool {

@@ -10,7 +10,13 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 pub(crate) trait Index: Copy + Eq + std::hash::Hash {
     fn at(position: usize) -> Self;
-    fn position(self) -> usize;
+    /// Counts from 1.
+    fn number(self) -> usize;
+
+    #[inline(always)]
+    fn position(self) -> usize {
+        self.number() - 1
+    }
 }
 
 /// Stores the position plus one, so that an `Option` of it takes no more room.
@@ -28,8 +34,8 @@ macro_rules! indices {
             }
 
             #[inline(always)]
-            fn position(self) -> usize {
-                self.0.get() as usize - 1
+            fn number(self) -> usize {
+                self.0.get() as usize
             }
         }
     )*};

@@ -79,7 +79,6 @@ impl Settings {
 /// The code of a wire that is written in Rust.
 pub(crate) struct Body {
     steps: Steps,
-    posts: Vec<Box<Post>>,
     output: Option<&'static str>,
     line: CallSite,
     /// How to make it again, if it is saved.
@@ -88,7 +87,14 @@ pub(crate) struct Body {
 
 impl Wire {
     pub(super) fn new(Settings { wire, output, posts }: Settings, steps: Steps, line: CallSite) -> Self {
-        Self { wire, body: Body { steps, posts, output, line, recipe: None }, mark: Mark::here() }
+        let steps: Steps = match posts.is_empty() {
+            true => steps,
+            false => Box::new(move |message, turn| {
+                steps(message, turn);
+                posts.iter().for_each(|post| post(turn));
+            }),
+        };
+        Self { wire, body: Body { steps, output, line, recipe: None }, mark: Mark::here() }
     }
 
     #[cfg(feature = "serde")]
@@ -108,9 +114,9 @@ impl Wire {
 }
 
 impl WireBody for Body {
+    #[inline]
     fn conduct(&self, message: AnyPayload<'_>, turn: &mut Turn<'_>) {
         (self.steps)(message, turn);
-        self.posts.iter().for_each(|post| post(turn));
     }
 
     fn output(&self) -> Option<&'static str> {

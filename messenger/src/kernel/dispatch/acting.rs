@@ -35,10 +35,16 @@ impl Kernel {
         self.host.watch.is_recording().then(|| Origin { line, cause: self.frame.serial() })
     }
 
+    /// Begins a call that is within no other of this frame.
+    #[inline(always)]
+    pub(in crate::kernel) fn next_call(&mut self, trail: Trail) {
+        self.calls.next(&mut self.frame, trail);
+    }
+
     /// Runs `work` as a call of its own.
     #[inline]
     pub(super) fn calling<R>(&mut self, actor: Actor, work: impl FnOnce(&mut Self) -> R) -> R {
-        let outer = self.frame.begin_call(actor);
+        let outer = self.frame.begin_call(&mut self.calls, actor);
         work(&mut finally(self, |kernel| kernel.frame.end_call(outer)))
     }
 
@@ -74,7 +80,7 @@ impl Kernel {
             Some(Some(slot)) if self.world.nodes.is_transient(slot) => Marks::FROM_TRANSIENT,
             _ => Marks::empty(),
         };
-        self.frame.next_call(Trail::NONE);
+        self.next_call(Trail::NONE);
         self.for_outsider(marks, |kernel| kernel.with_no_message(None, work))
     }
 

@@ -8,6 +8,7 @@ use crate::kernel::raw::{Item, is_large};
 use crate::model::address::{Address, Marks};
 use crate::model::error::SendError;
 use crate::model::fault::Fault;
+use crate::model::index::RouteId;
 use crate::model::message::{AnyMessage, Message, MessageType, Options, route_of};
 use crate::model::origin::{CallSite, Origin};
 use crate::model::time::Nanos;
@@ -99,12 +100,12 @@ impl Kernel {
         }
         let is_bare = const { M::__OPTIONS.max_age.is_none() } && !address.names_anyone() && address.marks.bits() == 0;
         if is_bare {
-            return match self.push_plain::<M, _>(Bare(message)) {
+            return match self.push_plain::<M, _>(address.route, Bare(message)) {
                 Ok(()) => Ok(()),
                 Err(Bare(message)) => self.enqueue_with_care(Address::OPEN, message, line),
             };
         }
-        match self.push_plain::<M, _>(Addressed(address, message)) {
+        match self.push_plain::<M, _>(address.route, Addressed(address, message)) {
             Ok(()) => self.retain_address(address),
             Err(Addressed(_, message)) => return self.enqueue_with_care(address, message, line),
         }
@@ -113,10 +114,10 @@ impl Kernel {
 
     /// Hands the item back if it needs more than a push.
     #[inline(always)]
-    fn push_plain<M: Message, I: Item<Self>>(&mut self, item: I) -> Result<(), I> {
+    fn push_plain<M: Message, I: Item<Self>>(&mut self, route: Option<RouteId>, item: I) -> Result<(), I> {
         let (queue, backlog) = (&mut self.world.queue, self.host.inboxes.backlog());
         if M::__OPTIONS.coalesce
-            || !self.registry.knows_route(route_of::<M>())
+            || !matches!(route, Some(route) if self.registry.knows_route(route))
             || matches!(backlog, Some(backlog) if backlog.incoming() > 0)
         {
             return Err(item);

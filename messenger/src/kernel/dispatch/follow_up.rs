@@ -1,7 +1,6 @@
 //! Sending follow-ups, and what each kind does at its turn.
 
 use super::walk::Arrival;
-use crate::collections::cold;
 use crate::defer::finally;
 use crate::kernel::pending::{Actor, Call, Cause, Edge, Trail, Work};
 use crate::kernel::raw::{Item, is_large};
@@ -20,27 +19,38 @@ use crate::model::time::Nanos;
 /// A broadcast with no marks and no trail, which is what most handlers send.
 struct Broadcast<M> {
     sender: Option<Slot>,
-    route: RouteId,
     call: u32,
     message: M,
+}
+
+impl<M: Message> Broadcast<M> {
+    #[cold]
+    #[inline(never)]
+    fn arrive_with_care(kernel: &mut Kernel, sender: Option<Slot>, call: u32, message: M) {
+        let address = Address { sender, route: Some(route_of::<M>()), ..Address::OPEN };
+        Addressed { address, cause: Cause { call, trail: Trail::NONE }, message }.arrive(kernel);
+    }
 }
 
 impl<M: Message> Item<Kernel> for Broadcast<M> {
     #[inline(always)]
     fn arrive(self, kernel: &mut Kernel) {
-        let (address, Self { call, message, .. }) = (self.address(), self);
-        if !kernel.pending.last_words.has_no_hearers() {
-            return cold(move || {
-                Addressed { address, cause: Cause { call, trail: Trail::NONE }, message }.arrive(kernel)
-            });
-        }
-        kernel.frame.next_call(Trail::NONE);
+        let (Some(route), true) = (known_route_of::<M>(), kernel.pending.last_words.has_no_hearers()) else {
+            return Self::arrive_with_care(kernel, self.sender, self.call, self.message);
+        };
+        let Self { sender, call, message } = self;
+        let address = Address { sender, route: Some(route), ..Address::OPEN };
+        kernel.next_call(Trail::NONE);
         kernel.deliver_owned(address, Nanos::NEVER, message, || Arrival::FollowUp(call));
     }
 
     #[inline(always)]
     fn address(&self) -> Address {
-        Address { sender: self.sender, route: Some(self.route), ..Address::OPEN }
+        Address { sender: self.sender, route: Some(route_of::<M>()), ..Address::OPEN }
+    }
+
+    fn message(&self) -> Option<&dyn AnyMessage> {
+        Some(&self.message)
     }
 }
 
@@ -54,7 +64,7 @@ impl<M: Message> Item<Kernel> for Addressed<M> {
     #[inline(never)]
     fn arrive(self, kernel: &mut Kernel) {
         let Self { address, cause, mut message } = self;
-        kernel.frame.next_call(cause.trail);
+        kernel.next_call(cause.trail);
         if kernel.pending.last_words.has_no_hearers() || M::__OPTIONS.sticky && address.is_broadcast() {
             kernel.deliver_owned(address, Nanos::NEVER, message, || Arrival::FollowUp(cause.call));
         } else {
@@ -64,6 +74,10 @@ impl<M: Message> Item<Kernel> for Addressed<M> {
 
     fn address(&self) -> Address {
         self.address
+    }
+
+    fn message(&self) -> Option<&dyn AnyMessage> {
+        Some(&self.message)
     }
 }
 
@@ -80,7 +94,7 @@ enum Rare {
 impl Item<Kernel> for (Address, Cause, Rare) {
     fn arrive(self, kernel: &mut Kernel) {
         let (address, cause, rare) = self;
-        kernel.frame.next_call(cause.trail);
+        kernel.next_call(cause.trail);
         match (rare, address.target) {
             (Rare::Boxed(message), _) => {
                 kernel.deliver_boxed(address, Nanos::NEVER, message, Arrival::FollowUp(cause.call));
@@ -96,6 +110,13 @@ impl Item<Kernel> for (Address, Cause, Rare) {
     fn address(&self) -> Address {
         self.0
     }
+
+    fn message(&self) -> Option<&dyn AnyMessage> {
+        match &self.2 {
+            Rare::Boxed(message) | Rare::Question(message, _) => Some(&**message),
+            Rare::FirstStep => None,
+        }
+    }
 }
 
 impl Kernel {
@@ -110,38 +131,55 @@ impl Kernel {
         if const { is_large::<M>() } {
             return self.follow_up_with_care(target, message, line);
         }
-        let Cause { call, trail } = self.frame.cause();
-        // Only a supervisor marks what a listener that is running sends.
-        let is_plain = !self.pending.signals.has(const { Work::GUARDS.union(Work::SUPERVISED) })
-            && matches!((self.frame.actor(), trail), (Actor::Running, Trail::NONE))
-            && !self.host.watch.is_recording()
-            && self.pending.cascade.is_quiet(self.host.limits.cascade);
-        let refused =
-            match (known_route_of::<M>().filter(|&route| is_plain && self.registry.knows_route(route)), target) {
-                (None, _) => Some(message),
-                (Some(route), None) => {
-                    let item = Broadcast { sender: self.arena.running(), route, call, message };
-                    self.pending.follow_ups.try_push(item).err().map(|item| item.message)
-                }
-                (Some(route), Some(_)) => {
-                    let (address, cause) = (self.follow_up_address(route, target), self.frame.cause());
-                    self.pending
-                        .follow_ups
-                        .try_push(Addressed { address, cause, message })
-                        .err()
-                        .map(|item| item.message)
-                }
-            };
-        if let Some(message) = refused {
-            return self.follow_up_with_care(target, message, line);
+        let cause = self.frame.cause();
+        let pushed = match target {
+            _ if !self.is_plain_step() => Err(message),
+            None => {
+                let item = Broadcast { sender: self.arena.running(), call: cause.call, message };
+                self.pending.follow_ups.try_push(item).map_err(|item| item.message)
+            }
+            Some(_) => {
+                let address = self.follow_up_address(route_of::<M>(), target);
+                self.pending.follow_ups.try_push(Addressed { address, cause, message }).map_err(|item| item.message)
+            }
+        };
+        match pushed {
+            Ok(()) => self.count_plain_step(),
+            // Apart, so that the usual path need not spell out that there is no target.
+            Err(message) if target.is_none() => self.broadcast_with_care(message, line),
+            Err(message) => self.follow_up_with_care(target, message, line),
         }
+    }
+
+    /// Whether what is sent now comes from the running listener, has no marks, trail or origin, and need only be counted.
+    #[inline(always)]
+    pub(super) fn is_plain_step(&self) -> bool {
+        // Only a supervisor marks what a listener that is running sends.
+        !self.pending.signals.has(const { Work::GUARDS.union(Work::SUPERVISED) })
+            && matches!((self.frame.actor(), self.frame.cause().trail), (Actor::Running, Trail::NONE))
+            && self.pending.cascade.is_plain()
+    }
+
+    pub(super) fn allow_plain_steps(&mut self) {
+        self.pending.cascade.set_plain_limit(if self.host.watch.is_recording() { 0 } else { self.host.limits.cascade });
+    }
+
+    #[inline(always)]
+    pub(super) fn count_plain_step(&mut self) {
         self.pending.cascade.count_quietly();
         self.pending.signals.raise(Work::CASCADE);
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn broadcast_with_care<M: Message>(&mut self, message: M, line: CallSite) {
+        self.follow_up_with_care(None, message, line);
     }
 
     #[inline(never)]
     fn follow_up_with_care<M: Message>(&mut self, target: Option<Target>, message: M, line: CallSite) {
         self.begin_edit();
+        self.allow_plain_steps();
         self.add_route(MessageType::of::<M>());
         let (address, cause) = (self.follow_up_address(route_of::<M>(), target), self.frame.cause());
         if self.count_step(address.route, Some(line)) {
@@ -193,7 +231,7 @@ impl Kernel {
     /// Delivers a message as if it were the next follow-up.
     pub(crate) fn deliver_as_follow_up(&mut self, address: Address, message: Box<dyn AnyMessage>) {
         let address = Address { route: Some(self.route(&*message)), ..address };
-        self.frame.next_call(Trail::NONE);
+        self.next_call(Trail::NONE);
         self.deliver_boxed(address, Nanos::NEVER, message, Arrival::Interjected);
     }
 

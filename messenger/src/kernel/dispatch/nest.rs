@@ -1,20 +1,31 @@
 //! Delivering a message inside a handler that has handed itself back.
 
 use std::any::{TypeId, type_name};
+use std::panic::Location;
 
+use super::settle::URGENT;
 use super::walk::Arrival;
 use crate::defer::finally;
 use crate::kernel::Kernel;
-use crate::kernel::pending::{Edge, Work};
+use crate::kernel::pending::{Edge, Frame, Trail, Work};
 use crate::kernel::raw::hand_back;
+use crate::kernel::world::Flags;
 use crate::model::address::Address;
-use crate::model::message::{Message, MessageType, route_of};
+use crate::model::index::RouteId;
+use crate::model::message::{AnyMessage, Message, MessageType, route_of};
 use crate::model::names::short_type_name;
 use crate::model::origin::{CallSite, Origin};
 use crate::model::outcome::Delivery;
 use crate::model::payload::Payload;
 use crate::model::target::Target;
 use crate::model::time::Nanos;
+
+/// How a message comes that is sent from `line`, in the frame that is set aside.
+// Inlined, it would have that frame copied field by field.
+#[inline(never)]
+fn arrival(outer: &Frame, line: CallSite) -> Arrival {
+    Arrival::Nested(outer.call_number(), Origin { line: Some(line), cause: outer.serial() })
+}
 
 impl Kernel {
     /// Delivers a message and all that it causes. The follow-ups that were waiting go on waiting.
@@ -26,58 +37,99 @@ impl Kernel {
         target: Option<Target>,
         mut message: M,
     ) -> Delivery {
-        self.nest::<L, M>(me, target, |kernel, address, arrival| match M::__OPTIONS.sticky && address.is_broadcast() {
-            true => kernel.keep_and_deliver(address, Nanos::NEVER, message, arrival),
-            false => kernel.deliver_nested(address, &mut message, arrival),
-        })
+        if M::__OPTIONS.sticky && target.is_none() {
+            return self.nest_with_care(me, None, MessageType::of::<M>(), |kernel, address, arrival| {
+                kernel.keep_and_deliver(address, Nanos::NEVER, message, arrival)
+            });
+        }
+        self.ask_within(me, target, &mut message)
     }
 
-    /// As [`resolve`](Self::resolve), for a message that comes back.
+    /// As [`resolve`](Self::resolve), for a message that is only lent.
     #[inline]
     #[track_caller]
     pub(crate) fn ask_within<L: 'static, M: Message>(
         &mut self,
         me: &mut L,
         target: Option<Target>,
-        mut message: M,
-    ) -> M {
-        self.nest::<L, M>(me, target, |kernel, address, arrival| kernel.deliver_nested(address, &mut message, arrival));
-        message
-    }
-
-    #[inline]
-    fn deliver_nested<M: Message>(&mut self, address: Address, message: &mut M, arrival: Arrival) -> Delivery {
-        match self.pending.last_words.has_no_hearers() {
-            true => self.deliver(address, Nanos::NEVER, message, || arrival),
-            false => self.deliver_erased(address, Nanos::NEVER, Payload::Unique(message), arrival),
+        message: &mut M,
+    ) -> Delivery {
+        if self.may_nest_plainly() {
+            let address = self.address_unless(route_of::<M>(), target, Flags::DROPPED);
+            let (address, line) = (Address { sender: self.arena.running(), ..address }, Location::caller());
+            let nested = |kernel: &mut Self| {
+                let outer = kernel.frame;
+                let mut kernel = finally(kernel, |kernel| kernel.frame = outer);
+                kernel.count_plain_step();
+                kernel.frame.nest();
+                kernel.next_call(Trail::NONE);
+                let delivery = kernel.deliver_at::<M, true>(address, Nanos::NEVER, message, || arrival(&outer, line));
+                kernel.settle_nested();
+                delivery
+            };
+            if let Ok(delivery) = hand_back(self, me, nested) {
+                return delivery;
+            }
         }
+        self.ask_with_care(me, target, message)
+    }
+
+    /// Whether nothing waits, nobody has last words to hear, and no limit is near.
+    #[inline]
+    fn may_nest_plainly(&self) -> bool {
+        !self.pending.signals.has(URGENT)
+            && self.is_plain_step()
+            && !self.pending.follow_ups.has_messages()
+            && self.pending.last_words.has_no_hearers()
+            && self.is_shallow()
     }
 
     #[inline]
+    fn is_shallow(&self) -> bool {
+        self.frame.depth() < self.host.limits.depth / 2
+    }
+
+    #[inline(never)]
     #[track_caller]
-    fn nest<L: 'static, M: Message>(
+    fn ask_with_care<L: 'static>(
         &mut self,
         me: &mut L,
         target: Option<Target>,
+        message: &mut dyn AnyMessage,
+    ) -> Delivery {
+        self.nest_with_care(me, target, message.message_type(), |kernel, address, arrival| {
+            kernel.deliver_erased(address, Nanos::NEVER, Payload::Unique(message), arrival)
+        })
+    }
+
+    #[track_caller]
+    fn nest_with_care<L: 'static>(
+        &mut self,
+        me: &mut L,
+        target: Option<Target>,
+        message: MessageType,
         deliver: impl FnOnce(&mut Self, Address, Arrival) -> Delivery,
     ) -> Delivery {
-        let (address, line) = (self.follow_up_address(route_of::<M>(), target), std::panic::Location::caller());
+        self.begin_edit();
+        self.allow_plain_steps();
+        self.add_route(message);
+        let (address, line) = (self.follow_up_address(message.route, target), Location::caller());
         let nested = |kernel: &mut Self| {
-            if !kernel.admit_nested(address, line, MessageType::of::<M>) {
+            let is_within_depth = kernel.admit_depth(message.route, line);
+            if !is_within_depth || !kernel.count_step(address.route, Some(line)) {
                 return Delivery::default();
             }
-            let cause = kernel.frame.cause();
-            let arrival = Arrival::Nested(cause.call, Origin { line: Some(line), cause: kernel.frame.serial() });
-            let (outer, has_set_aside) = (kernel.frame.nest(), kernel.pending.follow_ups.set_aside());
-            let mut kernel = finally(kernel, move |kernel| {
-                kernel.frame.unnest(&outer);
+            let (outer, has_set_aside) = (kernel.frame, kernel.pending.follow_ups.set_aside());
+            let mut kernel = finally(kernel, |kernel| {
+                kernel.frame = outer;
                 if has_set_aside {
                     kernel.resume_follow_ups();
                 }
             });
+            kernel.frame.nest();
             kernel.settle_nested();
-            kernel.frame.next_call(cause.trail);
-            let delivery = deliver(&mut kernel, address, arrival);
+            kernel.next_call(outer.trail());
+            let delivery = deliver(&mut kernel, address, arrival(&outer, line));
             kernel.settle_nested();
             delivery
         };
@@ -93,26 +145,16 @@ impl Kernel {
         self.pending.signals.raise(Work::READY);
     }
 
-    /// Says whether the limits allow one more nested message.
-    #[inline]
-    fn admit_nested(&mut self, address: Address, line: CallSite, message: fn() -> MessageType) -> bool {
-        let is_usual = self.frame.depth() < self.host.limits.depth / 2 && !self.pending.cascade.is_too_deep();
-        let is_admitted =
-            (is_usual || self.admit_deep(address, line, message())) && self.count_step(address.route, Some(line));
-        if !is_admitted {
-            self.add_route(message());
-        }
-        is_admitted
-    }
-
-    #[cold]
-    fn admit_deep(&mut self, address: Address, line: CallSite, message: MessageType) -> bool {
+    /// Says whether the limit allows one more nested message.
+    fn admit_depth(&mut self, route: RouteId, line: CallSite) -> bool {
         if self.pending.cascade.is_too_deep() {
             return false;
         }
-        self.add_route(message);
+        if self.is_shallow() {
+            return true;
+        }
         self.pending.cascade.note_from_now(self.host.limits.cascade);
-        self.pending.cascade.note(Edge { from: self.frame.route(), to: address.route, line: Some(line) });
+        self.pending.cascade.note(Edge { from: self.frame.route(), to: Some(route), line: Some(line) });
         if self.frame.depth() < self.host.limits.depth {
             return true;
         }

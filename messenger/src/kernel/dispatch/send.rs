@@ -143,11 +143,23 @@ impl Kernel {
         message: &mut M,
         arrival: impl FnOnce() -> Arrival,
     ) -> Delivery {
+        self.deliver_at::<M, false>(address, sent_at, message, arrival)
+    }
+
+    /// `NESTED` says whether a listener has most likely been handed back.
+    #[inline(always)]
+    pub(super) fn deliver_at<M: Message, const NESTED: bool>(
+        &mut self,
+        address: Address,
+        sent_at: Nanos,
+        message: &mut M,
+        arrival: impl FnOnce() -> Arrival,
+    ) -> Delivery {
         // Before the frame is written, so that it shares its lookups with those for the address.
         let lone = if let Some(target) = address.target { self.lone_handler(target, address.route) } else { None };
         self.frame.open(address, sent_at);
         let mut kernel = finally(self, |kernel| kernel.frame.close());
-        let heard = match kernel.try_plain(address, lone, Letter::typed(message)) {
+        let heard = match kernel.try_plain::<NESTED>(address, lone, Letter::typed(message)) {
             Some(0) => kernel.conclude_unheard(message),
             Some(heard) => heard,
             None => kernel.walk_if_need_be(Payload::Unique(message), &arrival()),
@@ -182,23 +194,30 @@ impl Kernel {
         let mut kernel = finally(self, |kernel| kernel.frame.close());
         let is_plain = kernel.last_words_of(arrival).is_none();
         let lone = address.target.and_then(|target| kernel.lone_handler(target, address.route));
-        let heard =
-            match is_plain.then(|| kernel.try_plain(address, lone, Letter::erased(message.reborrow()))).flatten() {
-                Some(0) => kernel.conclude_unheard(message.get()),
-                Some(heard) => heard,
-                None => kernel.walk_if_need_be(message, &arrival),
-            };
+        let heard = match is_plain
+            .then(|| kernel.try_plain::<false>(address, lone, Letter::erased(message.reborrow())))
+            .flatten()
+        {
+            Some(0) => kernel.conclude_unheard(message.get()),
+            Some(heard) => heard,
+            None => kernel.walk_if_need_be(message, &arrival),
+        };
         kernel.outcome(heard)
     }
 
     /// The one choice between the plain walk and the careful one. Gives how many heard, if the plain one will do.
     #[inline(always)]
-    fn try_plain(&mut self, address: Address, lone: Option<BindingId>, letter: Letter<'_>) -> Option<usize> {
+    fn try_plain<const NESTED: bool>(
+        &mut self,
+        address: Address,
+        lone: Option<BindingId>,
+        letter: Letter<'_>,
+    ) -> Option<usize> {
         match address {
             _ if address.marks.bits() & const { Marks::UNUSUAL.bits() } != 0 || spans::are_wanted() => None,
             Address { route: None, .. } => None,
             Address { target: Some(target), .. } => Some(raw::call(self, target, lone?, letter).into()),
-            Address { route: Some(route), sender, .. } => raw::walk_plain(self, route, sender, letter),
+            Address { route: Some(route), sender, .. } => raw::walk_plain::<_, NESTED>(self, route, sender, letter),
         }
     }
 

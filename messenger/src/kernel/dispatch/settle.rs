@@ -11,7 +11,7 @@ use crate::model::origin::Serial;
 use crate::model::time::Nanos;
 
 /// What goes ahead of the next follow-up.
-const URGENT: Work = Work::GUARDS
+pub(super) const URGENT: Work = Work::GUARDS
     .union(Work::CHANGES)
     .union(Work::RUNAWAY)
     .union(Work::REPLAYS)
@@ -39,13 +39,44 @@ impl Kernel {
     #[inline(never)]
     #[track_caller]
     fn settle_and_raise(&mut self) {
-        self.settle_all();
-        self.supervise(Step::Called);
-        self.raise_unhandled_fault();
+        if !self.settle_plainly() {
+            self.settle_with_care();
+            self.supervise(Step::Called);
+            self.raise_unhandled_fault();
+        }
     }
 
     #[inline(never)]
     fn settle_all(&mut self) {
+        if !self.settle_plainly() {
+            self.settle_with_care();
+        }
+    }
+
+    /// Delivers follow-ups for as long as nothing else waits. Says whether that was all there was to do.
+    #[inline(always)]
+    fn settle_plainly(&mut self) -> bool {
+        while self.pending.signals.has_only(Work::CASCADE) {
+            if !FollowUps::deliver_first(self, |kernel| &mut kernel.pending.follow_ups) {
+                let is_done = self.pending.changes.stranded.is_empty();
+                if is_done {
+                    self.end_cascade();
+                    self.pending.signals.clear(Work::CASCADE);
+                }
+                return is_done;
+            }
+        }
+        false
+    }
+
+    #[inline(always)]
+    fn end_cascade(&mut self) {
+        self.pending.cascade.reset();
+        self.next_call(Trail::NONE);
+    }
+
+    #[inline(never)]
+    fn settle_with_care(&mut self) {
         loop {
             if self.pending.signals.has(URGENT.union(Work::OUTER_CHANGES).union(Work::NOTICES)) && self.do_urgent_work()
                 || FollowUps::deliver_first(self, |kernel| &mut kernel.pending.follow_ups)
@@ -56,8 +87,7 @@ impl Kernel {
                 self.drop_ended();
                 continue;
             }
-            self.pending.cascade.reset();
-            self.frame.next_call(Trail::NONE);
+            self.end_cascade();
             let Some(stranded) = self.pending.changes.stranded.pop_front() else {
                 return self.pending.signals.clear(Work::CASCADE);
             };
@@ -68,7 +98,7 @@ impl Kernel {
     /// Sees to what a nested message has caused, or to what must go ahead of it.
     #[inline]
     pub(super) fn settle_nested(&mut self) {
-        if self.pending.signals.has(URGENT) || !self.pending.follow_ups.is_empty() {
+        if self.pending.signals.has(URGENT) || self.pending.follow_ups.has_messages() {
             self.settle_all_nested();
         }
     }
@@ -99,7 +129,7 @@ impl Kernel {
             if !self.pending.follow_ups.has_ready() {
                 self.pending.signals.clear(Work::READY);
             }
-            self.frame.next_call(trail);
+            self.next_call(trail);
             self.resume_task(task, cause);
         } else {
             self.pending.signals.clear(Work::READY);

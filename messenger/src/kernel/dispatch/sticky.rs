@@ -106,7 +106,7 @@ impl Kernel {
             return;
         };
         let (value, arrival) = (Rc::clone(&kept.value), Arrival::Replay(kept.origin));
-        self.frame.next_call(Trail::NONE);
+        self.calls.next(&mut self.frame, Trail::NONE);
         self.frame.open(
             Address { sender: kept.sender, target: None, route: Some(kept.route), marks: Marks::REPLAYED },
             kept.sent_at,

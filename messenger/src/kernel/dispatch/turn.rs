@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::spans;
 use super::walk::Walk;
 use crate::defer::{finally, on_panic};
-use crate::kernel::pending::{Actor, Call, Recipient, Way};
+use crate::kernel::pending::{Actor, Call, Recipient, Way, Work};
 use crate::kernel::raw::{self, Letter};
 use crate::kernel::world::{Awaited, Flags, WireEnds};
 use crate::kernel::{Context, Event, Kernel, Outcome, Step};
@@ -118,6 +118,7 @@ impl Kernel {
                 progress.has_heard = true;
                 self.call_handler(slot, binding, message);
             }
+            Way::Wire if self.has_lost_target(slot, walk.last_words_of) => {}
             Way::Wire => self.conduct(slot, walk.last_words_of, message, progress),
             Way::Tap => self.show(slot, message.get(), walk.heard),
             Way::Observer => {
@@ -145,18 +146,26 @@ impl Kernel {
     #[inline]
     pub(super) fn conduct_alone(&mut self, wire: Slot, message: AnyPayload<'_>) -> bool {
         let mut progress = Progress { has_heard: false, blame: None };
-        if !self.is_orphan(wire, None) {
+        // An orphan lasts only until the outer changes are made. A wire that has just been found has its target.
+        if !(self.pending.signals.has(Work::OUTER_CHANGES) && self.is_orphan(wire, None)) {
             self.conduct(wire, None, message, &mut progress);
         }
         progress.has_heard
     }
 
+    /// Whether a wire has lost the listener that it acts on since it was listed.
+    fn has_lost_target(&self, wire: Slot, last_words_of: Option<Call>) -> bool {
+        let is_gone = |target| self.world.nodes.has_ended(target) && !self.hears_last_words(target, last_words_of);
+        self.world
+            .wires
+            .record(wire)
+            .is_some_and(|(ends, body)| ends.target.is_some_and(is_gone) && body.acts_on_target())
+    }
+
     #[inline(always)]
     fn conduct(&mut self, wire: Slot, last_words_of: Option<Call>, message: AnyPayload<'_>, progress: &mut Progress) {
-        let Some((ends, body)) = self.world.wires.record(wire).cloned() else { return };
-        let is_there = |target| !self.world.nodes.has_ended(target) || self.hears_last_words(target, last_words_of);
-        if (ends.target.is_none_or(is_there) || !body.acts_on_target()) && body.hears(self, wire) {
-            body.conduct(message, &mut Turn { kernel: self, wire, ends, last_words_of, progress });
+        if let Some((ends, body)) = self.world.wires.record(wire).cloned() {
+            body.conduct_if_it_hears(message, &mut Turn { kernel: self, wire, ends, last_words_of, progress });
         }
     }
 
@@ -257,7 +266,9 @@ impl Turn<'_> {
     /// Runs `action` as the wire's target, if that will have it. A load may have passed the wire to a new one.
     #[inline]
     pub(crate) fn act_as_target<L: 'static>(&mut self, action: impl FnOnce(&mut L, &mut Context<'_>)) {
-        if let Some(slot) = self.ends.target.filter(|&slot| self.can_reach(slot) && self.begin_action(Some(slot))) {
+        let Some(slot) = self.ends.target else { return };
+        let is_ready = !self.kernel.world.nodes.has(slot, Flags::ENDED.union(Flags::DISABLED));
+        if (is_ready || self.can_reach(slot)) && self.begin_action(Some(slot).filter(|_| !is_ready)) {
             self.blaming(slot, |kernel| _ = kernel.act_as(slot, action));
         }
     }

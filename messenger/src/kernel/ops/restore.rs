@@ -168,8 +168,8 @@ impl Kernel {
 
     /// The type and the target of each message that a panic has left on its way, unless it is for one who is gone.
     pub(crate) fn interrupted(&self) -> impl Iterator<Item = (MessageType, Option<Slot>)> {
-        let follow_ups = self.pending.follow_ups.addresses().filter(|it| !it.marks.contains(Marks::UNDELIVERABLE));
-        let follow_ups = follow_ups.filter_map(|address| Some((self.registry.message(address.route?), address.target)));
+        let follow_ups = self.pending.follow_ups.messages().filter(|it| !it.0.marks.contains(Marks::UNDELIVERABLE));
+        let follow_ups = follow_ups.map(|(address, message)| (message.message_type(), address.target));
         follow_ups.chain(self.pending.changes.stranded.iter().filter_map(|stranded| {
             Some((stranded.message.message_type(), self.all_live(stranded.target.map(|target| target.id)).ok()?))
         }))

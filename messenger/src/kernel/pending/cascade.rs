@@ -19,9 +19,18 @@ pub(crate) struct Edge {
 /// A report with more edges than this would help nobody, and they are searched in turn.
 const MOST_EDGES: usize = 256;
 
+/// How many steps are taken before their edges are noted. Ordinary cascades end long before, and a loop that doubles
+/// still has ten rounds to show itself.
+#[inline(always)]
+fn quiet_steps(limit: usize) -> usize {
+    limit >> 10
+}
+
 #[derive(Default)]
 pub(crate) struct Cascade {
     steps: usize,
+    /// Below this count a step is quiet and has no origin. It is zero whenever that has yet to be worked out again.
+    plain_end: usize,
     /// How many of `steps` were never taken, but added so that every edge is noted.
     skipped: usize,
     refused: usize,
@@ -47,9 +56,18 @@ impl Cascade {
 
     /// Whether the next step needs only to be counted.
     #[inline(always)]
-    pub(crate) fn is_quiet(&self, limit: usize) -> bool {
-        // Ordinary cascades end long before this, and a loop that doubles still has ten rounds to show itself.
-        self.steps < limit >> 10
+    pub(crate) fn is_plain(&self) -> bool {
+        self.steps < self.plain_end
+    }
+
+    /// Lets the steps that are quiet under `limit` be plain. With 0, none is.
+    pub(in crate::kernel) fn set_plain_limit(&mut self, limit: usize) {
+        self.plain_end = if self.is_too_deep { 0 } else { quiet_steps(limit) };
+    }
+
+    #[inline(always)]
+    fn is_quiet(&self, limit: usize) -> bool {
+        self.steps < quiet_steps(limit)
     }
 
     #[inline(always)]
@@ -67,7 +85,7 @@ impl Cascade {
 
     /// Notes the edge of every later step, as if there had been many.
     pub(crate) fn note_from_now(&mut self, limit: usize) {
-        let skipped = (limit >> 10).saturating_sub(self.steps);
+        let skipped = quiet_steps(limit).saturating_sub(self.steps);
         self.steps += skipped;
         self.skipped += skipped;
     }
@@ -106,7 +124,7 @@ impl Cascade {
     }
 
     pub(crate) fn set_too_deep(&mut self) {
-        self.is_too_deep = true;
+        (self.is_too_deep, self.plain_end) = (true, 0);
     }
 
     #[inline(never)]
@@ -131,7 +149,7 @@ impl Cascade {
         (self.is_too_deep, self.is_explained) = (false, false);
         self.number += 1;
         if !self.traced.is_empty() {
-            self.traced = Vec::new();
+            cold(|| self.traced = Vec::new());
         }
         self.edges.clear();
     }

@@ -8,6 +8,7 @@ use crate::kernel::raw::{Fifo, Item};
 use crate::model::address::Address;
 use crate::model::id::ListenerId;
 use crate::model::lifecycle::LifeEvent;
+use crate::model::message::AnyMessage;
 use crate::model::origin::{Origin, Serial};
 
 struct Level<H: 'static> {
@@ -66,6 +67,10 @@ impl<H> FollowUps<H> {
 
     pub(crate) fn addresses(&self) -> impl Iterator<Item = Address> {
         self.current.line.iter().map(|(_, address, ..)| address)
+    }
+
+    pub(crate) fn messages(&self) -> impl Iterator<Item = (Address, &dyn AnyMessage)> {
+        self.current.line.iter().filter_map(|(_, address, message)| Some((address, message?)))
     }
 
     /// Hands the item back if it needs more than a push.

@@ -46,6 +46,19 @@ impl Cause {
     pub(crate) const NONE: Self = Self { call: u32::MAX, trail: Trail::NONE };
 }
 
+/// Numbers calls, across all frames.
+#[derive(Default)]
+pub(crate) struct Calls(u32);
+
+impl Calls {
+    /// Tells the code that runs next from all that ran before.
+    #[inline(always)]
+    pub(in crate::kernel) fn next(&mut self, frame: &mut Frame, trail: Trail) {
+        self.0 = self.0.wrapping_add(1);
+        frame.cause = Cause { call: self.0, trail };
+    }
+}
+
 /// The fields that each delivery sets stand together, so that it takes fewer writes.
 #[derive(Clone, Copy, Default)]
 #[repr(C)]
@@ -63,8 +76,6 @@ pub(crate) struct Frame {
     sent_at: Nanos,
     actor: Actor,
     cause: Cause,
-    /// The number of the latest call, in this frame or in one that it has nested.
-    calls: u32,
     /// The periods beyond the first that the firing timer stands for.
     missed_periods: u64,
     /// The delivery that has caused whatever is sent now, if it was recorded.
@@ -174,19 +185,12 @@ impl Frame {
         self.is_open = false;
     }
 
-    /// Tells the code that runs next from all that ran before.
-    #[inline(always)]
-    pub(in crate::kernel) fn next_call(&mut self, trail: Trail) {
-        self.calls = self.calls.wrapping_add(1);
-        self.cause = Cause { call: self.calls, trail };
-    }
-
     /// Begins a call within this frame, and gives what [`end_call`](Self::end_call) needs.
     #[inline]
-    pub(in crate::kernel) fn begin_call(&mut self, actor: Actor) -> (Actor, Cause) {
+    pub(in crate::kernel) fn begin_call(&mut self, calls: &mut Calls, actor: Actor) -> (Actor, Cause) {
         let outer = (std::mem::replace(&mut self.actor, actor), self.cause);
         if self.address.route.is_some() {
-            self.next_call(self.cause.trail);
+            calls.next(self, self.cause.trail);
         }
         outer
     }
@@ -196,19 +200,12 @@ impl Frame {
         (self.actor, self.cause) = outer;
     }
 
-    /// Becomes a frame within this one, and gives what [`unnest`](Self::unnest) needs.
+    /// Becomes a frame within this one. The caller keeps a copy, and puts it back.
     #[inline]
-    pub(in crate::kernel) fn nest(&mut self) -> Self {
-        let outer = *self;
+    pub(in crate::kernel) fn nest(&mut self) {
         (self.is_open, self.actor, self.missed_periods) = (false, Actor::Running, 0);
         self.outside = Marks::empty();
         self.depth += 1;
-        outer
-    }
-
-    #[inline]
-    pub(in crate::kernel) fn unnest(&mut self, outer: &Self) {
-        *self = Self { calls: self.calls, ..*outer };
     }
 
     #[inline]

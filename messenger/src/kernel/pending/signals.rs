@@ -49,6 +49,11 @@ impl Signals {
     }
 
     #[inline(always)]
+    pub(in crate::kernel) fn has_only(&self, work: Work) -> bool {
+        self.work.get() == work.bits()
+    }
+
+    #[inline(always)]
     pub(in crate::kernel) fn raise(&self, work: Work) {
         self.work.set(self.work.get() | work.bits());
     }

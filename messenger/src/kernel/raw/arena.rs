@@ -269,8 +269,12 @@ pub(crate) fn hand_back<H: Host, L: 'static, R, F: FnOnce(&mut H) -> R>(
     let (lent, handed_back) = (mem::replace(&mut place.value, me), arena.handed_back);
     arena.handed_back.insert(place.kind);
     arena.loan = Some(HANDED_BACK);
-    Ok(work(&mut finally(host, |host| {
+    Ok(work(&mut finally(host, move |host| {
         let arena = host.arena();
-        (arena.places[slot].value, arena.loan, arena.handed_back) = (lent, Some(slot), handed_back);
+        // It is there, since nothing is evicted during a loan.
+        if let Some(place) = arena.places.find_mut(slot) {
+            place.value = lent;
+        }
+        (arena.loan, arena.handed_back) = (Some(slot), handed_back);
     })))
 }

@@ -84,14 +84,20 @@ impl<'a> Letter<'a> {
 }
 
 /// Gives a message to each member of a list until it is stopped, and says how many heard. Gives `None` unless the
-/// list has been [opened](Arena::open_plain_walk) as needing nothing else, with a sender or without.
+/// list has been [opened](Arena::open_plain_walk) as needing nothing else, with a sender or without. `NESTED` only says
+/// which case to inline: that in which a listener has been handed back, or the other.
 #[inline(always)]
-pub(crate) fn walk_plain<H: Host>(
+pub(crate) fn walk_plain<H: Host, const NESTED: bool>(
     host: &mut H,
     route: RouteId,
     sender: Option<Slot>,
     letter: Letter<'_>,
 ) -> Option<usize> {
+    #[inline(never)]
+    unsafe fn apart<H: Host>(host: &mut H, route: RouteId, message: NonNull<()>) -> usize {
+        // SAFETY: the caller vouches for all that this needs.
+        unsafe { walk_nested(host, route, message) }
+    }
     let arena = host.arena();
     let Run { call, first, len } = match arena.lists.routes.peek(route) {
         Some(route) if route.plain == letter.type_id && !(route.minds_sender && sender.is_some()) => {
@@ -101,7 +107,9 @@ pub(crate) fn walk_plain<H: Host>(
     };
     let None = arena.loan else {
         // SAFETY: the list is open, and for this type of message.
-        return Some(unsafe { walk_nested(host, route, letter.message) });
+        return Some(unsafe {
+            if NESTED { walk_nested(host, route, letter.message) } else { apart(host, route, letter.message) }
+        });
     };
     let mut host = finally(host, |host| host.arena().loan = None);
     // SAFETY: an open list's entry was made for its members and its message, and nothing is lent out or handed back.
@@ -113,7 +121,7 @@ pub(crate) fn walk_plain<H: Host>(
 /// # Safety
 ///
 /// The list must be open, and the message of its type.
-#[inline(never)]
+#[inline(always)]
 unsafe fn walk_nested<H: Host>(host: &mut H, id: RouteId, message: NonNull<()>) -> usize {
     let arena = host.arena();
     let route = arena.lists.routes.entry(id);

@@ -61,7 +61,15 @@ impl<B> Wires<B> {
     /// The live wires that hear a message type from this source, or from any sender.
     #[inline]
     pub(in crate::kernel) fn hearing(&self, route: RouteId, source: Option<Slot>) -> impl Iterator<Item = Slot> {
-        self.alike.iter(self.firsts.get(&(route, source)).copied().flatten())
+        // Most sources have wires for one message type, so the oldest usually spares the hashing.
+        let oldest = source.and_then(|it| self.by_source.first(it));
+        let oldest = oldest.filter(|&wire| self.ends(wire).is_some_and(|ends| ends.route == route));
+        self.alike.iter(oldest.or_else(|| self.first_hearing(route, source)))
+    }
+
+    #[inline(never)]
+    fn first_hearing(&self, route: RouteId, source: Option<Slot>) -> Option<Slot> {
+        self.firsts.get(&(route, source)).copied().flatten()
     }
 
     /// The live wires that hear a message type, whatever their sources.
