@@ -1,5 +1,6 @@
 //! Serde's attributes change no value.
 
+use std::collections::BTreeMap;
 use std::fmt::Debug;
 
 use crate::cast::*;
@@ -53,9 +54,36 @@ messages! {
     struct FlatBruise { key: char, #[serde(flatten)] inner: Bruise }
     struct Graze { #[serde(default)] damage: u32 }
     struct Twice { damage: u32, amount: u32 }
+    struct TwiceInside { wound: Twice }
+    struct BruiseInside { #[serde(default)] wound: Bruise }
+    struct FlatBruiseInside { #[serde(flatten)] inner: BruiseInside }
     struct FlatCell { #[serde(flatten)] at: Cell }
     struct Faint { #[serde(default, alias = "part", skip_serializing_if = "is_default")] share: f32 }
     struct FlatFaint { #[serde(flatten)] inner: Faint }
+    #[serde(default)]
+    struct Padlock {
+        pins: u32,
+        #[serde(alias = "old")] worn: u32,
+        #[serde(skip)] secret: u32,
+        #[serde(skip_deserializing)] tally: u32,
+        #[serde(skip_serializing)] word: String,
+    }
+    struct FlatPadlock { #[serde(default)] stance: Stance, #[serde(flatten)] inner: Padlock }
+    #[serde(tag = "type")]
+    enum Latch { #[default] Open, Bolt(Padlock), Chain { #[serde(default)] pins: u32 } }
+    #[serde(untagged)]
+    enum Loose { #[default] Absent, Padlock(Padlock) }
+    #[serde(default)]
+    struct Door {
+        #[serde(alias = "front")] flat: FlatPadlock,
+        plain: Padlock,
+        all: Vec<FlatPadlock>,
+        latch: Latch,
+        loose: Loose,
+        stock: BTreeMap<String, u32>,
+    }
+    struct FlatDoor { #[serde(flatten)] inner: Door }
+    struct Open { #[serde(flatten)] inner: Padlock, #[serde(flatten)] rest: BTreeMap<String, u32> }
 }
 
 /// The name of an `M`, all of which are in the general category.
@@ -121,6 +149,8 @@ fn a_field_has_one_value_under_all_its_names() {
         let made = turned(twice(), &format!("map.key = '\"k\"'; {keys}"));
         assert_eq!(made, Ok(FlatBruise { key: 'k', inner: Bruise { amount } }));
     }
+    let inside = turned::<_, FlatBruiseInside>(TwiceInside { wound: twice() }, "");
+    assert_eq!(inside.map(|it| it.inner.wound), Ok(Bruise { amount: 8 }));
     assert_mentions(&turned::<_, Bruise>(twice(), "map = { amount = 1, damage = 2 }").unwrap_err(), ["twice"]);
 }
 
@@ -142,5 +172,75 @@ fn a_flattened_field_takes_the_numbers_that_a_plain_one_does() {
     assert_eq!(turned(Tick, "map = { x = '7 / 2', share = '3 / 4' }"), Ok(FlatCell { at: Cell { x: 3, share: 0.75 } }));
     for (keys, share) in [("map.share = '3 / 4'", 0.75), ("map.part = '7 / 2'", 3.5), ("map.share = 0", 0.0)] {
         assert_eq!(turned(Tick, keys), Ok(FlatFaint { inner: Faint { share } }));
+    }
+}
+
+#[test]
+fn a_field_that_the_type_would_ignore_is_a_fault_at_any_depth() {
+    for field in ["secret", "tally", "pnis"] {
+        let places = [
+            ("flat", format!("flat.{field} = 1")),
+            ("front", format!("front.{field} = 1")),
+            ("flat", format!("flat = '#{{ {field}: 1 }}'")),
+            ("all", format!("all = [{{ pins = 1 }}, {{ {field} = 1 }}]")),
+            ("latch", format!("latch = {{ type = '\"Bolt\"', {field} = 1 }}")),
+            ("latch", format!("latch = {{ type = '\"Open\"', {field} = 1 }}")),
+            ("loose", format!("loose.{field} = 1")),
+        ];
+        for (place, map) in places {
+            let (keys, named) = (format!("map.{map}"), format!("has no field `{place}.{field}`"));
+            assert_mentions(&turned::<_, Door>(Tick, &keys).unwrap_err(), [&*named]);
+            assert_mentions(&turned::<_, FlatDoor>(Tick, &keys).unwrap_err(), [&*named]);
+        }
+        let fault = turned::<_, FlatDoor>(Tick, &format!("map.plain.{field} = 1")).unwrap_err();
+        assert_mentions(&fault, [&*format!("has no field `plain.{field}`")]);
+        for keys in [format!("map.{field} = 1"), format!("map = '#{{ {field}: 1 }}'")] {
+            assert_mentions(&turned::<_, FlatPadlock>(Tick, &keys).unwrap_err(), [&*format!("has no field `{field}`")]);
+        }
+    }
+}
+
+#[test]
+fn a_field_that_the_type_takes_and_does_not_show_is_no_fault() {
+    let lock = Padlock { worn: 2, word: "open".to_owned(), ..Padlock::default() };
+    let (fields, flat) =
+        ("{ old = 2.0, word = '\"open\"' }", FlatPadlock { inner: lock.clone(), ..FlatPadlock::default() });
+    assert_eq!(turned(Tick, &format!("map = {fields}")), Ok(flat.clone()));
+    let keys = format!("map = {{ front = {fields}, loose = {fields}, stock.secret = 0 }}");
+    let door = Door { flat, loose: Loose::Padlock(lock), stock: [("secret".to_owned(), 0)].into(), ..Door::default() };
+    assert_eq!(turned(Tick, &keys), Ok(FlatDoor { inner: door }));
+    assert_eq!(turned::<_, Open>(Tick, "map.spare = 1").unwrap().rest["spare"], 1);
+}
+
+#[test]
+fn a_table_keeps_the_other_fields_of_a_struct_that_serde_buffers() {
+    let lock = |pins| Padlock { pins, worn: 7, ..Padlock::default() };
+    let door = Door {
+        flat: FlatPadlock { stance: Stance::High, inner: lock(1) },
+        plain: lock(1),
+        latch: Latch::Bolt(lock(1)),
+        stock: [("keys".to_owned(), 1)].into(),
+        ..Door::default()
+    };
+    let changed = |change: &dyn Fn(&mut Door)| {
+        let mut door = door.clone();
+        change(&mut door);
+        door
+    };
+    let cases = [
+        ("flat.pins = 5", changed(&|door| door.flat.inner.pins = 5)),
+        ("flat.old = 5", changed(&|door| door.flat.inner.worn = 5)),
+        ("flat.stance = '\"Low\"'", changed(&|door| door.flat.stance = Stance::Low)),
+        ("plain.pins = 5", changed(&|door| door.plain.pins = 5)),
+        ("latch.pins = 5", changed(&|door| door.latch = Latch::Bolt(lock(5)))),
+        // A variant that is named, and a map, are replaced whole.
+        ("latch.type = '\"Chain\"'", changed(&|door| door.latch = Latch::Chain { pins: 0 })),
+        ("stock.picks = 5", changed(&|door| door.stock = [("picks".to_owned(), 5)].into())),
+    ];
+    for (map, inner) in cases {
+        let keys = format!("map.{map}; once = true");
+        let flat = FlatDoor { inner: door.clone() };
+        assert_eq!(turned(door.clone(), &keys), Ok(FlatDoor { inner: inner.clone() }), "{map}");
+        assert_eq!(turned(flat, &keys), Ok(inner), "{map}");
     }
 }

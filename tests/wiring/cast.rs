@@ -35,7 +35,7 @@ pub struct Hurt {
 #[message(category = Combat, save, mutable)]
 pub struct Boost(pub u32);
 
-#[derive(Debug, Message, Serialize, Deserialize)]
+#[derive(Clone, Debug, Message, Serialize, Deserialize)]
 #[message(save)]
 pub struct Seen {
     pub used: bool,

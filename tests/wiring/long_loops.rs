@@ -161,3 +161,76 @@ fn a_crowd_that_answers_a_wire_is_no_loop() {
     messenger.broadcast(hit(1));
     assert_eq!((steps.get(), messenger.data_faults()), (2 + 6000 * 2, 0));
 }
+
+const CALL_FOR_HELP: &str = "on = 'general.wind'; to = '/spawner'";
+
+/// Makes orcs whose wires are late for the wind, and so call for more.
+struct Spawner(fn(&mut Context));
+
+fn spawn_orc(cx: &mut Context) {
+    let orc = cx.group();
+    cx.load_wiring_in(orc, &wire(&format!("{CALL_FOR_HELP}; from = '/'"))).unwrap();
+}
+
+#[handler]
+impl OnWind for Spawner {
+    fn _on_wind(&mut self, _: &Wind, cx: &mut Context) {
+        (self.0)(cx);
+    }
+}
+
+#[handler]
+impl OnTick for Spawner {
+    fn _on_tick(&mut self, _: &Tick, cx: &mut Context) {
+        spawn_orc(cx);
+    }
+}
+
+fn spawning(answer: fn(&mut Context)) -> Messenger {
+    let mut messenger = Messenger::new();
+    let spawner = messenger.register(Spawner(answer), ());
+    messenger.set_key(spawner, "spawner").unwrap();
+    messenger.subscribe::<Tick, _>(spawner);
+    messenger.load_wiring(&wire(CALL_FOR_HELP)).unwrap();
+    messenger
+}
+
+#[test]
+fn through_sticky_replays() {
+    let answers: [fn(&mut Context); 5] = [
+        spawn_orc,
+        |cx| {
+            let orc = cx.group();
+            cx.load_wiring_in(orc, &wire(&format!("{CALL_FOR_HELP}; from = '/' # {orc:?}"))).unwrap();
+        },
+        |cx| (0..3).for_each(|_| spawn_orc(cx)),
+        |cx| cx.broadcast(Tick),
+        |cx| _ = cx.spawn(async |task| task.run(spawn_orc).await),
+    ];
+    for answer in answers {
+        let mut messenger = spawning(answer);
+        messenger.set_limits(Limits::default().with_cascade(40_000));
+        messenger.broadcast(Wind(1.0));
+        assert_eq!(messenger.data_faults(), 1);
+        // An orc and its wires are a group each.
+        let orcs = messenger.ids::<Group>().len() / 2;
+        assert!((1_000..10_000).contains(&orcs), "{orcs} orcs");
+    }
+}
+
+#[test]
+fn a_crowd_that_is_late_for_one_message_is_no_loop() {
+    let mut messenger = spawning(|cx| {
+        for _ in 0..6000 {
+            let orc = cx.group();
+            cx.load_wiring_in(
+                orc,
+                &wire("on = 'general.wind'; from = '/'; send = 'general.seen'; map = { used = true }"),
+            )
+            .unwrap();
+        }
+    });
+    let seen = messenger.probe::<Seen>();
+    messenger.broadcast(Wind(1.0));
+    assert_eq!((seen.take().len(), messenger.data_faults()), (6000, 0));
+}

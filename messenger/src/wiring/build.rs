@@ -3,6 +3,8 @@
 //! With `flatten`, `tag` or `untagged`, serde stores a number before it knows the field's type, and converts few. So
 //! the message is made, looked at, and made again where a number or a field came out wrong.
 
+use std::cmp::Reverse;
+
 use super::calls::Named;
 use super::hidden::{Hidden, skipped};
 use super::shape::Shape;
@@ -45,7 +47,7 @@ impl Builder<'_> {
         }
     }
 
-    fn with_numbers_fitted(&self, value: &mut Value) -> Built {
+    pub(super) fn with_numbers_fitted(&self, value: &mut Value) -> Built {
         let is_doubtful = |value: &Value| match *value {
             Value::Float(number) => number.is_finite() && (number as f32).is_infinite(),
             Value::Huge(_) | Value::Quotient(_) => true,
@@ -107,13 +109,14 @@ impl Builder<'_> {
             };
             let path = misfit.path();
             let spelt = path.iter().fold(self.spelt, |spelt, name| spelt?.field(name));
-            let keys = maps_at(value, &path).into_iter().take(1).flat_map(|map| map.entries());
-            let mut carried: Vec<_> = keys.filter_map(|(key, _)| key.as_text().map(str::to_owned)).collect();
-            carried.retain(|name| spelt.and_then(|spelt| spelt.field(name)).is_none());
-            carried.sort_by_key(|name| Some(&**name) == misfit.repeated);
-            let without = |name: &String| {
-                let mut tried = value.clone();
-                maps_at(&mut tried, &path).into_iter().for_each(|map| map.set_field(name, Value::Dropped));
+            let mut carried = Vec::new();
+            if let (Some(map), Some(repeated)) = (maps_at(value, &path).first(), misfit.repeated) {
+                gather_carried(map, &path, spelt, repeated, &mut carried);
+            }
+            carried.sort_by_key(|it| (Reverse(it.path.len()), Some(&*it.name) == misfit.repeated));
+            let without = |field: &Carried| {
+                let (mut tried, within) = (value.clone(), field.path.iter().map(String::as_str).collect::<Vec<_>>());
+                maps_at(&mut tried, &within).into_iter().for_each(|map| map.set_field(&field.name, Value::Dropped));
                 let is_no_better =
                     |it: Misfit| it.missing.is_some() || (it.repeated, it.path()) == (misfit.repeated, path.clone());
                 (!self.once(&tried).is_err_and(is_no_better)).then_some(tried)
@@ -128,6 +131,41 @@ impl Builder<'_> {
     fn once(&self, value: &Value) -> Built {
         (self.send.calls.build)(value, self.spelt)
     }
+}
+
+/// A field that the file has not spelt out.
+struct Carried {
+    path: Vec<String>,
+    name: String,
+}
+
+/// Lists those that may be the `repeated` one, and says whether `value` holds that name at any depth.
+///
+/// A buffered repeat does not say how deep it lies, and to drop a field that holds it would lose all else in there.
+fn gather_carried(
+    value: &Value,
+    path: &[&str],
+    spelt: Option<&dyn Spelling>,
+    repeated: &str,
+    found: &mut Vec<Carried>,
+) -> bool {
+    if let Value::List(items) = value.plain() {
+        return items.first().is_some_and(|item| gather_carried(item, path, spelt, repeated, found));
+    }
+    let mut holds_it = false;
+    for (name, inner) in value.entries().iter().filter_map(|(key, inner)| Some((key.as_text()?, inner))) {
+        let spelt = spelt.and_then(|spelt| spelt.field(name));
+        let mut deeper = Vec::new();
+        let is_inside = gather_carried(inner, &[path, &[name]].concat(), spelt, repeated, &mut deeper);
+        if is_inside || spelt.is_some() {
+            found.append(&mut deeper);
+        }
+        if spelt.is_none() && (!is_inside || name == repeated) {
+            found.push(Carried { path: path.iter().map(|&it| it.to_owned()).collect(), name: name.to_owned() });
+        }
+        holds_it |= is_inside || name == repeated;
+    }
+    holds_it
 }
 
 fn with_skipped(value: &Value) -> Vec<Place> {

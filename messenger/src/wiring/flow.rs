@@ -8,6 +8,7 @@ use super::finder::no_handler;
 use super::mistakes::excerpt;
 use super::path::Path;
 use super::plan::Plan;
+use super::recipe::FileWire;
 use super::script::{Inputs, Variable};
 use super::trails::{Hop, trace};
 use super::value::Value;
@@ -27,6 +28,8 @@ pub(super) struct Flow {
     from: Option<Path>,
     /// With none, it broadcasts.
     to: Option<Path>,
+    /// The digest of its file.
+    file: u64,
     recipe: Rc<dyn Any>,
 }
 
@@ -46,7 +49,7 @@ impl WireBody for Flow {
         if matches!(target, Some(None)) {
             return turn.refuse(false, None);
         }
-        trace(turn, Hop { wire, line, on: self.on().route, object }, |turn| {
+        trace(turn, Hop { wire, file: self.file, line, on: self.on().route, object }, |turn| {
             let mut has_decided = false;
             if let Err(failure) = self.take_steps(message, object, target.flatten(), &mut has_decided, turn) {
                 if !has_decided {
@@ -89,9 +92,15 @@ impl WireBody for Flow {
 }
 
 impl Flow {
-    pub(super) fn new(draft: &Draft, recipe: Rc<dyn Any>) -> Option<Self> {
+    pub(super) fn new(draft: &Draft, recipe: Rc<FileWire>) -> Option<Self> {
         let [from, to] = [&draft.from, &draft.to].map(|path| path.as_ref().map(|path| path.get_ref().clone()));
-        Some(Self { plan: draft.plan.clone()?, from: from.filter(|it| !it.is_root() && !it.is_object()), to, recipe })
+        Some(Self {
+            plan: draft.plan.clone()?,
+            from: from.filter(|it| !it.is_root() && !it.is_object()),
+            to,
+            file: recipe.digest,
+            recipe,
+        })
     }
 
     pub(super) fn on(&self) -> MessageType {
@@ -120,7 +129,7 @@ impl Flow {
         let mapped = shown.map(|(send, made)| self.plan.read(Variable::Mapped, *send, &**made)).transpose()?;
         inputs.mapped = mapped.as_ref().unwrap_or(message);
 
-        let passed = match filter.as_ref().map(|it| it.fill(Value::Nothing, inputs)).transpose()? {
+        let passed = match filter.as_ref().map(|it| it.fill(inputs)).transpose()? {
             None => true,
             Some(Value::Bool(passed)) => passed,
             Some(other) => return Err(format!("`filter` gave {}, not `true` or `false`", other.kind())),

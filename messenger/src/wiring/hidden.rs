@@ -88,9 +88,25 @@ impl<'a> Hidden<'a> {
         place.is_some_and(|place| Trial::new(self, &place, name).leaves_out(value).unwrap_or(false))
     }
 
-    /// Whether the type has this field, shown or not.
-    pub(super) fn has_field(self, name: &str) -> bool {
-        self.root.field(name).is_some() || !self.leaves_out_at(&Place::default(), self.root, name, &Value::text("?"))
+    /// Whether a struct lies at `path`, and not a map, or a variant whose tag is among the `changed` fields.
+    pub(super) fn is_struct(self, path: &[&str], changed: &[&str]) -> bool {
+        let Some(place) = Place::of(path, self.root) else { return false };
+        let (sample, place) = place.in_sample(self.root);
+        let misfit_of = |replacement| {
+            let mut tried = sample.clone();
+            *place.get_mut(&mut tried)? = replacement;
+            self.named.round_trip(&tried).err()
+        };
+        // A struct refuses a repeat at once. An enum reads its tag before anything else.
+        let entries = place.get(&sample).map_or(&[][..], Value::entries).iter().cloned();
+        let (changed, kept): (Vec<_>, Vec<_>) =
+            entries.partition(|(key, _)| key.as_text().is_some_and(|name| changed.contains(&name)));
+        let changed = changed.into_iter().map(|(key, _)| (key, Value::text("?")));
+        misfit_of(Value::Map(kept.iter().chain(&kept).cloned().chain(changed).collect())).is_some_and(|misfit| {
+            // So does a struct with the fields that it does not flatten, but only an enum takes its tag in a list.
+            let takes_tag = || misfit_of(Value::List(vec![Value::text("?")])).is_some_and(|it| !it.variants.is_empty());
+            misfit.repeated.is_some() || !misfit.variants.is_empty() && !takes_tag()
+        })
     }
 
     /// Whether the message is a map that does not say which fields it has left out, as with `flatten`.

@@ -2,8 +2,8 @@
 //!
 //! A file is read into plans (`file`, `plan`), which become the code of wires (`recipe`, `flow`). Its paths are checked
 //! (`finder`, `suggest`) before the wires are connected (`load`), and followed anew for each message (`path`). `trails`
-//! cuts loops. Messages are taken apart and built through serde (`value`, `shape`, `calls`), and `hidden` and `build` see
-//! to it that serde's attributes change no value on the way.
+//! cuts loops. Messages are taken apart and built through serde (`value`, `shape`, `calls`), and `hidden`, `build` and
+//! `spelt` see to it that serde's attributes change no value on the way.
 
 mod build;
 pub(crate) mod calls;
@@ -19,6 +19,7 @@ mod plan;
 pub(crate) mod recipe;
 mod script;
 mod shape;
+mod spelt;
 mod suggest;
 mod trails;
 mod value;

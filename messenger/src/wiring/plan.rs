@@ -5,6 +5,7 @@ use super::calls::Named;
 use super::hidden::Hidden;
 use super::script::{Allowance, Chain, Expression, Inputs, Variable};
 use super::shape::Shape;
+use super::spelt::first_ignored;
 use super::value::{Spelling, Value};
 use crate::model::message::AnyMessage;
 
@@ -52,7 +53,7 @@ impl Mapping {
     pub(super) fn build(&self, inputs: Inputs<'_>) -> Result<Box<dyn AnyMessage>, String> {
         let mut value = self.carried_over(inputs.message);
         if let Some(template) = &self.template {
-            value = template.fill(value, inputs)?;
+            value = template.fill_over(value, Some(Hidden::new(self.on, inputs.message)), inputs)?;
         }
         let builder = Builder {
             send: self.send,
@@ -61,11 +62,10 @@ impl Mapping {
         };
         let misfit = |misfit| format!("cannot make a `{}`: {misfit}", self.send.name());
         let message = builder.build(&mut value).map_err(misfit)?;
-        // A type that does not list its fields could not be checked on loading, and ignores those that it lacks.
-        if let (Shape::Unknown, Some(Template::Table { fields, .. })) = (self.shape, &self.template) {
-            let built = (self.send.calls.take_apart)(&*message).map_err(misfit)?;
-            if let Some((name, _)) = fields.iter().find(|(name, _)| !Hidden::new(self.send, &built).has_field(name)) {
-                return Err(format!("`{}` has no field `{name}`", self.send.name()));
+        if self.template.as_ref().is_some_and(|it| self.shape == Shape::Unknown || it.has_unchecked_fields()) {
+            let shown = (self.send.calls.take_apart)(&*message).map_err(misfit)?;
+            if let Some(path) = first_ignored(&builder, &value, &shown) {
+                return Err(format!("`{}` has no field `{path}` that can be filled", self.send.name()));
             }
         }
         Ok(message)
@@ -100,40 +100,38 @@ pub(super) enum Template {
     List(Vec<Template>),
     Table {
         fields: Vec<(String, Template)>,
-        /// Whether fields that it does not name carry over. An enum's other variants must not.
-        merges: bool,
+        others: Others,
     },
 }
 
+/// What becomes of the fields that a table does not name.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Others {
+    Kept,
+    /// They would be another variant's.
+    Dropped,
+    /// The type does not say what it is, so the message heard has to.
+    KeptInStruct,
+}
+
 impl Template {
-    /// Works out the value that takes the place of `carried`.
-    pub(super) fn fill(&self, carried: Value, inputs: Inputs<'_>) -> Result<Value, String> {
-        let mut allowance = Allowance::default();
-        self.fill_with(carried, &mut |expression| allowance.spend(expression.run(inputs)?))
+    pub(super) fn fill(&self, inputs: Inputs<'_>) -> Result<Value, String> {
+        self.fill_over(Value::Nothing, None, inputs)
     }
 
-    fn fill_with(
-        &self,
-        carried: Value,
-        run: &mut impl FnMut(&Expression) -> Result<Value, String>,
-    ) -> Result<Value, String> {
+    /// Works out the value that takes the place of `carried`, which has come from `source`.
+    fn fill_over(&self, carried: Value, source: Option<Hidden<'_>>, inputs: Inputs<'_>) -> Result<Value, String> {
+        Filling { inputs, source, allowance: Allowance::default(), path: Vec::new() }.fill(self, carried)
+    }
+
+    /// Whether it may name a field that could not be checked on loading.
+    fn has_unchecked_fields(&self) -> bool {
         match self {
-            Self::Literal(value) => Ok(value.clone()),
-            Self::Expression { expression, key } => run(expression).map_err(|failure| format!("in `{key}`: {failure}")),
-            Self::List(items) => {
-                let items = items.iter().map(|item| item.fill_with(Value::Nothing, run));
-                items.collect::<Result<_, _>>().map(Value::List)
-            }
-            Self::Table { fields, merges } => {
-                let mut kept = if *merges { carried.into_entries() } else { Vec::new() };
-                let mut named = Vec::with_capacity(fields.len());
-                for (name, template) in fields {
-                    let position = kept.iter().position(|(key, _)| key.as_text() == Some(name));
-                    let carried = position.map_or(Value::Nothing, |position| kept.swap_remove(position).1);
-                    named.push((Value::text(name), template.fill_with(carried, run)?));
-                }
-                kept.append(&mut named);
-                Ok(Value::Map(kept))
+            Self::Literal(_) => false,
+            Self::Expression { expression, .. } => expression.spells_fields,
+            Self::List(items) => items.iter().any(Self::has_unchecked_fields),
+            Self::Table { fields, others } => {
+                *others != Others::Kept || fields.iter().any(|(_, field)| field.has_unchecked_fields())
             }
         }
     }
@@ -143,7 +141,7 @@ impl Template {
         let mut chains = Vec::new();
         self.gather_chains(&mut chains);
         let inputs = Inputs { message: &Value::Nothing, mapped: &Value::Nothing, acted: false };
-        chains.is_empty().then(|| self.fill(Value::Nothing, inputs).ok())?
+        chains.is_empty().then(|| self.fill(inputs).ok())?
     }
 
     fn gather_chains<'a>(&'a self, chains: &mut Vec<&'a Chain>) {
@@ -152,6 +150,53 @@ impl Template {
             Self::Expression { expression, .. } => chains.extend(&expression.chains),
             Self::List(items) => items.iter().for_each(|item| item.gather_chains(chains)),
             Self::Table { fields, .. } => fields.iter().for_each(|(_, field)| field.gather_chains(chains)),
+        }
+    }
+}
+
+struct Filling<'a> {
+    inputs: Inputs<'a>,
+    source: Option<Hidden<'a>>,
+    allowance: Allowance,
+    /// The fields that lead to the template in hand.
+    path: Vec<&'a str>,
+}
+
+impl<'a> Filling<'a> {
+    fn fill(&mut self, template: &'a Template, carried: Value) -> Result<Value, String> {
+        match template {
+            Template::Literal(value) => Ok(value.clone()),
+            Template::Expression { expression, key } => (expression.run(self.inputs))
+                .and_then(|value| self.allowance.spend(value))
+                .map_err(|failure| format!("in `{key}`: {failure}")),
+            Template::List(items) => {
+                items.iter().map(|item| self.fill(item, Value::Nothing)).collect::<Result<_, _>>().map(Value::List)
+            }
+            Template::Table { fields, others } => {
+                let mut kept = carried.into_entries();
+                if !kept.is_empty() && !self.keeps(*others, fields) {
+                    kept.clear();
+                }
+                let mut named = Vec::with_capacity(fields.len());
+                for (name, template) in fields {
+                    let position = kept.iter().position(|(key, _)| key.as_text() == Some(name));
+                    let carried = position.map_or(Value::Nothing, |position| kept.swap_remove(position).1);
+                    self.path.push(name);
+                    named.push((Value::text(name), self.fill(template, carried)?));
+                    self.path.pop();
+                }
+                kept.append(&mut named);
+                Ok(Value::Map(kept))
+            }
+        }
+    }
+
+    fn keeps(&self, others: Others, fields: &[(String, Template)]) -> bool {
+        let changed = || fields.iter().map(|(name, _)| name.as_str()).collect::<Vec<_>>();
+        match others {
+            Others::Kept => true,
+            Others::Dropped => false,
+            Others::KeptInStruct => self.source.is_some_and(|source| source.is_struct(&self.path, &changed())),
         }
     }
 }

@@ -4,6 +4,9 @@
 //! *repeat* if an earlier wire on its trail heard the same type of message. Only the steps that follow from a repeat are
 //! counted, and only a repeat is ever refused, so a crowd that answers one message is not taken for a loop. All the
 //! branches of a loop share one count.
+//!
+//! A sticky replay carries the trail of whatever made its hearer late. It is no new message, so it is a repeat only if
+//! the earlier wire is from the same file, or there are several.
 
 use std::cell::RefCell;
 use std::iter;
@@ -12,6 +15,7 @@ use rustc_hash::FxHashMap;
 
 use crate::defer::finally;
 use crate::kernel::{Kernel, Trail, Turn};
+use crate::model::address::Marks;
 use crate::model::fault::Fault;
 use crate::model::id::ListenerId;
 use crate::model::index::{RouteId, Slot};
@@ -21,11 +25,15 @@ const MOST_STEPS: usize = 5000;
 /// The steps that all the loops of one outer message may take together, and how many more there are for each loop.
 const MOST_IN_ALL: usize = 50_000;
 const MORE_FOR_EACH: usize = 8;
+/// How many wires of other files may have heard a message on the way to its replay.
+const MOST_FILES: usize = 3;
 
 /// One wire's turn.
 #[derive(Clone, Copy)]
 pub(super) struct Hop {
     pub(super) wire: ListenerId,
+    /// The digest of its file.
+    pub(super) file: u64,
     pub(super) line: usize,
     pub(super) on: RouteId,
     pub(super) object: Option<Slot>,
@@ -37,7 +45,7 @@ type LoopKey = (u32, Option<Slot>);
 #[derive(Clone, Copy)]
 struct Link {
     hop: Hop,
-    /// The nearest link before it that is no repeat. Those have each type once, so a walk through them is short.
+    /// The nearest link before it that is no repeat. Those have each type a few times at most, so a walk is short.
     previous: Trail,
     is_repeat: bool,
     /// Whether it or any link before it is a repeat.
@@ -104,8 +112,11 @@ impl Trails {
         let (trail, call) = (kernel.frame().trail(), kernel.frame().call_number());
         let last = self.link(trail);
         let previous = last.map_or(Trail::NONE, |last| if last.is_repeat { last.previous } else { trail });
-        let repeated =
-            iter::successors(self.link(previous), |it| self.link(it.previous)).find(|it| it.hop.on == hop.on);
+        let is_replay = kernel.frame().address().marks.contains(Marks::REPLAYED);
+        let earlier = iter::successors(self.link(previous), |it| self.link(it.previous));
+        let repeated = (earlier.filter(|it| it.hop.on == hop.on).zip(1..))
+            .find(|&(it, count)| !is_replay || it.hop.file == hop.file || count > MOST_FILES)
+            .map(|(it, _)| it);
         let key = match (last.filter(|last| last.is_looping), repeated) {
             (Some(last), None) => last.key,
             (Some(earlier), Some(_)) | (None, Some(earlier)) => {

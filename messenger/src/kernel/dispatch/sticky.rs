@@ -79,7 +79,12 @@ impl Kernel {
         // A replay that makes more late listeners could go on for ever, with no follow-up to count.
         let is_replaying = self.frame.is_open() && self.frame.address().marks.contains(Marks::REPLAYED);
         let edge = || Edge { from: self.frame.route(), to: Some(route), line: None };
-        if !is_replaying || self.pending.cascade.admit(self.host.limits.cascade, edge) {
+        let trail = self.frame.trail();
+        if trail != Trail::NONE {
+            self.pending.signals.raise(Work::CASCADE);
+            self.pending.cascade.trace_replay(route, id, trail);
+        }
+        if !is_replaying && trail == Trail::NONE || self.pending.cascade.admit(self.host.limits.cascade, edge) {
             self.world.sticky.set_late(route, id, true);
             self.pending.signals.raise(Work::REPLAYS);
         } else {
@@ -130,6 +135,7 @@ impl Kernel {
             let is_put_off = self.world.nodes.has(slot, Flags::HAS_LEFT) && self.has_left(walk, slot);
             let is_kept = self.world.sticky.get(route).is_some_and(|it| std::ptr::addr_eq(&*it.value, message.get()));
             if is_kept && !is_put_off && self.world.sticky.set_late(route, id, false) && self.hears_sender(slot) {
+                self.frame.set_trail(self.pending.cascade.take_replay_trail(route, id));
                 self.visit(walk, recipient, message.reborrow());
             }
         }

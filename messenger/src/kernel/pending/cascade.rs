@@ -1,7 +1,10 @@
 //! Counts what one outer message causes, and finds the loop when that is too much.
 
+use rustc_hash::FxHashMap;
+
 use super::frame::Trail;
 use crate::collections::cold;
+use crate::model::id::ListenerId;
 use crate::model::index::RouteId;
 use crate::model::origin::CallSite;
 
@@ -43,6 +46,8 @@ pub(crate) struct Cascade {
     number: u64,
     /// The trail of each step that had one.
     traced: Vec<Trail>,
+    /// The trail that each replay will carry, if it has one.
+    replays: FxHashMap<(RouteId, ListenerId), Trail>,
 }
 
 impl Cascade {
@@ -106,6 +111,15 @@ impl Cascade {
         std::mem::take(&mut self.traced)
     }
 
+    pub(in crate::kernel) fn trace_replay(&mut self, route: RouteId, hearer: ListenerId, trail: Trail) {
+        self.traced.push(trail);
+        self.replays.insert((route, hearer), trail);
+    }
+
+    pub(in crate::kernel) fn take_replay_trail(&mut self, route: RouteId, hearer: ListenerId) -> Trail {
+        self.replays.remove(&(route, hearer)).unwrap_or(Trail::NONE)
+    }
+
     pub(crate) fn steps(&self) -> usize {
         self.steps
     }
@@ -150,6 +164,9 @@ impl Cascade {
         self.number += 1;
         if !self.traced.is_empty() {
             cold(|| self.traced = Vec::new());
+        }
+        if self.replays.capacity() > 0 {
+            cold(|| self.replays = FxHashMap::default());
         }
         self.edges.clear();
     }

@@ -7,7 +7,7 @@ use super::messages::check_field;
 use super::table::{Item, Reader};
 use crate::wiring::calls::Named;
 use crate::wiring::mistakes::{excerpt, shown};
-use crate::wiring::plan::{Mapping, Template};
+use crate::wiring::plan::{Mapping, Others, Template};
 use crate::wiring::shape::Shape;
 use crate::wiring::value::Value;
 
@@ -116,11 +116,13 @@ impl Reader<'_> {
                     let field = self.template(site, &[path, &[name]].concat(), item);
                     fields.extend(field.map(|field| (name.to_owned(), field)));
                 }
-                let merges = site.send.is_some_and(|send| match send.shape_at(path) {
-                    Shape::Fields(_) => true,
-                    shape => shape == Shape::Unknown && path.is_empty(),
-                });
-                return Some(Template::Table { fields, merges });
+                let others = match site.send.map(|send| send.shape_at(path)) {
+                    Some(Shape::Fields(_)) => Others::Kept,
+                    Some(Shape::Unknown) if path.is_empty() => Others::Kept,
+                    Some(Shape::Unknown) => Others::KeptInStruct,
+                    _ => Others::Dropped,
+                };
+                return Some(Template::Table { fields, others });
             }
         };
         if let Some(send) = site.send {

@@ -19,6 +19,16 @@ impl Value {
 }
 
 impl Place {
+    /// Where the fields of `path` lead in `root`.
+    pub(in crate::wiring) fn of(path: &[&str], mut root: &Value) -> Option<Self> {
+        let positions = path.iter().map(|&name| {
+            let position = root.entries().iter().position(|(key, _)| key.as_text() == Some(name))?;
+            root = root.part(position)?;
+            Some(position)
+        });
+        positions.collect::<Option<_>>().map(Self)
+    }
+
     pub(in crate::wiring) fn inner(&self, position: usize) -> Self {
         Self([&self.0[..], &[position]].concat())
     }
