@@ -13,6 +13,7 @@ mod peer;
 mod permissions;
 mod refusing_exports;
 mod refusing_imports;
+mod relay;
 mod security;
 mod server;
 mod slow_link;

@@ -83,3 +83,34 @@ fn a_frozen_server_holds_up_no_frame_and_fills_no_memory() {
     game.assert_faults(&["the export buffer"; 3]);
     assert!(game.messenger.remove(game.bridge));
 }
+
+#[test]
+#[cfg(unix)]
+fn a_bridge_whose_socket_is_full_leaves_a_frozen_server_for_one_that_it_was_told_of() {
+    let (first, second) = Server::pair(|_| String::new());
+    assert_fails_over(&first, &second, arena);
+}
+
+/// The sender knows only the address of `first`.
+#[cfg(unix)]
+pub fn assert_fails_over(first: &Server, second: &Server, bridge: impl Fn(&Server) -> messenger::Bridge) {
+    let mut receiver = Game::connected(bridge(second).import(Combat));
+    let mut sender = Game::connected(bridge(first).export((Combat, Admin)));
+    // Once this has crossed, the servers know each other.
+    while receiver.heard().is_empty() {
+        sender.messenger.broadcast(say("anyone?"));
+        sender.messenger.broadcast(Hit { damage: 0 });
+        std::thread::sleep(std::time::Duration::from_millis(5));
+        receiver.messenger.process();
+    }
+    (0..200).for_each(|_| _ = sender.messenger.broadcast(say("warm")));
+    sender.messenger.broadcast(Hit { damage: 1 });
+    receiver.await_message(Hit { damage: 1 });
+
+    first.freeze();
+    (0..30_000).for_each(|_| _ = sender.messenger.broadcast(Say("x".repeat(1_000))));
+    sender.messenger.broadcast(Parry);
+    sender.await_statuses(&["connected", "disconnected", "reconnected"]);
+    receiver.await_message(Parry);
+    sender.messenger[sender.bridge].close(PATIENCE).unwrap();
+}

@@ -88,17 +88,38 @@ fn an_export_that_the_server_denies_is_refused_and_fails_close() {
     assert_eq!((game.stats().exported, game.stats().refused), (1, 1));
 }
 
-/// The client drops some of these errors, and may drop the server's confirmation with them.
+/// The client keeps only 128 errors of a burst.
 #[test]
-fn close_ends_after_a_flood_of_denials() {
+fn each_of_a_flood_of_denials_is_counted() {
     let server = Server::with_config(&users(r#"{publish: "arena.combat.>"}"#));
     let mut receiver = Game::connected(root(&server).import(Combat));
     let mut game = Game::new(limited(&server).export((Combat, Admin)));
     (0..5_000).for_each(|_| _ = game.messenger.broadcast(say("forbidden")));
     game.messenger.broadcast(Parry);
     let error = game.messenger[game.bridge].close(PATIENCE).unwrap_err();
-    assert!(error.is_confirmed && error.refused > 0, "{error}");
+    assert_eq!((error.refused, error.unsent, error.is_confirmed), (5_000, 0, true));
     receiver.await_message(Parry);
+    game.messenger.process();
+    game.assert_faults(&[r#"refused "arena.admin.say""#; 5_000]);
+    assert_eq!((game.stats().exported, game.stats().refused), (1, 5_000));
+}
+
+#[test]
+#[cfg(unix)]
+fn a_flood_on_a_subject_that_was_allowed_is_counted_or_said_not_to_be() {
+    let server = Server::with_config(&users(r#"{publish: "arena.>"}"#));
+    let mut receiver = Game::connected(root(&server).import(Admin));
+    let mut game = Game::connected(limited(&server).export(Admin));
+    (0..1_000).for_each(|_| _ = game.messenger.broadcast(say("allowed")));
+    receiver.until(|game| game.stats().imported == 1_000);
+    server.reload(&users(r#"{publish: "arena.combat.>"}"#));
+    // A signal takes a moment.
+    std::thread::sleep(Duration::from_millis(500));
+    (0..5_000).for_each(|_| _ = game.messenger.broadcast(say("forbidden")));
+    let error = game.messenger[game.bridge].close(PATIENCE).unwrap_err();
+    game.messenger.process();
+    assert!(error.is_confirmed, "{error}");
+    assert!(error.refused == 5_000 || game.faults().iter().any(|it| it.contains("than were counted")), "{error}");
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, BufReader};
 use std::net::Ipv4Addr;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{self, Child, Command, Stdio};
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::{fs, io, mem, thread};
@@ -24,6 +24,19 @@ impl Server {
         let mut server = Self::unstarted();
         server.launch(config);
         server
+    }
+
+    /// Two servers of a cluster. `config` is given the folder of each.
+    pub fn pair(config: impl Fn(&Path) -> String) -> (Self, Self) {
+        let ports = [reserve_port(), reserve_port()];
+        let start = |own: usize| {
+            let mut server = Self::unstarted();
+            let (listen, route) = (ports[own], ports[1 - own]);
+            let cluster = format!(r#"name: arena, listen: "127.0.0.1:{listen}", routes: ["nats://127.0.0.1:{route}"]"#);
+            server.launch(&format!("cluster {{ {cluster} }}\n{}", config(&server.folder)));
+            server
+        };
+        (start(0), start(1))
     }
 
     /// It has a port, which refuses connections, and a folder for the files that its configuration will name.

@@ -104,3 +104,21 @@ fn renewed_certificates_are_used_at_the_next_connection() {
     server.launch(&format!("tls {{ {SERVER}, {mutual} }}"));
     game.await_statuses(&["connected", "disconnected", "reconnected"]);
 }
+
+/// The cluster gives its members' addresses, and their certificates hold only the name.
+#[test]
+#[cfg(unix)]
+fn a_server_that_the_bridge_was_told_of_is_checked_against_the_name_in_its_url() {
+    let authority = Server::unstarted();
+    issue(&authority.folder, "DNS:localhost");
+    let (first, second) = Server::pair(|folder| {
+        for file in ["server.pem", "server.key"] {
+            std::fs::copy(authority.folder.join(file), folder.join(file)).unwrap();
+        }
+        format!("tls {{ {SERVER} }}")
+    });
+    crate::outages::assert_fails_over(&first, &second, |server| {
+        let bridge = Bridge::new(format!("tls://localhost:{}", server.port));
+        bridge.prefix("arena").root_certificates(authority.folder.join("ca.pem"))
+    });
+}

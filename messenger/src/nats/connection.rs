@@ -18,7 +18,8 @@ use super::dialling::Failures;
 
 /// A `>` that is not the last word makes a subject malformed.
 const PROBE_ENDING: &str = ">.probe";
-const PROBE_RETRY: Duration = Duration::from_secs(1);
+/// The wait doubles, or the probes behind a slow link's backlog would be answered in one burst.
+const FIRST_PROBE_RETRY: Duration = Duration::from_secs(1);
 
 pub(super) struct Connection {
     pub(super) client: Client,
@@ -102,13 +103,13 @@ impl Connection {
         self.link.send_modify(|link| link.ready = Some(epoch));
     }
 
-    pub(super) async fn until_open_to_exports(&self) {
-        self.until(|link| link.epoch.is_some() && link.epoch == link.ready).await;
+    pub(super) async fn until_open_to_exports(&self) -> Option<Epoch> {
+        self.until(|link| link.epoch.is_some() && link.epoch == link.ready).await.epoch
     }
 
     /// Waits until the server has dealt with all that was sent before. Gives `None` if the connection is lost first.
     pub(super) async fn round_trip(&self, epoch: Epoch) -> Option<Link> {
-        let mut first = None;
+        let (mut first, mut retry) = (None, FIRST_PROBE_RETRY);
         loop {
             let link = self.link();
             if link.epoch != Some(epoch) {
@@ -120,7 +121,9 @@ impl Connection {
             self.send_probe().await?;
             first.get_or_insert(self.probes.get());
             let news = self.until(|now| now.epoch != link.epoch || now.answers > link.answers);
-            timeout(PROBE_RETRY, news).await.ok();
+            if timeout(retry, news).await.is_err() {
+                retry *= 2;
+            }
         }
     }
 

@@ -1,16 +1,17 @@
-//! Reaching a server for the first time, and saying why that fails.
+//! Giving a new client a server, and saying why that fails.
 
 use std::mem;
 use std::time::Duration;
 
-use async_nats::{Client, ConnectOptions, Event, ServerAddr};
+use async_nats::{Client, ConnectOptions, Event, ServerAddr, ServerInfo};
 use tokio::sync::mpsc;
 use tokio::time::sleep;
 
+use super::address;
 use super::tls::TlsFiles;
 
-/// The client gives up on a silent server at the third ping.
-const PING_INTERVAL: Duration = Duration::from_secs(5);
+/// The client would give up on a silent server at the third ping. That is left to `silence`.
+const PING_INTERVAL: Duration = Duration::from_secs(24 * 60 * 60);
 const LONGEST_RETRY: Duration = Duration::from_secs(2);
 
 /// The client drops what does not fit here. It reads at most 128 times before it yields and the worker empties this,
@@ -30,12 +31,18 @@ pub(super) struct Dialling {
 
 impl Dialling {
     /// Tries until it succeeds. From then on the client reconnects by itself, and the events end only if it dies.
-    pub(super) async fn connect(&self, complain: impl Fn(String)) -> (Client, mpsc::Receiver<Event>) {
+    ///
+    /// `last` is what the server of the client before this one said of itself and its cluster.
+    pub(super) async fn connect(
+        &self,
+        last: &ServerInfo,
+        complain: impl Fn(String),
+    ) -> (Client, mpsc::Receiver<Event>) {
         let (sender, events) = mpsc::channel(EVENT_CAPACITY);
         // The client's own `retry_on_initial_connect` would hide the cause, and guess the server's size limit.
         let (mut attempts, mut failures) = (1, Failures::default());
         loop {
-            match self.attempt(sender.clone()).await {
+            match self.attempt(last, sender.clone()).await {
                 Ok(client) => return (client, events),
                 Err(reason) => failures.complaint(&reason).into_iter().for_each(&complain),
             }
@@ -44,7 +51,7 @@ impl Dialling {
         }
     }
 
-    async fn attempt(&self, events: mpsc::Sender<Event>) -> Result<Client, String> {
+    async fn attempt(&self, last: &ServerInfo, events: mpsc::Sender<Event>) -> Result<Client, String> {
         let options = (self.options.clone())
             .no_echo()
             .ping_interval(PING_INTERVAL)
@@ -57,8 +64,22 @@ impl Dialling {
             });
         // Having TLS settings would otherwise count as asking for TLS.
         let requires_tls = self.requires_tls || self.servers.iter().any(ServerAddr::tls_required);
-        let options = if requires_tls { options.require_tls(true) } else { options.tls_optional() };
-        options.connect(self.servers.as_slice()).await.map_err(|error| error.to_string())
+        let mut others: Vec<_> = last.connect_urls.iter().flat_map(|url| address::parse_all(url)).flatten().collect();
+        let options = match self.sole_host() {
+            _ if !requires_tls && !last.tls_required => options.tls_optional(),
+            // The list may have come before the handshake, so those on it must prove to be the host that was asked for.
+            Some(host) if !others.is_empty() => options.require_tls(true).tls_server_name(host),
+            _ => {
+                others.clear();
+                if requires_tls { options.require_tls(true) } else { options.tls_optional() }
+            }
+        };
+        options.connect([self.servers.clone(), others].concat()).await.map_err(|error| error.to_string())
+    }
+
+    fn sole_host(&self) -> Option<&str> {
+        let host = self.servers.first()?.host();
+        self.servers.iter().all(|server| server.host() == host).then_some(host)
     }
 }
 

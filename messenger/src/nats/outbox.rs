@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Condvar, Mutex, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use tokio::sync::{Notify, watch};
 
@@ -13,8 +13,8 @@ use crate::kernel::lock;
 pub(super) struct Outbox {
     waiting: Mutex<Waiting>,
     has_news: Notify,
-    /// How long the worker has to flush, once it has been told to close.
-    grace: watch::Sender<Option<Duration>>,
+    /// When the worker was told to close, and how long it had to flush.
+    grace: watch::Sender<Option<(Instant, Duration)>>,
     /// Once the worker has ended, whether it flushed.
     outcome: Mutex<Option<bool>>,
     has_ended: Condvar,
@@ -122,14 +122,15 @@ impl Outbox {
     /// Only the first call counts.
     pub(super) fn close(&self, grace: Duration) {
         if !std::mem::replace(&mut lock(&self.waiting).is_closed, true) {
-            self.grace.send_replace(Some(grace));
+            self.grace.send_replace(Some((Instant::now(), grace)));
             self.has_news.notify_one();
         }
     }
 
     /// Waits to be closed, and gives the time that is left for flushing.
     pub(super) async fn closed(&self) -> Duration {
-        self.grace.subscribe().wait_for(Option::is_some).await.ok().and_then(|grace| *grace).unwrap_or_default()
+        let grace = self.grace.subscribe().wait_for(Option::is_some).await.ok().and_then(|grace| *grace);
+        grace.map_or(Duration::ZERO, |(since, grace)| grace.saturating_sub(since.elapsed()))
     }
 
     pub(super) fn end(&self, has_flushed: bool) {

@@ -18,7 +18,7 @@ pub(super) struct Topic {
 }
 
 /// A place in [`Subjects::topics`].
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct TopicId(u32);
 
 /// What an incoming subject is to a bridge.

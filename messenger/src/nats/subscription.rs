@@ -1,5 +1,6 @@
 //! Keeping the subscription on each connection, and announcing the bridge as connected only while it holds.
 
+use std::cell::RefCell;
 use std::time::Duration;
 
 use async_nats::Subscriber;
@@ -11,13 +12,17 @@ use super::connection::{Connection, Epoch};
 use super::dialling::EVENT_CAPACITY;
 use super::import::Importer;
 use super::intake::{Arrival, Intake};
+use super::order::Order;
 use super::subjects::Incoming;
 
 const RETRY: Duration = Duration::from_secs(1);
+const OVERTAKEN: &str =
+    "it was held up on a connection that was given up, and later exports of its sender have overtaken it";
 
 pub(super) struct Subscription<'a> {
     pub(super) connection: &'a Connection,
     pub(super) importer: &'a Importer,
+    pub(super) order: &'a RefCell<Order>,
     pub(super) max_payload: usize,
 }
 
@@ -103,6 +108,9 @@ impl Subscription<'_> {
                 Incoming::Imported(topic) if size > limit => {
                     let reason = format!("its payload of {size} bytes is over the bridge's limit of {limit}");
                     hand_over(Arrival::Refusal(topic), reason.as_bytes());
+                }
+                Incoming::Imported(topic) if self.order.borrow_mut().is_overtaken(message.reply.as_deref()) => {
+                    hand_over(Arrival::Refusal(topic), OVERTAKEN.as_bytes());
                 }
                 Incoming::Imported(topic) => hand_over(Arrival::Payload(topic), &message.payload),
                 Incoming::Unknown => hand_over(Arrival::Unknown, message.subject.as_bytes()),
