@@ -319,3 +319,27 @@ fn a_timer_that_a_retime_has_made_endless_keeps_its_time_in_every_sort_of_copy()
         assert_eq!(copy.timer(timer).unwrap().remaining, FRAME * 4);
     }
 }
+
+#[wire(save)]
+fn show_deaths(orc: Id<Orc>, screen: Id<Group>) -> SavedWire {
+    SavedWire::on::<Died>().from(orc).call(screen, |_, _, _| note("shown"))
+}
+
+#[test]
+fn a_saved_wire_to_something_transient_comes_back_in_a_load_and_leaves_checksums_alone() {
+    let mut messenger = Messenger::new();
+    let (first, screen) = (orc(&mut messenger, 1), messenger.transient_group());
+    messenger.set_key(screen, "screen").unwrap();
+    messenger.connect(show_deaths(first, screen));
+    orc(&mut messenger, 2);
+    let checksum = messenger.checksum().unwrap();
+    assert_eq!(messenger.fork().unwrap().checksum().unwrap(), checksum);
+
+    messenger.load_game(&messenger.save_game().unwrap()).unwrap();
+    let first = messenger.ids::<Orc>()[0];
+    messenger.with(first, |_, cx| cx.broadcast(Died(first)));
+    assert_log(["shown"]);
+    let checksum = messenger.checksum().unwrap();
+    messenger.remove(screen);
+    assert_eq!(messenger.checksum().unwrap(), checksum);
+}

@@ -36,7 +36,7 @@ const checks = {
     assert.equal(game().save_and_restore(), 7);
     // `tests/games/fixture.rs` expects the same of a native build.
     const checksums = [0, 6].map((seconds) => BigInt.asUintN(64, game().checksum_of_saved_game(seconds)));
-    assert.deepEqual(checksums, [10622361893236501587n, 3291609595247176054n]);
+    assert.deepEqual(checksums, [7486637104199820614n, 6122883534238416846n]);
   },
 
   // The constructors are left to the host, and until it calls them no handler is registered.

@@ -51,6 +51,15 @@ impl Digest {
         value.serialize(self)
     }
 
+    /// Adds the checksum of what `add` adds. A processor can work out those of a list's items side by side.
+    #[inline]
+    pub(crate) fn add_apart<R>(&mut self, add: impl FnOnce(&mut Self) -> R) -> R {
+        let mut one = Self::new();
+        let result = add(&mut one);
+        self.word(one.state);
+        result
+    }
+
     #[inline]
     pub(crate) fn text(&mut self, text: &str) {
         self.add(text).expect("text can be added");

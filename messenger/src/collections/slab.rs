@@ -16,6 +16,8 @@ pub(crate) struct Slab<I, T> {
     entries: Table<I, Option<(Stamp, T)>>,
     vacant: Vec<I>,
     len: usize,
+    /// The position past every slot that is in use or listed as vacant.
+    end: usize,
     stamps: Stamps,
     moved: FxHashMap<Stamp, I>,
     homes: FxHashMap<I, I>,
@@ -24,7 +26,7 @@ pub(crate) struct Slab<I, T> {
 impl<I, T> Default for Slab<I, T> {
     fn default() -> Self {
         let (moved, homes) = (FxHashMap::default(), FxHashMap::default());
-        Self { entries: Table::default(), vacant: Vec::new(), len: 0, stamps: Stamps::default(), moved, homes }
+        Self { entries: Table::default(), vacant: Vec::new(), len: 0, end: 0, stamps: Stamps::default(), moved, homes }
     }
 }
 
@@ -35,7 +37,7 @@ impl<I: Index, T> Slab<I, T> {
 
     /// The first slot past all that are in use.
     pub(crate) fn end(&self) -> I {
-        self.entries.end()
+        I::at(self.end)
     }
 
     /// The slots that are not in use, without end.
@@ -62,10 +64,11 @@ impl<I: Index, T> Slab<I, T> {
     /// Adds an entry under a handle that names none at present.
     pub(crate) fn insert_as(&mut self, Handle { stamp, home }: Handle<I>, value: T) -> I {
         // Slots that a rewind frees and fills again would otherwise be listed once more each time.
-        if self.vacant.len() > self.end().position() * 2 {
+        if self.vacant.len() > self.end * 2 {
             self.list_vacant();
         }
-        self.vacant.extend((self.end().position()..home.position()).map(I::at));
+        self.vacant.extend((self.end..home.position()).map(I::at));
+        self.end = self.end.max(home.position() + 1);
         let slot = if self.get(home).is_some() { self.next_vacant() } else { home };
         if slot != home {
             self.moved.insert(stamp, slot);
@@ -88,7 +91,8 @@ impl<I: Index, T> Slab<I, T> {
                 return slot;
             }
         }
-        self.end()
+        self.end += 1;
+        I::at(self.end - 1)
     }
 
     #[inline]
@@ -135,11 +139,17 @@ impl<I: Index, T> Slab<I, T> {
 
     /// Every entry, in no useful order.
     pub(crate) fn iter(&self) -> impl Iterator<Item = (I, &T)> {
-        self.entries.iter().map(|(slot, (_, value))| (slot, value))
+        self.stamped().map(|(slot, _, value)| (slot, value))
+    }
+
+    /// The same, with their stamps.
+    #[inline]
+    pub(crate) fn stamped(&self) -> impl Iterator<Item = (I, Stamp, &T)> {
+        self.entries.iter().map(|(slot, (stamp, value))| (slot, *stamp, value))
     }
 
     pub(crate) fn shrink_to_fit(&mut self) {
-        self.entries.shrink_to_fit();
+        self.end = self.entries.shrink_to_fit().position();
         self.list_vacant();
         self.moved.shrink_to_fit();
         self.homes.shrink_to_fit();
@@ -147,7 +157,7 @@ impl<I: Index, T> Slab<I, T> {
 
     /// The lowest are used first, which lets the next `shrink_to_fit` free the most.
     fn list_vacant(&mut self) {
-        self.vacant = (0..self.end().position()).rev().map(I::at).filter(|&slot| self.get(slot).is_none()).collect();
+        self.vacant = (0..self.end).rev().map(I::at).filter(|&slot| self.get(slot).is_none()).collect();
     }
 }
 

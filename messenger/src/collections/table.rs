@@ -79,12 +79,6 @@ impl<I: Index, T: Default> Table<I, T> {
         if position < self.items.len() { &mut self.items[position] } else { self.extend_to(position) }
     }
 
-    /// The first index past all that have been written.
-    #[inline]
-    pub(crate) fn end(&self) -> I {
-        I::at(self.items.len().saturating_sub(1))
-    }
-
     /// Gives back the room of every index from `end` on, whose values no longer matter.
     pub(crate) fn truncate(&mut self, end: I) {
         self.items.truncate(if end.position() == 0 { 0 } else { end.number() });
@@ -102,7 +96,7 @@ impl<I: Index, T: Default> Table<I, T> {
             // Each item has a place in several tables, and pays for the slack of them all.
             self.items.reserve_exact(position + (growth(position) / 2).max(LEAST_GROWTH) - self.items.len());
         }
-        self.items.resize_with(position + 1, T::default);
+        self.items.resize_with(self.items.capacity(), T::default);
         &mut self.items[position]
     }
 }
@@ -156,9 +150,11 @@ impl<I: Index, T> Table<I, Option<T>> {
         self.items.get_mut(index.number())?.take()
     }
 
-    pub(crate) fn shrink_to_fit(&mut self) {
-        let used = self.items.iter().rposition(Option::is_some).unwrap_or(0);
-        self.truncate(I::at(used));
+    /// Gives the first index past all that have a value.
+    pub(crate) fn shrink_to_fit(&mut self) -> I {
+        let end = I::at(self.items.iter().rposition(Option::is_some).unwrap_or(0));
+        self.truncate(end);
+        end
     }
 }
 

@@ -11,6 +11,7 @@ use super::raw::{Call, Caller};
 use super::registry::{self, Persistence};
 use super::{Context, Kernel};
 use crate::model::message::{Message, MessageType};
+use crate::model::names::short_type_name;
 use crate::model::payload::Payload;
 
 /// The hidden supertrait of every `On…` trait. Only `#[handler]` implements it, so leaving that off does not compile.
@@ -73,6 +74,7 @@ impl HandlerSpec {
         let (message, caller) = (MessageType::of::<M>(), Caller::of::<Handles<L, M>>());
         Self {
             listener_name: type_name::<L>(),
+            short_name: M::__OPTIONS.by_type.then(|| short_type_name(type_name::<L>()).into()),
             message,
             message_name: type_name::<M>(),
             priority: M::__priority(),

@@ -2,6 +2,7 @@
 
 use std::any::TypeId;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
@@ -12,7 +13,6 @@ use crate::model::id::ListenerId;
 use crate::model::index::{BindingId, Index, Kind, RouteId};
 use crate::model::lifecycle::LifeEvent;
 use crate::model::message::{AnyMessage, MessageType};
-use crate::model::names::short_type_name;
 use crate::model::origin::CallSite;
 
 /// What a listener type's `#[listener]` says.
@@ -28,6 +28,8 @@ pub(crate) enum Persistence {
 /// One listener type's handler for one message type. `H` is what it is given beside the message.
 pub(crate) struct HandlerSpec<H> {
     pub(crate) listener_name: &'static str,
+    /// Without its module paths, if its message goes `by_type`.
+    pub(super) short_name: Option<Arc<str>>,
     pub(crate) message: MessageType,
     /// With the arguments of a generic type.
     pub(crate) message_name: &'static str,
@@ -37,7 +39,7 @@ pub(crate) struct HandlerSpec<H> {
 
 impl<H> Clone for HandlerSpec<H> {
     fn clone(&self) -> Self {
-        Self { caller: self.caller.clone(), ..*self }
+        Self { caller: self.caller.clone(), short_name: self.short_name.clone(), ..*self }
     }
 }
 
@@ -209,8 +211,8 @@ impl<H> Registry<H> {
         kind.by_route.set(message.route, Some((id, is_registered)));
         if message.info.options.by_type {
             let alike = &mut self.routes[message.route].bindings;
-            let name = |id: &BindingId| self.bindings[id.position()].spec.listener_name;
-            let key = |id: &BindingId| (short_type_name(name(id)), name(id));
+            let spec = |id: &BindingId| &self.bindings[id.position()].spec;
+            let key = |id: &BindingId| (spec(id).short_name.as_deref(), spec(id).listener_name);
             let own = key(&id);
             alike.insert(alike.partition_point(|other| key(other) <= own), id);
             alike.iter().zip(0..).for_each(|(id, order)| self.bindings[id.position()].type_order = order);

@@ -60,7 +60,7 @@ impl<L: Storable> Column for Typed<L> {
     }
 
     fn digest(&self, digest: &mut Digest) -> Result<(), codec::Error> {
-        self.values.iter().try_for_each(|value| digest.add(value))
+        self.values.iter().try_for_each(|value| digest.add_apart(|one| one.add(value)))
     }
 
     fn write(&self, position: usize, text: &mut String) -> Result<(), codec::Error> {

@@ -15,7 +15,7 @@ use crate::kernel::value::TimerValue;
 use crate::kernel::world::{Awaited, Flags};
 use crate::model::address::Marks;
 use crate::model::id::ListenerId;
-use crate::model::index::{Slot, TimerSlot};
+use crate::model::index::Slot;
 use crate::model::lifecycle::LifeEvent;
 use crate::model::message::AnyMessage;
 
@@ -156,29 +156,31 @@ impl Capture<'_> {
     }
 
     fn is_doomed(&self, slot: Option<Slot>) -> bool {
-        !self.doomed.is_empty() && slot.is_some_and(|slot| self.doomed.contains(&slot))
+        slot.is_some_and(|slot| self.doomed.contains(&slot))
     }
 
     fn timers(&mut self) -> Vec<TimerImage> {
         let (kernel, timers) = (self.kernel, self.kernel.timers());
         let mut saved = Vec::with_capacity(timers.len());
-        let is_saved = |&slot: &TimerSlot| {
-            let terms = timers.terms(slot);
-            if self.is_doomed(terms.owner) || self.is_doomed(terms.target) {
+        for (slot, stamp, terms) in timers.iter() {
+            let is_saved = if !self.doomed.is_empty() && (self.is_doomed(terms.owner) || self.is_doomed(terms.target)) {
                 // A task is in the image until it is removed, and cannot be rebuilt without its sleeps.
                 let task = terms.owner.filter(|_| terms.route.is_none());
-                return task.is_some_and(|task| kernel.standing_of_node(task) == Standing::Saved);
+                task.is_some_and(|task| kernel.standing_of_node(task) == Standing::Saved)
+            } else {
+                self.is_saved(kernel.standing_of_terms(terms), false)
+            };
+            if is_saved {
+                // An owner and a target are live, but a sender may have ended.
+                terms.sender.into_iter().for_each(|sender| _ = self.name(sender));
+                saved.push((stamp, slot));
             }
-            self.is_saved(kernel.standing_of_timer(slot), false)
-        };
-        saved.extend(timers.all().filter(is_saved).map(|slot| (timers.id(slot).0.stamp, slot)));
+        }
         // They are mostly in order already, which this sort makes use of.
         saved.sort_by_key(|&(stamp, _)| stamp);
         self.messages.timers.reserve_exact(saved.len());
         self.messages.timers.extend(saved.iter().filter_map(|&(_, slot)| timers.value(slot)));
-        // An owner and a target are live, but a sender may have ended.
-        saved.iter().filter_map(|&(_, slot)| timers.terms(slot).sender).for_each(|sender| _ = self.name(sender));
-        saved.iter().map(|&(_, slot)| kernel.timer_image(slot)).collect()
+        kernel.timer_images(saved.iter().map(|&(_, slot)| slot))
     }
 
     fn queue(&mut self) -> Vec<QueuedImage> {

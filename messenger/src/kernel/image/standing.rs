@@ -2,7 +2,7 @@
 
 use crate::kernel::Kernel;
 use crate::kernel::registry::Persistence;
-use crate::kernel::world::{Awaited, Flags, Interest, Role};
+use crate::kernel::world::{Awaited, Flags, Interest, Role, Terms};
 use crate::model::address::{Address, Marks};
 use crate::model::index::{BindingId, RouteId, Slot, TimerSlot};
 
@@ -43,9 +43,12 @@ impl Kernel {
         if is_saved { Standing::Saved } else { Standing::Undeclared(Stray::Node(slot)) }
     }
 
-    #[inline]
     pub(crate) fn standing_of_timer(&self, timer: TimerSlot) -> Standing {
-        let terms = self.timers().terms(timer);
+        self.standing_of_terms(self.timers().terms(timer))
+    }
+
+    #[inline(always)]
+    pub(super) fn standing_of_terms(&self, terms: &Terms) -> Standing {
         let is_transient = |slot: Option<Slot>| slot.is_some_and(|slot| self.world.nodes.is_transient(slot));
         let Some(route) = terms.route else {
             return if is_transient(terms.owner) { Standing::Transient } else { Standing::Saved };
@@ -119,10 +122,17 @@ impl Kernel {
     pub(crate) fn strays(&self) -> Vec<Stray> {
         let nodes = &self.world.nodes;
         let unchecked = self.structure.get(nodes.revision()).is_none().then(|| nodes.all()).into_iter().flatten();
-        let is_undeclared = |route| matches!(self.standing_of_message(route), Standing::Undeclared(_));
-        let may_stray = |&timer: &TimerSlot| self.timers().terms(timer).route.is_some_and(is_undeclared);
+        let (is_undeclared, mut declared) =
+            (|it| matches!(self.standing_of_message(it), Standing::Undeclared(_)), None);
+        // Neighbours mostly have one type.
+        let may_stray = |&(_, _, terms): &(_, _, &Terms)| {
+            let may_stray = terms.route != declared && terms.route.is_some_and(is_undeclared);
+            declared = if may_stray { declared } else { terms.route.or(declared) };
+            may_stray
+        };
+        let timers: Vec<_> = self.timers().iter().filter(may_stray).map(|(timer, ..)| timer).collect();
         let standings = (unchecked.filter(|&slot| !nodes.has_ended(slot)).map(|slot| self.standing_of_node(slot)))
-            .chain(self.timers().all().filter(may_stray).map(|timer| self.standing_of_timer(timer)))
+            .chain(timers.into_iter().map(|timer| self.standing_of_timer(timer)))
             .chain(self.world.queue.iter().map(|(address, ..)| self.standing_of_queued(address)))
             .chain(self.world.sticky.iter().map(|kept| self.standing_of_message(kept.route)));
         standings.filter_map(|it| if let Standing::Undeclared(stray) = it { Some(stray) } else { None }).collect()

@@ -23,6 +23,12 @@ pub(super) struct Outgoing {
 }
 
 impl Kernel {
+    /// Out of line, so that the compiler knows that writing the images changes nothing that is read for them.
+    #[inline(never)]
+    pub(super) fn timer_images(&self, slots: impl Iterator<Item = TimerSlot>) -> Vec<TimerImage> {
+        slots.map(|slot| self.timer_image(slot)).collect()
+    }
+
     /// Inlined, it writes the record in place, which saves a tenth of a checkpoint.
     #[inline(always)]
     pub(super) fn timer_image(&self, slot: TimerSlot) -> TimerImage {
@@ -89,7 +95,7 @@ impl Kernel {
         replaced
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn set_timer(&mut self, slot: TimerSlot, timer: &TimerImage) {
         let time = &mut self.world.time;
         // One that is set for a moment is not paused, and has waited for no frame.

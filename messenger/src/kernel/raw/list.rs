@@ -175,7 +175,7 @@ impl<H> List<H> {
         let is_last = self.last < rank;
         if is_last && self.segments.last().is_none_or(|last| last.members.len() >= SEGMENT) {
             let bound = if self.segments.is_empty() { Rank::FIRST } else { rank };
-            self.segments.push_gently(Segment::new(Vec::with_capacity(self.len.min(SEGMENT)), bound));
+            self.segments.push_gently(Segment::new(Vec::with_capacity(self.len.clamp(LEAST_DENSE, SEGMENT)), bound));
         }
         let at = if is_last { self.segments.len() } else { self.segments.partition_point(|it| it.bound <= rank) } - 1;
         let segment = &mut self.segments[at];

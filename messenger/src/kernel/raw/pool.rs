@@ -9,7 +9,8 @@ use std::rc::Rc;
 use crate::model::id::ListenerId;
 use crate::model::index::{Index, PoolIndex};
 
-/// In bytes.
+/// In bytes. A smaller chunk would cost more to allocate than it saves.
+const FIRST: usize = 256;
 const DOUBLES_UP_TO: usize = 1 << 16;
 
 /// Owns memory only. The arena knows which places hold a value, and drops those.
@@ -126,7 +127,10 @@ impl Pool {
 
     fn add_chunk(&mut self) -> NonNull<u8> {
         // Doubling keeps a crowd in few pieces, until that would waste much.
-        let count = self.len.clamp(1, (DOUBLES_UP_TO / self.layout.size()).max(self.len / 8 + 1));
+        let count = self
+            .len
+            .max(FIRST / self.layout.size())
+            .clamp(1, (DOUBLES_UP_TO / self.layout.size()).max(self.len / 8 + 1));
         // The spare byte keeps two chunks from ever looking like one.
         let size = self.layout.size().checked_mul(count).and_then(|size| size.checked_add(1));
         let layout = size.and_then(|size| Layout::from_size_align(size, self.layout.align()).ok());

@@ -15,7 +15,7 @@ use crate::collections::{Agenda, Chains, Due, Keys, Links, Position, Slab, Table
 use crate::model::id::TimerId;
 use crate::model::index::{ClockSlot, RouteId, Slot, TimerSlot, WaitNumber};
 use crate::model::origin::Origin;
-use crate::model::stamp::Progress;
+use crate::model::stamp::{Progress, Stamp};
 use crate::model::target::Reach;
 use crate::model::time::Nanos;
 use crate::model::timer::Missed;
@@ -64,17 +64,17 @@ pub(crate) struct Terms<L = Slot, C = ClockSlot> {
     pub(crate) reach: Reach,
 }
 
-impl<L, C> Terms<L, C> {
+impl<L: Copy + Eq, C> Terms<L, C> {
     /// The wait that it ends, if it is a task's sleep.
     pub(crate) fn wait(&self) -> Option<WaitNumber> {
         self.route.is_none().then_some(WaitNumber(self.count))
     }
 
-    #[inline]
-    pub(crate) fn map<M, D>(self, mut listener: impl FnMut(L) -> Option<M>, clock: D) -> Terms<M, D> {
+    #[inline(always)]
+    pub(crate) fn map<M: Copy, D>(self, listener: impl Fn(L) -> Option<M>, clock: D) -> Terms<M, D> {
         let Self { span, count, route, repeat, reach, .. } = self;
-        let sender = self.sender.and_then(&mut listener);
-        let (owner, target) = (self.owner.and_then(&mut listener), self.target.and_then(&mut listener));
+        let (sender, owner) = (self.sender.and_then(&listener), self.owner.and_then(&listener));
+        let target = if self.target == self.owner { owner } else { self.target.and_then(&listener) };
         Terms { span, sender, owner, target, clock, count, route, repeat, reach }
     }
 }
@@ -169,6 +169,12 @@ impl<V> Timers<V> {
     /// Every timer, in no useful order.
     pub(crate) fn all(&self) -> impl Iterator<Item = TimerSlot> {
         self.all.iter().map(|(slot, _)| slot)
+    }
+
+    /// The same, with their stamps and terms.
+    #[inline]
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (TimerSlot, Stamp, &Terms)> {
+        self.all.stamped().map(|(slot, stamp, record)| (slot, stamp, &record.terms))
     }
 
     #[inline]

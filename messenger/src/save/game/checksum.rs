@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::checkpoint::Checkpoint;
 use crate::codec::{self, Digest};
 use crate::collections::Table;
-use crate::kernel::image::{AwaitedImage, Body, Hearing, Image, Structure, TimerImage};
+use crate::kernel::image::{AwaitedImage, Body, Hearing, Image, NodeImage, Structure, TimerImage};
 use crate::kernel::{ClockKind, Interest, Kernel, Round};
 use crate::model::address::Marks;
 use crate::model::id::{ClockId, ListenerId, TimerId};
@@ -52,7 +52,7 @@ impl Places {
     fn of(image: &Image) -> Self {
         let derived = image.structure.derived.get_or_init(|| {
             let (mut by_home, mut others) = (Table::default(), FxHashMap::default());
-            for (node, place) in image.structure.nodes.iter().zip(1..) {
+            for (node, place) in image.structure.nodes.iter().filter(|node| !has_transient_end(node, image)).zip(1..) {
                 match by_home.entry(node.id.home) {
                     Some(_) => drop(others.insert(node.id, place)),
                     vacant => *vacant = Some((node.id.stamp, place)),
@@ -101,6 +101,12 @@ impl GameCodec for Places {
     }
 }
 
+/// Such a wire is saved, but lasts only as long as that end does, so a fork is without it.
+fn has_transient_end(node: &NodeImage, image: &Image) -> bool {
+    let Body::Wire(wire) = &node.body else { return false };
+    wire.source.into_iter().chain(wire.target).any(|end| image.node(end).is_none())
+}
+
 fn hash(text: &str) -> u64 {
     let mut digest = Digest::new();
     digest.text(text);
@@ -133,8 +139,8 @@ impl Checkpoint {
 struct Sum<'a> {
     digest: Digest,
     places: &'a Places,
-    /// The type of the last message, which the next is likely to have too.
-    last: Option<(TypeId, &'static str, &'static Calls)>,
+    /// The type of the last message and the hash of its name, which the next is likely to have too.
+    last: Option<(TypeId, u64, &'static Calls)>,
 }
 
 impl<'a> Sum<'a> {
@@ -161,10 +167,13 @@ impl<'a> Sum<'a> {
         let type_id = (message as &dyn Any).type_id();
         let (_, name, calls) = match self.last {
             Some(last) if last.0 == type_id => last,
-            _ => *self.last.insert((type_id, message.name(), calls_of(message)?)),
+            _ => *self.last.insert((type_id, hash(message.name()), calls_of(message)?)),
         };
-        self.digest.text(name);
-        (calls.digest)(message, &mut self.digest).map_err(unwritable(name))
+        let added = self.digest.add_apart(|one| {
+            one.word(name);
+            (calls.digest)(message, one)
+        });
+        added.map_err(|error| unwritable(message.name())(error))
     }
 
     fn game(
@@ -187,10 +196,12 @@ impl<'a> Sum<'a> {
             self.words([offered as u64, (offered >> 64) as u64, owed.0]);
         }
         // A clock's place can change while the structure stands.
-        for (place, clock) in image.structure.clocked.iter() {
-            self.words([*place as u64, places.clock(Some(*clock))]);
+        for &(position, clock) in &image.structure.clocked {
+            if let Some(place) = places.node(Some(image.structure.nodes[position].id)).checked_sub(1) {
+                self.words([place, places.clock(Some(clock))]);
+            }
         }
-        image.timers.iter().for_each(|timer| self.timer(timer));
+        image.timers.iter().for_each(|timer| self.digest.add_apart(|one| add_timer(one, timer, places)));
         messages.timers.iter().try_for_each(|value| self.message(value.message()))?;
         for wait in &image.waits {
             let awaited = match wait.awaited {
@@ -225,7 +236,7 @@ impl<'a> Sum<'a> {
 
     fn structure(mut self, structure: &Structure, kernel: &Kernel) -> Result<u64, SaveError> {
         let (places, mut hearings) = (self.places, FxHashMap::default());
-        for node in &structure.nodes {
+        for node in structure.nodes.iter().filter(|node| places.node(Some(node.id)) != 0) {
             let priority = node.priority.map_or(u64::MAX, |it| it.cast_unsigned().into());
             self.words([node.flags.bits().into(), places.node(node.owner), priority]);
             self.name(node.key.as_deref());
@@ -265,28 +276,6 @@ impl<'a> Sum<'a> {
             .map_err(unwritable(function.naming().name))
     }
 
-    fn timer(&mut self, timer: &TimerImage) {
-        let (places, terms) = (self.places, &timer.terms);
-        let [sender, owner, target] = [terms.sender, terms.owner, terms.target].map(|id| places.node(id));
-        let repeat = terms.repeat.map_or(0, |missed| missed as u8 + 1);
-        let ways =
-            [repeat, terms.reach as u8, timer.phase as u8, timer.is_paused.into(), timer.has_default_clock.into()];
-        let ways = ways.into_iter().fold(u64::from(terms.count), |all, way| all << 4 | u64::from(way));
-        self.words([
-            sender << 32 | owner,
-            target,
-            places.clock(Some(terms.clock)),
-            ways,
-            terms.span.0,
-            timer.remaining.0,
-        ]);
-        self.words([timer.round.first_delay().map_or(0, |delay| delay.0.wrapping_add(1)), timer.frames_waited]);
-        if let Round::Overdue(by) = timer.round {
-            self.words([by.0]);
-        }
-        self.name(timer.key.as_deref().filter(|_| owner != 0 || terms.owner.is_none()));
-    }
-
     fn record(&mut self, record: &Record) -> Result<(), codec::Error> {
         self.digest.text(record.function.naming().name);
         self.words([record.is_in_loop.into(), record.entries.len() as u64]);
@@ -301,6 +290,28 @@ impl<'a> Sum<'a> {
             self.words([u64::from(wait) << 2 | sort]);
             if let Value::Held(value) = value { value.digest(&mut self.digest) } else { Ok(()) }
         })
+    }
+}
+
+#[inline]
+fn add_timer(digest: &mut Digest, timer: &TimerImage, places: &Places) {
+    let terms = &timer.terms;
+    let (sender, owner) = (places.node(terms.sender), places.node(terms.owner));
+    let target = if terms.target == terms.owner { owner } else { places.node(terms.target) };
+    let repeat = terms.repeat.map_or(0, |missed| missed as u8 + 1);
+    let ways = [repeat, terms.reach as u8, timer.phase as u8, timer.is_paused.into(), timer.has_default_clock.into()];
+    let ways = ways.into_iter().fold(u64::from(terms.count), |all, way| all << 4 | u64::from(way));
+    let clock = places.clock(Some(terms.clock));
+    for word in [sender << 32 | owner, target, clock, ways, terms.span.0, timer.remaining.0, timer.frames_waited] {
+        digest.word(word);
+    }
+    match timer.round {
+        Round::Plain => {}
+        Round::First(delay) => [1, delay.0].into_iter().for_each(|word| digest.word(word)),
+        Round::Overdue(by) => [2, by.0].into_iter().for_each(|word| digest.word(word)),
+    }
+    if let Some(key) = timer.key.as_deref().filter(|_| owner != 0 || terms.owner.is_none()) {
+        digest.text(key);
     }
 }
 

@@ -139,6 +139,6 @@ impl Messenger {
     ///
     /// As for [`checkpoint`](Self::checkpoint), or if a value cannot be serialised.
     pub fn checksum(&self) -> Result<u64, SaveError> {
-        Ok(install::take_settled(&self.kernel, None)?.checksums(&self.kernel)?.whole)
+        install::read_settled(&self.kernel, |checkpoint| Ok(checkpoint.checksums(&self.kernel)?.whole))
     }
 }

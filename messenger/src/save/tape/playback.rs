@@ -14,7 +14,7 @@ use crate::kernel::image::Standing;
 use crate::model::names::listed;
 use crate::model::time::Nanos;
 use crate::save::error::OneLine;
-use crate::save::game::install::{NewClocks, load, take_settled};
+use crate::save::game::install::{NewClocks, load, read_settled};
 use crate::save::problems::At;
 
 /// A [`Tape`](crate::Tape) that is being played. Until it ends or is dropped, what transient listeners send does not reach
@@ -164,7 +164,7 @@ impl Playback {
             }
             Entry::Renumber => player.cast.renumber(kernel),
             Entry::Check([high, low], by_type) => {
-                let found = take_settled(kernel, None)?.checksums(kernel)?;
+                let found = read_settled(kernel, |checkpoint| checkpoint.checksums(kernel))?;
                 if found.whole != u64::from(*high) << 32 | u64::from(*low) {
                     let name = |place: u32| self.recording.types.get(place as usize).map_or("", String::as_str);
                     let recorded: BTreeSet<_> =
