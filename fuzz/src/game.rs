@@ -38,6 +38,7 @@ macro_rules! notes {
 }
 
 notes! {
+    OnEquip _on_equip &Equip;
     OnHit _on_hit &Hit;
     OnHurt _on_hurt &mut Hurt;
     OnLoot _on_loot &Loot;
@@ -83,6 +84,8 @@ impl Default for Game {
             cx.enqueue(Taunt { whom: hero.into(), backer: Some(orc) });
             let items = vec![Item::Key, Item::Bag { inside: vec![Item::Coins(u64::MAX)] }];
             cx.enqueue(Loot { gold: u128::MAX, at: (i64::MIN, 0.5), items, prices: [("key".into(), None)].into() });
+            let gear = Gear { edge: 2, order: Some(Order::March { steps: 1 }), ..Gear::default() };
+            cx.enqueue(Equip { gear: Gear { spare: Some(Box::new(Equip { gear })), ..Gear::default() } });
             cx.enqueue_to(orc, Order::March { steps: 3 });
             cx.schedule(Tick, Timer::every(FRAME).times(2).key("beat"));
         });

@@ -60,6 +60,27 @@ pub enum Order {
     March { steps: u16 },
 }
 
+/// Serde buffers all of it.
+#[derive(Debug, Default, Message, Serialize, Deserialize)]
+#[message(category = Combat, save)]
+pub struct Equip {
+    #[serde(flatten)]
+    pub gear: Gear,
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Gear {
+    #[serde(alias = "damage")]
+    pub edge: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub speed: Option<f32>,
+    #[serde(skip)]
+    pub secret: u8,
+    pub order: Option<Order>,
+    pub spare: Option<Box<Equip>>,
+}
+
 #[derive(Debug, Message, Serialize, Deserialize)]
 #[message(save, sticky)]
 pub struct Weather(pub i32);
