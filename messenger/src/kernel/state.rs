@@ -237,23 +237,19 @@ pub(crate) trait WireBody: Any {
     }
 }
 
-/// How a task's wait has ended.
+/// How a task's wait has ended, if not with a message.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Outcome {
     Elapsed,
-    /// It has [taken](TaskBody::offer) a message.
-    Heard,
-    Joined {
-        has_finished: bool,
-    },
+    Joined { has_finished: bool },
 }
 
 /// The code of a task.
 pub(crate) trait TaskBody: Any {
     /// Runs it until it has to wait.
     fn step(self: Rc<Self>, kernel: &mut Kernel);
-    /// Says whether the wait takes this message. It runs the task's own predicate and the message's `Clone`.
-    fn offer(&self, wait: WaitNumber, message: &dyn AnyMessage) -> bool;
+    /// Fulfils the wait if it takes this message, and says whether it has. It runs the task's predicate and the message's `Clone`.
+    fn offer(&self, kernel: &mut Kernel, wait: WaitNumber, message: &dyn AnyMessage) -> bool;
     fn fulfil(&self, kernel: &mut Kernel, wait: WaitNumber, outcome: Outcome, cause: Option<Serial>);
     /// Drops the future of a task that has ended.
     fn finish(&self, kernel: &mut Kernel);

@@ -52,6 +52,7 @@ impl Stamp {
         self != Self::NOBODY && !ours.contains(&(self.get() / BLOCK))
     }
 
+    #[inline]
     fn new(number: u64) -> Self {
         Self(NonZeroU64::new(number).expect("the first block is never claimed"))
     }

@@ -37,6 +37,7 @@ impl Task {
         Self { id: runner.id(), runner: Rc::downgrade(runner), hub: Rc::downgrade(runner.hub()), mark: Mark::here() }
     }
 
+    #[inline]
     pub(crate) fn runner(&self) -> Option<Rc<Runner>> {
         self.mark.check();
         self.runner.upgrade()

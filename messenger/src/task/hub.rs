@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::collections::VecDeque;
 
+use crate::collections::cold;
 use crate::kernel::{Kernel, Portal};
 
 type Errand = Box<dyn FnOnce(&mut Kernel)>;
@@ -39,8 +40,12 @@ impl Hub {
 
     #[inline]
     pub(super) fn run_errands(&self, kernel: &mut Kernel) {
-        while let Some(errand) = { self.errands.borrow_mut().pop_front() } {
-            errand(kernel);
+        if !self.errands.borrow().is_empty() {
+            cold(|| {
+                while let Some(errand) = { self.errands.borrow_mut().pop_front() } {
+                    errand(kernel);
+                }
+            });
         }
     }
 }

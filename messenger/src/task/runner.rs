@@ -143,28 +143,35 @@ impl Runner {
         (slot, !self.is_detached.get())
     }
 
-    #[inline]
+    #[inline(always)]
     fn remove(&self, number: WaitNumber) -> Option<Begun> {
         let mut begun = self.begun.borrow_mut();
         match position_of(&begun, number)? {
             0 => begun.pop_front(),
-            position => begun.remove(position),
+            position => cold(|| begun.remove(position)),
         }
     }
 
     /// Calls off a wait that has been dropped, and keeps its slot for another.
     #[inline]
     pub(super) fn end_wait(&self, number: WaitNumber, slot: Rc<dyn AnySlot>) {
-        let is_begun = Rc::strong_count(&slot) > 1 && self.begun.borrow().iter().any(|it| Rc::ptr_eq(&it.slot, &slot));
-        if is_begun && self.remove(number).is_some() && !self.is_detached.get() {
-            let id = self.id();
-            self.hub
-                .act(move |kernel| kernel.nodes().live(id).into_iter().for_each(|it| kernel.cancel_wait(it, number)));
+        if Rc::strong_count(&slot) > 1 {
+            self.call_off(number, &slot);
         }
         slot.empty();
         let mut spares = self.spares.borrow_mut();
         if spares.len() < SPARE_SLOTS {
             spares.push(slot);
+        }
+    }
+
+    #[inline(never)]
+    fn call_off(&self, number: WaitNumber, slot: &Rc<dyn AnySlot>) {
+        let is_begun = self.begun.borrow().iter().any(|it| Rc::ptr_eq(&it.slot, slot));
+        if is_begun && self.remove(number).is_some() && !self.is_detached.get() {
+            let id = self.id();
+            self.hub
+                .act(move |kernel| kernel.nodes().live(id).into_iter().for_each(|it| kernel.cancel_wait(it, number)));
         }
     }
 
@@ -175,6 +182,13 @@ impl Runner {
             self.note_value(&begun, true);
             wake(begun.slot.poller().take(), Some(kernel), None);
         }
+    }
+
+    /// Records the value that a wait has been given, and wakes whoever polled it.
+    #[inline(always)]
+    fn conclude(&self, kernel: &mut Kernel, begun: &Begun, cause: Option<Serial>) {
+        self.note_value(begun, false);
+        wake(begun.slot.poller().take(), Some(kernel), cause);
     }
 
     #[inline]
@@ -254,12 +268,14 @@ fn position_of(begun: &VecDeque<Begun>, number: WaitNumber) -> Option<usize> {
     if begun.front()?.number == number { Some(0) } else { cold(|| begun.iter().position(|it| it.number == number)) }
 }
 
-#[inline]
+#[inline(always)]
 fn wake((task, combinator): Poller, kernel: Option<&mut Kernel>, cause: Option<Serial>) {
     match (task, combinator) {
         (Some(task), combinator) => {
             kernel.into_iter().for_each(|kernel| task.make_ready(kernel, cause));
-            combinator.into_iter().for_each(|combinator| task.relay(combinator));
+            if let Some(combinator) = combinator {
+                task.relay(combinator);
+            }
         }
         (None, Some(outside)) => outside.wake(),
         (None, None) => {}
@@ -301,18 +317,23 @@ impl TaskBody for Runner {
         }
     }
 
-    fn offer(&self, wait: WaitNumber, message: &dyn AnyMessage) -> bool {
+    fn offer(&self, kernel: &mut Kernel, wait: WaitNumber, message: &dyn AnyMessage) -> bool {
+        // The predicate may begin and drop waits, so the list cannot stay borrowed.
         let begun = self.begun.borrow();
         let slot = position_of(&begun, wait).map(|position| Rc::clone(&begun[position].slot));
         drop(begun);
-        slot.is_some_and(|slot| slot.offer(message))
+        let is_taken = slot.is_some_and(|slot| slot.offer(message));
+        if let Some(begun) = is_taken.then(|| self.remove(wait)).flatten() {
+            let cause = kernel.frame().serial();
+            self.conclude(kernel, &begun, cause);
+        }
+        is_taken
     }
 
     fn fulfil(&self, kernel: &mut Kernel, wait: WaitNumber, outcome: Outcome, cause: Option<Serial>) {
         if let Some(begun) = self.remove(wait) {
             begun.slot.conclude(outcome);
-            self.note_value(&begun, false);
-            wake(begun.slot.poller().take(), Some(kernel), cause);
+            self.conclude(kernel, &begun, cause);
         }
     }
 

@@ -68,6 +68,7 @@ impl TaskWaker {
 
     /// Wakes a combinator inside the task, which must learn which branch to poll. It will wake the task in turn, and
     /// that must not ask for a second step.
+    #[inline(never)]
     pub(super) fn relay(&self, combinator: Waker) {
         self.shared.is_woken.store(true, Relaxed);
         combinator.wake();

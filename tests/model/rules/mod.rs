@@ -110,6 +110,7 @@ impl Game for Model {
         let answer = self.take_step(step);
         if answer.is_err() {
             self.end_batch();
+            self.see_to_guards();
         }
         self.tidy();
         if self.frame.follow_ups.is_empty() {
@@ -141,6 +142,7 @@ impl Model {
         Ok(match *step {
             Step::Call(ref call @ Call::Handler(_)) => {
                 self.count_call(call);
+                self.see_to_guards();
                 self.act_from_loop(None, |this| this.call(call))?
             }
             Step::Call(ref call) => self.call(call)?,

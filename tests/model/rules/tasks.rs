@@ -139,11 +139,16 @@ impl Model {
     pub fn run_task(&mut self, task: usize) -> Unwinds {
         self.frame.task_calls = Some(Default::default());
         let result = self.follow_plan(task);
-        self.frame.task_calls = None;
+        let calls = self.frame.task_calls.take();
         if result.is_err() {
             self.abort(task);
         }
-        self.catch(result, self.tasks[task].listener, "task")
+        self.catch(result, self.tasks[task].listener, "task")?;
+        // The guards that it has dropped are its own removals.
+        self.frame.task_calls = calls;
+        self.act(self.tasks[task].listener, false, Self::see_to_guards);
+        self.frame.task_calls = None;
+        Ok(())
     }
 
     fn follow_plan(&mut self, task: usize) -> Unwinds {

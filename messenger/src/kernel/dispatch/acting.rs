@@ -91,10 +91,9 @@ impl Kernel {
         work(&mut finally(self, |kernel| kernel.frame.close()))
     }
 
-    /// Runs a task until it has to wait. The caller has begun a call for it.
-    #[inline]
-    pub(super) fn step_task(&mut self, task: ListenerId, cause: Option<Serial>) {
-        let Some(slot) = self.world.nodes.live(task) else { return };
+    /// Runs a live task until it has to wait. The caller has begun a call for it.
+    #[inline(always)]
+    pub(super) fn step_task(&mut self, slot: Slot, cause: Option<Serial>) {
         let Some(body) = self.world.tasks.body(slot).cloned() else { return };
         let _span = spans::task(self, slot);
         self.supervise(Step::Stepping(slot));

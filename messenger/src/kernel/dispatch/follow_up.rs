@@ -100,10 +100,10 @@ impl Item<Kernel> for (Address, Cause, Rare) {
                 kernel.deliver_boxed(address, Nanos::NEVER, message, Arrival::FollowUp(cause.call));
             }
             (Rare::Question(message, then), _) => kernel.answer(address, cause, message, then),
-            (Rare::FirstStep, Some(task)) => {
-                kernel.step_task(kernel.world.nodes.id(task), kernel.pending.follow_ups.last_origin().cause);
+            (Rare::FirstStep, Some(task)) if !kernel.world.nodes.has_ended(task) => {
+                kernel.step_task(task, kernel.pending.follow_ups.last_origin().cause);
             }
-            (Rare::FirstStep, None) => {}
+            (Rare::FirstStep, _) => {}
         }
     }
 

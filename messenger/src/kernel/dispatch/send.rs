@@ -68,7 +68,6 @@ impl Kernel {
     #[cold]
     #[inline(never)]
     fn send_after_waiting_work<M: Message>(&mut self, target: Option<Target>, message: M, line: CallSite) -> Delivery {
-        self.begin_outer_call(|kernel| kernel.sending(MessageType::of::<M>(), target, false));
         let mut message = Some(message);
         let mut held = (&mut *self, &mut message);
         let mut guard = finally(&mut held, |(kernel, message)| {
@@ -76,6 +75,7 @@ impl Kernel {
                 kernel.strand(Stranded { message: Box::new(message), target, line });
             }
         });
+        guard.0.begin_outer_call(|kernel| kernel.sending(MessageType::of::<M>(), target, false));
         guard.0.settle();
         let message = guard.1.take().expect("only the guard takes it otherwise");
         drop(guard);

@@ -53,9 +53,12 @@ impl Kernel {
         }
     }
 
-    /// Delivers follow-ups for as long as nothing else waits. Says whether that was all there was to do.
+    /// Runs a woken task, and follow-ups for as long as nothing else waits. Says whether that was all there was to do.
     #[inline(always)]
     fn settle_plainly(&mut self) -> bool {
+        if self.pending.signals.has_only(Work::CASCADE.union(Work::READY)) {
+            self.resume_next_task();
+        }
         while self.pending.signals.has_only(Work::CASCADE) {
             if !FollowUps::deliver_first(self, |kernel| &mut kernel.pending.follow_ups) {
                 let is_done = self.pending.changes.stranded.is_empty();
@@ -125,15 +128,8 @@ impl Kernel {
             }
         } else if signals.has(Work::REPLAYS) {
             self.replay_next();
-        } else if let Some((task, cause, trail)) = self.pending.follow_ups.pop_ready() {
-            if !self.pending.follow_ups.has_ready() {
-                self.pending.signals.clear(Work::READY);
-            }
-            self.next_call(trail);
-            self.resume_task(task, cause);
         } else {
-            self.pending.signals.clear(Work::READY);
-            return self.let_supervisors_interject();
+            return self.resume_next_task() || self.let_supervisors_interject();
         }
         true
     }
@@ -299,12 +295,21 @@ impl Kernel {
         }
     }
 
-    #[inline]
-    fn resume_task(&mut self, task: ListenerId, cause: Option<Serial>) {
-        match self.world.nodes.live(task) {
-            Some(slot) if !self.count_step(None, None) => self.end(slot, None),
-            _ => self.step_task(task, cause),
+    /// Says whether one had been woken.
+    #[inline(never)]
+    fn resume_next_task(&mut self) -> bool {
+        let next = self.pending.follow_ups.pop_ready();
+        if !self.pending.follow_ups.has_ready() {
+            self.pending.signals.clear(Work::READY);
         }
+        let Some((task, cause, trail)) = next else { return false };
+        self.next_call(trail);
+        match self.world.nodes.live(task) {
+            Some(slot) if self.count_step(None, None) => self.step_task(slot, cause),
+            Some(slot) => self.end(slot, None),
+            None => {}
+        }
+        true
     }
 
     #[cold]

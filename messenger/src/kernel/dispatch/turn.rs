@@ -8,7 +8,7 @@ use crate::defer::{finally, on_panic};
 use crate::kernel::pending::{Actor, Call, Recipient, Way, Work};
 use crate::kernel::raw::{self, Letter};
 use crate::kernel::world::{Awaited, Flags, WireEnds};
-use crate::kernel::{Context, Event, Kernel, Outcome, Step};
+use crate::kernel::{Context, Event, Kernel, Step};
 use crate::model::address::Marks;
 use crate::model::id::ListenerId;
 use crate::model::index::{BindingId, Slot, WaitSlot};
@@ -196,10 +196,10 @@ impl Kernel {
         let wait = self.world.tasks.wait(slot);
         let Some(body) = self.world.tasks.body(wait.task).map(Rc::clone) else { return false };
         // The predicate and the clone are the task's own code, so a panic in them ends it.
-        let is_taken = on_panic(self, |_| body.offer(wait.number, message), |kernel| kernel.end(wait.task, None));
+        let is_taken =
+            on_panic(self, |kernel| body.offer(kernel, wait.number, message), |kernel| kernel.end(wait.task, None));
         if is_taken {
             self.world.tasks.remove_wait(slot);
-            body.fulfil(self, wait.number, Outcome::Heard, self.frame.serial());
         }
         is_taken
     }

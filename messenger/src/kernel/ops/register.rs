@@ -216,9 +216,14 @@ impl Kernel {
     #[inline]
     pub(crate) fn add_route(&mut self, message: MessageType) {
         if !self.registry.knows_route(message.route) {
-            self.arena.add_list(message);
-            self.registry.add_route(message);
+            self.add_new_route(message);
         }
+    }
+
+    #[cold]
+    fn add_new_route(&mut self, message: MessageType) {
+        self.arena.add_list(message);
+        self.registry.add_route(message);
     }
 
     /// The route of a message, made if need be.

@@ -25,9 +25,7 @@ impl Kernel {
              `Clone`: add `#[derive(Clone)]`, and bound any type parameters by `Clone`",
             M::__info().type_name
         );
-        if !self.registry.knows_route(route_of::<M>()) {
-            self.add_route(MessageType::of::<M>());
-        }
+        self.add_route(MessageType::of::<M>());
         self.schedule_value(route_of::<M>(), TimerValue::new(message, timer.target.is_none()), timer)
     }
 

@@ -162,11 +162,8 @@ impl Cascade {
         self.refused = 0;
         (self.is_too_deep, self.is_explained) = (false, false);
         self.number += 1;
-        if !self.traced.is_empty() {
-            cold(|| self.traced = Vec::new());
-        }
-        if self.replays.capacity() > 0 {
-            cold(|| self.replays = FxHashMap::default());
+        if !self.traced.is_empty() || self.replays.capacity() > 0 {
+            cold(|| (self.traced, self.replays) = Default::default());
         }
         self.edges.clear();
     }

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use crate::model::error::SpeedError;
+use crate::model::index::Slot;
 use crate::model::time::Nanos;
 
 /// Speeds are whole billionths, so that the same frames give the same time on every machine.
@@ -82,6 +83,29 @@ impl ClockState {
             (0, _) => Some(self.pause_left),
             (_, 0) => None,
             (billionths, speed) => Some(self.pause_left + Nanos::saturating(billionths.div_ceil(speed.into()))),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum ClockKind<L = Slot> {
+    Main,
+    Named {
+        name: Rc<str>,
+        is_transient: bool,
+    },
+    /// A listener's own.
+    Own(L),
+}
+
+impl<L: Copy> ClockKind<L> {
+    pub(crate) fn map<M>(&self, listener: impl FnOnce(L) -> M) -> ClockKind<M> {
+        match self {
+            Self::Main => ClockKind::Main,
+            Self::Named { name, is_transient } => {
+                ClockKind::Named { name: Rc::clone(name), is_transient: *is_transient }
+            }
+            &Self::Own(own) => ClockKind::Own(listener(own)),
         }
     }
 }

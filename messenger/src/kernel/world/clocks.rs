@@ -7,8 +7,8 @@
 //! # Invariants
 //!
 //! 1. A derived clock's state is as it was when its parent read `anchor`.
-//! 2. A derived clock that will fall due has one live entry in its parent's agenda, at the parent's time of that. The
-//!    `touched` clock has none, since its speed or pause may have changed.
+//! 2. A derived clock that will fall due is in `deadlines`, at its parent's time of that. The `touched` clock is
+//!    not, since its speed or pause may have changed.
 //! 3. `driven` is sorted by `order`. It also holds any nested clock that `advance_clock` still owes time.
 
 use std::cell::{Cell, RefCell};
@@ -18,41 +18,16 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::clock::{Clock, ClockState, Name};
-use crate::collections::{Agenda, Chains, Due, Position, Slab};
+use super::clock::{Clock, ClockKind, ClockState, Name};
+use super::deadlines::{Deadline, Deadlines};
+use crate::collections::{Chains, Slab};
 use crate::model::id::{ClockId, Family, Handle};
 use crate::model::index::{ClockSlot, Slot};
-use crate::model::stamp::{Progress, Stamp};
+use crate::model::stamp::Progress;
 use crate::model::time::Nanos;
 
 /// With no more driven clocks than this, parking them is not worth its cost.
 const FEW: usize = 4;
-
-/// A deadline, and the stamp of the timer that has it.
-pub(super) type Deadline = (Nanos, Stamp);
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum ClockKind<L = Slot> {
-    Main,
-    Named {
-        name: Rc<str>,
-        is_transient: bool,
-    },
-    /// A listener's own.
-    Own(L),
-}
-
-impl<L: Copy> ClockKind<L> {
-    pub(crate) fn map<M>(&self, listener: impl FnOnce(L) -> M) -> ClockKind<M> {
-        match self {
-            Self::Main => ClockKind::Main,
-            Self::Named { name, is_transient } => {
-                ClockKind::Named { name: Rc::clone(name), is_transient: *is_transient }
-            }
-            &Self::Own(own) => ClockKind::Own(listener(own)),
-        }
-    }
-}
 
 struct Record {
     clock: Clock,
@@ -61,9 +36,6 @@ struct Record {
     order: u64,
     anchor: Cell<Nanos>,
     is_parked: bool,
-    /// Its entry in its parent's agenda.
-    posted: Option<(Deadline, u32)>,
-    nested: Option<Box<Agenda<ClockSlot>>>,
     /// Scaled time, in billionths of a nanosecond, that waits for its turn in an `advance`.
     offered: u128,
     /// Time that it has taken on and not yet moved through.
@@ -74,7 +46,7 @@ struct Record {
 
 /// The `advance` that is under way.
 #[derive(Clone, Copy)]
-struct Frame {
+struct Advance {
     length: Nanos,
     /// Clocks with a lower `order` have had their turn.
     turn: u64,
@@ -87,20 +59,15 @@ pub(crate) struct Clocks {
     by_listener: FxHashMap<Slot, ClockSlot>,
     children: Chains<ClockSlot, ClockSlot>,
     driven: Vec<ClockSlot>,
-    parked: Agenda<ClockSlot>,
+    deadlines: Deadlines,
     /// The time given to `advance`, less that of the one under way.
     real: Nanos,
-    frame: Option<Frame>,
+    frame: Option<Advance>,
     touched: Option<ClockSlot>,
     orders: u64,
-    tickets: u32,
     /// What ended ids give: one to read, and one to change to no effect.
     ended: [Clock; 2],
     lineage: RefCell<Vec<ClockSlot>>,
-}
-
-fn is_posted(all: &Slab<ClockSlot, Record>) -> impl Fn(&Due<ClockSlot>) -> bool {
-    |due| all.get(due.item).is_some_and(|it| it.posted == Some(((Nanos(due.deadline), due.stamp), due.ticket)))
 }
 
 /// Reading.
@@ -229,7 +196,7 @@ impl Clocks {
     /// The first deadline among the clocks nested in this one, in its own time, and which clock has it.
     #[inline]
     pub(super) fn first_nested(&self, slot: ClockSlot) -> Option<(Deadline, ClockSlot)> {
-        self.all[slot].nested.as_ref()?.first().map(|due| ((Nanos(due.deadline), due.stamp), due.item))
+        self.deadlines.first(Some(slot))
     }
 
     #[inline]
@@ -254,7 +221,7 @@ impl Clocks {
         };
         let is_behind = |it: &Record| !it.clock.state().paused && (it.owed > Nanos::ZERO || it.offered > 0);
         let driven = self.driven.iter().map(|&it| if is_behind(&self.all[it]) { Some(Nanos::ZERO) } else { wait(it) });
-        let parked = self.parked.first().map(|due| Nanos(due.deadline) - self.real);
+        let parked = self.deadlines.first(None).map(|((moment, _), _)| moment - self.real);
         driven.chain([parked, self.touched.and_then(wait)]).flatten().min()
     }
 }
@@ -269,12 +236,11 @@ impl Clocks {
             by_listener: FxHashMap::default(),
             children: Chains::default(),
             driven: Vec::new(),
-            parked: Agenda::default(),
+            deadlines: Deadlines::default(),
             real: Nanos::ZERO,
             frame: None,
             touched: None,
             orders: 0,
-            tickets: 0,
             ended: [Clock::ended(), Clock::ended()],
             lineage: RefCell::default(),
         };
@@ -303,8 +269,6 @@ impl Clocks {
             order: self.orders,
             anchor: Cell::default(),
             is_parked: false,
-            posted: None,
-            nested: None,
             offered: 0,
             owed: Nanos::ZERO,
             ran_in: 0,
@@ -330,6 +294,7 @@ impl Clocks {
     pub(super) fn remove(&mut self, slot: ClockSlot, own: &impl Fn(ClockSlot) -> Option<Deadline>) {
         self.unlink(slot, own);
         self.touched.take_if(|touched| *touched == slot);
+        self.deadlines.forget(slot);
         match self.all.remove(slot).kind {
             ClockKind::Main => unreachable!("the main clock is never removed"),
             ClockKind::Named { name, .. } => self.by_name.remove(&name),
@@ -442,25 +407,7 @@ impl Clocks {
 
     /// Says whether that is a change.
     fn set_entry(&mut self, slot: ClockSlot, entry: Option<Deadline>) -> bool {
-        let record = &mut self.all[slot];
-        if record.posted.map(|(posted, _)| posted) == entry {
-            return false;
-        }
-        self.tickets = self.tickets.wrapping_add(1);
-        let (former, parent) = (record.posted.take(), record.parent);
-        let mut nested = parent.map(|parent| self.all[parent].nested.take().unwrap_or_default());
-        let agenda = nested.as_deref_mut().unwrap_or(&mut self.parked);
-        if let Some(((moment, stamp), _)) = former {
-            agenda.withdraw(Position::new(moment.0, stamp), is_posted(&self.all));
-        }
-        self.all[slot].posted = entry.map(|entry| (entry, self.tickets));
-        if let Some((moment, stamp)) = entry {
-            agenda.push(Due { deadline: moment.0, stamp, item: slot, ticket: self.tickets }, is_posted(&self.all));
-        }
-        if let Some(parent) = parent {
-            self.all[parent].nested = nested;
-        }
-        true
+        self.deadlines.set(slot, self.parent(slot), entry)
     }
 
     /// Sets a clock as a checkpoint had it, last in the order of turns. Those nested in it keep their own times.
@@ -497,9 +444,7 @@ impl Clocks {
         self.by_listener.shrink_to_fit();
         self.driven.shrink_to_fit();
         *self.lineage.get_mut() = Vec::new();
-        for slot in self.in_order() {
-            self.all[slot].nested.take_if(|agenda| agenda.first().is_none());
-        }
+        self.deadlines.shrink_to_fit();
     }
 }
 
@@ -511,7 +456,8 @@ impl Clocks {
     pub(super) fn pass_quiet_frame(&mut self, length: Nanos, first: Option<Deadline>, advance: u64) -> Option<Nanos> {
         let (real, nested) = (self.real + length, self.first_nested(ClockSlot::MAIN));
         let main = &mut self.all[ClockSlot::MAIN];
-        let is_alone = self.driven.len() == 1 && self.parked.first().is_none_or(|due| due.deadline > real.0);
+        let is_alone =
+            self.driven.len() == 1 && self.deadlines.first(None).is_none_or(|((moment, _), _)| moment > real);
         if !is_alone || self.touched.is_some() || main.offered > 0 || main.owed > Nanos::ZERO || real.0 > u64::MAX / 2 {
             return None;
         }
@@ -535,8 +481,8 @@ impl Clocks {
             self.real = Nanos::ZERO;
         }
         let until = self.real + Nanos::saturating(length);
-        while let Some(due) = self.parked.first().filter(|due| due.deadline <= until.0) {
-            self.drive(due.item);
+        while let Some((_, parked)) = self.deadlines.first(None).filter(|&((moment, _), _)| moment <= until) {
+            self.drive(parked);
         }
         for &slot in &self.driven {
             let record = &mut self.all[slot];
@@ -544,16 +490,15 @@ impl Clocks {
                 record.offered = record.offered.saturating_add(record.clock.update(|state| state.scale(length)));
             }
         }
-        self.frame = Some(Frame { length: until - self.real, turn: 0 });
+        self.frame = Some(Advance { length: until - self.real, turn: 0 });
     }
 
     fn drive_all(&mut self) {
-        self.in_order()
-            .into_iter()
-            .filter(|&slot| self.all[slot].is_parked)
-            .collect::<Vec<_>>()
-            .into_iter()
-            .for_each(|slot| self.drive(slot));
+        for slot in self.in_order() {
+            if self.all[slot].is_parked {
+                self.drive(slot);
+            }
+        }
     }
 
     /// A clock at or above this one that is paused until it is [touched](Self::touch), where that also ensures that

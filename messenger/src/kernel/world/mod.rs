@@ -5,6 +5,7 @@
 mod choices;
 mod clock;
 mod clocks;
+mod deadlines;
 mod interests;
 mod nodes;
 mod part_index;
@@ -20,8 +21,8 @@ mod wires;
 
 pub(crate) use choices::Choices;
 pub use clock::Clock;
-pub(crate) use clock::{ClockState, FASTEST, NORMAL_SPEED};
-pub(crate) use clocks::{ClockKind, Clocks};
+pub(crate) use clock::{ClockKind, ClockState, FASTEST, NORMAL_SPEED};
+pub(crate) use clocks::Clocks;
 pub(crate) use interests::{Interest, Interests};
 pub(crate) use nodes::{Flags, Nodes, Role};
 pub(crate) use part_index::{PartIndex, PartQuery};

@@ -261,7 +261,7 @@ impl Nodes {
             None => self.all.insert(node),
         };
         self.by_kind.push(kind, slot);
-        self.revision += u64::from(!flags.contains(Flags::TRANSIENT));
+        self.revise(flags);
         slot
     }
 
@@ -286,7 +286,13 @@ impl Nodes {
     /// Notes a change to a node, here or in another store.
     #[inline]
     pub(in crate::kernel) fn touch(&mut self, slot: Slot) {
-        self.revision += u64::from(!self.is_transient(slot));
+        self.revise(self.flags(slot));
+    }
+
+    /// Keeps invariant 3 for a change to a node with these flags.
+    #[inline]
+    fn revise(&mut self, flags: Flags) {
+        self.revision += u64::from(!flags.contains(Flags::TRANSIENT));
     }
 
     #[inline]
@@ -294,8 +300,10 @@ impl Nodes {
         let node = &mut self.all[slot];
         let before = node.flags;
         node.flags.set(flags, on);
-        let is_change = before != node.flags && !Flags::INCIDENTAL.contains(flags);
-        self.revision += u64::from(is_change && !(before & node.flags).contains(Flags::TRANSIENT));
+        let after = node.flags;
+        if before != after && !Flags::INCIDENTAL.contains(flags) {
+            self.revise(before & after);
+        }
     }
 
     #[inline]
@@ -348,8 +356,9 @@ impl Nodes {
     pub(in crate::kernel) fn end(&mut self, slot: Slot) {
         let node = &mut self.all[slot];
         node.flags |= Flags::ENDED;
-        self.revision += u64::from(!node.flags.contains(Flags::TRANSIENT));
-        self.by_kind.remove(node.kind, slot);
+        let Node { flags, kind, .. } = *node;
+        self.revise(flags);
+        self.by_kind.remove(kind, slot);
     }
 
     /// Notes that one thing more names a slot, which must then not be reused.

@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
-use super::clock::{Clock, ClockState};
-use super::clocks::{ClockKind, Clocks, Deadline};
+use super::clock::{Clock, ClockKind, ClockState};
+use super::clocks::Clocks;
+use super::deadlines::Deadline;
 use super::timers::{Phase, Terms, Timers};
 use crate::model::id::{ClockId, Family, TimerId};
 use crate::model::index::{ClockSlot, TimerSlot};

@@ -10,7 +10,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::clocks::Deadline;
+use super::deadlines::Deadline;
 use crate::collections::{Agenda, Chains, Due, Keys, Links, Position, Slab, Table};
 use crate::model::id::TimerId;
 use crate::model::index::{ClockSlot, RouteId, Slot, TimerSlot, WaitNumber};
