@@ -55,7 +55,8 @@ on_messenger_and_lend! {
     #[inline]
     #[track_caller]
     pub fn broadcast<M: Message>(&mut self, message: M) -> Delivery {
-        self.send(None, message)
+        let line = Location::caller();
+        self.outer_call(#[inline(always)] |kernel| kernel.broadcast_now(message, line))
     }
 
     /// Delivers a message now to one listener and all that it owns, whatever they listen to.
@@ -73,7 +74,8 @@ on_messenger_and_lend! {
     #[inline]
     #[track_caller]
     pub fn send_to<M: Message>(&mut self, target: impl Into<Target>, message: M) -> Delivery {
-        self.send(Some(target.into()), message)
+        let (target, line) = (target.into(), Location::caller());
+        self.outer_call(#[inline(always)] |kernel| kernel.send_now(target, message, line))
     }
 
     /// Broadcasts a `mutable` message and returns it as its handlers left it: a vote, a veto or a list of answers.
@@ -108,13 +110,6 @@ on_messenger_and_lend! {
     #[track_caller]
     pub fn ask_to<M: MutableMessage>(&mut self, target: impl Into<Target>, message: M) -> M {
         self.ask_of(Some(target.into()), message)
-    }
-
-    #[inline(always)]
-    #[track_caller]
-    fn send<M: Message>(&mut self, target: Option<Target>, message: M) -> Delivery {
-        let line = Location::caller();
-        self.outer_call(#[inline(always)] |kernel| kernel.send_now(target, message, line))
     }
 
     #[inline]

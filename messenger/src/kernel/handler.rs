@@ -63,7 +63,10 @@ impl<L: 'static, M: DeliverTo<L>> Call<Kernel> for Handles<L, M> {
 
     #[inline(always)]
     fn call(listener: &mut L, message: Payload<'_, M>, kernel: &mut Kernel) {
-        Context::run(kernel, |cx| M::__deliver(listener, message, cx));
+        // `Context::run` would cost a debug build a call for each listener.
+        let mut cx = Context::new(kernel);
+        M::__deliver(listener, message, &mut cx);
+        cx.finish();
     }
 }
 

@@ -73,17 +73,23 @@ impl<'a> Context<'a> {
         Self { kernel: Local::new(kernel), has_acted: false }
     }
 
-    /// Runs users' code. If that sends or changes anything, a guard that it drops counts as its own `remove`.
-    ///
-    /// Code that does neither has no last words, so the loop over a crowd of such handlers needs no test.
+    /// Runs users' code, and [finishes](Self::finish).
     #[inline(always)]
     pub(crate) fn run<R>(kernel: &mut Kernel, code: impl FnOnce(&mut Context<'_>) -> R) -> R {
         let mut cx = Context::new(kernel);
         let result = code(&mut cx);
-        if cx.has_acted {
-            kernel.see_to_guards();
-        }
+        cx.finish();
         result
+    }
+
+    /// Must follow users' code. If that has sent or changed anything, a guard that it has dropped counts as its `remove`.
+    ///
+    /// Code that does neither has no last words, so the loop over a crowd of such handlers needs no test.
+    #[inline(always)]
+    pub(super) fn finish(&mut self) {
+        if self.has_acted {
+            self.kernel.see_to_guards();
+        }
     }
 
     /// The kernel, for a call that sends or changes something.

@@ -20,7 +20,7 @@ impl<M: Message> Item<Kernel> for Bare<M> {
     #[inline(always)]
     fn arrive(self, kernel: &mut Kernel) {
         kernel.publish_queued();
-        kernel.deliver_owned(self.address(), kernel.world.queue.last_sent_at(), self.0, || Arrival::Queue);
+        kernel.broadcast_owned(None, route_of::<M>(), kernel.world.queue.last_sent_at(), self.0, || Arrival::Queue);
     }
 
     #[inline(always)]

@@ -39,9 +39,8 @@ impl<M: Message> Item<Kernel> for Broadcast<M> {
             return Self::arrive_with_care(kernel, self.sender, self.call, self.message);
         };
         let Self { sender, call, message } = self;
-        let address = Address { sender, route: Some(route), ..Address::OPEN };
         kernel.next_call(Trail::NONE);
-        kernel.deliver_owned(address, Nanos::NEVER, message, || Arrival::FollowUp(call));
+        kernel.broadcast_owned(sender, route, Nanos::NEVER, message, || Arrival::FollowUp(call));
     }
 
     #[inline(always)]

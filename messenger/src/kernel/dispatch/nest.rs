@@ -55,7 +55,8 @@ impl Kernel {
         message: &mut M,
     ) -> Delivery {
         if self.may_nest_plainly() {
-            let address = self.address_unless(route_of::<M>(), target, Flags::DROPPED);
+            let route = route_of::<M>();
+            let address = self.address_unless(route, target, Flags::DROPPED);
             let (address, line) = (Address { sender: self.arena.running(), ..address }, Location::caller());
             let nested = |kernel: &mut Self| {
                 let outer = kernel.frame;
@@ -63,7 +64,11 @@ impl Kernel {
                 kernel.count_plain_step();
                 kernel.frame.nest();
                 kernel.next_call(Trail::NONE);
-                let delivery = kernel.deliver_at::<M, true>(address, Nanos::NEVER, message, || arrival(&outer, line));
+                let arrival = || arrival(&outer, line);
+                let delivery = match target {
+                    None => kernel.broadcast::<M, true>(address.sender, route, Nanos::NEVER, message, arrival),
+                    Some(_) => kernel.deliver(address, Nanos::NEVER, message, arrival),
+                };
                 kernel.settle_nested();
                 delivery
             };

@@ -11,7 +11,7 @@ use crate::kernel::world::Flags;
 use crate::kernel::{Kernel, OuterCall};
 use crate::model::address::{Address, Marks};
 use crate::model::index::{BindingId, RouteId, Slot};
-use crate::model::message::{AnyMessage, Message, MessageType, route_of};
+use crate::model::message::{AnyMessage, Message, MessageType, known_route_of, route_of};
 use crate::model::origin::CallSite;
 use crate::model::outcome::Delivery;
 use crate::model::payload::{AnyPayload, Payload};
@@ -47,21 +47,35 @@ impl Kernel {
         }
     }
 
-    /// An outer call: delivers a message. What that causes waits for [`end_outer_call`](Self::end_outer_call).
+    /// An outer call: delivers a broadcast. What that causes waits for [`end_outer_call`](Self::end_outer_call).
     #[inline(always)]
-    pub(crate) fn send_now<M: Message>(&mut self, target: Option<Target>, message: M, line: CallSite) -> Delivery {
-        if self.pending.signals.has_any() {
-            // Field by field, or else the usual path would return through memory too.
-            let Delivery { heard, stopped, failed } = self.send_after_waiting_work(target, message, line);
-            return Delivery { heard, stopped, failed };
+    pub(crate) fn broadcast_now<M: Message>(&mut self, message: M, line: CallSite) -> Delivery {
+        match known_route_of::<M>() {
+            Some(route) if !self.pending.signals.has_any() => {
+                self.broadcast_owned(None, route, Nanos::NEVER, message, || Arrival::Call(line))
+            }
+            _ => {
+                // Field by field, or else the usual path would return through memory too.
+                let Delivery { heard, stopped, failed } = self.broadcast_after_waiting_work(message, line);
+                Delivery { heard, stopped, failed }
+            }
         }
-        self.send_at_once(target, message, line)
     }
 
+    /// The same for a direct message.
     #[inline(always)]
-    fn send_at_once<M: Message>(&mut self, target: Option<Target>, message: M, line: CallSite) -> Delivery {
-        let address = self.address(route_of::<M>(), target);
-        self.deliver_owned(address, Nanos::NEVER, message, || Arrival::Call(line))
+    pub(crate) fn send_now<M: Message>(&mut self, target: Target, mut message: M, line: CallSite) -> Delivery {
+        if self.pending.signals.has_any() {
+            let Delivery { heard, stopped, failed } = self.send_after_waiting_work(Some(target), message, line);
+            return Delivery { heard, stopped, failed };
+        }
+        self.deliver(self.address(route_of::<M>(), Some(target)), Nanos::NEVER, &mut message, || Arrival::Call(line))
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn broadcast_after_waiting_work<M: Message>(&mut self, message: M, line: CallSite) -> Delivery {
+        self.send_after_waiting_work(None, message, line)
     }
 
     /// If the work that waits panics, the next delivering call has the message instead.
@@ -79,7 +93,7 @@ impl Kernel {
         guard.0.settle();
         let message = guard.1.take().expect("only the guard takes it otherwise");
         drop(guard);
-        self.send_at_once(target, message, line)
+        self.deliver_owned(self.address(route_of::<M>(), target), Nanos::NEVER, message, || Arrival::Call(line))
     }
 
     fn sending(&self, message: MessageType, target: Option<Target>, is_question: bool) -> OuterCall {
@@ -120,6 +134,43 @@ impl Kernel {
         message
     }
 
+    /// As [`deliver_owned`](Self::deliver_owned), for a broadcast with no marks.
+    #[inline(always)]
+    pub(super) fn broadcast_owned<M: Message>(
+        &mut self,
+        sender: Option<Slot>,
+        route: RouteId,
+        sent_at: Nanos,
+        mut message: M,
+        arrival: impl FnOnce() -> Arrival,
+    ) -> Delivery {
+        if const { M::__OPTIONS.sticky } {
+            let address = Address { sender, route: Some(route), ..Address::OPEN };
+            return self.keep_and_deliver(address, sent_at, message, arrival());
+        }
+        self.broadcast::<M, false>(sender, route, sent_at, &mut message, arrival)
+    }
+
+    /// As [`deliver`](Self::deliver), for a broadcast with no marks. `NESTED` says whether one has been handed back.
+    #[inline(always)]
+    pub(super) fn broadcast<M: Message, const NESTED: bool>(
+        &mut self,
+        sender: Option<Slot>,
+        route: RouteId,
+        sent_at: Nanos,
+        message: &mut M,
+        arrival: impl FnOnce() -> Arrival,
+    ) -> Delivery {
+        self.frame.open(Address { sender, route: Some(route), ..Address::OPEN }, sent_at);
+        let mut guard = finally(self, |kernel| kernel.frame.close());
+        let kernel = &mut *guard;
+        let plain = match spans::are_wanted() {
+            true => None,
+            false => raw::walk_plain::<_, NESTED>(kernel, route, sender, Letter::typed(message)),
+        };
+        kernel.conclude(plain, message, arrival)
+    }
+
     /// Delivers a message, and keeps it if it is a sticky broadcast.
     #[inline(always)]
     pub(super) fn deliver_owned<M: Message>(
@@ -143,28 +194,28 @@ impl Kernel {
         message: &mut M,
         arrival: impl FnOnce() -> Arrival,
     ) -> Delivery {
-        self.deliver_at::<M, false>(address, sent_at, message, arrival)
-    }
-
-    /// `NESTED` says whether a listener has most likely been handed back.
-    #[inline(always)]
-    pub(super) fn deliver_at<M: Message, const NESTED: bool>(
-        &mut self,
-        address: Address,
-        sent_at: Nanos,
-        message: &mut M,
-        arrival: impl FnOnce() -> Arrival,
-    ) -> Delivery {
         // Before the frame is written, so that it shares its lookups with those for the address.
         let lone = if let Some(target) = address.target { self.lone_handler(target, address.route) } else { None };
         self.frame.open(address, sent_at);
         let mut kernel = finally(self, |kernel| kernel.frame.close());
-        let heard = match kernel.try_plain::<NESTED>(address, lone, Letter::typed(message)) {
-            Some(0) => kernel.conclude_unheard(message),
+        let plain = kernel.try_plain(address, lone, Letter::typed(message));
+        kernel.conclude(plain, message, arrival)
+    }
+
+    /// Takes the careful walk, unless so many have heard on the `plain` one.
+    #[inline(always)]
+    fn conclude<M: Message>(
+        &mut self,
+        plain: Option<usize>,
+        message: &mut M,
+        arrival: impl FnOnce() -> Arrival,
+    ) -> Delivery {
+        let heard = match plain {
+            Some(0) => self.conclude_unheard(message),
             Some(heard) => heard,
-            None => kernel.walk_if_need_be(Payload::Unique(message), &arrival()),
+            None => self.walk_if_need_be(Payload::Unique(message), &arrival()),
         };
-        kernel.outcome(heard)
+        self.outcome(heard)
     }
 
     /// As [`deliver_owned`](Self::deliver_owned), for a message whose type is not known.
@@ -194,38 +245,31 @@ impl Kernel {
         let mut kernel = finally(self, |kernel| kernel.frame.close());
         let is_plain = kernel.last_words_of(arrival).is_none();
         let lone = address.target.and_then(|target| kernel.lone_handler(target, address.route));
-        let heard = match is_plain
-            .then(|| kernel.try_plain::<false>(address, lone, Letter::erased(message.reborrow())))
-            .flatten()
-        {
-            Some(0) => kernel.conclude_unheard(message.get()),
-            Some(heard) => heard,
-            None => kernel.walk_if_need_be(message, &arrival),
-        };
+        let heard =
+            match is_plain.then(|| kernel.try_plain(address, lone, Letter::erased(message.reborrow()))).flatten() {
+                Some(0) => kernel.conclude_unheard(message.get()),
+                Some(heard) => heard,
+                None => kernel.walk_if_need_be(message, &arrival),
+            };
         kernel.outcome(heard)
     }
 
-    /// The one choice between the plain walk and the careful one. Gives how many heard, if the plain one will do.
+    /// Gives how many heard, if the plain walk will do.
     #[inline(always)]
-    fn try_plain<const NESTED: bool>(
-        &mut self,
-        address: Address,
-        lone: Option<BindingId>,
-        letter: Letter<'_>,
-    ) -> Option<usize> {
+    fn try_plain(&mut self, address: Address, lone: Option<BindingId>, letter: Letter<'_>) -> Option<usize> {
         match address {
             _ if address.marks.bits() & const { Marks::UNUSUAL.bits() } != 0 || spans::are_wanted() => None,
             Address { route: None, .. } => None,
             Address { target: Some(target), .. } => Some(raw::call(self, target, lone?, letter).into()),
-            Address { route: Some(route), sender, .. } => raw::walk_plain::<_, NESTED>(self, route, sender, letter),
+            Address { route: Some(route), sender, .. } => raw::walk_plain::<_, false>(self, route, sender, letter),
         }
     }
 
     /// The handler of a direct message, if nothing but that could hear it.
     #[inline(always)]
     fn lone_handler(&self, target: Slot, route: Option<RouteId>) -> Option<BindingId> {
-        let is_watched = self.host.watch.is_on() || self.world.taps.has_observers();
-        if is_watched || self.world.nodes.has(target, Flags::HAS_PARTS.union(Flags::ENDED).union(Flags::DISABLED)) {
+        let is_unfit = self.world.nodes.has(target, Flags::HAS_PARTS.union(Flags::ENDED).union(Flags::DISABLED));
+        if is_unfit || self.host.watch.is_on() || self.world.taps.has_observers() {
             return None;
         }
         self.handler_of(target, route?)
