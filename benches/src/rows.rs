@@ -204,6 +204,7 @@ fn saving() -> Vec<Row> {
         game("rollback", Rollback, 10_000, 1)
             .about("a bad frame of that game of 10,000: 1 load, 8 steps, and 8 saves with checksums")
             .target(3.0),
+        game("tape", Tape, 10_000, 10).about("a frame of that game on a tape, against the frame with a hash by hand"),
         game("fork", Fork, 20, 100).about("forking 20 listeners with 5 timers, and dropping the fork").target(5.0),
         game("game-save", Save, 10_000, 1).about("saving that game of 10,000 as JSON text").target(3.0),
         game("game-load", Load, 10_000, 1).about("loading that text").target(3.0),

@@ -83,7 +83,7 @@ mod wiring;
 pub mod __private;
 mod macros;
 
-pub use api::{Group, Lend, Lent, Messenger};
+pub use api::{Group, IntoTarget, Lend, Lent, Messenger};
 pub use guard::{Guard, Remover};
 #[doc(no_inline)]
 pub use inspect::{

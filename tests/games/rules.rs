@@ -343,3 +343,47 @@ fn a_saved_wire_to_something_transient_comes_back_in_a_load_and_leaves_checksums
     messenger.remove(screen);
     assert_eq!(messenger.checksum().unwrap(), checksum);
 }
+
+#[wire(save)]
+fn bind_key(pad: Id<Group>, orc: Id<Orc>) -> SavedWire {
+    SavedWire::on::<Autofire>().from(pad).owner(orc).call(orc, |orc, _, _| orc.health += 1)
+}
+
+#[test]
+fn a_tape_records_a_new_saved_wire_from_something_transient() {
+    let start = || {
+        let mut messenger = Messenger::new();
+        let pad = messenger.transient_group();
+        messenger.set_key(pad, "pad").unwrap();
+        (messenger, pad)
+    };
+    let ((mut messenger, pad), (mut player, _)) = (start(), start());
+    let target = orc(&mut messenger, 1);
+    messenger.start_tape(FRAME * 100).unwrap();
+    messenger.advance(FRAME);
+    messenger.connect(bind_key(pad, target));
+    messenger.advance(FRAME);
+    messenger.with(pad, |_, cx| cx.broadcast(Autofire));
+    messenger.advance(FRAME);
+    let mut playback = messenger.tape().unwrap().play(&mut player).unwrap();
+    while playback.step(&mut player).unwrap() {}
+    assert_eq!(player.first::<Orc>().unwrap().health, 2);
+}
+
+#[derive(Message, Serialize, Deserialize)]
+#[message(save, sticky)]
+struct Tide;
+
+#[wire(save)]
+fn show_tide(screen: Id<Group>) -> SavedWire {
+    SavedWire::on::<Tide>().call(screen, |_, _, _| {})
+}
+
+#[test]
+fn a_sticky_value_that_is_owed_to_such_a_wire_leaves_checksums_alone() {
+    let mut messenger = Messenger::new();
+    let screen = messenger.transient_group();
+    messenger.broadcast(Tide);
+    messenger.connect(show_tide(screen));
+    assert_eq!(messenger.fork().unwrap().checksum().unwrap(), messenger.checksum().unwrap());
+}

@@ -1,5 +1,7 @@
 //! Tying a listener's life to a value's.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use crate::common::*;
 
 #[test]
@@ -149,4 +151,48 @@ fn the_own_clock_of_a_listener_ends_with_its_guard() {
     messenger.schedule(Ping(1), Timer::after(ms(1)).on(clock));
     messenger.advance(ms(1));
     assert_log([]);
+}
+
+#[test]
+fn a_guard_dropped_after_an_enqueue_counts_as_that_handlers_remove() {
+    let (mut messenger, [killer, victim]) = with_probes(["killer", "victim"]);
+    let mut guard = Some(messenger.guard(victim));
+    messenger[killer].on(Ping(1), move |cx| (cx.enqueue(Stab), drop(guard.take())));
+    messenger.broadcast(Ping(1));
+    assert_log(["killer: Ping(1)"]);
+}
+
+#[test]
+fn a_panic_in_the_drop_of_a_guarded_listener_costs_the_next_call_nothing() {
+    struct Bomb;
+
+    impl Drop for Bomb {
+        fn drop(&mut self) {
+            panic!("boom");
+        }
+    }
+
+    let calls: [fn(&mut Messenger); 4] = [
+        |messenger| _ = messenger.broadcast(Ping(1)),
+        |messenger| messenger.enqueue(Ping(1)),
+        |messenger| _ = messenger.schedule(Ping(1), Timer::after(ms(0))),
+        |messenger| {
+            messenger.schedule(Ping(1), Timer::after(ms(5)));
+            let bomb = messenger.register(Bomb, ());
+            drop(messenger.guard(bomb));
+            messenger.advance(ms(5));
+        },
+    ];
+    for (number, call) in calls.into_iter().enumerate() {
+        let (mut messenger, _) = with_probes(["a"]);
+        if number < 3 {
+            let bomb = messenger.register(Bomb, ());
+            drop(messenger.guard(bomb));
+        }
+        let steps = [call, |messenger| _ = messenger.process(), |messenger| _ = messenger.process()];
+        let panics = steps.map(|step| catch_unwind(AssertUnwindSafe(|| step(&mut messenger))).is_err());
+        assert_eq!(panics.iter().filter(|&&it| it).count(), 1);
+        messenger.advance(ms(0));
+        assert_log(["a: Ping(1)"]);
+    }
 }

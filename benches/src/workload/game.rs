@@ -21,6 +21,7 @@ pub enum Call {
     Checkpoint,
     Rewind,
     Rollback,
+    Tape,
     Fork,
     Save,
     Load,
@@ -59,6 +60,9 @@ pub trait Game: 'static {
     fn new(units: usize) -> Self;
     /// Ticks every unit, and lets a frame pass.
     fn step(&mut self);
+    /// From now on, each [`checked_step`](Self::checked_step) leaves a checksum for a replay.
+    fn start_tape(&mut self) {}
+    fn checked_step(&mut self);
     fn total(&self) -> u64;
     fn checkpoint(&self, former: Option<Self::Checkpoint>) -> Self::Checkpoint;
     fn rewind(&mut self, checkpoint: &Self::Checkpoint);
@@ -89,7 +93,7 @@ pub fn round<G: Game>(size: Size, call: Call) -> Round {
                 Call::Rewind => watch.time(|| kept.iter().for_each(|kept| game.rewind(kept))),
                 Call::Save => json = watch.time(|| game.save()),
                 Call::Load => watch.time(|| game.load(&json)),
-                Call::Rollback | Call::Fork => unreachable!("they have loops of their own"),
+                Call::Rollback | Call::Tape | Call::Fork => unreachable!("they have loops of their own"),
             }
         }
         // What was kept must be able to undo a step.
@@ -114,6 +118,15 @@ pub fn rollback<R: Rollback>(size: Size) -> Round {
             });
             assert_eq!(before, again, "the same frames were played");
         }
+        game.total()
+    })
+}
+
+pub fn tape<G: Game>(size: Size) -> Round {
+    let mut game = G::new(size.items);
+    game.start_tape();
+    Box::new(move |watch| {
+        watch.time(|| (0..size.operations).for_each(|_| game.checked_step()));
         game.total()
     })
 }

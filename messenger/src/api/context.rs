@@ -24,7 +24,7 @@ impl Context<'_> {
     /// Begins a call that can change the game.
     #[inline(always)]
     pub(crate) fn edit(&mut self) -> &mut Kernel {
-        let kernel = self.acting();
+        let kernel = self.for_change();
         kernel.begin_edit();
         kernel
     }
@@ -139,14 +139,14 @@ impl Context<'_> {
     #[inline]
     #[track_caller]
     pub fn broadcast<M: Message>(&mut self, message: M) {
-        self.acting().follow_up(None, message, Location::caller());
+        self.for_change().follow_up(None, message, Location::caller());
     }
 
     /// Sends a message to one listener and all that it owns, or to another [`Target`], as a follow-up.
     #[inline]
     #[track_caller]
     pub fn send_to<M: Message>(&mut self, target: impl Into<Target>, message: M) {
-        self.acting().follow_up(Some(target.into()), message, Location::caller());
+        self.for_change().follow_up(Some(target.into()), message, Location::caller());
     }
 
     /// Broadcasts a `mutable` message as a follow-up, and goes on with it once it has reached everyone.
@@ -201,7 +201,7 @@ impl Context<'_> {
     /// If none is lent, or an enclosing `with_state` has it.
     #[track_caller]
     pub fn with_state<T: Any, R>(&mut self, work: impl FnOnce(&mut T, &mut Context<'_>) -> R) -> R {
-        let Some(result) = self.acting().with_lent(|lent, kernel| work(lent, &mut Context::new(kernel))) else {
+        let Some(result) = self.for_change().with_lent(|lent, kernel| work(lent, &mut Context::new(kernel))) else {
             not_lent::<T>()
         };
         result

@@ -56,9 +56,15 @@ impl Messenger {
     /// Begins a call that can change the game.
     #[inline(always)]
     pub(crate) fn edit(&mut self) -> &mut Kernel {
-        let kernel = &mut *self.kernel;
+        let kernel = self.for_change();
         kernel.begin_edit();
         kernel
+    }
+
+    /// The kernel, for a call that sends or changes something.
+    #[inline(always)]
+    pub(super) fn for_change(&mut self) -> &mut Kernel {
+        &mut self.kernel
     }
 
     #[inline(always)]

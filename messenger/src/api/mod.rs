@@ -27,6 +27,7 @@ mod successors;
 
 pub use lend::{Lend, Lent};
 pub use messenger::Messenger;
+pub use nesting::IntoTarget;
 pub use ownership::Group;
 #[cfg(feature = "serde")]
 pub(crate) use successors::Successors;

@@ -7,10 +7,7 @@ use crate::model::message::{Message, MutableMessage};
 use crate::model::outcome::Delivery;
 use crate::model::target::Target;
 
-/// Rules that need an answer. In each call `me` is the running listener, `self`, which is handed back so that it can
-/// hear too. Where no listener is running, as in [`run`](crate::Messenger::run), it is `&mut ()`.
-/// # Delivering in the middle of a handler
-/// Whatever is `Into<Target>`. With `self` left out, the message is taken for the target, and this is the first error.
+/// Whatever is `Into<Target>`. It lets the compiler say what is wrong when a nested call lacks its `self`.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a target: the arguments are `(self, target, message)`",
     label = "an id or a `Target` goes here, after `self`"
@@ -20,6 +17,10 @@ pub trait IntoTarget: Into<Target> {}
 #[diagnostic::do_not_recommend]
 impl<T: Into<Target>> IntoTarget for T {}
 
+/// # Delivering in the middle of a handler
+///
+/// In each call `me` is the running listener, `self`, which is handed back so that it can hear too. Where no listener
+/// is running, as in [`run`](crate::Messenger::run), it is `&mut ()`.
 #[rustfmt::skip]
 impl Context<'_> {
     /// Broadcasts a message now, delivers all the follow-ups that it causes, and then returns.
@@ -37,7 +38,7 @@ impl Context<'_> {
         me: &mut L,
         message: M,
     ) -> Delivery {
-        self.acting().resolve(me, None, message)
+        self.for_change().resolve(me, None, message)
     }
 
     /// As [`resolve`](Self::resolve), for one listener and all that it owns, or for another [`Target`].
@@ -79,7 +80,7 @@ impl Context<'_> {
         target: impl IntoTarget,
         message: M,
     ) -> Delivery {
-        self.acting().resolve(me, Some(target.into()), message)
+        self.for_change().resolve(me, Some(target.into()), message)
     }
 
     /// As [`resolve`](Self::resolve), for a `mutable` message, which comes back as its handlers left it. Call it as
@@ -96,7 +97,7 @@ impl Context<'_> {
         me: &mut L,
         mut message: M,
     ) -> M {
-        self.acting().ask_within(me, None, &mut message);
+        self.for_change().ask_within(me, None, &mut message);
         message
     }
 
@@ -114,7 +115,7 @@ impl Context<'_> {
         target: impl IntoTarget,
         mut message: M,
     ) -> M {
-        self.acting().ask_within(me, Some(target.into()), &mut message);
+        self.for_change().ask_within(me, Some(target.into()), &mut message);
         message
     }
 }

@@ -63,7 +63,7 @@ on_messenger_and_context! {
     #[inline]
     #[track_caller]
     pub fn try_enqueue<M: Message>(&mut self, message: M) -> Result<(), SendError<M>> {
-        let kernel = &mut *self.kernel;
+        let kernel = self.for_change();
         kernel.see_to_guards();
         kernel.enqueue(Self::address(kernel, route_of::<M>(), None), message, Location::caller())
     }
@@ -76,7 +76,7 @@ on_messenger_and_context! {
     #[inline]
     #[track_caller]
     pub fn try_enqueue_to<M: Message>(&mut self, target: impl Into<Target>, message: M) -> Result<(), SendError<M>> {
-        let kernel = &mut *self.kernel;
+        let kernel = self.for_change();
         kernel.see_to_guards();
         kernel.enqueue(Self::address(kernel, route_of::<M>(), Some(target.into())), message, Location::caller())
     }

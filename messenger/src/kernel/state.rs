@@ -94,7 +94,7 @@ impl<'a> Context<'a> {
 
     /// The kernel, for a call that sends or changes something.
     #[inline(always)]
-    pub(crate) fn acting(&mut self) -> &mut Kernel {
+    pub(crate) fn for_change(&mut self) -> &mut Kernel {
         self.has_acted = true;
         &mut self.kernel
     }

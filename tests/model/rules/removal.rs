@@ -114,12 +114,21 @@ impl Model {
     pub fn see_to_guards(&mut self) {
         let has_any = !self.dropped_guards.is_empty();
         while let Some(listener) = self.dropped_guards.pop_front() {
-            self.remove(listener, self.current_call());
+            self.remove_unguarded(listener);
         }
         if has_any && self.frame.moment.is_none() {
             self.tidy();
-            if self.frame.follow_ups.is_empty() {
-                self.bury();
+        }
+    }
+
+    /// With no call to give last words, its own clocks and those of its parts end at once.
+    fn remove_unguarded(&mut self, listener: Number) {
+        if self.remove(listener, self.current_call()) && self.current_call().is_none() {
+            for part in 0..self.listeners.len() {
+                let has_ended = self.listeners[part].life == Life::Removed && self.is_within(part, listener);
+                if let Some(clock) = self.own_clock_of(part).filter(|_| has_ended) {
+                    self.remove_clock(clock);
+                }
             }
         }
     }
@@ -133,7 +142,7 @@ impl Model {
                 self.report_losses();
             }
             let Some(listener) = self.dropped_guards.pop_front() else { return };
-            self.remove(listener, None);
+            self.remove_unguarded(listener);
         }
     }
 

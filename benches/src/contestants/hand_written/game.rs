@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::hash::BuildHasher;
+use std::hint::black_box;
 
 use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
@@ -13,6 +14,7 @@ use crate::workload::{Round, Size, with_kind};
 pub fn enter(size: Size, call: Call) -> Round {
     match call {
         Call::Rollback => game::rollback::<Ring>(size),
+        Call::Tape => game::tape::<World>(size),
         Call::Fork => fork(size),
         _ => game::round::<World>(size, call),
     }
@@ -75,6 +77,11 @@ impl Game for World {
             self.units[unit % KINDS][unit / KINDS].heal();
             self.timers.insert((deadline + period, unit), period);
         }
+    }
+
+    fn checked_step(&mut self) {
+        self.step();
+        black_box(FxBuildHasher.hash_one(&*self));
     }
 
     fn total(&self) -> u64 {

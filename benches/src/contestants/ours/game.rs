@@ -1,5 +1,7 @@
 //! A game of saved listeners, some with timers and a few with tasks.
 
+use std::time::Duration;
+
 use messenger::prelude::*;
 use messenger::{Checkpoint, Timeline};
 use seq_macro::seq;
@@ -15,6 +17,7 @@ const DECLARED: &str = "everything in the game is saved";
 pub fn enter(size: Size, call: Call) -> Round {
     match call {
         Call::Rollback => game::rollback::<Session>(size),
+        Call::Tape => game::tape::<Messenger>(size),
         Call::Fork => game::fork(
             size,
             populated(size.items, FORKED_TIMER_ONE_IN),
@@ -25,8 +28,8 @@ pub fn enter(size: Size, call: Call) -> Round {
     }
 }
 
-#[derive(Message)]
-#[message(by_type)]
+#[derive(Message, Serialize, Deserialize)]
+#[message(by_type, save)]
 struct Step;
 
 #[derive(Message, Clone, Serialize, Deserialize)]
@@ -90,6 +93,14 @@ impl Game for Messenger {
     fn step(&mut self) {
         self.broadcast(Step);
         self.advance(FRAME);
+    }
+
+    fn start_tape(&mut self) {
+        Messenger::start_tape(self, Duration::from_secs(60)).expect(DECLARED);
+    }
+
+    fn checked_step(&mut self) {
+        Game::step(self);
     }
 
     fn total(&self) -> u64 {

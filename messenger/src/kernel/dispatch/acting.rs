@@ -107,7 +107,7 @@ impl Kernel {
                 kernel.report_panic(kernel.world.tasks.listener(slot), &*panic);
             }
             if kernel.pending.signals.has(Work::GUARDS) {
-                kernel.act_for(kernel.world.tasks.listener(slot), |cx| cx.acting().see_to_guards());
+                kernel.act_for(kernel.world.tasks.listener(slot), |cx| cx.for_change().see_to_guards());
             }
         });
     }

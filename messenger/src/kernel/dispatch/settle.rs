@@ -147,19 +147,13 @@ impl Kernel {
     #[track_caller]
     fn tidy_all(&mut self) {
         self.frame.set_serial(None);
-        self.finish_changes();
-        self.raise_unhandled_fault();
-    }
-
-    /// Makes the deferred changes and drops the ended. No message may be on its way.
-    #[inline]
-    fn finish_changes(&mut self) {
         self.make_changes();
         // Only a panic leaves follow-ups for a later call, and they may be for those who have ended.
         while self.pending.signals.has(Work::ENDED) && !self.pending.follow_ups.has_messages() {
             self.drop_ended();
             self.make_changes();
         }
+        self.raise_unhandled_fault();
     }
 
     /// Removes the listeners whose guards have been dropped. Every call that can change the messenger begins with it.
@@ -177,7 +171,7 @@ impl Kernel {
         }
         self.pending.signals.clear(Work::GUARDS);
         if !self.frame.is_delivering() {
-            self.finish_changes();
+            self.make_changes();
         }
     }
 
@@ -186,7 +180,12 @@ impl Kernel {
             if !self.world.nodes.is_transient(slot) {
                 self.supervise(Step::Meddling);
             }
-            self.end(slot, self.current_call());
+            let by = self.current_call();
+            self.end(slot, by);
+            if by.is_none() {
+                // Its value is dropped only after the call that is beginning, which must not find its clocks.
+                self.end_own_clocks(slot);
+            }
         }
     }
 

@@ -34,7 +34,7 @@ impl Kernel {
     /// Guards are seen to first, so that what they remove is not taken for the call's doing.
     #[inline(always)]
     pub(super) fn begin_outer_call(&mut self, call: impl FnOnce(&Self) -> OuterCall) {
-        if self.pending.signals.has(const { Work::GUARDS.union(Work::SUPERVISED) }) {
+        if self.is_supervised() {
             self.prepare_outer_call();
             self.tell_supervisors(Step::Calling(call(self)));
         }

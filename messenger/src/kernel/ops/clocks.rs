@@ -92,6 +92,13 @@ impl Kernel {
         clock.map(|clock| self.remove_clock_slot(clock)).is_some()
     }
 
+    /// Removes the own clocks of a listener that has ended, and of its parts.
+    pub(in crate::kernel) fn end_own_clocks(&mut self, root: Slot) {
+        let ended = self.world.nodes.tree(root, Flags::empty()).filter(|&it| self.world.nodes.has_ended(it));
+        let clocks: Vec<_> = ended.filter_map(|it| self.clocks().own(it)).collect();
+        clocks.into_iter().for_each(|clock| self.remove_clock_slot(clock));
+    }
+
     /// Passes all that is on a clock to its parent, or to the main clock.
     pub(in crate::kernel) fn remove_clock_slot(&mut self, clock: ClockSlot) {
         self.changing(|kernel| !kernel.is_transient_clock(clock));

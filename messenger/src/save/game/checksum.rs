@@ -26,6 +26,8 @@ use crate::save::task::record::{Entry, Record, Value};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Checksums {
     pub(crate) whole: u64,
+    /// The same with the saved wires that have a transient end. It can be compared only within one messenger.
+    pub(crate) local: u64,
     /// Of the values of each listener type, by stable name.
     pub(crate) by_type: Vec<(&'static str, u64)>,
 }
@@ -37,6 +39,8 @@ struct Derived {
     /// The places of nodes that share a home with another.
     others: FxHashMap<ListenerId, u32>,
     digest: std::cell::OnceCell<u64>,
+    /// That of the wires that have no place, by their ids.
+    unplaced: u64,
 }
 
 /// Places count from 1. What is stale or transient is 0, since a fork could not tell the two apart.
@@ -58,7 +62,12 @@ impl Places {
                     vacant => *vacant = Some((node.id.stamp, place)),
                 }
             }
-            Rc::new(Derived { by_home, others, digest: std::cell::OnceCell::new() })
+            let mut unplaced = Digest::new();
+            for wire in image.structure.nodes.iter().filter(|node| has_transient_end(node, image)) {
+                let ids = [wire.id, wire.owner.unwrap_or(ListenerId::NOBODY)].map(|id| id.stamp.get());
+                unplaced.add(&(ids, wire.flags.bits(), wire.priority, wire.key.as_deref())).expect("it is plain data");
+            }
+            Rc::new(Derived { by_home, others, digest: std::cell::OnceCell::new(), unplaced: unplaced.finish() })
         });
         let name = |clock: &ClockKind<ListenerId>, place| match clock {
             ClockKind::Named { name, .. } => hash(name),
@@ -131,7 +140,8 @@ impl Checkpoint {
                 sum.digest.word(digest.finish());
             }
             sum.game(self, kernel)?;
-            Ok(Checksums { whole: sum.digest.finish(), by_type })
+            let whole = sum.digest.finish();
+            Ok(Checksums { whole, local: whole ^ places.nodes.unplaced, by_type })
         })
     }
 }
@@ -154,8 +164,9 @@ impl<'a> Sum<'a> {
 
     /// Gives the length first, so that no item can pass for one of the next list.
     fn nodes(&mut self, ids: &[ListenerId]) {
-        self.words([ids.len() as u64]);
-        ids.iter().for_each(|&id| self.words([self.places.node(Some(id))]));
+        let places = ids.iter().map(|&id| self.places.node(Some(id))).filter(|&place| place != 0);
+        self.digest.word(places.clone().count() as u64);
+        places.for_each(|place| self.digest.word(place));
     }
 
     fn name(&mut self, name: Option<&str>) {

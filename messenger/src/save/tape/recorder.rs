@@ -106,7 +106,7 @@ impl Recorder {
                 let mut unguarded = kernel.signals().unguarded().into_iter().filter_map(|id| kernel.nodes().live(id));
                 let is_changed = state.is_changed
                     || unguarded.any(|it| !kernel.nodes().is_transient(it))
-                    || state.edited.is_some_and(|before| before != Some(checksums.whole));
+                    || state.edited.is_some_and(|before| before != Some(checksums.local));
                 let load = is_changed.then(|| save(kernel)).transpose()?.map(|game| Entry::Load(Box::new(game)));
                 load.into_iter().chain([state.reel.check(&checksums)]).collect()
             }
@@ -117,14 +117,14 @@ impl Recorder {
 
     fn note_edit(state: &mut State, kernel: &Kernel) {
         if state.edited.is_none() && !state.is_changed {
-            state.edited = Some(state.checksum.take().or_else(|| checksums(kernel).ok().map(|it| it.whole)));
+            state.edited = Some(state.checksum.take().or_else(|| checksums(kernel).ok().map(|it| it.local)));
         }
     }
 
     /// Records any change that has no entry yet.
     fn catch_up(&self, state: &mut State, kernel: &Kernel) {
         if let Some(before) = state.edited.take().filter(|_| !state.is_changed) {
-            state.checksum = checksums(kernel).ok().map(|it| it.whole);
+            state.checksum = checksums(kernel).ok().map(|it| it.local);
             state.is_changed = before.is_none() || before != state.checksum;
         }
         if state.is_changed || state.reel.wants_stretch() {
@@ -202,7 +202,7 @@ impl Recorder {
                 Ok(checksums) => {
                     let check = state.reel.check(&checksums);
                     state.reel.push(check);
-                    state.checksum = Some(checksums.whole);
+                    state.checksum = Some(checksums.local);
                 }
                 Err(_) => state.is_changed = true,
             }
