@@ -75,7 +75,12 @@ on_messenger_and_lend! {
     #[track_caller]
     pub fn send_to<M: Message>(&mut self, target: impl Into<Target>, message: M) -> Delivery {
         let (target, line) = (target.into(), Location::caller());
-        self.outer_call(#[inline(always)] |kernel| kernel.send_now(target, message, line))
+        // Field by field, or else it would be copied through memory.
+        let (heard, stopped, failed) = self.outer_call(#[inline(always)] |kernel| {
+            let Delivery { heard, stopped, failed } = kernel.send_now(target, message, line);
+            (heard, stopped, failed)
+        });
+        Delivery { heard, stopped, failed }
     }
 
     /// Broadcasts a `mutable` message and returns it as its handlers left it: a vote, a veto or a list of answers.

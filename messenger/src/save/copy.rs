@@ -52,9 +52,9 @@ pub(crate) fn copy_message(message: &dyn AnyMessage) -> Result<Box<dyn AnyMessag
     })
 }
 
-#[inline]
-pub(crate) fn copy_timer(value: &TimerValue) -> Result<TimerValue, SaveError> {
-    value.duplicate().map_or_else(|| Ok(timer_value(copy_message(value.message())?, value.is_shared())), Ok)
+#[cold]
+pub(crate) fn copy_timer_through_serde(value: &TimerValue) -> Result<TimerValue, SaveError> {
+    Ok(timer_value(copy_message(value.message())?, value.is_shared()))
 }
 
 pub(crate) fn timer_value(message: Box<dyn AnyMessage>, is_broadcast: bool) -> TimerValue {

@@ -116,7 +116,9 @@ impl<T: 'static, S: Source<T>> AnySlot for WaitSlot<T, S> {
     }
 
     fn empty(&self) {
-        drop((self.value.take(), self.source.take(), self.poller.take()));
+        drop(self.value.take());
+        drop(self.source.take());
+        drop(self.poller.take());
     }
 }
 

@@ -160,19 +160,24 @@ impl Kernel {
     #[inline(always)]
     pub(crate) fn see_to_guards(&mut self) {
         if self.pending.signals.has(Work::GUARDS) {
-            self.end_unguarded();
+            self.remove_unguarded();
         }
     }
 
     #[cold]
-    fn end_unguarded(&mut self) {
+    fn remove_unguarded(&mut self) {
+        self.end_unguarded();
+        if !self.frame.is_delivering() {
+            self.make_changes();
+        }
+    }
+
+    /// It runs no user's code.
+    pub(super) fn end_unguarded(&mut self) {
         while let Some(id) = self.pending.signals.next_dropped_guard() {
             self.end_for_guard(id);
         }
         self.pending.signals.clear(Work::GUARDS);
-        if !self.frame.is_delivering() {
-            self.make_changes();
-        }
     }
 
     fn end_for_guard(&mut self, id: ListenerId) {

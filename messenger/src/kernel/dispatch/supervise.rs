@@ -34,7 +34,7 @@ impl Kernel {
     /// Guards are seen to first, so that what they remove is not taken for the call's doing.
     #[inline(always)]
     pub(super) fn begin_outer_call(&mut self, call: impl FnOnce(&Self) -> OuterCall) {
-        if self.is_supervised() {
+        if self.pending.signals.has(const { Work::GUARDS.union(Work::SUPERVISED) }) {
             self.prepare_outer_call();
             self.tell_supervisors(Step::Calling(call(self)));
         }
@@ -42,7 +42,12 @@ impl Kernel {
 
     #[cold]
     fn prepare_outer_call(&mut self) {
-        self.see_to_guards();
+        // Otherwise dropping waits until the call has taken on its time or its message, since a `Drop` may panic.
+        if self.is_supervised() {
+            self.see_to_guards()
+        } else {
+            self.end_unguarded()
+        }
         while let Some(unwanted) = self.host.supervisors.iter().find(|it| !it.is_wanted()).cloned() {
             self.set_supervising(unwanted, false);
         }

@@ -32,9 +32,15 @@ bitflags::bitflags! {
 
 #[derive(Default)]
 pub(crate) struct Signals {
-    /// The bits of a [`Work`], whose every method would be a call in a debug build.
-    work: Cell<u16>,
+    /// The bits of a [`Work`], whose every method would be a call in a debug build. They stand twice, or else the compiler
+    /// would change them a byte at a time, and the processor would stall on the next read of the word.
+    work: Cell<u32>,
     dropped_guards: RefCell<VecDeque<ListenerId>>,
+}
+
+#[inline(always)]
+const fn twice(work: Work) -> u32 {
+    work.bits() as u32 * 0x1_0001
 }
 
 impl Signals {
@@ -45,22 +51,22 @@ impl Signals {
 
     #[inline(always)]
     pub(in crate::kernel) fn has(&self, any_of: Work) -> bool {
-        self.work.get() & any_of.bits() != 0
+        self.work.get() & any_of.bits() as u32 != 0
     }
 
     #[inline(always)]
     pub(in crate::kernel) fn has_only(&self, work: Work) -> bool {
-        self.work.get() == work.bits()
+        self.work.get() == twice(work)
     }
 
     #[inline(always)]
     pub(in crate::kernel) fn raise(&self, work: Work) {
-        self.work.set(self.work.get() | work.bits());
+        self.work.set(self.work.get() | twice(work));
     }
 
     #[inline(always)]
     pub(in crate::kernel) fn clear(&self, work: Work) {
-        self.work.set(self.work.get() & !work.bits());
+        self.work.set(self.work.get() & !twice(work));
     }
 
     pub(crate) fn guard_dropped(&self, id: ListenerId) {

@@ -196,7 +196,8 @@ impl<B> Tasks<B> {
 
     #[inline]
     pub(in crate::kernel) fn remove_wait(&mut self, slot: WaitSlot) -> Wait {
-        let wait = self.waits.remove(slot);
+        let wait = self.waits[slot];
+        self.waits.remove(slot);
         self.by_task.remove(wait.task, slot);
         match wait.awaited {
             Awaited::Message(route) => self.by_route.remove(route, slot),

@@ -11,7 +11,7 @@ use crate::model::id::ListenerId;
 use crate::model::index::WaitNumber;
 use crate::model::message::AnyMessage;
 use crate::save::column::Column;
-use crate::save::copy::{copy_message, copy_timer};
+use crate::save::copy::{copy_message, copy_timer_through_serde};
 use crate::save::error::SaveError;
 use crate::save::inventory::ListenerType;
 use crate::save::names::Named;
@@ -125,7 +125,11 @@ fn copy<T, M>(
 ) -> Result<Messages<TimerValue, Box<dyn AnyMessage>>, SaveError> {
     let mut timers = Vec::with_capacity(messages.timers.len());
     for value in &messages.timers {
-        timers.push(copy_timer(timer(value))?);
+        // Apart, since passing each copy through a `Result` takes a tenth of a checkpoint.
+        match timer(value).duplicate() {
+            Some(copy) => timers.push(copy),
+            None => timers.push(copy_timer_through_serde(timer(value))?),
+        }
     }
     let all = |list: &[M]| list.iter().map(|it| copy_message(message(it))).collect::<Result<_, _>>();
     Ok(Messages { timers, queue: all(&messages.queue)?, sticky: all(&messages.sticky)? })
