@@ -38,7 +38,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 
 /// Both players rest at the end, so that no wrong guess is left.
 fn choose(seed: u64, player: usize, frame: u64) -> Move {
-    match dice::roll((seed, player, frame)) % 16 {
+    match dice::roll((seed, player, frame)) % 4 {
         _ if frame + 2 * WINDOW as u64 >= FRAMES => Move::Wait,
         0 => Move::Throw,
         1 => Move::Dodge,
@@ -50,10 +50,14 @@ fn play(seed: u64, mut after_frame: impl FnMut(&Peer, u64, [Move; 2])) -> Result
     let [left, right] = Link::pair(seed);
     let mut peers = [Peer::new(0, left)?, Peer::new(1, right)?];
     while peers.iter().any(|peer| peer.frame() < FRAMES) {
+        // Neither gets ahead, as one would by chance while the other waits for a lost packet. It alone would then guess.
+        let (are_ready, last) = (peers.iter().all(Peer::is_ready), peers[0].frame().min(peers[1].frame()));
         for peer in &mut peers {
             match peer.frame() {
-                FRAMES => peer.idle(),
-                frame => peer.update(choose(seed, peer.player, frame), &mut after_frame)?,
+                frame if are_ready && frame < FRAMES && frame <= last + 1 => {
+                    peer.update(choose(seed, peer.player, frame), &mut after_frame)?;
+                }
+                _ => peer.idle(),
             }
         }
         // `ggrs` sends lost packets again by the wall clock.

@@ -51,6 +51,11 @@ impl Peer {
         self.timeline.frame()
     }
 
+    /// Whether it has found the other peer, and so can play.
+    pub fn is_ready(&self) -> bool {
+        self.session.current_state() == SessionState::Running
+    }
+
     /// Goes on listening and answering, without playing.
     pub fn idle(&mut self) {
         self.session.poll_remote_clients();
@@ -63,10 +68,6 @@ impl Peer {
         a_move: Move,
         mut after_frame: impl FnMut(&Self, u64, [Move; 2]),
     ) -> Result<(), Box<dyn Error>> {
-        if self.session.current_state() != SessionState::Running {
-            self.idle();
-            return Ok(());
-        }
         self.session.add_local_input(self.player, a_move)?;
         for request in self.session.advance_frame()? {
             match request {

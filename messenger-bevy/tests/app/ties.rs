@@ -79,7 +79,7 @@ fn a_listener_despawned_in_a_handler_misses_the_rest_of_the_message_but_hears_la
 }
 
 #[test]
-fn a_despawn_through_the_plainly_lent_world_counts_from_the_next_message() {
+fn a_despawn_through_the_plainly_lent_world_leaves_last_words_and_counts_from_the_next_message() {
     let mut app = app();
     messenger(&mut app).connect(Wire::on::<Go>().run(|_, cx| {
         let scribe = cx.register(Scribe, All);
@@ -89,7 +89,8 @@ fn a_despawn_through_the_plainly_lent_world_counts_from_the_next_message() {
         world.despawn(entity);
     }));
     messenger(&mut app).enqueue(Go);
-    assert_eq!(play(&mut app, 1), [1]);
+    messenger(&mut app).enqueue(Note(2));
+    assert_eq!(play(&mut app, 1), [1, 1, 2]);
     assert_eq!(messenger(&mut app).ids::<Scribe>().len(), 1);
 }
 
