@@ -66,6 +66,7 @@ impl Kernel {
     #[inline(always)]
     pub(crate) fn send_now<M: Message>(&mut self, target: Target, mut message: M, line: CallSite) -> Delivery {
         if self.pending.signals.has_any() {
+            // Field by field, as in `broadcast_now`.
             let Delivery { heard, stopped, failed } = self.send_after_waiting_work(Some(target), message, line);
             return Delivery { heard, stopped, failed };
         }

@@ -11,6 +11,7 @@ use crate::model::index::{Index, PoolIndex};
 
 /// In bytes. A smaller chunk would cost more to allocate than it saves.
 const FIRST: usize = 256;
+/// In bytes. Past this, a pool grows by an eighth.
 const DOUBLES_UP_TO: usize = 1 << 16;
 
 /// Owns memory only. The arena knows which places hold a value, and drops those.

@@ -171,6 +171,7 @@ impl<V> Time<V> {
 
     pub(in crate::kernel) fn clock_mut(&mut self, clock: Option<ClockSlot>) -> &mut Clock {
         clock.into_iter().for_each(|clock| self.timers.unshelve(clock));
+        // Refreshes the deadline at which its reading stops.
         self.shown(clock);
         self.clocks.touch(clock, &firsts(&self.timers))
     }

@@ -125,7 +125,7 @@ fn copy<T, M>(
 ) -> Result<Messages<TimerValue, Box<dyn AnyMessage>>, SaveError> {
     let mut timers = Vec::with_capacity(messages.timers.len());
     for value in &messages.timers {
-        // Apart, since passing each copy through a `Result` takes a tenth of a checkpoint.
+        // Apart, so that the usual copy does not pass through a `Result`.
         match timer(value).duplicate() {
             Some(copy) => timers.push(copy),
             None => timers.push(copy_timer_through_serde(timer(value))?),
