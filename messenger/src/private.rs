@@ -3,6 +3,7 @@
 pub use std::boxed::Box;
 use std::fmt::Debug;
 use std::marker::PhantomData;
+pub use std::sync::OnceLock;
 
 pub use inventory::submit;
 #[cfg(feature = "serde")]
@@ -11,8 +12,9 @@ pub use serde;
 pub use crate::__if_serde as if_serde;
 pub use crate::kernel::handler::{DeclaredHandler, DeclaredListener, Dispatch, Handler};
 pub use crate::model::category::{CategoryInfo, is_own_ancestor, parent_of};
-pub use crate::model::message::{DeclaredMessage, FieldInfo, InfoCache, MessageInfo, MutableMessage, Options};
+pub use crate::model::message::{DeclaredMessage, FieldInfo, MessageInfo, MutableMessage, Options};
 pub use crate::model::payload::Payload;
+pub use crate::model::route::RouteCell;
 #[cfg(feature = "serde")]
 pub use crate::save::checked::{Checked, Unchecked};
 #[cfg(feature = "serde")]

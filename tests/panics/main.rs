@@ -7,6 +7,7 @@ mod errands;
 mod forgetting;
 mod fuse;
 mod game;
+mod guards;
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -86,7 +86,7 @@ impl Expansion<'_> {
                 fields: &[#(#private::FieldInfo { name: #field_names, shape: #shapes }),*],
                 file: ::core::file!(),
                 line: #line,
-                cache: #private::InfoCache::empty(),
+                stable_name: #private::OnceLock::new(),
             };
             #private::submit!(#private::DeclaredMessage(&__MESSAGE_INFO));
         }
@@ -99,6 +99,15 @@ impl Expansion<'_> {
         let mutable = options.mutable.is_some().then(
             || quote!(#[automatically_derived] impl #impl_generics #private::MutableMessage for #ty #where_clause {}),
         );
+        let route = generics.params.is_empty().then(|| {
+            quote! {
+                #[inline(always)]
+                fn __route() -> ::core::option::Option<&'static #private::RouteCell<Self>> {
+                    static __ROUTE: #private::RouteCell<#ty> = #private::RouteCell::empty();
+                    ::core::option::Option::Some(&__ROUTE)
+                }
+            }
+        });
         let merge = options.merge.as_ref().map(|merge| {
             quote! {
                 #[inline]
@@ -129,6 +138,7 @@ impl Expansion<'_> {
                     (&#private::MaybeClone::<Self>(::core::marker::PhantomData)).__cloner()
                 }
 
+                #route
                 #merge
             }
 

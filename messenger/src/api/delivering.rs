@@ -71,7 +71,7 @@ on_messenger_and_lend! {
     /// messenger.send_to(near, Hit(3));
     /// assert_eq!((messenger[near].health, messenger[far].health), (7, 10));
     /// ```
-    #[inline]
+    #[inline(always)]
     #[track_caller]
     pub fn send_to<M: Message>(&mut self, target: impl Into<Target>, message: M) -> Delivery {
         let (target, line) = (target.into(), Location::caller());
@@ -205,7 +205,7 @@ on_messenger_and_lend! {
     /// ```
     #[track_caller]
     pub fn with<L: 'static, R>(&mut self, id: Id<L>, work: impl FnOnce(&mut L, &mut Context<'_>) -> R) -> Option<R> {
-        self.outer_call(|kernel| kernel.act_outside(Some(id.into()), |kernel| kernel.act_as(kernel.nodes().live(id.into())?, work)))
+        self.outer_call(|kernel| kernel.with(id.into(), work))
     }
 
     /// Acts as nobody, by a handler's rules: what `work` sends is delivered after it returns.
@@ -218,6 +218,6 @@ on_messenger_and_lend! {
     /// ```
     #[track_caller]
     pub fn run<R>(&mut self, work: impl FnOnce(&mut Context<'_>) -> R) -> R {
-        self.outer_call(|kernel| kernel.act_outside(None, |kernel| Context::run(kernel, work)))
+        self.outer_call(|kernel| kernel.run(work))
     }
 }

@@ -98,19 +98,40 @@ impl<I: Index, T> Slab<I, T> {
     #[inline]
     pub(crate) fn remove(&mut self, slot: I) -> T {
         let (stamp, value) = self.entries.take(slot).expect("an entry is removed once");
-        if !self.homes.is_empty() && self.homes.remove(&slot).is_some() {
-            self.moved.remove(&stamp);
-        }
+        self.forget_move(slot, stamp);
         self.vacant.push_gently(slot);
         self.len -= 1;
         value
     }
 
+    /// Removes an entry, and adds a new one in the same slot.
+    #[inline]
+    pub(crate) fn renew(&mut self, slot: I, value: T) {
+        let (stamp, _) = std::mem::replace(&mut self.entries[slot], (self.stamps.draw(), value));
+        self.forget_move(slot, stamp);
+    }
+
+    #[inline]
+    fn forget_move(&mut self, slot: I, stamp: Stamp) {
+        if !self.homes.is_empty() {
+            cold(move || self.homes.remove(&slot).and_then(|_| self.moved.remove(&stamp)));
+        }
+    }
+
     #[inline(always)]
-    pub(crate) fn find(&self, Handle { stamp, home }: Handle<I>) -> Option<(I, &T)> {
+    pub(crate) fn find(&self, handle: Handle<I>) -> Option<(I, &T)> {
+        match self.at_home(handle) {
+            Some(value) => Some((handle.home, value)),
+            None => self.find_moved(handle.stamp),
+        }
+    }
+
+    /// The entry of a handle, unless it has been put in another slot.
+    #[inline(always)]
+    pub(crate) fn at_home(&self, Handle { stamp, home }: Handle<I>) -> Option<&T> {
         match self.entries.find(home) {
-            Some((found, value)) if *found == stamp => Some((home, value)),
-            _ => self.find_moved(stamp),
+            Some((found, value)) if *found == stamp => Some(value),
+            _ => None,
         }
     }
 

@@ -63,9 +63,15 @@ impl<I: Index, T: Default> Table<I, T> {
     /// `None` stands for the default.
     #[inline(always)]
     pub(crate) fn peek(&self, index: I) -> Option<&T> {
+        self.peek_number(index.number())
+    }
+
+    /// The same by [`Index::number`]. That of no index, 0, has the default.
+    #[inline(always)]
+    pub(crate) fn peek_number(&self, number: usize) -> Option<&T> {
         // Here and in `find`, indexing spares a debug build the calls that `get` and `?` would be.
-        let (items, position) = (self.items.as_slice(), index.number());
-        if position < items.len() { Some(&items[position]) } else { None }
+        let items = self.items.as_slice();
+        if number < items.len() { Some(&items[number]) } else { None }
     }
 
     #[inline]

@@ -22,6 +22,8 @@ pub(super) struct Hooks {
     /// With no hook, the first fault of the outer call that must panic, and how many more there were.
     unhandled: Option<(Fault, usize)>,
     data_faults: u64,
+    /// A panic that waits until the outer call has done its own work.
+    postponed: Option<Box<dyn Any + Send>>,
 }
 
 impl Hooks {
@@ -65,6 +67,15 @@ impl Hooks {
 
     pub(super) fn take_unhandled(&mut self) -> Option<(Fault, usize)> {
         self.unhandled.take()
+    }
+
+    /// Only the first is kept. The process's panic hook has seen them all.
+    pub(super) fn postpone(&mut self, panic: Box<dyn Any + Send>) {
+        self.postponed.get_or_insert(panic);
+    }
+
+    pub(super) fn take_postponed(&mut self) -> Option<Box<dyn Any + Send>> {
+        self.postponed.take()
     }
 
     pub(super) fn data_faults(&self) -> u64 {

@@ -43,11 +43,6 @@ impl Plans {
     }
 
     #[inline]
-    pub(super) fn has_no_taps_or_joiners(&self, route: RouteId) -> bool {
-        self.0.peek(route).is_some_and(|plan| plan.taps.as_ref().is_some_and(Vec::is_empty) && plan.joining.is_empty())
-    }
-
-    #[inline]
     pub(super) fn joining(&self, route: RouteId) -> &[(ListenerId, BindingId)] {
         self.0.peek(route).map_or(&[], |plan| &plan.joining)
     }

@@ -82,7 +82,7 @@ impl Kernel {
     /// Whether a broadcast would take the plain walk.
     #[cfg(test)]
     pub(crate) fn is_plain(&self, route: crate::model::index::RouteId) -> bool {
-        self.arena.is_open(route)
+        self.arena.hearers(route).is_plain()
     }
 
     pub(crate) fn type_name(&self, slot: Slot) -> &'static str {

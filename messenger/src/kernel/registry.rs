@@ -59,8 +59,7 @@ pub(crate) struct ListenerType {
 struct KindEntry {
     listener: ListenerType,
     bindings: Vec<BindingId>,
-    /// With a copy of whether each is registered, which every direct message asks.
-    by_route: Table<RouteId, Option<(BindingId, bool)>>,
+    by_route: Table<RouteId, Option<BindingId>>,
     /// The routes of its `Added` and its `Removed`, once those exist.
     life_routes: [Option<RouteId>; 2],
     /// The handlers that each choice of categories gives a new listener.
@@ -152,14 +151,8 @@ impl<H> Registry<H> {
         self.binding(id).spec.message.route
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn find_binding(&self, kind: Kind, route: RouteId) -> Option<BindingId> {
-        self.find_handler(kind, route).map(|(binding, _)| binding)
-    }
-
-    /// A binding, and whether it [is registered](Binding::is_registered).
-    #[inline(always)]
-    pub(crate) fn find_handler(&self, kind: Kind, route: RouteId) -> Option<(BindingId, bool)> {
         self.kinds.find(kind)?.by_route.get(route)
     }
 
@@ -208,7 +201,7 @@ impl<H> Registry<H> {
         let (message, kind) = (spec.message, &mut self.kinds[kind]);
         self.bindings.push(Binding { spec, is_registered, type_order: 0 });
         kind.bindings.push(id);
-        kind.by_route.set(message.route, Some((id, is_registered)));
+        kind.by_route.set(message.route, Some(id));
         if message.info.options.by_type {
             let alike = &mut self.routes[message.route].bindings;
             let spec = |id: &BindingId| &self.bindings[id.position()].spec;

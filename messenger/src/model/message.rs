@@ -2,13 +2,12 @@
 
 use std::any::{Any, TypeId};
 use std::fmt;
-use std::num::NonZeroU16;
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicU16, Ordering};
 use std::time::Duration;
 
 use crate::model::category::CategoryInfo;
 use crate::model::index::RouteId;
+use crate::model::route::{MaybeRoute, RouteCell};
 
 /// A value that can be sent. Implement it with [`#[derive(Message)]`](macro@crate::Message).
 #[diagnostic::on_unimplemented(
@@ -21,6 +20,12 @@ pub trait Message: Sized + 'static {
     const __OPTIONS: Options;
     #[doc(hidden)]
     fn __info() -> &'static MessageInfo;
+    /// Where its route is kept. A generic message has no `static` of its own.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn __route() -> Option<&'static RouteCell<Self>> {
+        None
+    }
     #[doc(hidden)]
     fn __debug(&self) -> Option<&dyn fmt::Debug>;
     /// Its `Clone`, if it has one. A generic message has one only where its own bounds ensure it.
@@ -70,8 +75,10 @@ impl fmt::Debug for dyn AnyMessage {
 }
 
 pub(crate) mod sealed {
+    #[expect(private_interfaces, reason = "only this crate can call them")]
     pub trait Erased {
         fn message_type(&self) -> super::MessageType;
+        fn route(&self) -> super::RouteId;
         fn is_mutable(&self) -> bool;
         fn as_debug(&self) -> Option<&dyn std::fmt::Debug>;
         /// A copy, if it is `Clone`.
@@ -83,9 +90,14 @@ pub(crate) mod sealed {
 
 impl<M: Message> AnyMessage for M {}
 
+#[expect(private_interfaces, reason = "only this crate can call them")]
 impl<M: Message> sealed::Erased for M {
     fn message_type(&self) -> MessageType {
         MessageType::of::<M>()
+    }
+
+    fn route(&self) -> RouteId {
+        route_of::<M>()
     }
 
     fn is_mutable(&self) -> bool {
@@ -149,38 +161,17 @@ pub struct MessageInfo {
     pub fields: &'static [FieldInfo],
     pub file: &'static str,
     pub line: u32,
-    pub cache: InfoCache,
-}
-
-/// The parts of a [`MessageInfo`] that are worked out on first use.
-#[derive(Debug)]
-#[doc(hidden)]
-pub struct InfoCache {
-    route: AtomicU16,
-    stable_name: OnceLock<String>,
-}
-
-impl InfoCache {
-    #[must_use]
-    pub const fn empty() -> Self {
-        Self { route: AtomicU16::new(0), stable_name: OnceLock::new() }
-    }
+    /// Worked out on first use.
+    pub stable_name: OnceLock<String>,
 }
 
 impl MessageInfo {
     pub(crate) fn stable_name(&'static self) -> &'static str {
-        self.cache.stable_name.get_or_init(|| {
+        self.stable_name.get_or_init(|| {
             let mut parts = (self.category)().path();
             parts.push(self.name);
             parts.join(".")
         })
-    }
-
-    #[cold]
-    fn assign_route(&self, type_id: TypeId) -> RouteId {
-        let route = RouteId::of(type_id);
-        self.cache.route.store(route.0.get(), Ordering::Relaxed);
-        route
     }
 }
 
@@ -190,26 +181,22 @@ pub struct DeclaredMessage(pub &'static MessageInfo);
 
 inventory::collect!(DeclaredMessage);
 
-/// The index of `M`: one load from its `static`, unless it is generic and has none of its own.
+/// The index of `M`. No two types have the same, which `raw/` relies on.
 #[inline(always)]
 pub(crate) fn route_of<M: Message>() -> RouteId {
-    if M::__OPTIONS.generic {
-        return RouteId::of(TypeId::of::<M>());
-    }
-    let info = M::__info();
-    match NonZeroU16::new(info.cache.route.load(Ordering::Relaxed)) {
-        Some(route) => RouteId(route),
-        None => info.assign_route(TypeId::of::<M>()),
+    match M::__route() {
+        Some(cell) => cell.route(),
+        None => RouteId::of(TypeId::of::<M>()),
     }
 }
 
-/// As [`route_of`], but gives `None` rather than assign one.
+/// As [`route_of`], but gives none rather than assign one.
 #[inline(always)]
-pub(crate) fn known_route_of<M: Message>() -> Option<RouteId> {
-    if M::__OPTIONS.generic {
-        return Some(RouteId::of(TypeId::of::<M>()));
+pub(crate) fn known_route_of<M: Message>() -> MaybeRoute {
+    match M::__route() {
+        Some(cell) => cell.known(),
+        None => MaybeRoute::some(RouteId::of(TypeId::of::<M>())),
     }
-    NonZeroU16::new(M::__info().cache.route.load(Ordering::Relaxed)).map(RouteId)
 }
 
 /// A message type as a value, for code that is not generic.

@@ -76,7 +76,7 @@ impl Task {
     /// As [`next`](Self::next), for the first message that is `wanted`.
     pub fn next_where<M: Message + Clone>(&self, wanted: impl FnMut(&M) -> bool + 'static) -> Wait<M> {
         let begin = |kernel: &mut Kernel, task, number| kernel.await_message(task, number, MessageType::of::<M>());
-        self.wait(None, WaitKind::Message(route_of::<M>()), Hears(wanted), begin)
+        self.wait(None, WaitKind::Message(route_of::<M>()), |source: &Hears<_>| source.want(wanted), begin)
     }
 
     /// Waits for another task to end, and gives whether it ran to its end: `false` if it is or was cut short.
@@ -86,11 +86,18 @@ impl Task {
     #[track_caller]
     pub fn join(&self, other: TaskId) -> Wait<bool> {
         let (line, runner) = (Location::caller(), self.runner.clone());
-        self.wait(None, WaitKind::Join, Joins, move |kernel, task, number| {
-            if let Some((has_finished, runner)) = kernel.await_task(task, number, other.0, line).zip(runner.upgrade()) {
-                runner.fulfil_at_once(kernel, number, Box::new(has_finished));
-            }
-        })
+        self.wait(
+            None,
+            WaitKind::Join,
+            |Joins| {},
+            move |kernel, task, number| {
+                if let Some((has_finished, runner)) =
+                    kernel.await_task(task, number, other.0, line).zip(runner.upgrade())
+                {
+                    runner.fulfil_at_once(kernel, number, Box::new(has_finished));
+                }
+            },
+        )
     }
 
     /// Starts a child task, which acts for the same listener and ends with this one. It first runs as a follow-up.
@@ -119,10 +126,15 @@ impl Task {
         run: impl FnOnce(Start, &mut Kernel) -> TaskId + 'static,
     ) -> Wait<TaskId> {
         let runner = self.runner.clone();
-        self.wait(None, WaitKind::Spawn, Given, move |kernel, task, number| {
-            let child = run(Start { parent: Some(task), ..Start::at(line) }, kernel);
-            runner.upgrade().inspect(|runner| runner.fulfil_at_once(kernel, number, Box::new(child)));
-        })
+        self.wait(
+            None,
+            WaitKind::Spawn,
+            |Given| {},
+            move |kernel, task, number| {
+                let child = run(Start { parent: Some(task), ..Start::at(line) }, kernel);
+                runner.upgrade().inspect(|runner| runner.fulfil_at_once(kernel, number, Box::new(child)));
+            },
+        )
     }
 
     /// Calls `change` with a listener at the end of each frame for `duration` on this task's clock. It is given how much
@@ -237,21 +249,21 @@ impl Task {
     }
 
     fn wait_for_time(&self, number: Option<WaitNumber>, kind: WaitKind, until: Until, line: CallSite) -> Wait<()> {
-        self.wait(number, kind, Elapses, move |kernel, task, number| kernel.sleep(task, number, until, line))
+        self.wait(number, kind, |Elapses| {}, move |kernel, task, number| kernel.sleep(task, number, until, line))
     }
 
-    /// `begin` must have the kernel end the wait.
+    /// `prepare` is given its source, and `begin` must have the kernel end the wait.
     #[inline]
-    fn wait<T: 'static>(
+    fn wait<T: 'static, S: Source<T> + Default>(
         &self,
         number: Option<WaitNumber>,
         kind: WaitKind,
-        source: impl Source<T>,
+        prepare: impl FnOnce(&S),
         begin: impl FnOnce(&mut Kernel, Slot, WaitNumber) + 'static,
     ) -> Wait<T> {
         let Some(runner) = self.runner() else { return Wait::never() };
         let (id, number) = (self.id, number.unwrap_or_else(|| runner.draw_number()));
-        let (slot, is_attached) = runner.begin(number, kind, source);
+        let (slot, is_attached) = runner.begin(number, kind, prepare);
         if is_attached {
             runner.hub().act(move |kernel| {
                 if let Some(task) = kernel.nodes().live(id) {

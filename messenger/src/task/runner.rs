@@ -22,7 +22,7 @@ use crate::model::message::AnyMessage;
 use crate::model::origin::{CallSite, Serial};
 
 /// Enough for a loop around a wait with a timeout to allocate nothing.
-const SPARE_SLOTS: usize = 4;
+const KEPT_SLOTS: usize = 4;
 
 pub(crate) type BoxedFuture = Pin<Box<dyn Future<Output = ()>>>;
 
@@ -57,7 +57,7 @@ struct Begun {
 
 /// Which task is being polled, on this messenger.
 #[derive(Default)]
-pub(super) struct Polling(RefCell<Option<Rc<TaskWaker>>>);
+pub(super) struct Polling(Cell<Option<Rc<TaskWaker>>>);
 
 pub(crate) struct Runner {
     hub: Rc<Hub>,
@@ -66,7 +66,8 @@ pub(crate) struct Runner {
     future: RefCell<Option<BoxedFuture>>,
     /// Oldest first.
     begun: RefCell<VecDeque<Begun>>,
-    spares: RefCell<Vec<Rc<dyn AnySlot>>>,
+    /// Slots that it has used. One that nothing else refers to can serve again.
+    kept: RefCell<Vec<Rc<dyn Any>>>,
     next_number: Cell<WaitNumber>,
     is_detached: Cell<bool>,
     /// A message that it delivered itself has woken it, so it runs again once its present step is over.
@@ -85,7 +86,7 @@ impl Runner {
             waker: Rc::new(TaskWaker::new(id, kernel)),
             future: RefCell::new(None),
             begun: RefCell::default(),
-            spares: RefCell::default(),
+            kept: RefCell::default(),
             next_number: Cell::default(),
             is_detached: Cell::new(false),
             runs_again: Cell::new(false),
@@ -122,53 +123,60 @@ impl Runner {
 
     /// Notes a wait that begins. Says whether the kernel must be told.
     #[inline]
-    pub(super) fn begin<T: 'static, S: Source<T>>(
+    pub(super) fn begin<T: 'static, S: Source<T> + Default>(
         &self,
         number: WaitNumber,
         kind: WaitKind,
-        source: S,
+        prepare: impl FnOnce(&S),
     ) -> (Rc<WaitSlot<T, S>>, bool) {
-        let spare = {
-            let mut spares = self.spares.borrow_mut();
-            let position = spares.iter().position(|spare| (&**spare as &dyn Any).is::<WaitSlot<T, S>>());
-            position.and_then(|position| (spares.swap_remove(position) as Rc<dyn Any>).downcast().ok())
-        };
-        let slot = spare.unwrap_or_else(|| Rc::new(WaitSlot::new()));
-        slot.set_source(source);
-        let journal = self.journal.as_ref().filter(|_| self.is_detached.get());
+        let free = |kept: &Rc<dyn Any>| (Rc::strong_count(kept) == 1).then(|| Rc::clone(kept).downcast().ok())?;
+        let slot = { self.kept.borrow().iter().find_map(free) };
+        let slot: Rc<WaitSlot<T, S>> = slot.unwrap_or_else(|| self.new_slot());
+        prepare(slot.begin());
+        let is_detached = self.is_detached.get();
+        let journal = self.journal.as_ref().filter(|_| is_detached);
         match journal.and_then(|journal| journal.immediate(number, TypeId::of::<T>())) {
             Some(value) => slot.put(value),
             None => self.begun.borrow_mut().push_back(Begun { number, kind, slot: slot.clone() }),
         }
-        (slot, !self.is_detached.get())
+        (slot, !is_detached)
+    }
+
+    #[cold]
+    fn new_slot<T: 'static, S: Default + 'static>(&self) -> Rc<WaitSlot<T, S>> {
+        let slot = Rc::new(WaitSlot::new(Rc::clone(&self.waker)));
+        self.keep(slot.clone());
+        slot
+    }
+
+    fn keep(&self, slot: Rc<dyn Any>) {
+        let mut kept = self.kept.borrow_mut();
+        let oldest = (kept.len() == KEPT_SLOTS).then(|| kept.remove(0));
+        kept.push(slot);
+        drop((kept, oldest));
+    }
+
+    /// Gives the wait, and where it stood.
+    #[inline(always)]
+    fn take_out(&self, number: WaitNumber) -> Option<(usize, Begun)> {
+        let mut begun = self.begun.borrow_mut();
+        // It is nearly always the oldest.
+        if begun.front()?.number == number {
+            return begun.pop_front().map(|it| (0, it));
+        }
+        cold(move || begun.iter().position(|it| it.number == number).and_then(|at| Some((at, begun.remove(at)?))))
     }
 
     #[inline(always)]
     fn remove(&self, number: WaitNumber) -> Option<Begun> {
-        let mut begun = self.begun.borrow_mut();
-        match position_of(&begun, number)? {
-            0 => begun.pop_front(),
-            position => cold(|| begun.remove(position)),
-        }
+        self.take_out(number).map(|(_, begun)| begun)
     }
 
-    /// Calls off a wait that has been dropped, and keeps its slot for another.
-    #[inline]
-    pub(super) fn end_wait(&self, number: WaitNumber, slot: Rc<dyn AnySlot>) {
-        if Rc::strong_count(&slot) > 1 {
-            self.call_off(number, &slot);
-        }
-        slot.empty();
-        let mut spares = self.spares.borrow_mut();
-        if spares.len() < SPARE_SLOTS {
-            spares.push(slot);
-        }
-    }
-
+    /// Calls off a wait that has been dropped before it had its value.
     #[inline(never)]
-    fn call_off(&self, number: WaitNumber, slot: &Rc<dyn AnySlot>) {
-        let is_begun = self.begun.borrow().iter().any(|it| Rc::ptr_eq(&it.slot, slot));
-        if is_begun && self.remove(number).is_some() && !self.is_detached.get() {
+    pub(super) fn call_off(&self, number: WaitNumber) {
+        self.remove(number);
+        if !self.is_detached.get() {
             let id = self.id();
             self.hub
                 .act(move |kernel| kernel.nodes().live(id).into_iter().for_each(|it| kernel.cancel_wait(it, number)));
@@ -180,7 +188,7 @@ impl Runner {
         if let Some(begun) = self.remove(number) {
             begun.slot.put(value);
             self.note_value(&begun, true);
-            wake(begun.slot.poller().take(), Some(kernel), None);
+            begun.slot.wake(Some(kernel), None);
         }
     }
 
@@ -188,7 +196,7 @@ impl Runner {
     #[inline(always)]
     fn conclude(&self, kernel: &mut Kernel, begun: &Begun, cause: Option<Serial>) {
         self.note_value(begun, false);
-        wake(begun.slot.poller().take(), Some(kernel), cause);
+        begun.slot.wake(Some(kernel), cause);
     }
 
     #[inline]
@@ -199,29 +207,24 @@ impl Runner {
     }
 
     /// Who is to be woken for a wait that is being polled with `waker`.
-    #[inline]
     pub(super) fn poller(&self, waker: &Waker) -> Poller {
-        let task = self.polling.0.borrow().clone();
-        let is_polled_directly = task.as_ref().is_some_and(|task| task.waker().will_wake(waker));
-        (task, (!is_polled_directly).then(|| waker.clone()))
+        let Some(task) = self.polling.0.take() else { return Poller::Outside(waker.clone()) };
+        self.polling.0.set(Some(Rc::clone(&task)));
+        let combinator = (!task.waker().will_wake(waker)).then(|| waker.clone());
+        Poller::Task(task, combinator)
     }
 
     /// Says whether the future is done.
-    #[inline]
+    #[inline(always)]
     fn poll(&self, future: &mut BoxedFuture) -> bool {
         let mut outer = self.polling.0.replace(Some(Rc::clone(&self.waker)));
-        let _restore = finally(&mut outer, |outer| drop(self.polling.0.replace(outer.take())));
+        let _restore = finally(&mut outer, |outer| self.polling.0.set(outer.take()));
         let mut poll = || future.as_mut().poll(&mut task::Context::from_waker(self.waker.waker())).is_ready();
-        if self.journal.is_some() { self.waker.poll_until_idle(poll) } else { poll() }
+        if self.journal.is_some() { self.waker.poll_until_idle(&mut poll) } else { poll() }
     }
 
     fn is_polled_by_a_wait(&self) -> bool {
-        self.begun.borrow().iter().any(|begun| {
-            let poller = begun.slot.poller().take();
-            let is_polled = poller.0.is_some();
-            begun.slot.poller().set(poller);
-            is_polled
-        })
+        self.begun.borrow().iter().any(|begun| begun.slot.is_polled_by_a_task())
     }
 }
 
@@ -252,33 +255,13 @@ impl Runner {
         let Some(begun) = self.remove(number) else { return false };
         let Some(value) = value(begun.kind, begun.slot.value_type()) else { return false };
         begun.slot.put(value);
-        wake(begun.slot.poller().take(), None, None);
+        begun.slot.wake(None, None);
         true
     }
 
     /// The waits that have begun and have no value yet.
     pub(crate) fn begun(&self) -> Vec<(WaitNumber, WaitKind)> {
         self.begun.borrow().iter().map(|it| (it.number, it.kind)).collect()
-    }
-}
-
-/// It is nearly always the oldest.
-#[inline]
-fn position_of(begun: &VecDeque<Begun>, number: WaitNumber) -> Option<usize> {
-    if begun.front()?.number == number { Some(0) } else { cold(|| begun.iter().position(|it| it.number == number)) }
-}
-
-#[inline(always)]
-fn wake((task, combinator): Poller, kernel: Option<&mut Kernel>, cause: Option<Serial>) {
-    match (task, combinator) {
-        (Some(task), combinator) => {
-            kernel.into_iter().for_each(|kernel| task.make_ready(kernel, cause));
-            if let Some(combinator) = combinator {
-                task.relay(combinator);
-            }
-        }
-        (None, Some(outside)) => outside.wake(),
-        (None, None) => {}
     }
 }
 
@@ -319,13 +302,15 @@ impl TaskBody for Runner {
 
     fn offer(&self, kernel: &mut Kernel, wait: WaitNumber, message: &dyn AnyMessage) -> bool {
         // The predicate may begin and drop waits, so the list cannot stay borrowed.
-        let begun = self.begun.borrow();
-        let slot = position_of(&begun, wait).map(|position| Rc::clone(&begun[position].slot));
-        drop(begun);
-        let is_taken = slot.is_some_and(|slot| slot.offer(message));
-        if let Some(begun) = is_taken.then(|| self.remove(wait)).flatten() {
+        let Some((position, begun)) = self.take_out(wait) else { return false };
+        let is_taken = begun.slot.offer(message);
+        if is_taken {
             let cause = kernel.frame().serial();
             self.conclude(kernel, &begun, cause);
+        } else if begun.slot.is_waiting() {
+            let mut all = self.begun.borrow_mut();
+            let position = position.min(all.len());
+            all.insert(position, begun);
         }
         is_taken
     }

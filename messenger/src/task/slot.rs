@@ -6,101 +6,214 @@ use std::rc::Rc;
 use std::task::Waker;
 
 use super::waker::TaskWaker;
-use crate::kernel::Outcome;
+use crate::collections::cold;
+use crate::defer::finally;
+use crate::kernel::{Kernel, Outcome};
 use crate::model::message::{AnyMessage, Message};
+use crate::model::origin::Serial;
 
-/// The task that last polled a wait, and the waker that it gave unless that was its own.
-pub(super) type Poller = (Option<Rc<TaskWaker>>, Option<Waker>);
+/// Who last polled a wait.
+#[derive(Clone, Copy)]
+enum Polled {
+    ByNobody,
+    /// The task that began it, with no combinator in between.
+    ByOwn,
+    ByOther,
+}
+
+pub(super) enum Poller {
+    /// Some task, with the waker that it gave unless that was its own.
+    Task(Rc<TaskWaker>, Option<Waker>),
+    Outside(Waker),
+}
 
 /// How a wait gets its value.
 pub(super) trait Source<T>: 'static {
-    fn offer(&mut self, _: &dyn AnyMessage) -> Option<T> {
+    fn offer(&self, _: &dyn AnyMessage) -> Option<T> {
         None
     }
 
-    fn conclude(_: Outcome) -> Option<T> {
+    fn conclude(&self, _: Outcome) -> Option<T> {
         None
     }
+
+    /// Drops what it holds of the task's.
+    fn empty(&self) {}
 }
 
+#[derive(Default)]
 pub(super) struct Elapses;
 
 impl Source<()> for Elapses {
-    fn conclude(_: Outcome) -> Option<()> {
+    fn conclude(&self, _: Outcome) -> Option<()> {
         Some(())
     }
 }
 
+#[derive(Default)]
 pub(super) struct Joins;
 
 impl Source<bool> for Joins {
-    fn conclude(outcome: Outcome) -> Option<bool> {
+    fn conclude(&self, outcome: Outcome) -> Option<bool> {
         Some(outcome == Outcome::Joined { has_finished: true })
     }
 }
 
 /// For a value that is [put](AnySlot::put) there.
+#[derive(Default)]
 pub(super) struct Given;
 
 impl<T> Source<T> for Given {}
 
-pub(super) struct Hears<F>(pub(super) F);
+/// Takes a clone of the first message that is wanted.
+pub(super) struct Hears<F>(RefCell<Option<F>>);
+
+impl<F> Default for Hears<F> {
+    fn default() -> Self {
+        Self(RefCell::new(None))
+    }
+}
+
+impl<F> Hears<F> {
+    #[inline]
+    pub(super) fn want(&self, wanted: F) {
+        self.0.replace(Some(wanted));
+    }
+}
 
 impl<M: Message + Clone, F: FnMut(&M) -> bool + 'static> Source<M> for Hears<F> {
     #[inline]
-    fn offer(&mut self, message: &dyn AnyMessage) -> Option<M> {
-        message.downcast_ref().filter(|message| (self.0)(message)).cloned()
+    fn offer(&self, message: &dyn AnyMessage) -> Option<M> {
+        message.downcast_ref().filter(|message| self.0.borrow_mut().as_mut().is_some_and(|it| it(message))).cloned()
+    }
+
+    fn empty(&self) {
+        // It is borrowed if it has dropped its own wait.
+        let wanted = self.0.try_borrow_mut().map(|mut wanted| wanted.take());
+        drop(wanted);
     }
 }
 
-pub(super) trait AnySlot: Any {
+/// It serves one wait at a time.
+pub(super) struct WaitSlot<T, S: ?Sized = dyn Source<T>> {
+    own: Rc<TaskWaker>,
+    /// Whether its wait has begun, and has neither had a value nor been dropped.
+    is_waiting: Cell<bool>,
+    polled: Cell<Polled>,
+    /// Only if it was polled by another, so that the usual wait has nothing to drop.
+    poller: Cell<Option<Poller>>,
+    value: Cell<Option<T>>,
+    source: S,
+}
+
+impl<T, S: Default> WaitSlot<T, S> {
+    pub(super) fn new(own: Rc<TaskWaker>) -> Self {
+        let (is_waiting, polled) = (Cell::new(false), Cell::new(Polled::ByNobody));
+        Self { own, is_waiting, polled, poller: Cell::new(None), value: Cell::new(None), source: S::default() }
+    }
+}
+
+impl<T: 'static, S: Source<T> + ?Sized> WaitSlot<T, S> {
+    #[inline]
+    pub(super) fn begin(&self) -> &S {
+        self.is_waiting.set(true);
+        &self.source
+    }
+
+    #[inline]
+    pub(super) fn take(&self) -> Option<T> {
+        self.value.take()
+    }
+
+    /// `other` tells who is polling, if that is not simply its own task.
+    #[inline]
+    pub(super) fn note_poll(&self, waker: &Waker, other: impl FnOnce() -> Option<Poller>) {
+        if self.own.waker().will_wake(waker) {
+            self.set_polled(Polled::ByOwn);
+        } else {
+            self.polled.set(Polled::ByOther);
+            cold(|| self.poller.set(other()));
+        }
+    }
+
+    #[inline]
+    fn set_polled(&self, polled: Polled) {
+        if let Polled::ByOther = self.polled.replace(polled) {
+            cold(|| self.poller.set(None));
+        }
+    }
+
+    /// Says whether it was still waiting.
+    #[inline]
+    pub(super) fn stop_waiting(&self) -> bool {
+        self.is_waiting.replace(false)
+    }
+
+    /// Drops what it holds, so that it can serve another wait.
+    #[inline]
+    pub(super) fn empty(&self) {
+        self.set_polled(Polled::ByNobody);
+        self.value.take();
+        self.source.empty();
+    }
+
+    pub(super) fn has_value(&self) -> bool {
+        peek(&self.value, Option::is_some)
+    }
+
+    #[inline]
+    fn fulfil(&self, value: Option<T>) -> bool {
+        value.is_some_and(|value| {
+            let is_wanted = self.stop_waiting();
+            self.value.set(is_wanted.then_some(value));
+            true
+        })
+    }
+}
+
+/// A slot, as its task keeps it.
+pub(super) trait AnySlot {
+    /// Says whether it has taken the message.
     fn offer(&self, message: &dyn AnyMessage) -> bool;
     fn conclude(&self, outcome: Outcome);
-    fn poller(&self) -> &Cell<Poller>;
+    /// Ignores a value of another type.
+    fn put(&self, value: Box<dyn Any>);
+    /// Wakes whoever polled it. With no kernel, only a combinator learns of it.
+    fn wake(&self, kernel: Option<&mut Kernel>, cause: Option<Serial>);
+    fn is_waiting(&self) -> bool;
+    fn is_polled_by_a_task(&self) -> bool;
     #[cfg_attr(not(feature = "serde"), allow(dead_code, reason = "only saving asks"))]
     fn value_type(&self) -> TypeId;
     fn show_value(&self, see: &mut dyn FnMut(&dyn Any));
-    /// Ignores a value of another type.
-    fn put(&self, value: Box<dyn Any>);
-    /// Drops what it holds, so that it can serve another wait.
-    fn empty(&self);
-}
-
-pub(super) trait SlotOf<T>: AnySlot {
-    fn take(&self) -> Option<T>;
-    fn has_value(&self) -> bool;
-}
-
-pub(super) struct WaitSlot<T, S> {
-    value: RefCell<Option<T>>,
-    source: RefCell<Option<S>>,
-    poller: Cell<Poller>,
-}
-
-impl<T, S> WaitSlot<T, S> {
-    pub(super) fn new() -> Self {
-        Self { value: RefCell::new(None), source: RefCell::new(None), poller: Cell::default() }
-    }
-
-    pub(super) fn set_source(&self, source: S) {
-        self.source.replace(Some(source));
-    }
 }
 
 impl<T: 'static, S: Source<T>> AnySlot for WaitSlot<T, S> {
     fn offer(&self, message: &dyn AnyMessage) -> bool {
-        let taken = self.source.borrow_mut().as_mut().and_then(|source| source.offer(message));
-        taken.map(|value| self.value.replace(Some(value))).is_some()
+        self.fulfil(self.source.offer(message))
     }
 
     fn conclude(&self, outcome: Outcome) {
-        if let Some(value) = S::conclude(outcome) {
-            self.value.replace(Some(value));
+        self.fulfil(self.source.conclude(outcome));
+    }
+
+    fn put(&self, value: Box<dyn Any>) {
+        self.fulfil(value.downcast().ok().map(|value| *value));
+    }
+
+    fn wake(&self, kernel: Option<&mut Kernel>, cause: Option<Serial>) {
+        match (self.polled.replace(Polled::ByNobody), kernel) {
+            (Polled::ByOwn, Some(kernel)) => self.own.make_ready(kernel, cause),
+            (Polled::ByOther, kernel) => wake_other(&self.poller, kernel, cause),
+            _ => {}
         }
     }
 
-    fn poller(&self) -> &Cell<Poller> {
-        &self.poller
+    fn is_waiting(&self) -> bool {
+        self.is_waiting.get()
+    }
+
+    fn is_polled_by_a_task(&self) -> bool {
+        matches!(self.polled.get(), Polled::ByOwn) || peek(&self.poller, |it| matches!(it, Some(Poller::Task(..))))
     }
 
     fn value_type(&self) -> TypeId {
@@ -108,26 +221,23 @@ impl<T: 'static, S: Source<T>> AnySlot for WaitSlot<T, S> {
     }
 
     fn show_value(&self, see: &mut dyn FnMut(&dyn Any)) {
-        self.value.borrow().iter().for_each(|value| see(value));
-    }
-
-    fn put(&self, value: Box<dyn Any>) {
-        self.value.replace(value.downcast().ok().map(|value| *value));
-    }
-
-    fn empty(&self) {
-        drop(self.value.take());
-        drop(self.source.take());
-        drop(self.poller.take());
+        peek(&self.value, |value| value.iter().for_each(|value| see(value)));
     }
 }
 
-impl<T: 'static, S: Source<T>> SlotOf<T> for WaitSlot<T, S> {
-    fn take(&self) -> Option<T> {
-        self.value.take()
+#[inline(never)]
+fn wake_other(poller: &Cell<Option<Poller>>, kernel: Option<&mut Kernel>, cause: Option<Serial>) {
+    match poller.take() {
+        None => {}
+        Some(Poller::Task(task, combinator)) => {
+            kernel.into_iter().for_each(|kernel| task.make_ready(kernel, cause));
+            combinator.into_iter().for_each(|combinator| task.relay(combinator));
+        }
+        Some(Poller::Outside(waker)) => waker.wake(),
     }
+}
 
-    fn has_value(&self) -> bool {
-        self.value.borrow().is_some()
-    }
+/// The value is back in its cell even if `look` panics.
+fn peek<T: Default, R>(cell: &Cell<T>, look: impl FnOnce(&T) -> R) -> R {
+    look(&finally(&mut cell.take(), |value| cell.set(std::mem::take(value))))
 }

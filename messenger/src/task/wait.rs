@@ -6,7 +6,8 @@ use std::rc::{Rc, Weak};
 use std::task::{self, Poll};
 
 use super::runner::Runner;
-use super::slot::SlotOf;
+use super::slot::WaitSlot;
+use crate::collections::cold;
 use crate::model::index::WaitNumber;
 
 /// Something that a [`Task`](crate::Task) waits for. The wait begins when this is made, not when it is first polled,
@@ -14,13 +15,13 @@ use crate::model::index::WaitNumber;
 #[must_use = "a wait does nothing for the task until it is awaited"]
 pub struct Wait<T: 'static> {
     /// A wait of a task that has ended has none, and never ends.
-    slot: Option<Rc<dyn SlotOf<T>>>,
+    slot: Option<Rc<WaitSlot<T>>>,
     runner: Weak<Runner>,
     number: WaitNumber,
 }
 
 impl<T> Wait<T> {
-    pub(super) fn new(slot: Rc<dyn SlotOf<T>>, runner: Weak<Runner>, number: WaitNumber) -> Self {
+    pub(super) fn new(slot: Rc<WaitSlot<T>>, runner: Weak<Runner>, number: WaitNumber) -> Self {
         Self { slot: Some(slot), runner, number }
     }
 
@@ -42,9 +43,7 @@ impl<T> Future for Wait<T> {
         if let Some(value) = slot.take() {
             return Poll::Ready(value);
         }
-        if let Some(runner) = self.runner.upgrade() {
-            slot.poller().set(runner.poller(cx.waker()));
-        }
+        slot.note_poll(cx.waker(), || self.runner.upgrade().map(|runner| runner.poller(cx.waker())));
         Poll::Pending
     }
 }
@@ -52,9 +51,11 @@ impl<T> Future for Wait<T> {
 impl<T> Drop for Wait<T> {
     #[inline]
     fn drop(&mut self) {
-        if let Some((slot, runner)) = self.slot.take().zip(self.runner.upgrade()) {
-            runner.end_wait(self.number, slot);
+        let Some(slot) = &self.slot else { return };
+        if slot.stop_waiting() {
+            cold(|| self.runner.upgrade().inspect(|runner| runner.call_off(self.number)));
         }
+        slot.empty();
     }
 }
 

@@ -83,7 +83,7 @@ impl TaskWaker {
     }
 
     /// Polls again for as long as the future wakes itself, so that no step is left pending outside the game.
-    pub(super) fn poll_until_idle(&self, mut poll: impl FnMut() -> bool) -> bool {
+    pub(super) fn poll_until_idle(&self, poll: &mut dyn FnMut() -> bool) -> bool {
         /// A future that yields for ever is waiting on something outside.
         const MOST_POLLS: usize = 1024;
         self.shared.is_held.store(true, Relaxed);

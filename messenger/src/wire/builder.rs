@@ -17,18 +17,13 @@ use crate::model::payload::Payload;
 #[must_use = "end the wire with `.to`, `.call` or `.run`, and give it to `connect`"]
 pub struct WireBuilder<M, T = M> {
     settings: Settings,
-    chain: Chain<T>,
-    hears: std::marker::PhantomData<fn(M)>,
+    chain: Chain<M, T>,
 }
 
 impl Wire {
     /// Starts a wire that hears `M`.
     pub fn on<M: Message>() -> WireBuilder<M> {
-        WireBuilder {
-            settings: Settings::on(MessageType::of::<M>()),
-            chain: Chain::start(),
-            hears: std::marker::PhantomData,
-        }
+        WireBuilder { settings: Settings::on(MessageType::of::<M>()), chain: Chain::start() }
     }
 }
 
@@ -51,7 +46,7 @@ impl<M: Message, T: 'static> WireBuilder<M, T> {
             let mut mapped = map(value.get());
             next.take(Payload::Unique(&mut mapped), turn);
         });
-        WireBuilder { settings: Settings { output: Some(type_name::<U>()), ..self.settings }, chain, hears: self.hears }
+        WireBuilder { settings: Settings { output: Some(type_name::<U>()), ..self.settings }, chain }
     }
 
     /// Goes on only with the values that `keep` accepts.

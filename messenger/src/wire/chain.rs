@@ -3,8 +3,7 @@
 //! No step's closure is borrowed while the next runs, so a wire can be entered again from its own action.
 
 use crate::kernel::Turn;
-use crate::model::message::Message;
-use crate::model::payload::{AnyPayload, Payload};
+use crate::model::payload::Payload;
 
 /// A step, with all that come after it.
 pub(super) trait Step<T> {
@@ -17,27 +16,26 @@ impl<T, F: Fn(Payload<'_, T>, &mut Turn<'_>)> Step<T> for F {
     }
 }
 
-/// All of a wire's steps.
-pub(super) type Steps = Box<dyn Fn(AnyPayload<'_>, &mut Turn<'_>)>;
+/// The steps so far, which lead from an `M` to a `T`. They are put together from the last, once that is known.
+pub(super) struct Chain<M, T>(Box<dyn FnOnce(Steps<T>) -> Steps<M>>);
 
-/// The steps so far, which lead to a `T`. They are put together from the last, once that is known.
-pub(super) struct Chain<T>(Box<dyn FnOnce(Box<dyn Step<T>>) -> Steps>);
+pub(super) type Steps<T> = Box<dyn Step<T>>;
 
-impl<M: Message> Chain<M> {
+impl<M> Chain<M, M> {
     pub(super) fn start() -> Self {
-        Self(Box::new(|first| Box::new(move |mut message, turn| first.take(message.typed(), turn))))
+        Self(Box::new(|first| first))
     }
 }
 
-impl<T: 'static> Chain<T> {
+impl<M: 'static, T: 'static> Chain<M, T> {
     pub(super) fn then<U: 'static>(
         self,
         step: impl Fn(Payload<'_, T>, &mut Turn<'_>, &dyn Step<U>) + 'static,
-    ) -> Chain<U> {
+    ) -> Chain<M, U> {
         Chain(Box::new(|next| self.end(move |value, turn| step(value, turn, &*next))))
     }
 
-    pub(super) fn end(self, last: impl Fn(Payload<'_, T>, &mut Turn<'_>) + 'static) -> Steps {
+    pub(super) fn end(self, last: impl Fn(Payload<'_, T>, &mut Turn<'_>) + 'static) -> Steps<M> {
         (self.0)(Box::new(last))
     }
 }

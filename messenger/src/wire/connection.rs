@@ -9,9 +9,9 @@ use crate::kernel::{Kernel, NewWire, Turn, WireBody};
 use crate::linking::Mark;
 use crate::model::fault::Loss;
 use crate::model::id::ListenerId;
-use crate::model::message::MessageType;
+use crate::model::message::{Message, MessageType};
 use crate::model::origin::CallSite;
-use crate::model::payload::AnyPayload;
+use crate::model::payload::{AnyPayload, Payload};
 
 /// Connects one component's messages to another's actions, with neither knowing the other.
 ///
@@ -41,7 +41,8 @@ use crate::model::payload::AnyPayload;
 #[must_use = "a wire does nothing until it is given to `connect`"]
 pub struct Wire {
     wire: NewWire,
-    body: Body,
+    body: Box<dyn FnOnce(Recipe) -> Rc<dyn WireBody>>,
+    recipe: Recipe,
     mark: Mark,
 }
 
@@ -76,35 +77,38 @@ impl Settings {
     }
 }
 
+/// How to make a wire again, if it is saved.
+type Recipe = Option<Rc<dyn Any>>;
+
 /// The code of a wire that is written in Rust.
-pub(crate) struct Body {
-    steps: Steps,
+struct Body<M> {
+    steps: Steps<M>,
     output: Option<&'static str>,
     line: CallSite,
-    /// How to make it again, if it is saved.
-    recipe: Option<Rc<dyn Any>>,
+    recipe: Recipe,
 }
 
 impl Wire {
-    pub(super) fn new(Settings { wire, output, posts }: Settings, steps: Steps, line: CallSite) -> Self {
-        let steps: Steps = match posts.is_empty() {
+    pub(super) fn new<M: Message>(Settings { wire, output, posts }: Settings, steps: Steps<M>, line: CallSite) -> Self {
+        let steps: Steps<M> = match posts.is_empty() {
             true => steps,
-            false => Box::new(move |message, turn| {
-                steps(message, turn);
+            false => Box::new(move |message: Payload<'_, M>, turn: &mut Turn<'_>| {
+                steps.take(message, turn);
                 posts.iter().for_each(|post| post(turn));
             }),
         };
-        Self { wire, body: Body { steps, output, line, recipe: None }, mark: Mark::here() }
+        let body = Box::new(move |recipe| Rc::new(Body { steps, output, line, recipe }) as _);
+        Self { wire, body, recipe: None, mark: Mark::here() }
     }
 
     #[cfg(feature = "serde")]
     pub(crate) fn with_recipe(self, recipe: Rc<dyn Any>) -> Self {
-        Self { body: Body { recipe: Some(recipe), ..self.body }, ..self }
+        Self { recipe: Some(recipe), ..self }
     }
 
     pub(crate) fn into_parts(self) -> (NewWire, Rc<dyn WireBody>) {
         self.mark.check();
-        (self.wire, Rc::new(self.body))
+        (self.wire, (self.body)(self.recipe))
     }
 
     pub(crate) fn connect(self, kernel: &mut Kernel) -> ListenerId {
@@ -113,10 +117,10 @@ impl Wire {
     }
 }
 
-impl WireBody for Body {
+impl<M: Message> WireBody for Body<M> {
     #[inline]
-    fn conduct(&self, message: AnyPayload<'_>, turn: &mut Turn<'_>) {
-        (self.steps)(message, turn);
+    fn conduct(&self, mut message: AnyPayload<'_>, turn: &mut Turn<'_>) {
+        self.steps.take(message.typed(), turn);
     }
 
     fn output(&self) -> Option<&'static str> {

@@ -1,16 +1,18 @@
 //! Running users' code on someone's behalf, other than as a handler in a walk.
 
+use std::rc::Rc;
+
 use super::spans;
+use crate::collections::cold;
 use crate::defer::finally;
 use crate::kernel::pending::{Actor, Call, Trail, Work};
 use crate::kernel::raw::{self, with_loan, without_loan};
 use crate::kernel::world::Flags;
-use crate::kernel::{Context, Kernel, OuterCall, Step};
+use crate::kernel::{Context, Kernel, OuterCall, Step, TaskBody};
 use crate::model::address::{Address, Marks};
 use crate::model::id::ListenerId;
 use crate::model::index::Slot;
 use crate::model::origin::{CallSite, Origin, Serial};
-use crate::model::time::Nanos;
 
 impl Kernel {
     /// For whom code is running.
@@ -56,9 +58,13 @@ impl Kernel {
         work: impl FnOnce(&mut L, &mut Context<'_>) -> R,
     ) -> Option<R> {
         self.changing(|kernel| !kernel.world.nodes.is_transient(slot));
-        self.calling(Actor::Running, |kernel| {
-            raw::lend(kernel, slot, |listener, kernel| Context::run(kernel, |cx| work(listener, cx)))
-        })
+        self.calling(Actor::Running, |kernel| kernel.lend(slot, work))
+    }
+
+    /// As [`act_as`](Self::act_as), once a call has begun for it.
+    #[inline]
+    fn lend<L: 'static, R>(&mut self, slot: Slot, work: impl FnOnce(&mut L, &mut Context<'_>) -> R) -> Option<R> {
+        raw::lend(self, slot, |listener, kernel| Context::run(kernel, |cx| work(listener, cx)))
     }
 
     /// Runs `work` on behalf of a listener, or of nobody, without borrowing it.
@@ -69,9 +75,33 @@ impl Kernel {
         self.calling(actor, |kernel| Context::run(kernel, work))
     }
 
-    /// An outer call: runs `work` by a handler's rules. It is about to act as `listener`, if that is given.
+    /// An outer call: runs `work` as a listener, by a handler's rules.
     #[inline]
-    pub(crate) fn act_outside<R>(&mut self, listener: Option<ListenerId>, work: impl FnOnce(&mut Self) -> R) -> R {
+    pub(crate) fn with<L: 'static, R>(
+        &mut self,
+        id: ListenerId,
+        work: impl FnOnce(&mut L, &mut Context<'_>) -> R,
+    ) -> Option<R> {
+        self.act_outside(Some(id), |kernel| kernel.lend(kernel.world.nodes.live(id)?, work))
+    }
+
+    /// An outer call: runs `work` for nobody, by a handler's rules.
+    #[inline]
+    pub(crate) fn run<R>(&mut self, work: impl FnOnce(&mut Context<'_>) -> R) -> R {
+        self.act_outside(None, |kernel| Context::run(kernel, work))
+    }
+
+    #[inline]
+    fn act_outside<R>(&mut self, listener: Option<ListenerId>, work: impl FnOnce(&mut Self) -> R) -> R {
+        if self.pending.signals.has_any() {
+            self.prepare_to_act(listener);
+        }
+        self.next_call(Trail::NONE);
+        finally(self, |kernel| _ = kernel.frame.set_outside(Marks::empty())).with_no_message(None, work)
+    }
+
+    #[inline(never)]
+    fn prepare_to_act(&mut self, listener: Option<ListenerId>) {
         let slot = |kernel: &Self| listener.and_then(|id| kernel.world.nodes.live(id));
         self.begin_outer_call(|kernel| OuterCall::Act(slot(kernel)));
         self.settle();
@@ -80,13 +110,12 @@ impl Kernel {
             Some(Some(slot)) if self.world.nodes.is_transient(slot) => Marks::FROM_TRANSIENT,
             _ => Marks::empty(),
         };
-        self.next_call(Trail::NONE);
-        self.for_outsider(marks, |kernel| kernel.with_no_message(None, work))
+        self.frame.set_outside(marks);
     }
 
-    #[inline]
+    #[inline(always)]
     fn with_no_message<R>(&mut self, cause: Option<Serial>, work: impl FnOnce(&mut Self) -> R) -> R {
-        self.frame.open(Address::OPEN, Nanos::NEVER);
+        self.frame.open(Address::OPEN, None);
         self.frame.set_serial(cause);
         work(&mut finally(self, |kernel| kernel.frame.close()))
     }
@@ -97,19 +126,32 @@ impl Kernel {
         let Some(body) = self.world.tasks.body(slot).cloned() else { return };
         let _span = spans::task(self, slot);
         self.supervise(Step::Stepping(slot));
+        self.with_no_message(
+            cause,
+            #[inline(always)]
+            |kernel| {
+                if kernel.host.watch.is_on() {
+                    kernel.take_watched_step(slot, body)
+                } else {
+                    body.step(kernel)
+                }
+                if kernel.pending.signals.has(Work::GUARDS) {
+                    cold(|| kernel.act_for(kernel.world.tasks.listener(slot), |cx| cx.for_change().see_to_guards()));
+                }
+            },
+        );
+    }
+
+    #[inline(never)]
+    fn take_watched_step(&mut self, slot: Slot, body: Rc<dyn TaskBody>) {
         let is_outside = self.is_supervised() && self.world.nodes.is_transient(slot);
         let step = |kernel: &mut Self| match is_outside {
             true => kernel.for_outsider(Marks::FROM_TRANSIENT, |kernel| body.step(kernel)),
             false => body.step(kernel),
         };
-        self.with_no_message(cause, |kernel| {
-            if let Err(panic) = kernel.catching(kernel.host.watch.catches_panics(), step) {
-                kernel.report_panic(kernel.world.tasks.listener(slot), &*panic);
-            }
-            if kernel.pending.signals.has(Work::GUARDS) {
-                kernel.act_for(kernel.world.tasks.listener(slot), |cx| cx.for_change().see_to_guards());
-            }
-        });
+        if let Err(panic) = self.catching(self.host.watch.catches_panics(), step) {
+            self.report_panic(self.world.tasks.listener(slot), &*panic);
+        }
     }
 
     #[inline]

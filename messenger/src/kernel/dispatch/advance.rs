@@ -175,12 +175,8 @@ impl Kernel {
             let arrival = Arrival::Timer(origin);
             value.fire(repeats, &mut |fired| {
                 _ = match fired {
-                    Fired::Lent(message) => {
-                        kernel.deliver_erased(address, Nanos::NEVER, Payload::Unique(message), arrival)
-                    }
-                    Fired::Shared(value) => {
-                        kernel.keep_and_deliver_shared(address, Nanos::NEVER, value.clone(), arrival)
-                    }
+                    Fired::Lent(message) => kernel.deliver_erased(address, None, Payload::Unique(message), arrival),
+                    Fired::Shared(value) => kernel.keep_and_deliver_shared(address, None, value.clone(), arrival),
                 }
             });
         }

@@ -55,18 +55,19 @@ impl Kernel {
     /// Lists those who hear a broadcast: with the members of its dispatch list, or without.
     #[inline]
     pub(super) fn list_hearers(&mut self, walk: &Walk, with_members: bool, list: &mut Vec<Recipient>) {
-        let (route, nodes) = (walk.route, &self.world.nodes);
-        let is_on = |&slot: &Slot| !nodes.has(slot, Flags::DISABLED | Flags::UNLISTENED);
+        let route = walk.route;
         for &tap in self.plans.taps(route).unwrap_or_default() {
-            list.extend(is_on(&tap).then(|| self.tap(tap, route)));
+            list.extend(self.is_listening(tap).then(|| self.tap(tap, route)));
         }
         if with_members {
             self.list_members(route, list);
         }
-        self.each_unsourced_wire(route, |wire| list.push(self.attached(wire, route, Way::Wire)));
-        self.each_sender_wire(route, |wire| list.push(self.attached(wire, route, Way::Wire)));
+        if self.plans.has_unsourced_wires(route) {
+            self.each_wire(route, None, |wire| list.push(self.attached(wire, route, Way::Wire)));
+        }
+        self.list_sender_wires(route, list);
         for wait in self.world.tasks.waits_for(Awaited::Message(route)) {
-            list.extend(Some(self.waiter(wait)).filter(|it| is_on(&it.slot)));
+            list.extend(Some(self.waiter(wait)).filter(|it| self.is_listening(it.slot)));
         }
         if let Some(call) = walk.last_words_of {
             self.list_removed_hearers(call, route, list);
@@ -80,33 +81,44 @@ impl Kernel {
     /// Lists the wires that hear a broadcast because of who has sent it.
     #[inline]
     pub(super) fn list_sender_wires(&self, route: RouteId, list: &mut Vec<Recipient>) {
-        self.each_sender_wire(route, |wire| list.push(self.attached(wire, route, Way::Wire)));
-        sort(list);
+        if self.plans.has_sourced_wires(route) {
+            self.each_sender_wire(route, |wire| list.push(self.attached(wire, route, Way::Wire)));
+            sort(list);
+        }
     }
 
     #[inline]
     pub(super) fn each_sender_wire(&self, route: RouteId, mut each: impl FnMut(Slot)) {
-        let nodes = &self.world.nodes;
-        let mut next = self.frame.address().sender.filter(|_| self.plans.has_sourced_wires(route));
-        while let Some(source) = next {
-            if nodes.has(source, Flags::HAS_WIRES) && self.speaks_for(source) {
-                self.listening_wires(route, Some(source)).for_each(&mut each);
+        let mut next = self.frame.address().sender;
+        while let Some(source) = self.next_source(next) {
+            if self.speaks_for(source) {
+                self.each_wire(route, Some(source), &mut each);
             }
-            next = nodes.owner(source);
+            next = self.world.nodes.owner(source);
         }
     }
 
-    #[inline]
-    pub(super) fn each_unsourced_wire(&self, route: RouteId, each: impl FnMut(Slot)) {
-        if self.plans.has_unsourced_wires(route) {
-            self.listening_wires(route, None).for_each(each);
+    /// The first that has wires from it, of a node and its owners.
+    #[inline(always)]
+    pub(super) fn next_source(&self, mut next: Option<Slot>) -> Option<Slot> {
+        while let Some(slot) = next.filter(|&it| !self.world.nodes.has(it, Flags::HAS_WIRES)) {
+            next = self.world.nodes.owner(slot);
         }
+        next
     }
 
+    /// Those that listen for a message type from this source, or from any sender.
     #[inline]
-    fn listening_wires(&self, route: RouteId, source: Option<Slot>) -> impl Iterator<Item = Slot> {
-        let is_on = |&wire: &Slot| !self.world.nodes.has(wire, Flags::DISABLED | Flags::UNLISTENED);
-        self.world.wires.hearing(route, source).filter(is_on)
+    fn each_wire(&self, route: RouteId, source: Option<Slot>, each: impl FnMut(Slot)) {
+        let wires = &self.world.wires;
+        let all = std::iter::successors(wires.first_hearing(route, source), |&wire| wires.next_hearing(wire));
+        all.filter(|&wire| self.is_listening(wire)).for_each(each);
+    }
+
+    /// Whether a wire, a tap or a task is switched on.
+    #[inline(always)]
+    pub(super) fn is_listening(&self, slot: Slot) -> bool {
+        !self.world.nodes.has(slot, Flags::DISABLED.union(Flags::UNLISTENED))
     }
 
     /// With those who have joined during an outer message, some of whom may be in the list already.
@@ -154,10 +166,9 @@ impl Kernel {
     }
 
     /// The handler by which a direct message reaches a listener.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn handler_of(&self, slot: Slot, route: RouteId) -> Option<BindingId> {
-        let (binding, is_registered) = self.registry.find_handler(self.world.nodes.kind(slot), route)?;
-        (is_registered || self.interest(slot, binding) != Interest::None).then_some(binding)
+        self.registry.find_binding(self.world.nodes.kind(slot), route).filter(|&it| self.has_handler(Some(slot), it))
     }
 
     /// Lists those who hear a direct message.

@@ -20,7 +20,7 @@ impl<M: Message> Item<Kernel> for Bare<M> {
     #[inline(always)]
     fn arrive(self, kernel: &mut Kernel) {
         kernel.publish_queued();
-        kernel.broadcast_owned(None, route_of::<M>(), kernel.world.queue.last_sent_at(), self.0, || Arrival::Queue);
+        kernel.deliver_owned(Address::OPEN, Some(kernel.world.queue.last_sent_at()), self.0, || Arrival::Queue);
     }
 
     #[inline(always)]
@@ -40,7 +40,7 @@ impl<M: Message> Item<Kernel> for Addressed<M> {
     fn arrive(self, kernel: &mut Kernel) {
         let sent_at = kernel.world.queue.last_sent_at();
         if kernel.leave_queue(self.0, sent_at, M::__OPTIONS) {
-            kernel.deliver_owned(self.0, sent_at, self.1, || Arrival::Queue);
+            kernel.deliver_owned(self.0, Some(sent_at), self.1, || Arrival::Queue);
         }
     }
 
@@ -63,7 +63,7 @@ impl Item<Kernel> for Boxed {
     fn arrive(self, kernel: &mut Kernel) {
         let sent_at = kernel.world.queue.last_sent_at();
         if kernel.leave_queue(self.0, sent_at, self.1.message_type().info.options) {
-            kernel.deliver_boxed(self.0, sent_at, self.1, Arrival::Queue);
+            kernel.deliver_boxed(self.0, Some(sent_at), self.1, Arrival::Queue);
         }
     }
 

@@ -42,12 +42,23 @@ impl Kernel {
     #[cold]
     #[track_caller]
     fn panic_with_fault(&mut self) {
+        if let Some(panic) = self.host.hooks.take_postponed() {
+            panic::resume_unwind(panic);
+        }
         self.pending.signals.clear(Work::FAULT);
         match self.host.hooks.take_unhandled() {
             Some((fault, 0)) => panic!("{fault}"),
             Some((fault, others)) => panic!("{fault} (and {others} more faults)"),
             None => {}
         }
+    }
+
+    /// Says whether `work` ran to its end. If it panics, that comes out where an unhandled fault would.
+    pub(super) fn postponing_panic(&mut self, work: impl FnOnce(&mut Self)) -> bool {
+        let Err(panic) = self.catching(true, work) else { return true };
+        self.host.hooks.postpone(panic);
+        self.pending.signals.raise(Work::FAULT);
+        false
     }
 
     #[inline]

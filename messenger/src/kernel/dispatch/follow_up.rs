@@ -10,11 +10,10 @@ use crate::model::address::{Address, Marks};
 use crate::model::id::ListenerId;
 use crate::model::index::{RouteId, Slot};
 use crate::model::lifecycle::LifeEvent;
-use crate::model::message::{AnyMessage, Message, MessageType, known_route_of, route_of};
+use crate::model::message::{AnyMessage, Message, MessageType, route_of};
 use crate::model::origin::CallSite;
 use crate::model::payload::Payload;
 use crate::model::target::Target;
-use crate::model::time::Nanos;
 
 /// A broadcast with no marks and no trail, which is what most handlers send.
 struct Broadcast<M> {
@@ -35,12 +34,12 @@ impl<M: Message> Broadcast<M> {
 impl<M: Message> Item<Kernel> for Broadcast<M> {
     #[inline(always)]
     fn arrive(self, kernel: &mut Kernel) {
-        let (Some(route), true) = (known_route_of::<M>(), kernel.pending.last_words.has_no_hearers()) else {
-            return Self::arrive_with_care(kernel, self.sender, self.call, self.message);
-        };
         let Self { sender, call, message } = self;
+        if !kernel.pending.last_words.has_no_hearers() {
+            return Self::arrive_with_care(kernel, sender, call, message);
+        }
         kernel.next_call(Trail::NONE);
-        kernel.broadcast_owned(sender, route, Nanos::NEVER, message, || Arrival::FollowUp(call));
+        kernel.deliver_owned(Address { sender, ..Address::OPEN }, None, message, || Arrival::FollowUp(call));
     }
 
     #[inline(always)]
@@ -65,9 +64,9 @@ impl<M: Message> Item<Kernel> for Addressed<M> {
         let Self { address, cause, mut message } = self;
         kernel.next_call(cause.trail);
         if kernel.pending.last_words.has_no_hearers() || M::__OPTIONS.sticky && address.is_broadcast() {
-            kernel.deliver_owned(address, Nanos::NEVER, message, || Arrival::FollowUp(cause.call));
+            kernel.deliver_owned(address, None, message, || Arrival::FollowUp(cause.call));
         } else {
-            kernel.deliver_erased(address, Nanos::NEVER, Payload::Unique(&mut message), Arrival::FollowUp(cause.call));
+            kernel.deliver_erased(address, None, Payload::Unique(&mut message), Arrival::FollowUp(cause.call));
         }
     }
 
@@ -96,7 +95,7 @@ impl Item<Kernel> for (Address, Cause, Rare) {
         kernel.next_call(cause.trail);
         match (rare, address.target) {
             (Rare::Boxed(message), _) => {
-                kernel.deliver_boxed(address, Nanos::NEVER, message, Arrival::FollowUp(cause.call));
+                kernel.deliver_boxed(address, None, message, Arrival::FollowUp(cause.call));
             }
             (Rare::Question(message, then), _) => kernel.answer(address, cause, message, then),
             (Rare::FirstStep, Some(task)) if !kernel.world.nodes.has_ended(task) => {
@@ -122,7 +121,7 @@ impl Kernel {
     /// From whoever is acting. A target that has ended may yet hear, if this call has removed it.
     #[inline(always)]
     pub(super) fn follow_up_address(&self, route: RouteId, target: Option<Target>) -> Address {
-        self.signed(self.address_unless(route, target, Flags::DROPPED))
+        self.signed(Address { route: Some(route), ..self.address_unless(target, Flags::DROPPED) })
     }
 
     #[inline(always)]
@@ -231,11 +230,11 @@ impl Kernel {
     pub(crate) fn deliver_as_follow_up(&mut self, address: Address, message: Box<dyn AnyMessage>) {
         let address = Address { route: Some(self.route(&*message)), ..address };
         self.next_call(Trail::NONE);
-        self.deliver_boxed(address, Nanos::NEVER, message, Arrival::Interjected);
+        self.deliver_boxed(address, None, message, Arrival::Interjected);
     }
 
     fn answer(&mut self, address: Address, cause: Cause, mut message: Box<dyn AnyMessage>, then: Then) {
-        self.deliver_erased(address, Nanos::NEVER, Payload::Unique(&mut *message), Arrival::FollowUp(cause.call));
+        self.deliver_erased(address, None, Payload::Unique(&mut *message), Arrival::FollowUp(cause.call));
         self.make_changes();
         let (asker, call) = (address.sender, Call { number: cause.call, actor: address.sender });
         if asker.is_none_or(|asker| self.is_present(asker, Some(call))) {

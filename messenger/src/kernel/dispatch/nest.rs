@@ -12,13 +12,12 @@ use crate::kernel::raw::hand_back;
 use crate::kernel::world::Flags;
 use crate::model::address::Address;
 use crate::model::index::RouteId;
-use crate::model::message::{AnyMessage, Message, MessageType, route_of};
+use crate::model::message::{AnyMessage, Message, MessageType};
 use crate::model::names::short_type_name;
 use crate::model::origin::{CallSite, Origin};
 use crate::model::outcome::Delivery;
 use crate::model::payload::Payload;
 use crate::model::target::Target;
-use crate::model::time::Nanos;
 
 /// How a message comes that is sent from `line`, in the frame that is set aside.
 // Inlined, it would have that frame copied field by field.
@@ -39,7 +38,7 @@ impl Kernel {
     ) -> Delivery {
         if M::__OPTIONS.sticky && target.is_none() {
             return self.nest_with_care(me, None, MessageType::of::<M>(), |kernel, address, arrival| {
-                kernel.keep_and_deliver(address, Nanos::NEVER, message, arrival)
+                kernel.keep_and_deliver(address, None, message, arrival)
             });
         }
         self.ask_within(me, target, &mut message)
@@ -55,8 +54,7 @@ impl Kernel {
         message: &mut M,
     ) -> Delivery {
         if self.may_nest_plainly() {
-            let route = route_of::<M>();
-            let address = self.address_unless(route, target, Flags::DROPPED);
+            let address = self.address_unless(target, Flags::DROPPED);
             let (address, line) = (Address { sender: self.arena.running(), ..address }, Location::caller());
             let nested = |kernel: &mut Self| {
                 let outer = kernel.frame;
@@ -64,11 +62,7 @@ impl Kernel {
                 kernel.count_plain_step();
                 kernel.frame.nest();
                 kernel.next_call(Trail::NONE);
-                let arrival = || arrival(&outer, line);
-                let delivery = match target {
-                    None => kernel.broadcast::<M, true>(address.sender, route, Nanos::NEVER, message, arrival),
-                    Some(_) => kernel.deliver(address, Nanos::NEVER, message, arrival),
-                };
+                let delivery = kernel.deliver::<M, true>(address, None, message, || arrival(&outer, line));
                 kernel.settle_nested();
                 delivery
             };
@@ -103,7 +97,7 @@ impl Kernel {
         message: &mut dyn AnyMessage,
     ) -> Delivery {
         self.nest_with_care(me, target, message.message_type(), |kernel, address, arrival| {
-            kernel.deliver_erased(address, Nanos::NEVER, Payload::Unique(message), arrival)
+            kernel.deliver_erased(address, None, Payload::Unique(message), arrival)
         })
     }
 

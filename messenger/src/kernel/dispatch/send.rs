@@ -10,8 +10,8 @@ use crate::kernel::raw::{self, Letter};
 use crate::kernel::world::Flags;
 use crate::kernel::{Kernel, OuterCall};
 use crate::model::address::{Address, Marks};
-use crate::model::index::{BindingId, RouteId, Slot};
-use crate::model::message::{AnyMessage, Message, MessageType, known_route_of, route_of};
+use crate::model::index::{RouteId, Slot};
+use crate::model::message::{AnyMessage, Message, MessageType, route_of};
 use crate::model::origin::CallSite;
 use crate::model::outcome::Delivery;
 use crate::model::payload::{AnyPayload, Payload};
@@ -19,21 +19,20 @@ use crate::model::target::Target;
 use crate::model::time::Nanos;
 
 impl Kernel {
-    /// From nobody, to everyone or to `target`, which is gone if it has any of the `unwanted` flags.
+    /// From nobody, to everyone or to `target`, which is gone if it has any of the `unwanted` flags. It has no route.
     #[inline(always)]
-    pub(super) fn address_unless(&self, route: RouteId, target: Option<Target>, unwanted: Flags) -> Address {
-        let open = Address { route: Some(route), ..Address::OPEN };
-        let Some(Target { id, reach }) = target else { return open };
+    pub(super) fn address_unless(&self, target: Option<Target>, unwanted: Flags) -> Address {
+        let Some(Target { id, reach }) = target else { return Address::OPEN };
         match self.world.nodes.find(id, unwanted) {
-            Some(slot) => Address { target: Some(slot), marks: reach.into(), ..open },
-            None => Address { marks: Marks::UNDELIVERABLE, ..open },
+            Some(slot) => Address { target: Some(slot), marks: reach.into(), ..Address::OPEN },
+            None => Address { marks: Marks::UNDELIVERABLE, ..Address::OPEN },
         }
     }
 
     /// From nobody.
     #[inline(always)]
     pub(crate) fn address(&self, route: RouteId, target: Option<Target>) -> Address {
-        self.address_unless(route, target, Flags::ENDED)
+        Address { route: Some(route), ..self.address_unless(target, Flags::ENDED) }
     }
 
     /// Makes whoever is acting the sender.
@@ -50,27 +49,24 @@ impl Kernel {
     /// An outer call: delivers a broadcast. What that causes waits for [`end_outer_call`](Self::end_outer_call).
     #[inline(always)]
     pub(crate) fn broadcast_now<M: Message>(&mut self, message: M, line: CallSite) -> Delivery {
-        match known_route_of::<M>() {
-            Some(route) if !self.pending.signals.has_any() => {
-                self.broadcast_owned(None, route, Nanos::NEVER, message, || Arrival::Call(line))
-            }
-            _ => {
-                // Field by field, or else the usual path would return through memory too.
-                let Delivery { heard, stopped, failed } = self.broadcast_after_waiting_work(message, line);
-                Delivery { heard, stopped, failed }
-            }
+        if self.pending.signals.has_any() {
+            // Field by field, or else the usual path would return through memory too.
+            let Delivery { heard, stopped, failed } = self.broadcast_after_waiting_work(message, line);
+            return Delivery { heard, stopped, failed };
         }
+        self.deliver_owned(Address::OPEN, None, message, || Arrival::Call(line))
     }
 
     /// The same for a direct message.
     #[inline(always)]
     pub(crate) fn send_now<M: Message>(&mut self, target: Target, mut message: M, line: CallSite) -> Delivery {
-        if self.pending.signals.has_any() {
+        let (false, Some(slot)) = (self.pending.signals.has_any(), self.world.nodes.live_at_home(target.id)) else {
             // Field by field, as in `broadcast_now`.
             let Delivery { heard, stopped, failed } = self.send_after_waiting_work(Some(target), message, line);
             return Delivery { heard, stopped, failed };
-        }
-        self.deliver(self.address(route_of::<M>(), Some(target)), Nanos::NEVER, &mut message, || Arrival::Call(line))
+        };
+        let address = Address { target: Some(slot), marks: target.reach.into(), ..Address::OPEN };
+        self.deliver::<M, false>(address, None, &mut message, || Arrival::Call(line))
     }
 
     #[cold]
@@ -94,7 +90,7 @@ impl Kernel {
         guard.0.settle();
         let message = guard.1.take().expect("only the guard takes it otherwise");
         drop(guard);
-        self.deliver_owned(self.address(route_of::<M>(), target), Nanos::NEVER, message, || Arrival::Call(line))
+        self.deliver_owned(self.address(route_of::<M>(), target), None, message, || Arrival::Call(line))
     }
 
     fn sending(&self, message: MessageType, target: Option<Target>, is_question: bool) -> OuterCall {
@@ -119,8 +115,8 @@ impl Kernel {
         self.settle();
         let (address, arrival) = (self.address(route, target), Arrival::Call(line));
         match is_question {
-            true => self.deliver_erased(address, Nanos::NEVER, Payload::Unique(&mut *message), arrival),
-            false => self.deliver_boxed(address, Nanos::NEVER, message, arrival),
+            true => self.deliver_erased(address, None, Payload::Unique(&mut *message), arrival),
+            false => self.deliver_boxed(address, None, message, arrival),
         };
     }
 
@@ -131,45 +127,9 @@ impl Kernel {
             self.begin_outer_call(|kernel| kernel.sending(MessageType::of::<M>(), target, true));
             self.settle();
         }
-        self.deliver(self.address(route_of::<M>(), target), Nanos::NEVER, &mut message, || Arrival::Call(line));
+        let address = self.address_unless(target, Flags::ENDED);
+        self.deliver::<M, false>(address, None, &mut message, || Arrival::Call(line));
         message
-    }
-
-    /// As [`deliver_owned`](Self::deliver_owned), for a broadcast with no marks.
-    #[inline(always)]
-    pub(super) fn broadcast_owned<M: Message>(
-        &mut self,
-        sender: Option<Slot>,
-        route: RouteId,
-        sent_at: Nanos,
-        mut message: M,
-        arrival: impl FnOnce() -> Arrival,
-    ) -> Delivery {
-        if const { M::__OPTIONS.sticky } {
-            let address = Address { sender, route: Some(route), ..Address::OPEN };
-            return self.keep_and_deliver(address, sent_at, message, arrival());
-        }
-        self.broadcast::<M, false>(sender, route, sent_at, &mut message, arrival)
-    }
-
-    /// As [`deliver`](Self::deliver), for a broadcast with no marks. `NESTED` says whether one has been handed back.
-    #[inline(always)]
-    pub(super) fn broadcast<M: Message, const NESTED: bool>(
-        &mut self,
-        sender: Option<Slot>,
-        route: RouteId,
-        sent_at: Nanos,
-        message: &mut M,
-        arrival: impl FnOnce() -> Arrival,
-    ) -> Delivery {
-        self.frame.open(Address { sender, route: Some(route), ..Address::OPEN }, sent_at);
-        let mut guard = finally(self, |kernel| kernel.frame.close());
-        let kernel = &mut *guard;
-        let plain = match spans::are_wanted() {
-            true => None,
-            false => raw::walk_plain::<_, NESTED>(kernel, route, sender, Letter::typed(message)),
-        };
-        kernel.conclude(plain, message, arrival)
     }
 
     /// Delivers a message, and keeps it if it is a sticky broadcast.
@@ -177,53 +137,40 @@ impl Kernel {
     pub(super) fn deliver_owned<M: Message>(
         &mut self,
         address: Address,
-        sent_at: Nanos,
+        sent_at: Option<Nanos>,
         mut message: M,
         arrival: impl FnOnce() -> Arrival,
     ) -> Delivery {
-        if M::__OPTIONS.sticky && address.is_broadcast() {
+        if const { M::__OPTIONS.sticky } && address.is_broadcast() {
             return self.keep_and_deliver(address, sent_at, message, arrival());
         }
-        self.deliver(address, sent_at, &mut message, arrival)
+        self.deliver::<M, false>(address, sent_at, &mut message, arrival)
     }
 
+    /// The address need have no route. `NESTED` says whether a listener has been handed back.
     #[inline(always)]
-    pub(super) fn deliver<M: Message>(
+    pub(super) fn deliver<M: Message, const NESTED: bool>(
         &mut self,
         address: Address,
-        sent_at: Nanos,
+        sent_at: Option<Nanos>,
         message: &mut M,
         arrival: impl FnOnce() -> Arrival,
     ) -> Delivery {
-        // Before the frame is written, so that it shares its lookups with those for the address.
-        let lone = if let Some(target) = address.target { self.lone_handler(target, address.route) } else { None };
-        self.frame.open(address, sent_at);
-        let mut kernel = finally(self, |kernel| kernel.frame.close());
-        let plain = kernel.try_plain(address, lone, Letter::typed(message));
-        kernel.conclude(plain, message, arrival)
-    }
-
-    /// Takes the careful walk, unless so many have heard on the `plain` one.
-    #[inline(always)]
-    fn conclude<M: Message>(
-        &mut self,
-        plain: Option<usize>,
-        message: &mut M,
-        arrival: impl FnOnce() -> Arrival,
-    ) -> Delivery {
-        let heard = match plain {
-            Some(0) => self.conclude_unheard(message),
-            Some(heard) => heard,
-            None => self.walk_if_need_be(Payload::Unique(message), &arrival()),
+        let failures = self.frame.failures();
+        let mut guard = finally(self, |kernel| kernel.frame.close());
+        let kernel = &mut *guard;
+        let heard = match kernel.begin_delivery::<NESTED>(address, sent_at, Letter::typed(message)) {
+            0 => kernel.walk_if_need_be(&mut Payload::Unique(message), &arrival()),
+            heard => heard,
         };
-        self.outcome(heard)
+        kernel.frame.outcome(heard, failures)
     }
 
     /// As [`deliver_owned`](Self::deliver_owned), for a message whose type is not known.
     pub(super) fn deliver_boxed(
         &mut self,
         address: Address,
-        sent_at: Nanos,
+        sent_at: Option<Nanos>,
         mut message: Box<dyn AnyMessage>,
         arrival: Arrival,
     ) -> Delivery {
@@ -238,53 +185,47 @@ impl Kernel {
     pub(super) fn deliver_erased(
         &mut self,
         address: Address,
-        sent_at: Nanos,
+        sent_at: Option<Nanos>,
         mut message: AnyPayload<'_>,
         arrival: Arrival,
     ) -> Delivery {
-        self.frame.open(address, sent_at);
+        let failures = self.frame.failures();
         let mut kernel = finally(self, |kernel| kernel.frame.close());
-        let is_plain = kernel.last_words_of(arrival).is_none();
-        let lone = address.target.and_then(|target| kernel.lone_handler(target, address.route));
-        let heard =
-            match is_plain.then(|| kernel.try_plain(address, lone, Letter::erased(message.reborrow()))).flatten() {
-                Some(0) => kernel.conclude_unheard(message.get()),
-                Some(heard) => heard,
-                None => kernel.walk_if_need_be(message, &arrival),
-            };
-        kernel.outcome(heard)
+        let heard = if kernel.last_words_of(address, arrival).is_some() {
+            kernel.frame.open(address, sent_at);
+            0
+        } else {
+            kernel.begin_delivery::<false>(address, sent_at, Letter::erased(message.reborrow()))
+        };
+        let heard = if heard == 0 { kernel.walk_if_need_be(&mut message, &arrival) } else { heard };
+        kernel.frame.outcome(heard, failures)
     }
 
-    /// Gives how many heard, if the plain walk will do.
+    /// Opens the frame, and chooses between the walks. If the plain one will do, it says how many have heard on that.
+    /// If it gives 0, nobody has been called.
     #[inline(always)]
-    fn try_plain(&mut self, address: Address, lone: Option<BindingId>, letter: Letter<'_>) -> Option<usize> {
-        match address {
-            _ if address.marks.bits() & const { Marks::UNUSUAL.bits() } != 0 || spans::are_wanted() => None,
-            Address { route: None, .. } => None,
-            Address { target: Some(target), .. } => Some(raw::call(self, target, lone?, letter).into()),
-            Address { route: Some(route), sender, .. } => raw::walk_plain::<_, false>(self, route, sender, letter),
+    fn begin_delivery<const NESTED: bool>(
+        &mut self,
+        address: Address,
+        sent_at: Option<Nanos>,
+        letter: Letter<'_>,
+    ) -> usize {
+        // Before the frame is written, so that it shares its lookups with those for the address.
+        let is_plain = address.marks.bits() & const { Marks::UNUSUAL.bits() } == 0
+            && !spans::are_wanted()
+            && if let Some(target) = address.target { self.hears_alone(target) } else { true };
+        self.frame.open(Address { route: letter.route(), ..address }, sent_at);
+        match address.target {
+            _ if !is_plain => 0,
+            Some(target) => raw::call_direct(self, target, letter),
+            None => raw::walk_plain::<_, NESTED>(self, address.sender, letter),
         }
     }
 
-    /// The handler of a direct message, if nothing but that could hear it.
+    /// Whether nothing but its own handler could hear a message that is sent to a listener.
     #[inline(always)]
-    fn lone_handler(&self, target: Slot, route: Option<RouteId>) -> Option<BindingId> {
+    fn hears_alone(&self, target: Slot) -> bool {
         let is_unfit = self.world.nodes.has(target, Flags::HAS_PARTS.union(Flags::ENDED).union(Flags::DISABLED));
-        if is_unfit || self.host.watch.is_on() || self.world.taps.has_observers() {
-            return None;
-        }
-        self.handler_of(target, route?)
-    }
-
-    #[inline(always)]
-    pub(super) fn outcome(&self, heard: usize) -> Delivery {
-        Delivery { heard, stopped: self.frame.is_stopped(), failed: self.frame.failed() }
-    }
-
-    /// Gives how many heard.
-    #[cold]
-    pub(super) fn conclude_unheard(&mut self, message: &dyn AnyMessage) -> usize {
-        self.report_unheard(message, false);
-        0
+        !(is_unfit || self.host.watch.is_on() || self.world.taps.has_observers())
     }
 }

@@ -8,7 +8,6 @@ use crate::model::address::Address;
 use crate::model::id::ListenerId;
 use crate::model::index::Slot;
 use crate::model::origin::Serial;
-use crate::model::time::Nanos;
 
 /// What goes ahead of the next follow-up.
 pub(super) const URGENT: Work = Work::GUARDS
@@ -167,9 +166,8 @@ impl Kernel {
     #[cold]
     fn remove_unguarded(&mut self) {
         self.end_unguarded();
-        if !self.frame.is_delivering() {
-            self.make_changes();
-        }
+        // A `Drop` may panic, and the call that is beginning has yet to take its message, its listener or its time.
+        while !self.frame.is_delivering() && !self.postponing_panic(Self::make_changes) {}
     }
 
     /// It runs no user's code.
@@ -287,7 +285,7 @@ impl Kernel {
     #[cold]
     fn deliver_stranded(&mut self, Stranded { message, target, line }: Stranded) {
         let route = self.route(&*message);
-        self.deliver_boxed(self.address(route, target), Nanos::NEVER, message, Arrival::Call(line));
+        self.deliver_boxed(self.address(route, target), None, message, Arrival::Call(line));
     }
 
     /// Has a task run once the current message has reached everyone.

@@ -20,7 +20,7 @@ impl Kernel {
     pub(super) fn keep_and_deliver<M: Message>(
         &mut self,
         address: Address,
-        sent_at: Nanos,
+        sent_at: Option<Nanos>,
         message: M,
         arrival: Arrival,
     ) -> Delivery {
@@ -41,12 +41,13 @@ impl Kernel {
     pub(super) fn keep_and_deliver_shared(
         &mut self,
         address: Address,
-        sent_at: Nanos,
+        sent_at: Option<Nanos>,
         value: Rc<dyn AnyMessage>,
         arrival: Arrival,
     ) -> Delivery {
         let (route, (via, origin)) = (self.route(&*value), self.describe(arrival));
-        let kept_at = sent_at.min(self.world.time.main_now());
+        let address = Address { route: Some(route), ..address };
+        let kept_at = sent_at.unwrap_or(Nanos::NEVER).min(self.world.time.main_now());
         let _replaced = self.may_keep(address, &*value, via).then(|| {
             self.keep(Kept { route, value: Rc::clone(&value), sender: address.sender, sent_at: kept_at, origin })
         });
@@ -114,7 +115,7 @@ impl Kernel {
         self.calls.next(&mut self.frame, Trail::NONE);
         self.frame.open(
             Address { sender: kept.sender, target: None, route: Some(kept.route), marks: Marks::REPLAYED },
-            kept.sent_at,
+            Some(kept.sent_at),
         );
         finally(self, |kernel| kernel.frame.close()).walk(Payload::Shared(&*value), arrival);
     }

@@ -42,7 +42,7 @@ impl Kernel {
 
     #[cold]
     fn prepare_outer_call(&mut self) {
-        // Otherwise dropping waits until the call has taken on its time or its message, since a `Drop` may panic.
+        // With no supervisor to mislead, the changes can wait for the call to make them.
         if self.is_supervised() {
             self.see_to_guards()
         } else {

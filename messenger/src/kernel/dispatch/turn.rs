@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::spans;
 use super::walk::Walk;
+use crate::collections::cold;
 use crate::defer::{finally, on_panic};
 use crate::kernel::pending::{Actor, Call, Recipient, Way, Work};
 use crate::kernel::raw::{self, Letter};
@@ -120,11 +121,11 @@ impl Kernel {
             }
             Way::Wire if self.has_lost_target(slot, walk.last_words_of) => {}
             Way::Wire => self.conduct(slot, walk.last_words_of, message, progress),
-            Way::Tap => self.show(slot, message.get(), walk.heard),
+            Way::Tap => self.show(slot, message.get(), walk),
             Way::Observer => {
                 // Everyone has heard by now, so its `stop` would only falsify the `Delivery`.
                 let was_stopped = self.frame.is_stopped();
-                finally(self, |kernel| kernel.frame.set_stopped(was_stopped)).show(slot, message.get(), walk.heard);
+                finally(self, |kernel| kernel.frame.set_stopped(was_stopped)).show(slot, message.get(), walk);
             }
             Way::Wait(wait) => {
                 progress.blame = self.world.tasks.listener(slot);
@@ -143,11 +144,11 @@ impl Kernel {
     }
 
     /// Gives a wire its turn where nothing watches, and nobody has had one before it. Says whether it acted.
-    #[inline]
+    #[inline(always)]
     pub(super) fn conduct_alone(&mut self, wire: Slot, message: AnyPayload<'_>) -> bool {
         let mut progress = Progress { has_heard: false, blame: None };
         // An orphan lasts only until the outer changes are made. A wire that has just been found has its target.
-        if !(self.pending.signals.has(Work::OUTER_CHANGES) && self.is_orphan(wire, None)) {
+        if !(self.pending.signals.has(Work::OUTER_CHANGES) && cold(|| self.is_orphan(wire, None))) {
             self.conduct(wire, None, message, &mut progress);
         }
         progress.has_heard
@@ -170,11 +171,11 @@ impl Kernel {
     }
 
     /// One that is running, further up, is not entered again.
-    fn show(&mut self, tap: Slot, message: &dyn AnyMessage, heard: usize) {
+    fn show(&mut self, tap: Slot, message: &dyn AnyMessage, walk: &Walk) {
         if let Some(body) = self.world.taps.body(tap).map(Rc::clone)
             && let Ok(mut see) = body.try_borrow_mut()
         {
-            let delivery = self.outcome(heard);
+            let delivery = self.frame.outcome(walk.heard, walk.failures);
             self.act_for(Some(tap), |cx| see(message, delivery, cx));
         }
     }
@@ -187,11 +188,13 @@ impl Kernel {
             tasks.wait(wait).awaited == Awaited::Message(walk.route)
                 && walk.waits.is_before(tasks.wait_handle(wait).stamp)
         };
-        tasks.waits_of(task).filter(is_renewed).collect::<Vec<_>>().into_iter().any(|wait| self.offer(wait, message))
+        let mut renewed: Vec<_> = tasks.waits_of(task).filter(is_renewed).collect();
+        renewed.sort_unstable_by_key(|&wait| tasks.wait_handle(wait));
+        renewed.into_iter().any(|wait| self.offer(wait, message))
     }
 
     /// Says whether the task took the message.
-    #[inline]
+    #[inline(always)]
     pub(super) fn offer(&mut self, slot: WaitSlot, message: &dyn AnyMessage) -> bool {
         let wait = self.world.tasks.wait(slot);
         let Some(body) = self.world.tasks.body(wait.task).map(Rc::clone) else { return false };
@@ -199,7 +202,7 @@ impl Kernel {
         let is_taken =
             on_panic(self, |kernel| body.offer(kernel, wait.number, message), |kernel| kernel.end(wait.task, None));
         if is_taken {
-            self.world.tasks.remove_wait(slot);
+            self.world.tasks.retire_wait(slot);
         }
         is_taken
     }
@@ -244,22 +247,35 @@ impl Turn<'_> {
     /// Says whether the action may go ahead: a disabled target refuses.
     #[inline]
     pub(crate) fn begin_action(&mut self, target: Option<Slot>) -> bool {
-        let kernel = &mut *self.kernel;
-        if target.is_some_and(|target| kernel.world.nodes.has(target, Flags::DISABLED)) {
+        if target.is_some_and(|target| self.kernel.world.nodes.has(target, Flags::DISABLED)) {
             self.refuse(false, None);
             return false;
         }
         self.progress.has_heard = true;
         // It ends first, so that even an action that panics happens once.
         if self.ends.once {
-            kernel.end(self.wire, None);
-            kernel.pending.last_words.silence(self.wire);
+            self.spend();
         }
         true
     }
 
+    #[cold]
+    #[inline(never)]
+    fn spend(&mut self) {
+        self.kernel.end(self.wire, None);
+        self.kernel.pending.last_words.silence(self.wire);
+    }
+
     #[inline]
     pub(crate) fn refuse(&mut self, is_filtered: bool, filter: Option<CallSite>) {
+        if self.kernel.host.watch.is_on() {
+            self.tell_of_refusal(is_filtered, filter);
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn tell_of_refusal(&self, is_filtered: bool, filter: Option<CallSite>) {
         self.kernel.tell_monitors(Event::Refused { wire: self.wire, is_filtered, filter });
     }
 
@@ -267,8 +283,7 @@ impl Turn<'_> {
     #[inline]
     pub(crate) fn act_as_target<L: 'static>(&mut self, action: impl FnOnce(&mut L, &mut Context<'_>)) {
         let Some(slot) = self.ends.target else { return };
-        let is_ready = !self.kernel.world.nodes.has(slot, Flags::ENDED.union(Flags::DISABLED));
-        if (is_ready || self.can_reach(slot)) && self.begin_action(Some(slot).filter(|_| !is_ready)) {
+        if self.can_reach(slot) && self.begin_action(Some(slot)) {
             self.blaming(slot, |kernel| _ = kernel.act_as(slot, action));
         }
     }

@@ -5,14 +5,16 @@
 //! listener's turn must be seen to does it list the listeners too.
 
 use super::spans;
+use crate::collections::cold;
 use crate::defer::on_panic;
-use crate::kernel::pending::{Call, Moment, OuterChange, Recipient, Way};
+use crate::kernel::pending::{Call, Failures, Moment, OuterChange, Recipient, Way};
 use crate::kernel::raw::{self, Cursor, Letter};
 use crate::kernel::world::Awaited;
 use crate::kernel::{Event, Kernel};
-use crate::model::address::Marks;
+use crate::model::address::{Address, Marks};
+use crate::model::hearers::Hearers;
 use crate::model::index::RouteId;
-use crate::model::message::AnyMessage;
+use crate::model::message::{AnyMessage, MessageType};
 use crate::model::origin::{CallSite, Origin, Via};
 use crate::model::outcome::Delivery;
 use crate::model::payload::AnyPayload;
@@ -42,15 +44,15 @@ pub(super) struct Walk {
     /// The call whose last words it is, if that has removed anyone.
     pub(super) last_words_of: Option<Call>,
     pub(super) catches_panics: bool,
+    pub(super) failures: Failures,
     pub(super) heard: usize,
 }
 
 impl Kernel {
-    /// The call that sent the current message, if that has removed anyone who might hear it or pass it upward.
+    /// The call that sent a message, if that has removed anyone who might hear it or pass it upward.
     #[inline]
-    pub(super) fn last_words_of(&self, arrival: Arrival) -> Option<Call> {
+    pub(super) fn last_words_of(&self, address: Address, arrival: Arrival) -> Option<Call> {
         let (Arrival::FollowUp(number) | Arrival::Nested(number, _)) = arrival else { return None };
-        let address = self.frame.address();
         let call = Call { number, actor: address.sender };
         (address.marks.contains(Marks::UPWARD) || self.pending.last_words.has_hearers(call)).then_some(call)
     }
@@ -58,10 +60,11 @@ impl Kernel {
     /// Delivers the current message.
     #[inline(never)]
     pub(super) fn walk(&mut self, mut message: AnyPayload<'_>, arrival: Arrival) -> Delivery {
-        let route = self.frame.route().expect("a message has a route");
-        if !self.registry.knows_route(route) {
-            self.add_route(message.get().message_type());
-        }
+        let route = match self.frame.route() {
+            Some(route) if self.registry.knows_route(route) => route,
+            _ => self.route(message.get()),
+        };
+        self.frame.set_route(route);
         let _span = spans::delivery(self, route);
         if self.host.watch.is_on() {
             self.announce(message.get(), arrival);
@@ -70,8 +73,9 @@ impl Kernel {
             route,
             began: self.pending.departures.now(),
             waits: self.world.tasks.progress(),
-            last_words_of: self.last_words_of(arrival),
+            last_words_of: self.last_words_of(self.frame.address(), arrival),
             catches_panics: self.host.watch.catches_panics(),
+            failures: self.frame.failures(),
             heard: 0,
         };
         let is_replay = matches!(arrival, Arrival::Replay(_));
@@ -88,7 +92,7 @@ impl Kernel {
         if walk.heard == 0 && !is_replay {
             self.report_unheard(message.get(), walk.catches_panics);
         }
-        self.outcome(walk.heard)
+        self.frame.outcome(walk.heard, walk.failures)
     }
 
     pub(super) fn describe(&self, arrival: Arrival) -> (Via, Origin) {
@@ -120,7 +124,7 @@ impl Kernel {
     fn walk_broadcast(&mut self, walk: &mut Walk, recipients: &mut Vec<Recipient>, mut message: AnyPayload<'_>) {
         let route = walk.route;
         // An open list needs no preparing, and has no hearers beside it but wires from a source.
-        let is_open = self.arena.is_open(route);
+        let is_open = self.arena.hearers(route).is_plain();
         let is_walkable = is_open || self.prepare(route);
         let is_sticky = !is_open && self.world.sticky.get(route).is_some();
         let is_screened =
@@ -143,13 +147,13 @@ impl Kernel {
         for &recipient in recipients.iter() {
             if cursor != Cursor::END {
                 let next = recipient.cursor.max(cursor);
-                walk.heard += raw::walk_between(self, route, Letter::erased(message.reborrow()), cursor, next);
+                walk.heard += raw::walk_between(self, Letter::erased(message.reborrow()), cursor, next);
                 cursor = next;
             }
             self.visit(walk, recipient, message.reborrow());
         }
         if cursor != Cursor::END {
-            walk.heard += raw::walk_between(self, route, Letter::erased(message), cursor, Cursor::END);
+            walk.heard += raw::walk_between(self, Letter::erased(message), cursor, Cursor::END);
         }
     }
 
@@ -192,13 +196,15 @@ impl Kernel {
         }
         let is_walkable =
             self.arena.is_walkable(route) && self.plans.joining(route).is_empty() && !self.plans.is_reordered(route);
-        let is_plain = self.world.tasks.waits_for(Awaited::Message(route)).next().is_none()
-            && !self.plans.has_unsourced_wires(route)
-            && self.plans.taps(route).is_some_and(<[_]>::is_empty)
-            && !self.host.watch.is_on()
-            && !self.registry.message(route).info.options.sticky;
-        if is_walkable && is_plain && !self.arena.is_open(route) {
-            self.arena.open_plain_walk(route, self.plans.has_sourced_wires(route));
+        let needs_care = self.plans.taps(route).is_some_and(|taps| !taps.is_empty())
+            || self.host.watch.is_on()
+            || self.registry.message(route).info.options.sticky;
+        if is_walkable && !needs_care {
+            let mut others = Hearers::empty();
+            others.set(Hearers::SENDER_WIRES, self.plans.has_sourced_wires(route));
+            others.set(Hearers::OTHER_WIRES, self.plans.has_unsourced_wires(route));
+            others.set(Hearers::WAITS, self.world.tasks.waits_for(Awaited::Message(route)).next().is_some());
+            self.arena.set_hearers(route, others);
         }
         is_walkable
     }
@@ -206,7 +212,18 @@ impl Kernel {
     /// Must be called whenever a broadcast of a message type may need more than it did.
     #[inline]
     pub(in crate::kernel) fn invalidate(&mut self, route: RouteId) {
-        self.arena.close_plain_walk(route);
+        self.arena.forget_hearers(route);
+    }
+
+    /// The same, for a wait that has begun.
+    #[inline]
+    pub(in crate::kernel) fn expect_waits(&mut self, message: MessageType) {
+        if !self.arena.hearers(message.route).contains(Hearers::WAITS) {
+            cold(move || {
+                self.add_route(message);
+                self.invalidate(message.route);
+            });
+        }
     }
 
     /// The same for every message type, after a change to taps, observers or the watch.

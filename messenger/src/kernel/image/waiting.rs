@@ -139,8 +139,7 @@ impl Kernel {
         let Some(task) = self.world.nodes.live(task) else { return };
         let awaited = match awaited {
             AwaitedImage::Message(message) => {
-                self.add_route(message);
-                self.invalidate(message.route);
+                self.expect_waits(message);
                 Awaited::Message(message.route)
             }
             AwaitedImage::Task(other) => match self.world.nodes.live(other) {

@@ -85,7 +85,8 @@ impl Kernel {
     }
 
     /// Whether a listener has a handler of its type; with no `slot`, whether a new one would.
-    fn has_handler(&self, slot: Option<Slot>, binding: BindingId) -> bool {
+    #[inline]
+    pub(in crate::kernel) fn has_handler(&self, slot: Option<Slot>, binding: BindingId) -> bool {
         self.registry.binding(binding).is_registered
             || slot.is_some_and(|it| self.interest(it, binding) != Interest::None)
     }

@@ -4,6 +4,7 @@ use std::any::{TypeId, type_name};
 use std::panic::Location;
 use std::rc::Rc;
 
+use crate::collections::cold;
 use crate::kernel::handler::{HandlerSpec, declared_handlers, persistence_of};
 use crate::kernel::pending::{Notice, OuterChange, Work};
 use crate::kernel::registry::{ListenerType, Persistence};
@@ -196,7 +197,7 @@ impl Kernel {
         let route = spec.message.route;
         self.registry.find_binding(kind, route).unwrap_or_else(|| {
             self.add_route(spec.message);
-            let id = self.arena.bind(kind, route, &spec.caller);
+            let id = self.arena.bind(kind, &spec.caller, is_registered);
             if self.registry.add_binding(id, kind, spec.clone(), is_registered) && self.arena.has_members(route) {
                 self.plans.set_reordered(route, true);
                 self.invalidate(route);
@@ -216,14 +217,8 @@ impl Kernel {
     #[inline]
     pub(crate) fn add_route(&mut self, message: MessageType) {
         if !self.registry.knows_route(message.route) {
-            self.add_new_route(message);
+            cold(|| self.registry.add_route(message));
         }
-    }
-
-    #[cold]
-    fn add_new_route(&mut self, message: MessageType) {
-        self.arena.add_list(message);
-        self.registry.add_route(message);
     }
 
     /// The route of a message, made if need be.

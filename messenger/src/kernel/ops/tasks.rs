@@ -141,9 +141,8 @@ impl Kernel {
 
     #[inline]
     pub(crate) fn await_message(&mut self, task: Slot, number: WaitNumber, message: MessageType) {
-        self.add_route(message);
+        self.expect_waits(message);
         self.world.tasks.add_wait(None, Wait { task, number, awaited: Awaited::Message(message.route) });
-        self.invalidate(message.route);
         self.offer_to_indexes(task);
     }
 

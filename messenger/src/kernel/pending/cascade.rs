@@ -34,7 +34,17 @@ pub(crate) struct Cascade {
     steps: usize,
     /// Below this count a step is quiet and has no origin. It is zero whenever that has yet to be worked out again.
     plain_end: usize,
-    /// How many of `steps` were never taken, but added so that every edge is noted.
+    /// Tells it from those before it.
+    number: u64,
+    /// Most cascades have none, and so are reset with one test.
+    has_notes: bool,
+    notes: Notes,
+}
+
+/// What is known of a cascade that is long, deep or traced.
+#[derive(Default)]
+struct Notes {
+    /// How many steps were never taken, but added so that every edge is noted.
     skipped: usize,
     refused: usize,
     edges: Vec<Edge>,
@@ -42,8 +52,6 @@ pub(crate) struct Cascade {
     is_too_deep: bool,
     /// A layer above has reported the loop.
     is_explained: bool,
-    /// Tells it from those before it.
-    number: u64,
     /// The trail of each step that had one.
     traced: Vec<Trail>,
     /// The trail that each replay will carry, if it has one.
@@ -67,7 +75,7 @@ impl Cascade {
 
     /// Lets the steps that are quiet under `limit` be plain. With 0, none is.
     pub(in crate::kernel) fn set_plain_limit(&mut self, limit: usize) {
-        self.plain_end = if self.is_too_deep { 0 } else { quiet_steps(limit) };
+        self.plain_end = if self.notes.is_too_deep { 0 } else { quiet_steps(limit) };
     }
 
     #[inline(always)]
@@ -83,8 +91,8 @@ impl Cascade {
     #[inline(never)]
     fn admit_slowly(&mut self, limit: usize, edge: Edge) -> bool {
         self.note(edge);
-        let is_admitted = self.steps - self.skipped <= limit;
-        self.refused += usize::from(!is_admitted);
+        let is_admitted = self.steps - self.notes.skipped <= limit;
+        self.notes_mut().refused += usize::from(!is_admitted);
         is_admitted
     }
 
@@ -92,32 +100,32 @@ impl Cascade {
     pub(crate) fn note_from_now(&mut self, limit: usize) {
         let skipped = quiet_steps(limit).saturating_sub(self.steps);
         self.steps += skipped;
-        self.skipped += skipped;
+        self.notes_mut().skipped += skipped;
     }
 
     #[inline]
     pub(crate) fn is_too_deep(&self) -> bool {
-        self.is_too_deep
+        self.notes.is_too_deep
     }
 
     #[inline(always)]
     pub(in crate::kernel) fn trace(&mut self, trail: Trail) {
         if trail != Trail::NONE {
-            cold(|| self.traced.push(trail));
+            cold(|| self.notes_mut().traced.push(trail));
         }
     }
 
     pub(in crate::kernel) fn take_traced(&mut self) -> Vec<Trail> {
-        std::mem::take(&mut self.traced)
+        std::mem::take(&mut self.notes.traced)
     }
 
     pub(in crate::kernel) fn trace_replay(&mut self, route: RouteId, hearer: ListenerId, trail: Trail) {
-        self.traced.push(trail);
-        self.replays.insert((route, hearer), trail);
+        self.notes_mut().traced.push(trail);
+        self.notes.replays.insert((route, hearer), trail);
     }
 
     pub(in crate::kernel) fn take_replay_trail(&mut self, route: RouteId, hearer: ListenerId) -> Trail {
-        self.replays.remove(&(route, hearer)).unwrap_or(Trail::NONE)
+        self.notes.replays.remove(&(route, hearer)).unwrap_or(Trail::NONE)
     }
 
     pub(crate) fn steps(&self) -> usize {
@@ -130,54 +138,64 @@ impl Cascade {
 
     /// Whether a fault has already told of the loop.
     pub(in crate::kernel) fn is_reported(&self) -> bool {
-        self.is_too_deep || self.is_explained
+        self.notes.is_too_deep || self.notes.is_explained
     }
 
     pub(in crate::kernel) fn set_explained(&mut self) {
-        self.is_explained = true;
+        self.notes_mut().is_explained = true;
     }
 
     pub(crate) fn set_too_deep(&mut self) {
-        (self.is_too_deep, self.plain_end) = (true, 0);
+        self.notes_mut().is_too_deep = true;
+        self.plain_end = 0;
     }
 
     #[inline(never)]
     pub(crate) fn note(&mut self, edge: Edge) {
         let same_line = |known: &Edge| known.line.map(std::ptr::from_ref) == edge.line.map(std::ptr::from_ref);
         let is_known = |known: &Edge| known.from == edge.from && known.to == edge.to && same_line(known);
-        if self.edges.len() < MOST_EDGES && !self.edges.iter().any(is_known) {
-            self.edges.push(edge);
+        if self.notes.edges.len() < MOST_EDGES && !self.notes.edges.iter().any(is_known) {
+            self.notes_mut().edges.push(edge);
         }
     }
 
     #[inline]
     pub(crate) fn refused(&self) -> usize {
-        self.refused
+        self.notes.refused
     }
 
     #[inline]
     pub(crate) fn reset(&mut self) {
         self.steps = 0;
-        self.skipped = 0;
-        self.refused = 0;
-        (self.is_too_deep, self.is_explained) = (false, false);
         self.number += 1;
-        if !self.traced.is_empty() || self.replays.capacity() > 0 {
-            cold(|| (self.traced, self.replays) = Default::default());
+        if self.has_notes {
+            self.clear_notes();
         }
-        self.edges.clear();
+    }
+
+    #[cold]
+    fn clear_notes(&mut self) {
+        // The edges keep their memory, since a long cascade must not allocate.
+        let mut edges = std::mem::take(&mut self.notes.edges);
+        edges.clear();
+        (self.has_notes, self.notes) = (false, Notes { edges, ..Notes::default() });
+    }
+
+    fn notes_mut(&mut self) -> &mut Notes {
+        self.has_notes = true;
+        &mut self.notes
     }
 
     /// The edges that lie on or between loops; all of them where there is no loop, only a flood.
     pub(crate) fn culprits(&self) -> Vec<Edge> {
-        let mut looping = self.edges.clone();
+        let mut looping = self.notes.edges.clone();
         loop {
             let all = looping.clone();
             let is_fed = |edge: &Edge| all.iter().any(|other| other.to == edge.from);
             let feeds = |edge: &Edge| all.iter().any(|other| other.from == edge.to);
             looping.retain(|edge| is_fed(edge) && feeds(edge));
             if looping.is_empty() {
-                return self.edges.clone();
+                return self.notes.edges.clone();
             }
             if looping.len() == all.len() {
                 return looping;

@@ -3,6 +3,7 @@
 use crate::model::address::{Address, Marks};
 use crate::model::index::{RouteId, Slot};
 use crate::model::origin::Serial;
+use crate::model::outcome::Delivery;
 use crate::model::time::Nanos;
 
 /// On whose behalf a `Context` acts.
@@ -46,6 +47,10 @@ impl Cause {
     pub(crate) const NONE: Self = Self { call: u32::MAX, trail: Trail::NONE };
 }
 
+/// How many handlers have returned an error. It is never reset, so that a delivery whose result is unused pays nothing.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Failures(u32);
+
 /// Numbers calls, across all frames.
 #[derive(Default)]
 pub(crate) struct Calls(u32);
@@ -59,20 +64,28 @@ impl Calls {
     }
 }
 
+/// Whether users' code may be running for the frame.
+#[derive(Clone, Copy, Default)]
+enum Stage {
+    #[default]
+    Closed,
+    Open,
+    /// For a message that has waited. Any other is spared a look at the clock.
+    OpenLate,
+}
+
 /// The fields that each delivery sets stand together, so that it takes fewer writes.
 #[derive(Clone, Copy, Default)]
 #[repr(C)]
 pub(crate) struct Frame {
-    /// How many handlers have returned an error.
-    failed: u32,
     address: Address,
     is_stopped: bool,
-    /// Whether users' code may be running for it.
-    is_open: bool,
+    stage: Stage,
     /// Says where the running code comes from, if that is outside the game and there is a supervisor to care.
     outside: Marks,
     depth: u32,
-    /// A message that is sent now holds [`Nanos::NEVER`], which spares it a look at the clock.
+    failures: Failures,
+    /// Only for a message that has waited.
     sent_at: Nanos,
     actor: Actor,
     cause: Cause,
@@ -94,7 +107,7 @@ impl Frame {
     }
 
     pub(crate) fn sent_at(&self, now: Nanos) -> Nanos {
-        self.sent_at.min(now)
+        if let Stage::OpenLate = self.stage { self.sent_at.min(now) } else { now }
     }
 
     #[inline(always)]
@@ -103,20 +116,26 @@ impl Frame {
     }
 
     #[inline(always)]
-    pub(crate) fn failed(&self) -> usize {
-        self.failed as usize
+    pub(crate) fn failures(&self) -> Failures {
+        self.failures
+    }
+
+    /// What has come of the current message, of which so many have `heard` since the failures stood as `before`.
+    #[inline(always)]
+    pub(crate) fn outcome(&self, heard: usize, before: Failures) -> Delivery {
+        Delivery { heard, stopped: self.is_stopped, failed: self.failures.0.wrapping_sub(before.0) as usize }
     }
 
     /// Whether users' code is running, or may be about to, for the current message.
     #[inline]
     pub(crate) fn is_open(&self) -> bool {
-        self.is_open
+        !matches!(self.stage, Stage::Closed)
     }
 
     /// Whether any message is on its way, in this frame or in one around it.
     #[inline]
     pub(crate) fn is_delivering(&self) -> bool {
-        self.is_open || self.depth > 0
+        self.is_open() || self.depth > 0
     }
 
     #[inline]
@@ -165,24 +184,26 @@ impl Frame {
 
     #[inline]
     pub(crate) fn serial(&self) -> Option<Serial> {
-        self.serial.filter(|_| self.is_open)
+        self.serial.filter(|_| self.is_open())
     }
 
     /// Makes a message the current one.
     #[inline(always)]
-    pub(in crate::kernel) fn open(&mut self, address: Address, sent_at: Nanos) {
-        (self.address, self.failed, self.sent_at) = (address, 0, sent_at);
-        (self.is_stopped, self.is_open) = (false, true);
+    pub(in crate::kernel) fn open(&mut self, address: Address, sent_at: Option<Nanos>) {
+        (self.address, self.is_stopped, self.stage) = (address, false, Stage::Open);
+        if let Some(sent_at) = sent_at {
+            (self.stage, self.sent_at) = (Stage::OpenLate, sent_at);
+        }
     }
 
-    /// Lets code run once more for the message that was last delivered.
+    /// Lets code run once more for the follow-up that was last delivered.
     pub(in crate::kernel) fn reopen(&mut self) {
-        self.is_open = true;
+        self.stage = Stage::Open;
     }
 
     #[inline(always)]
     pub(in crate::kernel) fn close(&mut self) {
-        self.is_open = false;
+        self.stage = Stage::Closed;
     }
 
     /// Begins a call within this frame, and gives what [`end_call`](Self::end_call) needs.
@@ -203,7 +224,7 @@ impl Frame {
     /// Becomes a frame within this one. The caller keeps a copy, and puts it back.
     #[inline]
     pub(in crate::kernel) fn nest(&mut self) {
-        (self.is_open, self.actor, self.missed_periods) = (false, Actor::Running, 0);
+        (self.stage, self.actor, self.missed_periods) = (Stage::Closed, Actor::Running, 0);
         self.outside = Marks::empty();
         self.depth += 1;
     }
@@ -218,7 +239,11 @@ impl Frame {
     }
 
     pub(in crate::kernel) fn count_failure(&mut self) {
-        self.failed = self.failed.saturating_add(1);
+        self.failures.0 = self.failures.0.wrapping_add(1);
+    }
+
+    pub(in crate::kernel) fn set_route(&mut self, route: RouteId) {
+        self.address.route = Some(route);
     }
 
     pub(in crate::kernel) fn mark(&mut self, marks: Marks) {

@@ -16,7 +16,7 @@ pub(super) use changes::{Change, Changes, Notice, OuterChange, Stranded};
 pub(super) use departures::{Departures, Moment};
 pub(super) use follow_ups::FollowUps;
 pub(crate) use frame::Trail;
-pub(super) use frame::{Actor, Call, Calls, Cause, Frame};
+pub(super) use frame::{Actor, Call, Calls, Cause, Failures, Frame};
 pub(super) use fresh::{Fresh, Made};
 pub(super) use last_words::LastWords;
 pub(super) use news::{Item, News};

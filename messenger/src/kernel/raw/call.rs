@@ -9,9 +9,11 @@ use std::slice;
 use super::arena::{Arena, HANDED_BACK, Host, start_lending};
 use super::list::{Cursor, Member, Run, RunFns, Segment};
 use crate::defer::finally;
+use crate::model::hearers::Hearers;
 use crate::model::index::{BindingId, Index, Kind, RouteId, Slot};
-use crate::model::message::Message;
+use crate::model::message::{Message, known_route_of, route_of};
 use crate::model::payload::{AnyPayload, Payload};
+use crate::model::route::MaybeRoute;
 
 /// A handler, as a type.
 pub(crate) trait Call<H> {
@@ -25,14 +27,14 @@ pub(crate) trait Call<H> {
 pub(crate) struct Caller<H> {
     calls: RunFns<H>,
     listener: TypeId,
-    message: TypeId,
+    route: RouteId,
 }
 
 impl<H: Host> Caller<H> {
     pub(crate) fn of<C: Call<H>>() -> Self {
         let dense = if C::Message::__OPTIONS.mutable { run_dense::<H, C> } else { run_dense_shared::<H, C> };
         let calls = RunFns { one: run_one::<H, C>, many: run_many::<H, C>, dense, stride: stride::<C::Listener>() };
-        Self { calls, listener: TypeId::of::<C::Listener>(), message: TypeId::of::<C::Message>() }
+        Self { calls, listener: TypeId::of::<C::Listener>(), route: route_of::<C::Message>() }
     }
 
     pub(crate) fn listener(&self) -> TypeId {
@@ -47,87 +49,72 @@ impl<H> Clone for Caller<H> {
 }
 
 impl<H> Arena<H> {
-    pub(crate) fn bind(&mut self, kind: Kind, route: RouteId, caller: &Caller<H>) -> BindingId {
+    /// With `is_direct`, every listener of the kind has the handler, so that [`call_direct`] may use it.
+    pub(crate) fn bind(&mut self, kind: Kind, caller: &Caller<H>, is_direct: bool) -> BindingId {
         assert!(self.pools[kind].type_id == caller.listener);
-        self.lists.bind(kind, route, caller.message, RunFns { ..caller.calls })
+        self.lists.bind(kind, caller.route, RunFns { ..caller.calls }, is_direct)
     }
 }
 
 /// A borrowed message with its type erased, ready for a walk or a call. It is unique if it is `mutable`.
 pub(crate) struct Letter<'a> {
     message: NonNull<()>,
-    type_id: TypeId,
+    /// That of its type, which stands for the type here. One that has none yet has no handlers.
+    route: MaybeRoute,
     borrow: PhantomData<&'a mut ()>,
 }
 
 impl<'a> Letter<'a> {
-    #[inline]
-    fn new<M: ?Sized>(message: Payload<'a, M>, type_id: TypeId, mutable: impl FnOnce(&M) -> bool) -> Self {
-        let message = match message {
-            Payload::Shared(message) if !mutable(message) => NonNull::from(message).cast(),
-            Payload::Shared(_) => unreachable!("a mutable message is never shared"),
-            Payload::Unique(message) => NonNull::from(message).cast(),
-        };
-        Self { message, type_id, borrow: PhantomData }
-    }
-
     #[inline(always)]
     pub(crate) fn typed<M: Message>(message: &'a mut M) -> Self {
-        Self { message: NonNull::from(message).cast(), type_id: TypeId::of::<M>(), borrow: PhantomData }
+        Self { message: NonNull::from(message).cast(), route: known_route_of::<M>(), borrow: PhantomData }
     }
 
     #[inline]
     pub(crate) fn erased(message: AnyPayload<'a>) -> Self {
-        let type_id = (message.get() as &dyn std::any::Any).type_id();
-        Self::new(message, type_id, |message| message.is_mutable())
+        let route = MaybeRoute::some(message.get().route());
+        let message = match message {
+            Payload::Shared(message) if !message.is_mutable() => NonNull::from(message).cast(),
+            Payload::Shared(_) => unreachable!("a mutable message is never shared"),
+            Payload::Unique(message) => NonNull::from(message).cast(),
+        };
+        Self { message, route, borrow: PhantomData }
+    }
+
+    #[inline(always)]
+    pub(crate) fn route(&self) -> Option<RouteId> {
+        self.route.get()
     }
 }
 
-/// Gives a message to each member of a list until it is stopped, and says how many heard. Gives `None` unless the
-/// list has been [opened](Arena::open_plain_walk) as needing nothing else, with a sender or without. `NESTED` only says
-/// which case to inline: that in which a listener has been handed back, or the other.
+/// Gives a message to each member of its list until it is stopped, and says how many heard. Nobody does unless it is
+/// [known](Arena::set_hearers) that nothing else would. `NESTED` only says which case to inline: that in which a listener
+/// has been handed back, or the other.
 #[inline(always)]
-pub(crate) fn walk_plain<H: Host, const NESTED: bool>(
-    host: &mut H,
-    route: RouteId,
-    sender: Option<Slot>,
-    letter: Letter<'_>,
-) -> Option<usize> {
+pub(crate) fn walk_plain<H: Host, const NESTED: bool>(host: &mut H, sender: Option<Slot>, letter: Letter<'_>) -> usize {
     #[inline(never)]
-    unsafe fn apart<H: Host>(host: &mut H, route: RouteId, message: NonNull<()>) -> usize {
-        // SAFETY: the caller vouches for all that this needs.
-        unsafe { walk_nested(host, route, message) }
+    fn apart<H: Host>(host: &mut H, letter: Letter<'_>) -> usize {
+        walk_nested(host, letter)
     }
     let arena = host.arena();
-    let Run { call, first, len } = match arena.lists.routes.peek(route) {
-        Some(route) if route.plain == letter.type_id && !(route.minds_sender && sender.is_some()) => {
-            Run { ..route.entry }
-        }
-        _ => return None,
-    };
-    let None = arena.loan else {
-        // SAFETY: the list is open, and for this type of message.
-        return Some(unsafe {
-            if NESTED { walk_nested(host, route, letter.message) } else { apart(host, route, letter.message) }
-        });
-    };
+    let Some(route) = arena.lists.routes.peek_number(letter.route.number()) else { return 0 };
+    let Run { call, first, len } = route.entry;
+    if matches!(sender, Some(_) if route.hearers.bits() & const { Hearers::SENDER_WIRES.bits() } != 0) {
+        return 0;
+    }
+    let None = arena.loan else { return if NESTED { walk_nested(host, letter) } else { apart(host, letter) } };
     let mut host = finally(host, |host| host.arena().loan = None);
-    // SAFETY: an open list's entry was made for its members and its message, and nothing is lent out or handed back.
-    Some(unsafe { call(&mut host, letter.message, first, len) })
+    // SAFETY: a route's entry was made for its members and its message, and nothing is lent out or handed back.
+    unsafe { call(&mut host, letter.message, first, len) }
 }
 
 /// [`walk_plain`], within a handler that has handed itself back.
-///
-/// # Safety
-///
-/// The list must be open, and the message of its type.
 #[inline(always)]
-unsafe fn walk_nested<H: Host>(host: &mut H, id: RouteId, message: NonNull<()>) -> usize {
+fn walk_nested<H: Host>(host: &mut H, letter: Letter<'_>) -> usize {
     let arena = host.arena();
-    let route = arena.lists.routes.entry(id);
+    let Some(route) = arena.lists.routes.peek_number(letter.route.number()) else { return 0 };
     if route.kinds.may_overlap(arena.handed_back) {
-        let letter = Letter { message, type_id: route.message, borrow: PhantomData };
-        return walk_between(host, id, letter, Cursor::START, Cursor::END);
+        return if route.hearers.is_plain() { walk_between(host, letter, Cursor::START, Cursor::END) } else { 0 };
     }
     assert!(arena.loan == Some(HANDED_BACK));
     let (Run { call, first, len }, was_disturbed) = (Run { ..route.entry }, arena.lists.is_disturbed);
@@ -136,22 +123,16 @@ unsafe fn walk_nested<H: Host>(host: &mut H, id: RouteId, message: NonNull<()>) 
         arena.loan = Some(HANDED_BACK);
         arena.lists.is_disturbed |= was_disturbed;
     });
-    // SAFETY: an open list's entry was made for its members and its message. None of those is lent out or handed back.
-    unsafe { call(&mut host, message, first, len) }
+    // SAFETY: a route's entry was made for its members and its message. None of those is lent out or handed back.
+    unsafe { call(&mut host, letter.message, first, len) }
 }
 
 /// Gives a message to some members of a walkable list until it is stopped, and says how many heard.
 #[inline(never)]
-pub(crate) fn walk_between<H: Host>(
-    host: &mut H,
-    route: RouteId,
-    letter: Letter<'_>,
-    from: Cursor,
-    to: Cursor,
-) -> usize {
+pub(crate) fn walk_between<H: Host>(host: &mut H, letter: Letter<'_>, from: Cursor, to: Cursor) -> usize {
     let arena = host.arena();
-    let (is_nested, route) = (arena.loan == Some(HANDED_BACK), arena.lists.routes.entry(route));
-    assert!(route.message == letter.type_id);
+    let Some(route) = arena.lists.routes.peek_number(letter.route.number()) else { return 0 };
+    let is_nested = arena.loan == Some(HANDED_BACK);
     let (segments, count) = route.list.segments().expect("the list is walkable");
     let has_handed_back = route.kinds.may_overlap(arena.handed_back);
     // An outer walk may be under way, so this is never cleared here.
@@ -211,14 +192,27 @@ unsafe fn call_some<H: Host>(
 }
 
 /// Gives a message to one listener, and says whether it was there to hear.
-#[inline(always)]
+#[inline]
 pub(crate) fn call<H: Host>(host: &mut H, slot: Slot, id: BindingId, letter: Letter<'_>) -> bool {
     let arena = host.arena();
     let (Some(place), binding) = (arena.places.find(slot), &arena.lists.bindings[id.position()]) else { return false };
-    assert!(place.kind == binding.kind && binding.message == letter.type_id);
-    let (run, member) = (binding.calls.one, Member { value: Some(place.value).into(), slot, binding: id });
+    assert!(place.kind == binding.kind && Some(binding.route) == letter.route());
+    // SAFETY: the binding is for this listener's type and this message's, and nothing else is lent out.
+    unsafe { call_in_place(&mut *start_lending(host), slot, id, letter.message) > 0 }
+}
+
+/// Gives a message to one listener if all of its kind handle that, and says how many heard.
+#[inline(always)]
+pub(crate) fn call_direct<H: Host>(host: &mut H, slot: Slot, letter: Letter<'_>) -> usize {
+    let arena = host.arena();
+    let (Some(place), Some(route)) = (arena.places.find(slot), arena.lists.routes.peek_number(letter.route.number()))
+    else {
+        return 0;
+    };
+    let Some(&(run, binding)) = route.direct.find(place.kind) else { return 0 };
+    let member = Member { value: Some(place.value).into(), slot, binding };
     // SAFETY: the function was made for this listener's type and this message's, and nothing else is lent out.
-    unsafe { run(&mut start_lending(host), letter.message, &member, 1) > 0 }
+    unsafe { run(&mut start_lending(host), letter.message, &member, 1) }
 }
 
 /// # Safety

@@ -107,7 +107,6 @@ pub(super) struct List<H> {
     /// No member ranks after this.
     last: Rank,
     len: usize,
-    /// Narrow, so that a route fills 128 bytes and is found with a shift.
     blanks: u32,
     is_walkable: bool,
 }

@@ -2,57 +2,52 @@
 //!
 //! # Invariants
 //!
-//! 1. A binding's functions were made for its kind's type and its list's message type.
+//! 1. A binding's functions were made for its kind's type and its route's message type. So were those in `direct`.
 //! 2. `positions` finds every member that has a value, so that eviction can blank it.
-//! 3. A route's `plain` is its message's type only while its list is walkable, has no blanks, and `entry` walks it.
+//! 3. While a route's hearers are known, its list is walkable and has no blanks. If they are plain, the route is *open* and
+//!    `entry` walks the list. Otherwise `entry` calls nobody.
 
-use std::any::TypeId;
 use std::cell::Cell;
 use std::ptr;
 
 use super::arena::{Arena, Host, Kinds, Place};
 use super::call::{walk_nobody, walk_runs, walk_segments};
-use super::list::{Cursor, List, Member, Members, Position, Run, RunFns};
+use super::list::{Cursor, List, Member, Members, Position, Run, RunFn, RunFns};
 use crate::collections::Table;
+use crate::model::hearers::Hearers;
 use crate::model::index::{BindingId, Index, Kind, PoolIndex, RouteId, Slot};
-use crate::model::message::MessageType;
 use crate::model::rank::Rank;
 
 pub(super) struct Route<H> {
-    /// The message type while a broadcast needs nothing but a walk, and otherwise [`Closed`]. So one comparison both
-    /// checks the type and chooses the path.
-    pub(super) plain: TypeId,
     /// The list's one run, or a function that is given its runs or its segments in place of members.
     pub(super) entry: Run<H>,
-    /// While it is open, whether that is only for messages with no sender.
-    pub(super) minds_sender: bool,
-    pub(super) message: TypeId,
+    pub(super) hearers: Hearers,
     pub(super) list: List<H>,
     /// Every kind that has a binding to it.
     pub(super) kinds: Kinds,
+    /// The handlers that every listener of a kind has.
+    pub(super) direct: Table<Kind, Option<(RunFn<H>, BindingId)>>,
 }
-
-enum Closed {}
 
 impl<H> Default for Route<H> {
     fn default() -> Self {
-        let (closed, entry) = (TypeId::of::<Closed>(), Run { call: walk_nobody, first: ptr::null(), len: 0 });
-        Self {
-            plain: closed,
-            entry,
-            minds_sender: false,
-            message: closed,
-            list: List::default(),
-            kinds: Kinds::default(),
-        }
+        let (entry, (list, kinds, direct)) =
+            (Run { call: walk_nobody, first: ptr::null(), len: 0 }, Default::default());
+        Self { entry, hearers: Hearers::empty(), list, kinds, direct }
+    }
+}
+
+impl<H> Route<H> {
+    #[inline]
+    fn close(&mut self) {
+        (self.entry.call, self.hearers) = (walk_nobody, Hearers::empty());
     }
 }
 
 pub(super) struct Binding<H> {
     pub(super) calls: RunFns<H>,
-    pub(super) message: TypeId,
     pub(super) kind: Kind,
-    route: RouteId,
+    pub(super) route: RouteId,
     /// The one before it with the same kind.
     previous: Option<BindingId>,
     positions: Table<PoolIndex, Position>,
@@ -73,12 +68,14 @@ impl<H> Default for Lists<H> {
 }
 
 impl<H> Lists<H> {
-    pub(super) fn bind(&mut self, kind: Kind, route: RouteId, message: TypeId, calls: RunFns<H>) -> BindingId {
-        assert!(self.routes.entry(route).message == message);
-        self.routes.entry(route).kinds.insert(kind);
-        let id = BindingId::at(self.bindings.len());
+    pub(super) fn bind(&mut self, kind: Kind, route: RouteId, calls: RunFns<H>, is_direct: bool) -> BindingId {
+        let (id, entry) = (BindingId::at(self.bindings.len()), self.routes.entry(route));
+        entry.kinds.insert(kind);
+        if is_direct {
+            *entry.direct.entry(kind) = Some((calls.one, id));
+        }
         let previous = self.last_bindings.entry(kind).replace(id);
-        self.bindings.push(Binding { calls, message, kind, route, previous, positions: Table::default() });
+        self.bindings.push(Binding { calls, kind, route, previous, positions: Table::default() });
         id
     }
 
@@ -101,7 +98,8 @@ impl<H> Lists<H> {
         assert!(place.kind == binding.kind);
         let route = self.routes.entry(binding.route);
         route.list.blank(std::mem::take(position));
-        (route.plain, self.is_disturbed) = (TypeId::of::<Closed>(), true);
+        route.close();
+        self.is_disturbed = true;
         route.list.is_sparse()
     }
 
@@ -133,12 +131,6 @@ impl<H, F: Fn(Slot, BindingId) -> Rank> Members<H> for Refresh<'_, H, F> {
 }
 
 impl<H: Host> Arena<H> {
-    pub(crate) fn add_list(&mut self, message: MessageType) {
-        let route = self.lists.routes.entry(message.route);
-        assert!(route.message == TypeId::of::<Closed>());
-        route.message = message.type_id;
-    }
-
     /// Puts a listener in its binding's list, unless it is there already.
     #[inline(always)]
     pub(crate) fn join(&mut self, slot: Slot, id: BindingId, rank: Rank) {
@@ -147,7 +139,7 @@ impl<H: Host> Arena<H> {
         let position = binding.positions.entry(place.index);
         if *position == Position::NONE {
             let route = self.lists.routes.entry(binding.route);
-            route.plain = TypeId::of::<Closed>();
+            route.close();
             *position = route.list.add(Member { value: Cell::new(Some(place.value)), slot, binding: id }, rank);
         }
     }
@@ -163,7 +155,7 @@ impl<H: Host> Arena<H> {
         assert!(self.loan.is_none());
         let (route, bindings) = (self.lists.routes.entry(route), &mut self.lists.bindings[..]);
         let members = &mut Refresh { places: &self.places, bindings, rank };
-        route.plain = TypeId::of::<Closed>();
+        route.close();
         // Members move before their positions are put right, so a panic in between must not be survived.
         let mut is_done = false;
         let mut guard = crate::defer::finally(&mut is_done, |is_done| assert!(*is_done, "ranking members panicked"));
@@ -175,26 +167,31 @@ impl<H: Host> Arena<H> {
         *guard = true;
     }
 
-    /// Lets [`walk_plain`](super::walk_plain) serve a route, if its list is fit for that.
-    pub(crate) fn open_plain_walk(&mut self, route: RouteId, minds_sender: bool) {
+    /// Notes who hears beside the members, if the list is fit for [`walk_plain`](super::walk_plain). Any change to the
+    /// list makes it forget.
+    pub(crate) fn set_hearers(&mut self, route: RouteId, others: Hearers) {
         let route = self.lists.routes.entry(route);
+        route.close();
         let Some((first, len)) = route.list.segments().filter(|_| !route.list.has_blanks()) else { return };
-        route.entry = match route.list.only_runs() {
-            Some([only @ Run { len: 1, .. }]) => Run { ..*only },
-            Some(runs) => Run { call: walk_runs, first: runs.as_ptr().cast(), len: runs.len() },
-            None => Run { call: walk_segments, first: first.cast(), len },
-        };
-        (route.plain, route.minds_sender) = (route.message, minds_sender);
+        route.hearers = others | Hearers::KNOWN;
+        route.hearers.set(Hearers::MEMBERS, !route.list.is_empty());
+        if route.hearers.is_plain() {
+            route.entry = match route.list.only_runs() {
+                Some([only @ Run { len: 1, .. }]) => Run { ..*only },
+                Some(runs) => Run { call: walk_runs, first: runs.as_ptr().cast(), len: runs.len() },
+                None => Run { call: walk_segments, first: first.cast(), len },
+            };
+        }
     }
 
     #[inline]
-    pub(crate) fn close_plain_walk(&mut self, route: RouteId) {
-        self.lists.routes.entry(route).plain = TypeId::of::<Closed>();
+    pub(crate) fn forget_hearers(&mut self, route: RouteId) {
+        self.lists.routes.entry(route).close();
     }
 
     #[inline]
-    pub(crate) fn is_open(&self, route: RouteId) -> bool {
-        self.lists.routes.peek(route).is_some_and(|route| route.plain != TypeId::of::<Closed>())
+    pub(crate) fn hearers(&self, route: RouteId) -> Hearers {
+        self.lists.routes.peek(route).map_or(Hearers::empty(), |route| route.hearers)
     }
 
     /// Whether a refresh would change nothing.
@@ -206,7 +203,7 @@ impl<H: Host> Arena<H> {
     /// Whether a list is in order and can be walked, though it may have blanks.
     #[inline]
     pub(crate) fn is_walkable(&self, route: RouteId) -> bool {
-        self.lists.routes.peek(route).is_some_and(|route| route.list.is_walkable())
+        self.lists.routes.peek(route).is_none_or(|route| route.list.is_walkable())
     }
 
     #[inline]

@@ -110,6 +110,12 @@ impl Nodes {
         self.find(id, Flags::ENDED)
     }
 
+    /// As [`live`](Self::live), but it misses the few that a rewind has put in other slots than their ids name.
+    #[inline(always)]
+    pub(in crate::kernel) fn live_at_home(&self, id: ListenerId) -> Option<Slot> {
+        self.all.at_home(id.handle()).filter(|node| !node.flags.contains(Flags::ENDED)).map(|_| id.home)
+    }
+
     #[inline]
     pub(crate) fn id(&self, slot: Slot) -> ListenerId {
         let handle = self.all.handle(slot);

@@ -56,6 +56,8 @@ pub(crate) struct Tasks<B> {
     by_task: Chains<Slot, WaitSlot>,
     by_route: Chains<RouteId, WaitSlot>,
     by_joined: Chains<Slot, WaitSlot>,
+    /// The last wait to have had its message. It is hidden but still linked, since its task often waits for the same again.
+    retired: Option<WaitSlot>,
     /// Those of transient tasks are apart, so that they cannot make the game forget its own.
     outcomes: Outcomes,
     transient_outcomes: Outcomes,
@@ -70,6 +72,7 @@ impl<B> Default for Tasks<B> {
             by_task: Chains::default(),
             by_route: Chains::default(),
             by_joined: Chains::default(),
+            retired: None,
             outcomes: Outcomes::default(),
             transient_outcomes: Outcomes::default(),
         }
@@ -108,12 +111,17 @@ impl<B> Tasks<B> {
     /// That of the wait in this slot, if there is one.
     #[inline]
     pub(in crate::kernel) fn wait_stamp(&self, slot: WaitSlot) -> Option<Stamp> {
-        self.waits.get(slot).map(|_| self.waits.stamp(slot))
+        self.waits.get(slot).filter(|_| self.is_current(slot)).map(|_| self.waits.stamp(slot))
     }
 
     #[inline]
     pub(crate) fn waits_of(&self, task: Slot) -> impl Iterator<Item = WaitSlot> {
-        self.by_task.iter(task)
+        self.by_task.iter(task).filter(|&it| self.is_current(it))
+    }
+
+    #[inline]
+    fn is_current(&self, wait: WaitSlot) -> bool {
+        self.retired != Some(wait)
     }
 
     #[inline]
@@ -122,11 +130,12 @@ impl<B> Tasks<B> {
             Awaited::Message(route) => (true, self.by_route.first(route)),
             Awaited::Task(task) => (false, self.by_joined.first(task)),
         };
-        std::iter::successors(first, move |&it| if by_route { self.by_route.next(it) } else { self.by_joined.next(it) })
+        let chains = move |&it: &WaitSlot| if by_route { self.by_route.next(it) } else { self.by_joined.next(it) };
+        std::iter::successors(first, chains).filter(|&it| self.is_current(it))
     }
 
     pub(in crate::kernel) fn waits(&self) -> impl Iterator<Item = (WaitSlot, Wait)> {
-        self.waits.iter().map(|(slot, &wait)| (slot, wait))
+        self.waits.iter().filter(|&(slot, _)| self.is_current(slot)).map(|(slot, &wait)| (slot, wait))
     }
 
     /// The slots for waits that are not in use, without end.
@@ -169,6 +178,7 @@ impl<B> Tasks<B> {
 
     /// Frees its name.
     pub(in crate::kernel) fn end(&mut self, task: Slot) {
+        self.remove_retired();
         self.names.remove(task);
     }
 
@@ -181,8 +191,20 @@ impl<B> Tasks<B> {
     }
 
     /// Adds a wait: under a new handle, or under one that it has had before.
-    #[inline]
+    #[inline(always)]
     pub(in crate::kernel) fn add_wait(&mut self, handle: Option<Handle<WaitSlot>>, wait: Wait) {
+        match self.retired.filter(|_| handle.is_none()) {
+            Some(slot) if (self.waits[slot].task, self.waits[slot].awaited) == (wait.task, wait.awaited) => {
+                self.retired = None;
+                self.waits.renew(slot, wait);
+            }
+            _ => self.link_wait(handle, wait),
+        }
+    }
+
+    #[inline(never)]
+    fn link_wait(&mut self, handle: Option<Handle<WaitSlot>>, wait: Wait) {
+        self.remove_retired();
         let slot = match handle {
             Some(handle) => self.waits.insert_as(handle, wait),
             None => self.waits.insert(wait),
@@ -194,7 +216,21 @@ impl<B> Tasks<B> {
         }
     }
 
+    /// As [`remove_wait`](Self::remove_wait), for one that has had its message.
     #[inline]
+    pub(in crate::kernel) fn retire_wait(&mut self, slot: WaitSlot) {
+        self.remove_retired();
+        self.retired = Some(slot);
+    }
+
+    #[inline]
+    fn remove_retired(&mut self) {
+        if let Some(slot) = self.retired.take() {
+            self.remove_wait(slot);
+        }
+    }
+
+    #[inline(never)]
     pub(in crate::kernel) fn remove_wait(&mut self, slot: WaitSlot) -> Wait {
         let wait = self.waits[slot];
         self.waits.remove(slot);
@@ -213,6 +249,7 @@ impl<B> Tasks<B> {
     }
 
     pub(in crate::kernel) fn shrink_to(&mut self, end: Slot) {
+        self.remove_retired();
         self.records.shrink_to_fit();
         self.names.shrink_to(end);
         self.waits.shrink_to_fit();

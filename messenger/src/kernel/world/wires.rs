@@ -58,17 +58,25 @@ impl<B> Wires<B> {
         self.records.find(wire).map(|(_, body)| body)
     }
 
-    /// The live wires that hear a message type from this source, or from any sender.
-    #[inline]
-    pub(in crate::kernel) fn hearing(&self, route: RouteId, source: Option<Slot>) -> impl Iterator<Item = Slot> {
+    /// The oldest live wire that hears a message type from this source, or from any sender.
+    #[inline(always)]
+    pub(in crate::kernel) fn first_hearing(&self, route: RouteId, source: Option<Slot>) -> Option<Slot> {
         // Most sources have wires for one message type, so the oldest usually spares the hashing.
-        let oldest = source.and_then(|it| self.by_source.first(it));
-        let oldest = oldest.filter(|&wire| self.ends(wire).is_some_and(|ends| ends.route == route));
-        self.alike.iter(oldest.or_else(|| self.first_hearing(route, source)))
+        match source.and_then(|it| self.by_source.first(it)) {
+            Some(oldest) if self.ends(oldest).is_some_and(|ends| ends.route == route) => Some(oldest),
+            _ => self.look_up(route, source),
+        }
     }
 
+    /// The next that hears what this one does.
+    #[inline(always)]
+    pub(in crate::kernel) fn next_hearing(&self, wire: Slot) -> Option<Slot> {
+        self.alike.next(wire)
+    }
+
+    #[cold]
     #[inline(never)]
-    fn first_hearing(&self, route: RouteId, source: Option<Slot>) -> Option<Slot> {
+    fn look_up(&self, route: RouteId, source: Option<Slot>) -> Option<Slot> {
         self.firsts.get(&(route, source)).copied().flatten()
     }
 

@@ -202,7 +202,7 @@ impl Playback {
                 let clock = kernel.add_clock(name, true);
                 kernel.advance_clock(kernel.clocks().id(clock), Nanos::from(*step).into());
             }
-            Call::Settle => kernel.act_outside(None, |_| {}),
+            Call::Settle => kernel.run(|_| {}),
         }
         Ok(())
     }

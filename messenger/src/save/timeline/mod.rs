@@ -138,7 +138,7 @@ impl Timeline {
         });
         let result = play(&mut playing);
         // Every frame ends with nothing waiting, or else telling transient listeners would move the game on.
-        playing.outer_call(|kernel| kernel.act_outside(None, |_| {}));
+        playing.outer_call(|kernel| kernel.run(|_| {}));
         drop(playing);
         messenger.outer_call(|kernel| {
             mem::take(&mut self.retracted)
