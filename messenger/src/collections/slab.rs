@@ -104,11 +104,12 @@ impl<I: Index, T> Slab<I, T> {
         value
     }
 
-    /// Removes an entry, and adds a new one in the same slot.
-    #[inline]
-    pub(crate) fn renew(&mut self, slot: I, value: T) {
-        let (stamp, _) = std::mem::replace(&mut self.entries[slot], (self.stamps.draw(), value));
+    /// Gives an entry a new handle, as if it had been removed and added again.
+    #[inline(always)]
+    pub(crate) fn renew(&mut self, slot: I) -> &mut T {
+        let stamp = std::mem::replace(&mut self.entries[slot].0, self.stamps.draw());
         self.forget_move(slot, stamp);
+        &mut self[slot]
     }
 
     #[inline]

@@ -253,7 +253,7 @@ pub(crate) enum Outcome {
 /// The code of a task.
 pub(crate) trait TaskBody: Any {
     /// Runs it until it has to wait.
-    fn step(self: Rc<Self>, kernel: &mut Kernel);
+    fn step(&self, kernel: &mut Kernel, task: Slot);
     /// Fulfils the wait if it takes this message, and says whether it has. It runs the task's predicate and the message's `Clone`.
     fn offer(&self, kernel: &mut Kernel, wait: WaitNumber, message: &dyn AnyMessage) -> bool;
     fn fulfil(&self, kernel: &mut Kernel, wait: WaitNumber, outcome: Outcome, cause: Option<Serial>);

@@ -3,13 +3,14 @@
 use std::rc::Rc;
 
 use super::raw::{Capsule, Erase};
+use crate::collections::PushGently;
 use crate::model::message::{AnyMessage, Message};
 
 trait Stored: 'static {
     fn message(&self) -> &dyn AnyMessage;
     /// Lends the value to handlers, who must not find their changes there the next time if it `repeats`.
     fn fire(&mut self, repeats: bool, deliver: &mut dyn FnMut(Fired<'_>));
-    fn duplicate(&self) -> Option<TimerValue>;
+    fn copy_into(&self, copies: &mut Vec<TimerValue>) -> bool;
 
     fn is_shared(&self) -> bool {
         false
@@ -46,8 +47,8 @@ impl<M: Message> Stored for Typed<M> {
         }
     }
 
-    fn duplicate(&self) -> Option<TimerValue> {
-        M::__cloner().map(|clone| TimerValue(Capsule::new(Self(clone(&self.0)))))
+    fn copy_into(&self, copies: &mut Vec<TimerValue>) -> bool {
+        M::__cloner().map(|clone| copies.push_gently(TimerValue(Capsule::new(Self(clone(&self.0)))))).is_some()
     }
 }
 
@@ -66,8 +67,8 @@ impl Stored for Shared {
         true
     }
 
-    fn duplicate(&self) -> Option<TimerValue> {
-        self.0.duplicate().map(|value| TimerValue(Capsule::new(Self(value.into()))))
+    fn copy_into(&self, copies: &mut Vec<TimerValue>) -> bool {
+        self.0.duplicate().map(|value| copies.push_gently(TimerValue(Capsule::new(Self(value.into()))))).is_some()
     }
 }
 
@@ -88,8 +89,8 @@ impl Stored for Boxed {
         }
     }
 
-    fn duplicate(&self) -> Option<TimerValue> {
-        self.0.duplicate().map(|value| TimerValue(Capsule::new(Self(value, self.1))))
+    fn copy_into(&self, copies: &mut Vec<TimerValue>) -> bool {
+        self.0.duplicate().map(|value| copies.push_gently(TimerValue(Capsule::new(Self(value, self.1))))).is_some()
     }
 }
 
@@ -121,10 +122,10 @@ impl TimerValue {
         self.0.get().is_shared()
     }
 
-    /// A copy, if the message is `Clone`.
+    /// Adds a copy to a list if the message is `Clone`, and says whether it is. Returning the copy would stall the processor.
     #[inline]
-    pub(crate) fn duplicate(&self) -> Option<Self> {
-        self.0.get().duplicate()
+    pub(crate) fn copy_into(&self, copies: &mut Vec<Self>) -> bool {
+        self.0.get().copy_into(copies)
     }
 
     #[inline]

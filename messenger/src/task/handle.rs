@@ -8,8 +8,9 @@ use std::rc::{Rc, Weak};
 use std::task::Poll;
 use std::time::Duration;
 
+use super::begun::WaitKind;
 use super::hub::Hub;
-use super::runner::{Runner, WaitKind};
+use super::runner::Runner;
 use super::slot::{Elapses, Given, Hears, Joins, Source};
 use super::start::Start;
 use super::wait::Wait;
@@ -17,7 +18,7 @@ use crate::kernel::{Context, Kernel, Until};
 use crate::linking::Mark;
 use crate::model::id::{Id, ListenerId, TaskId};
 use crate::model::index::{Slot, WaitNumber};
-use crate::model::message::{Message, MessageType, route_of};
+use crate::model::message::{Message, route_of};
 use crate::model::origin::CallSite;
 
 /// A task's way to wait and to act. [`Context::spawn`] gives one to the task's body.
@@ -75,8 +76,12 @@ impl Task {
 
     /// As [`next`](Self::next), for the first message that is `wanted`.
     pub fn next_where<M: Message + Clone>(&self, wanted: impl FnMut(&M) -> bool + 'static) -> Wait<M> {
-        let begin = |kernel: &mut Kernel, task, number| kernel.await_message(task, number, MessageType::of::<M>());
-        self.wait(None, WaitKind::Message(route_of::<M>()), |source: &Hears<_>| source.want(wanted), begin)
+        self.wait(
+            None,
+            WaitKind::Message(route_of::<M>()),
+            |source: &Hears<_>| source.want(wanted),
+            Kernel::await_message::<M>,
+        )
     }
 
     /// Waits for another task to end, and gives whether it ran to its end: `false` if it is or was cut short.

@@ -2,6 +2,7 @@
 //!
 //! The kernel owns each task and its waits, and ends them as it ends everything else. The future is polled here.
 
+pub(crate) mod begun;
 mod handle;
 mod hub;
 pub(crate) mod runner;

@@ -5,19 +5,18 @@
 
 use std::any::{Any, TypeId};
 use std::cell::{Cell, RefCell};
-use std::collections::VecDeque;
 use std::pin::Pin;
 use std::rc::Rc;
 use std::task::{self, Waker};
 
+use super::begun::{Begun, BegunWaits, WaitKind};
 use super::hub::Hub;
-use super::slot::{AnySlot, Poller, Source, WaitSlot};
+use super::slot::{AnySlot as _, Poller, Source, WaitSlot};
 use super::waker::TaskWaker;
-use crate::collections::cold;
 use crate::defer::{finally, on_panic};
 use crate::kernel::{Kernel, Outcome, TaskBody};
 use crate::model::id::ListenerId;
-use crate::model::index::{RouteId, WaitNumber};
+use crate::model::index::{Slot, WaitNumber};
 use crate::model::message::AnyMessage;
 use crate::model::origin::{CallSite, Serial};
 
@@ -25,18 +24,6 @@ use crate::model::origin::{CallSite, Serial};
 const KEPT_SLOTS: usize = 4;
 
 pub(crate) type BoxedFuture = Pin<Box<dyn Future<Output = ()>>>;
-
-/// What a wait is for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum WaitKind {
-    Sleep,
-    Frame,
-    /// One frame of a tween, which leaves no mark on the task.
-    Tick,
-    Message(RouteId),
-    Join,
-    Spawn,
-}
 
 /// Keeps a record of a task, from which it can be built again.
 pub(crate) trait Journal: Any {
@@ -49,12 +36,6 @@ pub(crate) trait Journal: Any {
     fn polled(&self, kernel: &mut Kernel, task: ListenerId, is_outside: bool);
 }
 
-struct Begun {
-    number: WaitNumber,
-    kind: WaitKind,
-    slot: Rc<dyn AnySlot>,
-}
-
 /// Which task is being polled, on this messenger.
 #[derive(Default)]
 pub(super) struct Polling(Cell<Option<Rc<TaskWaker>>>);
@@ -64,8 +45,7 @@ pub(crate) struct Runner {
     polling: Rc<Polling>,
     waker: Rc<TaskWaker>,
     future: RefCell<Option<BoxedFuture>>,
-    /// Oldest first.
-    begun: RefCell<VecDeque<Begun>>,
+    begun: BegunWaits,
     /// Slots that it has used. One that nothing else refers to can serve again.
     kept: RefCell<Vec<Rc<dyn Any>>>,
     next_number: Cell<WaitNumber>,
@@ -85,7 +65,7 @@ impl Runner {
             polling: kernel.extension(),
             waker: Rc::new(TaskWaker::new(id, kernel)),
             future: RefCell::new(None),
-            begun: RefCell::default(),
+            begun: BegunWaits::default(),
             kept: RefCell::default(),
             next_number: Cell::default(),
             is_detached: Cell::new(false),
@@ -137,7 +117,7 @@ impl Runner {
         let journal = self.journal.as_ref().filter(|_| is_detached);
         match journal.and_then(|journal| journal.immediate(number, TypeId::of::<T>())) {
             Some(value) => slot.put(value),
-            None => self.begun.borrow_mut().push_back(Begun { number, kind, slot: slot.clone() }),
+            None => self.begun.add(Begun { number, kind, slot: slot.clone() }),
         }
         (slot, !is_detached)
     }
@@ -156,26 +136,10 @@ impl Runner {
         drop((kept, oldest));
     }
 
-    /// Gives the wait, and where it stood.
-    #[inline(always)]
-    fn take_out(&self, number: WaitNumber) -> Option<(usize, Begun)> {
-        let mut begun = self.begun.borrow_mut();
-        // It is nearly always the oldest.
-        if begun.front()?.number == number {
-            return begun.pop_front().map(|it| (0, it));
-        }
-        cold(move || begun.iter().position(|it| it.number == number).and_then(|at| Some((at, begun.remove(at)?))))
-    }
-
-    #[inline(always)]
-    fn remove(&self, number: WaitNumber) -> Option<Begun> {
-        self.take_out(number).map(|(_, begun)| begun)
-    }
-
     /// Calls off a wait that has been dropped before it had its value.
     #[inline(never)]
     pub(super) fn call_off(&self, number: WaitNumber) {
-        self.remove(number);
+        self.begun.remove(number);
         if !self.is_detached.get() {
             let id = self.id();
             self.hub
@@ -185,7 +149,7 @@ impl Runner {
 
     /// Gives a wait its value as it begins.
     pub(super) fn fulfil_at_once(&self, kernel: &mut Kernel, number: WaitNumber, value: Box<dyn Any>) {
-        if let Some(begun) = self.remove(number) {
+        if let Some(begun) = self.begun.remove(number) {
             begun.slot.put(value);
             self.note_value(&begun, true);
             begun.slot.wake(Some(kernel), None);
@@ -200,9 +164,9 @@ impl Runner {
     }
 
     #[inline]
-    fn note_value(&self, begun: &Begun, is_immediate: bool) {
-        if let Some(journal) = self.journal.as_ref().filter(|_| begun.kind != WaitKind::Tick) {
-            begun.slot.show_value(&mut |value| journal.fulfilled(begun.number, begun.kind, value, is_immediate));
+    fn note_value(&self, &Begun { number, kind, ref slot }: &Begun, is_immediate: bool) {
+        if let Some(journal) = self.journal.as_ref().filter(|_| kind != WaitKind::Tick) {
+            slot.show_value(&mut move |value| journal.fulfilled(number, kind, value, is_immediate));
         }
     }
 
@@ -223,8 +187,30 @@ impl Runner {
         if self.journal.is_some() { self.waker.poll_until_idle(&mut poll) } else { poll() }
     }
 
+    /// What follows a step, unless the task simply waits again.
+    #[inline(never)]
+    fn end_step(&self, kernel: &mut Kernel, task: Slot, is_done: bool, is_woken_from_outside: bool) {
+        if is_done {
+            return kernel.complete_task(self.id());
+        }
+        if kernel.nodes().has_ended(task) {
+            // A nested call may have tried to finish it while it ran.
+            return kernel.discard(self.future.take());
+        }
+        let runs_again = self.runs_again.take();
+        if runs_again {
+            kernel.make_ready(self.id(), None);
+        }
+        if let Some(journal) = &self.journal {
+            let is_awaited = runs_again || self.waker.is_ready() || self.is_polled_by_a_wait();
+            journal.polled(kernel, self.id(), is_woken_from_outside || !is_awaited);
+        }
+    }
+
     fn is_polled_by_a_wait(&self) -> bool {
-        self.begun.borrow().iter().any(|begun| begun.slot.is_polled_by_a_task())
+        let mut is_polled = false;
+        self.begun.each(|begun| is_polled |= begun.slot.is_polled_by_a_task());
+        is_polled
     }
 }
 
@@ -252,71 +238,51 @@ impl Runner {
         number: WaitNumber,
         value: impl FnOnce(WaitKind, TypeId) -> Option<Box<dyn Any>>,
     ) -> bool {
-        let Some(begun) = self.remove(number) else { return false };
+        let Some(begun) = self.begun.remove(number) else { return false };
         let Some(value) = value(begun.kind, begun.slot.value_type()) else { return false };
         begun.slot.put(value);
         begun.slot.wake(None, None);
         true
     }
 
-    /// The waits that have begun and have no value yet.
+    /// The waits that have begun and have no value yet, by number.
     pub(crate) fn begun(&self) -> Vec<(WaitNumber, WaitKind)> {
-        self.begun.borrow().iter().map(|it| (it.number, it.kind)).collect()
+        let mut all = Vec::new();
+        self.begun.each(|begun| all.push((begun.number, begun.kind)));
+        all.sort_unstable_by_key(|&(number, _)| number);
+        all
     }
 }
 
 impl TaskBody for Runner {
-    fn step(self: Rc<Self>, kernel: &mut Kernel) {
+    fn step(&self, kernel: &mut Kernel, task: Slot) {
         let Ok(mut future) = self.future.try_borrow_mut() else { return self.runs_again.set(true) };
         let Some(body) = future.as_mut() else { return };
         let is_woken_from_outside = self.waker.rearm();
         self.journal.iter().for_each(|journal| journal.polling());
         // A task that panics ends.
-        let is_done = on_panic(
-            kernel,
-            |kernel| self.hub.open(kernel, || self.poll(body)),
-            |kernel| {
-                kernel.nodes().live(self.id()).into_iter().for_each(|slot| kernel.end(slot, None));
-            },
-        );
+        let is_done =
+            on_panic(kernel, |kernel| self.hub.open(kernel, || self.poll(body)), |kernel| kernel.end(task, None));
         drop(future);
-        if is_done {
-            return kernel.complete_task(self.id());
-        }
-        if kernel.nodes().live(self.id()).is_none() {
-            // A nested call may have tried to finish it while it ran.
-            return kernel.discard(self.future.take());
-        }
-        let runs_again = self.runs_again.take();
-        if runs_again {
-            kernel.make_ready(self.id(), None);
-        }
-        if let Some(journal) = &self.journal {
-            journal.polled(
-                kernel,
-                self.id(),
-                is_woken_from_outside || !(runs_again || self.waker.is_ready() || self.is_polled_by_a_wait()),
-            );
+        if is_done || kernel.nodes().has_ended(task) || self.runs_again.get() || self.journal.is_some() {
+            self.end_step(kernel, task, is_done, is_woken_from_outside);
         }
     }
 
     fn offer(&self, kernel: &mut Kernel, wait: WaitNumber, message: &dyn AnyMessage) -> bool {
-        // The predicate may begin and drop waits, so the list cannot stay borrowed.
-        let Some((position, begun)) = self.take_out(wait) else { return false };
+        let Some(begun) = self.begun.remove(wait) else { return false };
         let is_taken = begun.slot.offer(message);
         if is_taken {
             let cause = kernel.frame().serial();
             self.conclude(kernel, &begun, cause);
         } else if begun.slot.is_waiting() {
-            let mut all = self.begun.borrow_mut();
-            let position = position.min(all.len());
-            all.insert(position, begun);
+            self.begun.add(begun);
         }
         is_taken
     }
 
     fn fulfil(&self, kernel: &mut Kernel, wait: WaitNumber, outcome: Outcome, cause: Option<Serial>) {
-        if let Some(begun) = self.remove(wait) {
+        if let Some(begun) = self.begun.remove(wait) {
             begun.slot.conclude(outcome);
             self.conclude(kernel, &begun, cause);
         }
@@ -329,7 +295,8 @@ impl TaskBody for Runner {
     fn finish(&self, kernel: &mut Kernel) {
         self.is_detached.set(true);
         let future = self.future.try_borrow_mut().ok().and_then(|mut future| future.take());
-        drop((self.begun.take(), future));
+        self.begun.clear();
+        drop(future);
         self.hub.run_errands(kernel);
     }
 }

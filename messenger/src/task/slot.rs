@@ -14,11 +14,11 @@ use crate::model::origin::Serial;
 
 /// Who last polled a wait.
 #[derive(Clone, Copy)]
-enum Polled {
-    ByNobody,
+enum PolledBy {
+    Nobody,
     /// The task that began it, with no combinator in between.
-    ByOwn,
-    ByOther,
+    Own,
+    Other,
 }
 
 pub(super) enum Poller {
@@ -99,7 +99,7 @@ pub(super) struct WaitSlot<T, S: ?Sized = dyn Source<T>> {
     own: Rc<TaskWaker>,
     /// Whether its wait has begun, and has neither had a value nor been dropped.
     is_waiting: Cell<bool>,
-    polled: Cell<Polled>,
+    polled: Cell<PolledBy>,
     /// Only if it was polled by another, so that the usual wait has nothing to drop.
     poller: Cell<Option<Poller>>,
     value: Cell<Option<T>>,
@@ -108,7 +108,7 @@ pub(super) struct WaitSlot<T, S: ?Sized = dyn Source<T>> {
 
 impl<T, S: Default> WaitSlot<T, S> {
     pub(super) fn new(own: Rc<TaskWaker>) -> Self {
-        let (is_waiting, polled) = (Cell::new(false), Cell::new(Polled::ByNobody));
+        let (is_waiting, polled) = (Cell::new(false), Cell::new(PolledBy::Nobody));
         Self { own, is_waiting, polled, poller: Cell::new(None), value: Cell::new(None), source: S::default() }
     }
 }
@@ -129,16 +129,16 @@ impl<T: 'static, S: Source<T> + ?Sized> WaitSlot<T, S> {
     #[inline]
     pub(super) fn note_poll(&self, waker: &Waker, other: impl FnOnce() -> Option<Poller>) {
         if self.own.waker().will_wake(waker) {
-            self.set_polled(Polled::ByOwn);
+            self.set_polled(PolledBy::Own);
         } else {
-            self.polled.set(Polled::ByOther);
+            self.polled.set(PolledBy::Other);
             cold(|| self.poller.set(other()));
         }
     }
 
     #[inline]
-    fn set_polled(&self, polled: Polled) {
-        if let Polled::ByOther = self.polled.replace(polled) {
+    fn set_polled(&self, polled: PolledBy) {
+        if let PolledBy::Other = self.polled.replace(polled) {
             cold(|| self.poller.set(None));
         }
     }
@@ -152,7 +152,7 @@ impl<T: 'static, S: Source<T> + ?Sized> WaitSlot<T, S> {
     /// Drops what it holds, so that it can serve another wait.
     #[inline]
     pub(super) fn empty(&self) {
-        self.set_polled(Polled::ByNobody);
+        self.set_polled(PolledBy::Nobody);
         self.value.take();
         self.source.empty();
     }
@@ -201,9 +201,9 @@ impl<T: 'static, S: Source<T>> AnySlot for WaitSlot<T, S> {
     }
 
     fn wake(&self, kernel: Option<&mut Kernel>, cause: Option<Serial>) {
-        match (self.polled.replace(Polled::ByNobody), kernel) {
-            (Polled::ByOwn, Some(kernel)) => self.own.make_ready(kernel, cause),
-            (Polled::ByOther, kernel) => wake_other(&self.poller, kernel, cause),
+        match (self.polled.replace(PolledBy::Nobody), kernel) {
+            (PolledBy::Own, Some(kernel)) => self.own.make_ready(kernel, cause),
+            (PolledBy::Other, kernel) => wake_other(&self.poller, kernel, cause),
             _ => {}
         }
     }
@@ -213,7 +213,7 @@ impl<T: 'static, S: Source<T>> AnySlot for WaitSlot<T, S> {
     }
 
     fn is_polled_by_a_task(&self) -> bool {
-        matches!(self.polled.get(), Polled::ByOwn) || peek(&self.poller, |it| matches!(it, Some(Poller::Task(..))))
+        matches!(self.polled.get(), PolledBy::Own) || peek(&self.poller, |it| matches!(it, Some(Poller::Task(..))))
     }
 
     fn value_type(&self) -> TypeId {

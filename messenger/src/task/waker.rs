@@ -33,6 +33,7 @@ impl Wake for Shared {
 }
 
 pub(super) struct TaskWaker {
+    task: ListenerId,
     shared: Arc<Shared>,
     waker: Waker,
     /// Whether it is among the kernel's woken tasks.
@@ -43,11 +44,11 @@ impl TaskWaker {
     pub(super) fn new(task: ListenerId, kernel: &Kernel) -> Self {
         let (is_woken, is_held) = (AtomicBool::new(false), AtomicBool::new(false));
         let shared = Arc::new(Shared { task, is_woken, is_held, wakeups: Arc::clone(kernel.wakeups()) });
-        Self { waker: Waker::from(Arc::clone(&shared)), shared, is_ready: Cell::new(false) }
+        Self { task, waker: Waker::from(Arc::clone(&shared)), shared, is_ready: Cell::new(false) }
     }
 
     pub(super) fn task(&self) -> ListenerId {
-        self.shared.task
+        self.task
     }
 
     pub(super) fn waker(&self) -> &Waker {
@@ -83,6 +84,7 @@ impl TaskWaker {
     }
 
     /// Polls again for as long as the future wakes itself, so that no step is left pending outside the game.
+    #[inline(never)]
     pub(super) fn poll_until_idle(&self, poll: &mut dyn FnMut() -> bool) -> bool {
         /// A future that yields for ever is waiting on something outside.
         const MOST_POLLS: usize = 1024;

@@ -1,7 +1,5 @@
 //! Running users' code on someone's behalf, other than as a handler in a walk.
 
-use std::rc::Rc;
-
 use super::spans;
 use crate::collections::cold;
 use crate::defer::finally;
@@ -131,9 +129,9 @@ impl Kernel {
             #[inline(always)]
             |kernel| {
                 if kernel.host.watch.is_on() {
-                    kernel.take_watched_step(slot, body)
+                    kernel.take_watched_step(slot, &*body)
                 } else {
-                    body.step(kernel)
+                    body.step(kernel, slot)
                 }
                 if kernel.pending.signals.has(Work::GUARDS) {
                     cold(|| kernel.act_for(kernel.world.tasks.listener(slot), |cx| cx.for_change().see_to_guards()));
@@ -143,11 +141,11 @@ impl Kernel {
     }
 
     #[inline(never)]
-    fn take_watched_step(&mut self, slot: Slot, body: Rc<dyn TaskBody>) {
+    fn take_watched_step(&mut self, slot: Slot, body: &dyn TaskBody) {
         let is_outside = self.is_supervised() && self.world.nodes.is_transient(slot);
         let step = |kernel: &mut Self| match is_outside {
-            true => kernel.for_outsider(Marks::FROM_TRANSIENT, |kernel| body.step(kernel)),
-            false => body.step(kernel),
+            true => kernel.for_outsider(Marks::FROM_TRANSIENT, |kernel| body.step(kernel, slot)),
+            false => body.step(kernel, slot),
         };
         if let Err(panic) = self.catching(self.host.watch.catches_panics(), step) {
             self.report_panic(self.world.tasks.listener(slot), &*panic);

@@ -217,11 +217,11 @@ impl Kernel {
 
     /// The same, for a wait that has begun.
     #[inline]
-    pub(in crate::kernel) fn expect_waits(&mut self, message: MessageType) {
-        if !self.arena.hearers(message.route).contains(Hearers::WAITS) {
+    pub(in crate::kernel) fn expect_waits(&mut self, route: RouteId, message: impl FnOnce() -> MessageType) {
+        if !self.arena.hearers(route).contains(Hearers::WAITS) {
             cold(move || {
-                self.add_route(message);
-                self.invalidate(message.route);
+                self.add_route(message());
+                self.invalidate(route);
             });
         }
     }

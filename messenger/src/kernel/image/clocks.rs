@@ -21,7 +21,12 @@ impl Kernel {
     pub(super) fn imaged_clock(&self, clock: ClockSlot) -> ClockId {
         let clocks = self.clocks();
         let nearest = || clocks.id(clocks.lineage(clock).find(|&it| self.is_imaged(it)).unwrap_or_default());
-        if clock == ClockSlot::MAIN { ClockId::MAIN } else { cold(nearest) }
+        if clock == ClockSlot::MAIN {
+            return ClockId::MAIN;
+        }
+        // Field by field, or else the main clock's would pass through memory too.
+        let ClockId { stamp, home, family } = cold(nearest);
+        ClockId { stamp, home, family }
     }
 
     pub(super) fn clock_images(&self) -> Vec<ClockImage> {

@@ -11,7 +11,7 @@ use crate::kernel::world::{Awaited, Flags, Kept, Phase, Wait};
 use crate::kernel::{Kernel, Outcome};
 use crate::model::address::{Address, Marks};
 use crate::model::id::{Handle, ListenerId, TimerId};
-use crate::model::index::{Index, RouteId, TimerSlot, WaitNumber, WaitSlot};
+use crate::model::index::{ClockSlot, Index, RouteId, TimerSlot, WaitNumber, WaitSlot};
 use crate::model::message::AnyMessage;
 use crate::model::time::Nanos;
 
@@ -52,7 +52,10 @@ impl Kernel {
     pub(super) fn end_other_timers(&mut self, image: &Image, succession: &Succession) -> Vec<(TimerId, Nanos)> {
         let timers = self.timers();
         let mut is_wanted = vec![false; timers.end().position()];
-        image.timers.iter().filter_map(|timer| timers.find(timer.id)).for_each(|it| is_wanted[it.position()] = true);
+        let found = image.timers.iter().filter_map(|timer| timers.find(timer.id));
+        if found.map(|slot| is_wanted[slot.position()] = true).count() == timers.len() {
+            return Vec::new();
+        }
         let others = timers.all().filter(|&timer| !is_wanted[timer.position()]);
         let (staying, surplus): (Vec<_>, Vec<_>) = others.partition(|&timer| self.timer_stays(timer, succession));
         let staying = staying.into_iter().filter(|&timer| timers.phase(timer) == Phase::Moment);
@@ -63,36 +66,37 @@ impl Kernel {
     }
 
     /// Gives back the messages that it has replaced.
-    pub(super) fn put_timers(&mut self, image: &Image, values: Vec<TimerValue>) -> Vec<TimerValue> {
-        let (mut replaced, mut values) = (Vec::with_capacity(values.len()), values.into_iter());
+    pub(super) fn put_timers(&mut self, image: &Image, values: Vec<TimerValue>) -> Vec<Option<TimerValue>> {
+        let mut values: Vec<_> = values.into_iter().map(Some).collect();
+        let (mut unused, mut none) = (values.iter_mut(), None);
         for timer in &image.timers {
-            let mut value = timer.terms.route.and_then(|_| values.next());
+            let value = timer.terms.route.and_then(|_| unused.next()).unwrap_or(&mut none);
             let clock = self.clock_of(timer.terms.clock, image);
-            if let Some(slot) = self.timers().find(timer.id) {
-                let timers = self.world.time.timers_mut();
-                std::mem::swap(timers.value_mut(slot), &mut value);
-                timers.set_span(slot, timer.terms.span);
-                timers.set_count(slot, timer.terms.count);
-                if timers.terms(slot).clock != clock {
-                    self.world.time.move_to_clock(slot, clock);
+            let slot = match self.timers().find(timer.id) {
+                Some(slot) => {
+                    if self.world.time.timers_mut().exchange(slot, timer.terms.span, timer.terms.count, value) != clock
+                    {
+                        self.world.time.move_to_clock(slot, clock);
+                    }
+                    slot
                 }
-                self.set_timer(slot, timer);
-                replaced.extend(value);
-                continue;
-            }
-            let nodes = &self.world.nodes;
-            let mut terms = timer.terms.map(|id| nodes.any(id), clock);
-            terms.owner.take_if(|owner| nodes.has_ended(*owner));
-            // A key belongs to its owner, so it goes with a transient one that is gone.
-            let key = timer.key.clone().filter(|_| terms.owner.is_some() || timer.terms.owner.is_none());
-            if let Some(holder) = key.as_ref().and_then(|key| self.timers().keyed(terms.owner, key)) {
-                replaced.extend(self.end_timer(holder));
-            }
-            value.iter().for_each(|value| _ = self.route(value.message()));
-            let slot = self.add_timer(Some(timer.id), terms, key, value, None);
+                None => self.add_timer_again(timer, clock, value.take()),
+            };
             self.set_timer(slot, timer);
         }
-        replaced
+        values
+    }
+
+    #[inline(never)]
+    fn add_timer_again(&mut self, timer: &TimerImage, clock: ClockSlot, value: Option<TimerValue>) -> TimerSlot {
+        let nodes = &self.world.nodes;
+        let mut terms = timer.terms.map(|id| nodes.any(id), clock);
+        terms.owner.take_if(|owner| nodes.has_ended(*owner));
+        // A key belongs to its owner, so it goes with a transient one that is gone.
+        let key = timer.key.clone().filter(|_| terms.owner.is_some() || timer.terms.owner.is_none());
+        self.discard_timers(key.as_ref().and_then(|key| self.timers().keyed(terms.owner, key)));
+        value.iter().for_each(|value| _ = self.route(value.message()));
+        self.add_timer(Some(timer.id), terms, key, value, None)
     }
 
     #[inline(always)]
@@ -139,7 +143,7 @@ impl Kernel {
         let Some(task) = self.world.nodes.live(task) else { return };
         let awaited = match awaited {
             AwaitedImage::Message(message) => {
-                self.expect_waits(message);
+                self.expect_waits(message.route, || message);
                 Awaited::Message(message.route)
             }
             AwaitedImage::Task(other) => match self.world.nodes.live(other) {

@@ -8,7 +8,7 @@ use crate::kernel::{Kernel, Outcome, TaskBody};
 use crate::model::fault::{Loss, TASK};
 use crate::model::id::ListenerId;
 use crate::model::index::{Slot, TimerSlot, WaitNumber};
-use crate::model::message::MessageType;
+use crate::model::message::{Message, MessageType, route_of};
 use crate::model::origin::{CallSite, Serial};
 use crate::model::target::Reach;
 use crate::model::time::Nanos;
@@ -140,9 +140,10 @@ impl Kernel {
     }
 
     #[inline]
-    pub(crate) fn await_message(&mut self, task: Slot, number: WaitNumber, message: MessageType) {
-        self.expect_waits(message);
-        self.world.tasks.add_wait(None, Wait { task, number, awaited: Awaited::Message(message.route) });
+    pub(crate) fn await_message<M: Message>(&mut self, task: Slot, number: WaitNumber) {
+        let route = route_of::<M>();
+        self.expect_waits(route, MessageType::of::<M>);
+        self.world.tasks.add_wait(None, Wait { task, number, awaited: Awaited::Message(route) });
         self.offer_to_indexes(task);
     }
 

@@ -99,7 +99,9 @@ pub(crate) fn walk_plain<H: Host, const NESTED: bool>(host: &mut H, sender: Opti
     let arena = host.arena();
     let Some(route) = arena.lists.routes.peek_number(letter.route.number()) else { return 0 };
     let Run { call, first, len } = route.entry;
-    if matches!(sender, Some(_) if route.hearers.bits() & const { Hearers::SENDER_WIRES.bits() } != 0) {
+    if let Some(_sender) = sender
+        && route.hearers.contains(Hearers::SENDER_WIRES)
+    {
         return 0;
     }
     let None = arena.loan else { return if NESTED { walk_nested(host, letter) } else { apart(host, letter) } };

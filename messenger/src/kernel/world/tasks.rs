@@ -196,7 +196,7 @@ impl<B> Tasks<B> {
         match self.retired.filter(|_| handle.is_none()) {
             Some(slot) if (self.waits[slot].task, self.waits[slot].awaited) == (wait.task, wait.awaited) => {
                 self.retired = None;
-                self.waits.renew(slot, wait);
+                self.waits.renew(slot).number = wait.number;
             }
             _ => self.link_wait(handle, wait),
         }

@@ -370,6 +370,21 @@ impl<V> Timers<V> {
         self.all[slot].has_default_clock = has;
     }
 
+    /// Gives it another span, count and message, and leaves its former message in `value`. Gives its clock.
+    #[inline]
+    pub(in crate::kernel) fn exchange(
+        &mut self,
+        slot: TimerSlot,
+        span: Nanos,
+        count: u32,
+        value: &mut Option<V>,
+    ) -> ClockSlot {
+        let record = &mut self.all[slot];
+        (record.terms.span, record.terms.count) = (span, count);
+        std::mem::swap(&mut record.value, value);
+        record.terms.clock
+    }
+
     pub(in crate::kernel) fn set_span(&mut self, slot: TimerSlot, span: Nanos) {
         self.all[slot].terms.span = span;
     }

@@ -99,9 +99,7 @@ impl Checkpoint {
             let rebuilt = Rebuilt::new(kernel, task, Rc::clone(record)).map_err(misfit)?;
             let all: &Vec<_> = waits.get_or_insert_with(|| self.waits());
             let expected = &all[all.partition_point(|it| it.0 < task)..all.partition_point(|it| it.0 <= task)];
-            let mut begun = rebuilt.waits();
-            begun.sort_unstable_by_key(|it| it.0);
-            if !begun.iter().map(|it| it.0).eq(expected.iter().map(|it| it.1)) {
+            if !rebuilt.waits().iter().map(|it| it.0).eq(expected.iter().map(|it| it.1)) {
                 return Err(misfit("it now waits for other things".to_owned()));
             }
             bodies.insert(task, rebuilt.into_body());
@@ -125,10 +123,8 @@ fn copy<T, M>(
 ) -> Result<Messages<TimerValue, Box<dyn AnyMessage>>, SaveError> {
     let mut timers = Vec::with_capacity(messages.timers.len());
     for value in &messages.timers {
-        // Apart, so that the usual copy does not pass through a `Result`.
-        match timer(value).duplicate() {
-            Some(copy) => timers.push(copy),
-            None => timers.push(copy_timer_through_serde(timer(value))?),
+        if !timer(value).copy_into(&mut timers) {
+            timers.push(copy_timer_through_serde(timer(value))?);
         }
     }
     let all = |list: &[M]| list.iter().map(|it| copy_message(message(it))).collect::<Result<_, _>>();

@@ -20,7 +20,7 @@ use crate::save::names::Named;
 use crate::save::problems::At;
 use crate::save::records::{Awaits, Due, Maybe, records};
 use crate::save::value::AnyValue;
-use crate::task::runner::WaitKind;
+use crate::task::begun::WaitKind;
 
 records! {
     pub(crate) struct Task {
@@ -132,8 +132,7 @@ impl Task {
 }
 
 fn match_waits(task: &Rebuilt, mut saved: Vec<(WaitNumber, Waiting<'_>)>) -> Option<Vec<(WaitNumber, MessageType)>> {
-    let (mut begun, mut messages) = (task.waits(), Vec::new());
-    begun.sort_unstable_by_key(|it| it.0);
+    let (begun, mut messages) = (task.waits(), Vec::new());
     saved.sort_unstable_by_key(|it| it.0);
     begun.iter().map(|it| it.0).eq(saved.iter().map(|it| it.0)).then_some(())?;
     for ((number, kind), (_, saved)) in begun.into_iter().zip(saved) {
