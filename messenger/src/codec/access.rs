@@ -20,6 +20,7 @@ pub(super) struct Entries<'r, R> {
 }
 
 impl<'r, 't, R: Source<'t>> Entries<'r, R> {
+    #[inline]
     pub(super) fn new(reader: &'r mut R, close: u8) -> Self {
         Self { reader, close, count: 0, key: (0, 0) }
     }

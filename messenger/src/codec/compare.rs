@@ -27,7 +27,12 @@ pub(crate) fn differences(left: &str, right: &str) -> Vec<FieldDifference> {
 }
 
 /// Fails with the first difference that is more than a change of order.
-pub(super) fn same_but_for_order(written: &str, again: &str) -> Result<(), Error> {
+///
+/// Lists may change their order too, since serde presents a set as a list.
+pub(crate) fn same_but_for_order(written: &str, again: &str) -> Result<(), Error> {
+    if written == again {
+        return Ok(());
+    }
     let mut walk = Walk::new(Lists::Unordered);
     walk.texts(written, again);
     let Some(FieldDifference { path, left, right }) = walk.found.first() else { return Ok(()) };

@@ -19,27 +19,30 @@ mod write;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-pub(crate) use self::{compare::FieldDifference, compare::differences, digest::Digest};
+pub(crate) use self::{compare::FieldDifference, compare::differences, compare::same_but_for_order, digest::Digest};
 pub(crate) use error::Error;
 use read::{Manner, Reader};
 
 /// Appends the text of `value`. After an error, `text` is as it was.
+#[inline]
 pub(crate) fn write<T: Serialize + ?Sized>(value: &T, text: &mut String) -> Result<(), Error> {
     let start = text.len();
-    value.serialize(&mut write::Writer::new(text)).inspect_err(|_| text.truncate(start))
+    let mut writer = write::Writer::new(std::mem::take(text));
+    let written = value.serialize(&mut writer);
+    *text = writer.into_text();
+    written.inspect_err(|_| text.truncate(start))
 }
 
 /// Reads a value that is the whole of `text`.
+#[inline]
 pub(crate) fn read<T: DeserializeOwned>(text: &str) -> Result<T, Error> {
     // A hand-written visitor may know only the calls that `serde_json` makes.
     Reader::whole(text, Manner::Exact).or_else(|error| Reader::whole(text, Manner::Json).map_err(|_| error))
 }
 
 /// Reads `text` and writes it again into `scratch`, and fails if that changes anything but the order of entries.
-///
-/// Lists may change their order too, since serde presents a set as a list.
 pub(crate) fn verify<T: Serialize + DeserializeOwned>(text: &str, scratch: &mut String) -> Result<(), Error> {
     scratch.clear();
     write(&read::<T>(text)?, scratch)?;
-    if text == scratch { Ok(()) } else { compare::same_but_for_order(text, scratch) }
+    same_but_for_order(text, scratch)
 }

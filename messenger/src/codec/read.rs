@@ -37,6 +37,7 @@ impl<'t> Source<'t> for Reader<'t> {
 }
 
 impl<'t> Reader<'t> {
+    #[inline]
     pub(super) fn whole<T: Deserialize<'t>>(text: &'t str, manner: Manner) -> Result<T, Error> {
         let mut reader = Self { scanner: Scanner::new(text), depth: Depth::default(), manner };
         let value = T::deserialize(&mut reader)?;
@@ -63,12 +64,22 @@ impl<'t> Reader<'t> {
         value
     }
 
-    #[inline]
+    #[inline(always)]
     fn until<R>(&mut self, close: u8, read: impl FnOnce(&mut Self) -> Result<R, Error>) -> Result<R, Error> {
         self.depth.open()?;
         let value = read(self)?;
         self.depth.close();
         self.scanner.expect(close).map(|()| value)
+    }
+
+    #[inline]
+    fn list<V: Visitor<'t>>(&mut self, visitor: V) -> Result<V::Value, Error> {
+        self.until(b']', |reader| visitor.visit_seq(Entries::new(reader, b']')))
+    }
+
+    #[inline]
+    fn map<V: Visitor<'t>>(&mut self, close: u8, visitor: V) -> Result<V::Value, Error> {
+        self.until(close, |reader| visitor.visit_map(Entries::new(reader, close)))
     }
 
     fn visit<V: Visitor<'t>>(&mut self, token: Token<'t>, visitor: V) -> Result<V::Value, Error> {
@@ -81,8 +92,8 @@ impl<'t> Reader<'t> {
             Token::Text(text) => visit_text(text, visitor),
             Token::Char(text) => visitor.visit_char(text.parse().map_err(Error::new)?),
             Token::Bytes(bytes) => visitor.visit_byte_buf(bytes),
-            Token::List => self.until(b']', |reader| visitor.visit_seq(Entries::new(reader, b']'))),
-            Token::Map(close) => self.until(close, |reader| visitor.visit_map(Entries::new(reader, close))),
+            Token::List => self.list(visitor),
+            Token::Map(close) => self.map(close, visitor),
         }
     }
 
@@ -99,6 +110,13 @@ impl<'t> Reader<'t> {
             Token::None => visitor.visit_unit(),
             token => self.visit(token, visitor),
         }
+    }
+
+    /// Keeps an unusual form out of line, so that the usual one is small enough to be inlined.
+    #[cold]
+    #[inline(never)]
+    fn seldom<R>(&mut self, read: impl FnOnce(&mut Self) -> R) -> R {
+        read(self)
     }
 
     /// Reads a number with `visit`, and leaves anything else to the visitor.
@@ -166,7 +184,12 @@ impl<'t> Deserializer<'t> for &mut Reader<'t> {
     type Error = Error;
 
     methods! {
-        deserialize_any() deserialize_identifier() => |reader, visitor| match reader.manner {
+        deserialize_identifier() => |reader, visitor| match reader.scanner.take_field() {
+            Some(name) => visitor.visit_borrowed_str(name),
+            None => reader.seldom(|reader| reader.deserialize_any(visitor)),
+        };
+
+        deserialize_any() => |reader, visitor| match reader.manner {
             Manner::Exact => match reader.scanner.token()? {
                 Token::Text(text) => visit_text(text, visitor),
                 token => reader.visit(token, visitor),
@@ -176,7 +199,11 @@ impl<'t> Deserializer<'t> for &mut Reader<'t> {
 
         deserialize_u8() deserialize_u16() deserialize_u32() deserialize_u64()
         deserialize_i8() deserialize_i16() deserialize_i32() deserialize_i64()
-            => |reader, visitor| reader.number(visitor, visit_number);
+            => |reader, visitor| match reader.scanner.take_integer() {
+                Some((false, size)) => visitor.visit_u64(size),
+                Some((true, size)) => visitor.visit_i64(-size.cast_signed()),
+                None => reader.seldom(|reader| reader.number(visitor, visit_number)),
+            };
 
         deserialize_u128() => |reader, visitor| reader.number(visitor, |digits, visitor| match digits.parse() {
             Ok(value) => visitor.visit_u128(value),
@@ -198,8 +225,12 @@ impl<'t> Deserializer<'t> for &mut Reader<'t> {
             token => reader.visit(token, visitor),
         };
 
-        deserialize_str() deserialize_string() deserialize_char() deserialize_seq() deserialize_tuple(usize)
-        deserialize_unit() => |reader, visitor| {
+        deserialize_seq() deserialize_tuple(usize) => |reader, visitor| match reader.scanner.take_at_once(b'[') {
+            true => reader.list(visitor),
+            false => reader.seldom(|reader| reader.deserialize_str(visitor)),
+        };
+
+        deserialize_str() deserialize_string() deserialize_char() deserialize_unit() => |reader, visitor| {
             let token = reader.bare_token()?;
             reader.visit_as_json(token, visitor)
         };
@@ -228,11 +259,15 @@ impl<'t> Deserializer<'t> for &mut Reader<'t> {
             token => reader.visit_as_json(token, visitor),
         };
 
-        deserialize_map() deserialize_struct(&'static str, &'static [&'static str])
-            => |reader, visitor| match reader.bare_token()? {
-                Token::Unit => visitor.visit_map(MapDeserializer::new([((), ()); 0].into_iter())),
-                token => reader.visit(token, visitor),
-            };
+        deserialize_map() => |reader, visitor| match reader.bare_token()? {
+            Token::Unit => visitor.visit_map(MapDeserializer::new([((), ()); 0].into_iter())),
+            token => reader.visit(token, visitor),
+        };
+
+        deserialize_struct(&'static str, &'static [&'static str]) => |reader, visitor| match reader.scanner.take_struct() {
+            true => reader.map(b')', visitor),
+            false => reader.seldom(|reader| reader.deserialize_map(visitor)),
+        };
 
         deserialize_enum(&'static str, &'static [&'static str]) => |reader, visitor| {
             while reader.scanner.take(b'?') {}

@@ -31,11 +31,16 @@ const IN_WORD: [bool; 256] = {
 };
 
 /// Whether `text` reads as itself without quotes.
-#[inline]
+#[inline(always)]
 pub(super) fn is_name(text: &str) -> bool {
     matches!(text.as_bytes(), [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..])
         && text.bytes().all(|byte| IN_WORD[usize::from(byte)])
-        && !matches!(text, "null" | "true" | "false" | "NaN" | "inf")
+        && !is_keyword(text)
+}
+
+#[inline]
+fn is_keyword(word: &str) -> bool {
+    matches!(word, "null" | "true" | "false" | "NaN" | "inf")
 }
 
 pub(super) struct Scanner<'t> {
@@ -45,6 +50,7 @@ pub(super) struct Scanner<'t> {
 }
 
 impl<'t> Scanner<'t> {
+    #[inline]
     pub(super) fn new(text: &'t str) -> Self {
         Self { text, at: 0 }
     }
@@ -59,16 +65,27 @@ impl<'t> Scanner<'t> {
         self.text[start..end].trim_ascii()
     }
 
+    #[inline]
+    fn next_byte(&self) -> Option<u8> {
+        self.text.as_bytes().get(self.at).copied()
+    }
+
     /// Passes white space, and gives the byte after it.
     #[inline]
     pub(super) fn peek(&mut self) -> Option<u8> {
-        loop {
-            let byte = *self.text.as_bytes().get(self.at)?;
-            if byte > b' ' || !byte.is_ascii_whitespace() {
-                return Some(byte);
-            }
+        match self.next_byte()? {
+            byte if byte > b' ' => Some(byte),
+            _ => self.pass_space(),
+        }
+    }
+
+    /// Only a text that someone has edited has any.
+    #[cold]
+    fn pass_space(&mut self) -> Option<u8> {
+        while self.next_byte()?.is_ascii_whitespace() {
             self.at += 1;
         }
+        self.next_byte()
     }
 
     #[inline]
@@ -78,21 +95,36 @@ impl<'t> Scanner<'t> {
         is_next
     }
 
+    /// Passes `mark` only if no white space is before it.
+    #[inline]
+    pub(super) fn take_at_once(&mut self, mark: u8) -> bool {
+        let is_next = self.next_byte() == Some(mark);
+        if is_next {
+            self.at += 1;
+        }
+        is_next
+    }
+
     #[inline]
     pub(super) fn expect(&mut self, mark: u8) -> Result<(), Error> {
+        if self.take_at_once(mark) { Ok(()) } else { self.expect_after_space(mark) }
+    }
+
+    #[cold]
+    fn expect_after_space(&mut self, mark: u8) -> Result<(), Error> {
         if self.take(mark) { Ok(()) } else { Err(self.expected(&format!("`{}`", char::from(mark)))) }
     }
 
     /// Passes the comma before an entry, or gives false at the closing bracket, which it leaves.
     #[inline]
     pub(super) fn has_entry(&mut self, is_first: bool, close: u8) -> Result<bool, Error> {
-        if self.peek() == Some(close) {
-            Ok(false)
-        } else if is_first || self.take(b',') {
-            Ok(true)
-        } else {
-            Err(self.expected(&format!("`,` or `{}`", char::from(close))))
+        match self.peek() {
+            Some(b',') if !is_first => self.at += 1,
+            Some(byte) if byte == close => return Ok(false),
+            _ if is_first => {}
+            _ => return Err(self.expected_comma(close)),
         }
+        Ok(true)
     }
 
     /// Passes `null` or `()`, if either is next.
@@ -117,6 +149,47 @@ impl<'t> Scanner<'t> {
         matches!(self.peek(), Some(b'0'..=b'9' | b'-')).then(|| self.word())
     }
 
+    /// Passes a whole number of at most 18 digits, which cannot overflow, if one is next. It says whether it has a `-`.
+    #[inline]
+    pub(super) fn take_integer(&mut self) -> Option<(bool, u64)> {
+        let (bytes, is_negative) = (self.text.as_bytes(), self.next_byte()? == b'-');
+        let start = self.at + usize::from(is_negative);
+        let (mut end, mut size) = (start, 0_u64);
+        while let Some(&byte) = bytes.get(end) {
+            match byte {
+                b'0'..=b'9' => size = size.wrapping_mul(10).wrapping_add((byte - b'0').into()),
+                _ if IN_WORD[usize::from(byte)] => return None,
+                _ => break,
+            }
+            end += 1;
+        }
+        (1..=18).contains(&(end - start)).then(|| {
+            self.at = end;
+            (is_negative, size)
+        })
+    }
+
+    /// Passes a field's name, if one without quotes is next. It is the short way to a `Token::Text`.
+    #[inline(always)]
+    pub(super) fn take_field(&mut self) -> Option<&'t str> {
+        let rest = &self.text.as_bytes()[self.at..];
+        let len = rest.iter().position(|&byte| !IN_WORD[usize::from(byte)])?;
+        let name = self.text.get(self.at..self.at + len)?;
+        (rest[len] == b':' && matches!(rest[0], b'a'..=b'z' | b'A'..=b'Z' | b'_') && !is_keyword(name)).then(|| {
+            self.at += len;
+            name
+        })
+    }
+
+    /// Passes the bracket of a struct, if one is next and is plainly not the unit.
+    #[inline]
+    pub(super) fn take_struct(&mut self) -> bool {
+        let is_next = matches!(self.text.as_bytes().get(self.at..), Some(&[b'(', next, ..]) if next > b')');
+        self.at += usize::from(is_next);
+        is_next
+    }
+
+    #[inline]
     pub(super) fn finish(&mut self) -> Result<(), Error> {
         self.peek().map_or(Ok(()), |_| Err(self.expected("the end")))
     }
@@ -174,6 +247,11 @@ impl<'t> Scanner<'t> {
         self.at = end + 1;
         let (text, quote) = (&self.text[start..end], &self.text[end..=end]);
         Ok(if has_quotes { Cow::Owned(text.replace(&quote.repeat(2), quote)) } else { Cow::Borrowed(text) })
+    }
+
+    #[cold]
+    fn expected_comma(&self, close: u8) -> Error {
+        self.expected(&format!("`,` or `{}`", char::from(close)))
     }
 
     #[cold]

@@ -12,14 +12,20 @@ type Done = Result<(), Error>;
 /// The one `f32` whose shortest digits change if they are read as an `f64` first, as `untagged` and `flatten` do.
 const ROUNDS_TWICE: f32 = 7.038531e-26;
 
-pub(super) struct Writer<'t> {
-    text: &'t mut String,
+pub(super) struct Writer {
+    text: String,
     depth: Depth,
 }
 
-impl<'t> Writer<'t> {
-    pub(super) fn new(text: &'t mut String) -> Self {
+impl Writer {
+    #[inline]
+    pub(super) fn new(text: String) -> Self {
         Self { text, depth: Depth::default() }
+    }
+
+    #[inline]
+    pub(super) fn into_text(self) -> String {
+        self.text
     }
 
     #[inline]
@@ -41,13 +47,19 @@ impl<'t> Writer<'t> {
         Ok(())
     }
 
-    #[inline]
+    /// It is inlined into each derived `serialize`, where the name is a constant and the test costs nothing.
+    #[inline(always)]
     fn name(&mut self, name: &str) -> Done {
         if is_name(name) { self.put(name) } else { self.quoted(name) }
     }
 
-    #[inline]
-    fn open<'w>(&'w mut self, bracket: char, variant: Option<&'static str>) -> Result<Entries<'w, 't>, Error> {
+    #[inline(never)]
+    fn digits(&mut self, value: impl itoa::Integer) {
+        self.text.push_str(itoa::Buffer::new().format(value));
+    }
+
+    #[inline(always)]
+    fn open<'w>(&'w mut self, bracket: char, variant: Option<&'static str>) -> Result<Entries<'w>, Error> {
         if let Some(variant) = variant {
             self.depth.open()?;
             self.text.push('(');
@@ -86,7 +98,7 @@ impl<'t> Writer<'t> {
         &mut self,
         [open, close]: [char; 2],
         all: C,
-        mut write: impl FnMut(&mut Entries<'_, 't>, C::Item) -> Done,
+        mut write: impl FnMut(&mut Entries<'_>, C::Item) -> Done,
     ) -> Done {
         let (mut entries, mut starts, is_hashed) = (self.open(open, None)?, Vec::new(), is_hashed::<C>());
         for item in all {
@@ -106,21 +118,25 @@ macro_rules! integers {
     ($($method:ident $type:ty),*) => {$(
         #[inline]
         fn $method(self, value: $type) -> Done {
-            self.put(itoa::Buffer::new().format(value))
+            match value {
+                0..10 => self.text.push(char::from(b'0' + value as u8)),
+                _ => self.digits(value),
+            }
+            Ok(())
         }
     )*};
 }
 
-impl<'w, 't> Serializer for &'w mut Writer<'t> {
+impl<'w> Serializer for &'w mut Writer {
     type Ok = ();
     type Error = Error;
-    type SerializeSeq = Entries<'w, 't>;
-    type SerializeTuple = Entries<'w, 't>;
-    type SerializeTupleStruct = Entries<'w, 't>;
-    type SerializeTupleVariant = Entries<'w, 't>;
-    type SerializeMap = Entries<'w, 't>;
-    type SerializeStruct = Entries<'w, 't>;
-    type SerializeStructVariant = Entries<'w, 't>;
+    type SerializeSeq = Entries<'w>;
+    type SerializeTuple = Entries<'w>;
+    type SerializeTupleStruct = Entries<'w>;
+    type SerializeTupleVariant = Entries<'w>;
+    type SerializeMap = Entries<'w>;
+    type SerializeStruct = Entries<'w>;
+    type SerializeStructVariant = Entries<'w>;
 
     integers!(serialize_u8 u8, serialize_u16 u16, serialize_u32 u32, serialize_u64 u64, serialize_u128 u128);
     integers!(serialize_i8 i8, serialize_i16 i16, serialize_i32 i32, serialize_i64 i64, serialize_i128 i128);
@@ -194,35 +210,35 @@ impl<'w, 't> Serializer for &'w mut Writer<'t> {
     }
 
     #[inline]
-    fn serialize_seq(self, _: Option<usize>) -> Result<Entries<'w, 't>, Error> {
+    fn serialize_seq(self, _: Option<usize>) -> Result<Entries<'w>, Error> {
         self.open('[', None)
     }
 
     #[inline]
-    fn serialize_tuple(self, _: usize) -> Result<Entries<'w, 't>, Error> {
+    fn serialize_tuple(self, _: usize) -> Result<Entries<'w>, Error> {
         self.open('[', None)
     }
 
     #[inline]
-    fn serialize_tuple_struct(self, _: &'static str, _: usize) -> Result<Entries<'w, 't>, Error> {
+    fn serialize_tuple_struct(self, _: &'static str, _: usize) -> Result<Entries<'w>, Error> {
         self.open('[', None)
     }
 
-    fn serialize_tuple_variant(self, _: &str, _: u32, name: &'static str, _: usize) -> Result<Entries<'w, 't>, Error> {
+    fn serialize_tuple_variant(self, _: &str, _: u32, name: &'static str, _: usize) -> Result<Entries<'w>, Error> {
         self.open('[', Some(name))
     }
 
     #[inline]
-    fn serialize_map(self, _: Option<usize>) -> Result<Entries<'w, 't>, Error> {
+    fn serialize_map(self, _: Option<usize>) -> Result<Entries<'w>, Error> {
         self.open('{', None)
     }
 
     #[inline]
-    fn serialize_struct(self, _: &'static str, _: usize) -> Result<Entries<'w, 't>, Error> {
+    fn serialize_struct(self, _: &'static str, _: usize) -> Result<Entries<'w>, Error> {
         self.open('(', None)
     }
 
-    fn serialize_struct_variant(self, _: &str, _: u32, name: &'static str, _: usize) -> Result<Entries<'w, 't>, Error> {
+    fn serialize_struct_variant(self, _: &str, _: u32, name: &'static str, _: usize) -> Result<Entries<'w>, Error> {
         self.open('(', Some(name))
     }
 
@@ -236,8 +252,8 @@ impl<'w, 't> Serializer for &'w mut Writer<'t> {
 }
 
 /// A bracket that is open.
-pub(super) struct Entries<'w, 't> {
-    writer: &'w mut Writer<'t>,
+pub(super) struct Entries<'w> {
+    writer: &'w mut Writer,
     count: usize,
     /// Where a map's latest key starts.
     key: usize,
@@ -245,7 +261,7 @@ pub(super) struct Entries<'w, 't> {
     variant: Option<&'static str>,
 }
 
-impl Entries<'_, '_> {
+impl Entries<'_> {
     #[inline]
     fn separate(&mut self) {
         if self.count > 0 {
@@ -254,26 +270,23 @@ impl Entries<'_, '_> {
         self.count += 1;
     }
 
-    #[cold]
-    fn in_variant(&self, error: Error) -> Error {
-        self.variant.into_iter().fold(error, Error::in_field)
-    }
-
     #[inline]
     fn item<T: Serialize + ?Sized>(&mut self, value: &T) -> Done {
         self.separate();
-        value.serialize(&mut *self.writer).map_err(|error| self.in_variant(error.in_entry(self.count - 1)))
+        value.serialize(&mut *self.writer).map_err(|error| in_variant(self.variant, error.in_entry(self.count - 1)))
     }
 
-    #[inline]
+    #[inline(always)]
     fn field<T: Serialize + ?Sized>(&mut self, name: &'static str, value: &T) -> Done {
+        // One test for room serves the three pushes.
+        self.writer.text.reserve(name.len() + 2);
         self.separate();
         self.writer.name(name)?;
         self.writer.text.push(':');
-        value.serialize(&mut *self.writer).map_err(|error| self.in_variant(error.in_field(name)))
+        value.serialize(&mut *self.writer).map_err(|error| in_variant(self.variant, error.in_field(name)))
     }
 
-    #[inline]
+    #[inline(always)]
     fn close(self, bracket: char) -> Done {
         if self.count == 0 && bracket == ')' {
             // `()` is the unit, and a struct without fields is a map to serde.
@@ -291,18 +304,23 @@ impl Entries<'_, '_> {
     }
 }
 
+#[cold]
+fn in_variant(variant: Option<&str>, error: Error) -> Error {
+    variant.into_iter().fold(error, Error::in_field)
+}
+
 macro_rules! entries {
     ($($trait:ident $method:ident($($name:ident)?) $write:ident $bracket:literal;)*) => {$(
-        impl ser::$trait for Entries<'_, '_> {
+        impl ser::$trait for Entries<'_> {
             type Ok = ();
             type Error = Error;
 
-            #[inline]
+            #[inline(always)]
             fn $method<T: Serialize + ?Sized>(&mut self, $($name: &'static str,)? value: &T) -> Done {
                 self.$write($($name,)? value)
             }
 
-            #[inline]
+            #[inline(always)]
             fn end(self) -> Done {
                 self.close($bracket)
             }
@@ -319,7 +337,7 @@ entries! {
     SerializeStructVariant serialize_field(name) field ')';
 }
 
-impl ser::SerializeMap for Entries<'_, '_> {
+impl ser::SerializeMap for Entries<'_> {
     type Ok = ();
     type Error = Error;
 

@@ -50,6 +50,32 @@ fn each_kind_of_value_has_its_text() {
 }
 
 #[test]
+fn integers_of_every_length_come_back() {
+    for size in (0..19).flat_map(|power| [10_i64.pow(power) - 1, 10_i64.pow(power)]).chain([i64::MAX]) {
+        assert_text((size, -size), &format!("[{size},{}]", -size));
+    }
+    assert_text((u64::MAX, i64::MIN), "[18446744073709551615,-9223372036854775808]");
+    assert_eq!(read("[-0,007, 1,?2]"), Ok([0, 7, 1, 2]));
+    assert_refused::<u64>("18446744073709551616", "as u128");
+    assert_refused::<u8>("-1", "integer `-1`");
+    for text in ["-", "1x", "1-", "--1"] {
+        assert_refused::<i8>(text, "is not a number");
+    }
+}
+
+#[test]
+fn a_field_may_have_any_name() {
+    data! {
+        struct Odd { null: u8, inf: u8, c: char, #[serde(rename = "1")] one: u8, #[serde(rename = "")] empty: u8, é: u8 }
+    }
+    assert_text(Odd { null: 1, inf: 2, c: 'c', one: 3, empty: 4, é: 5 }, "('null':1,'inf':2,c:c'c','1':3,'':4,'é':5)");
+    assert_eq!(read("('$id':2,x:1)"), Ok(Point { x: 1, id: 2 }));
+    assert_refused::<Odd>("(null:1)", "expected field identifier");
+    assert_refused::<Point>("(xé:1)", "expected `:`");
+    assert_refused::<Point>("(,x:1)", "expected a value");
+}
+
+#[test]
 fn floats_are_exact_when_serde_buffers_them() {
     for value in [7.038531e-26, -7.038531e-26, 0.1, f32::MAX, f32::MIN_POSITIVE, f32::INFINITY] {
         assert_eq!(read(&text(&value)), Ok(Buffered::Only(value)));
