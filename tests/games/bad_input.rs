@@ -58,8 +58,8 @@ fn cut_short() {
     }
     assert_mentions(&refusal(|game| _ = game.as_object_mut().unwrap().remove("timers")), ["missing field `timers`"]);
     assert_mentions(
-        &refusal(|game| game["listeners"][0][2] = json!("(log:[")),
-        ["listeners[0]", "`keep`", "unreadable"],
+        &refusal(|game| game["listeners"][0]["values"][0] = json!("(log:[")),
+        ["listeners[0].values[0]", "`keep`", "unreadable"],
     );
 }
 
@@ -79,8 +79,8 @@ fn a_cycle_of_owners_or_of_clocks() {
 #[test]
 fn an_id_of_the_wrong_type() {
     for wrong in ["#0", "t0", "#999"] {
-        let edit = |game: &mut Value| replace(&mut game["listeners"][0][2], "'#2'", &format!("'{wrong}'"));
-        assert_mentions(&refusal(edit), ["listeners[0]", "`keep`", "unreadable"]);
+        let edit = |game: &mut Value| replace(&mut game["listeners"][0]["values"][0], "'#2'", &format!("'{wrong}'"));
+        assert_mentions(&refusal(edit), ["listeners[0].values[0]", "`keep`", "unreadable"]);
     }
     assert_mentions(&refusal(|game| game["ready"][0] = json!("#0")), ["ready[0]", "not a task"]);
     assert_mentions(&refusal(|game| game["waits"][1]["awaits"]["task"] = json!("#12")), ["waits[1]", "not a task"]);
@@ -102,8 +102,36 @@ fn a_stale_id_of_a_forgotten_type_can_be_saved_again() {
 
 #[test]
 fn a_repeated_number() {
-    assert_mentions(&refusal(|game| game["listeners"][1][0] = json!(0)), ["listeners[1]", "number 0 is used twice"]);
+    assert_mentions(
+        &refusal(|game| game["listeners"][1]["numbers"][0] = json!(0)),
+        ["listeners[1]", "number 0 is used twice"],
+    );
     assert_mentions(&refusal(|game| game["clocks"][2]["number"] = json!(1)), ["clocks[2]", "used twice"]);
+}
+
+#[test]
+fn a_listener_without_its_value_or_its_number() {
+    for (list, cause) in [("values", "2 numbers and 1 values"), ("numbers", "1 numbers and 2 values")] {
+        let error = refusal(|game| _ = game["listeners"][1][list].as_array_mut().unwrap().pop());
+        assert_mentions(&error, ["listeners[1]", cause]);
+    }
+}
+
+#[test]
+fn a_timer_that_does_not_fit_its_setup() {
+    assert_mentions(&refusal(|game| game["timers"][3][0] = json!(99)), ["timers[3]", "no setup 99"]);
+    assert_mentions(&refusal(|game| game["timers"][3][0] = json!(0)), ["timers[3]", "sleep has no value"]);
+    assert_mentions(&refusal(|game| _ = game["timers"][3].as_array_mut().unwrap().pop()), ["invalid length 8"]);
+}
+
+#[test]
+fn any_text_for_an_id_is_kept_as_it_is() {
+    for id in ["#4294967295", "#4294967296", "#01", "#+1", "#1x", "#", "t0", "é1", "c/é"] {
+        let mut file = fixture();
+        file["state"]["ready"][0] = json!(id);
+        assert_eq!(serde_json::to_value(serde_json::from_value::<SavedGame>(file.clone()).unwrap()).unwrap(), file);
+        assert_mentions(&load(&mut running(), &file).unwrap_err(), ["ready[0]", id]);
+    }
 }
 
 #[test]
@@ -124,7 +152,7 @@ fn a_forged_task_record() {
 fn each_cause_is_named() {
     let error = refusal(|game| {
         game["queue"][0]["message"][0] = json!("siege.sortie");
-        game["timers"][0]["clock"] = json!("c77");
+        game["timers"][0][6] = json!("c77");
         game["sticky"][0]["late"][0] = json!("#77");
     });
     assert_mentions(&error, ["`siege.sortie`", "no clock `c77`", "`#77` names nothing"]);

@@ -1,6 +1,7 @@
 //! What becomes of ids, values and transient things in a load, a rewind and a fork.
 
 use std::collections::{BTreeMap, HashMap};
+use std::time::Duration;
 
 use messenger::prelude::*;
 use messenger::{RestoreProblem, SavedGame};
@@ -182,6 +183,16 @@ fn a_diff_names_the_field() {
 }
 
 #[test]
+fn a_diff_names_a_timers_field() {
+    let mut messenger = Messenger::new();
+    let timer = messenger.schedule(Hit(1), Timer::after(Duration::from_nanos(5)));
+    let before = messenger.save_game().unwrap();
+    messenger.retime(timer, Duration::from_nanos(7));
+    let lines = Vec::from_iter(before.diff(&messenger.save_game().unwrap()).iter().map(ToString::to_string));
+    assert_eq!(lines, ["timer `general.hit`, span.ns: 5 -> 7", "timer `general.hit`, due.in.ns: 5 -> 7"]);
+}
+
+#[test]
 fn a_clock_that_the_game_has_made_since_a_save_ends_at_its_load() {
     let mut messenger = Messenger::new();
     let boss = orc(&mut messenger, 1);
@@ -306,7 +317,7 @@ fn a_timer_that_a_retime_has_made_endless_keeps_its_time_in_every_sort_of_copy()
     let mut messenger = Messenger::new();
     let timer = messenger.schedule(Autofire, Timer::every(FRAME * 10));
     messenger.advance(FRAME * 6);
-    messenger.retime(timer, std::time::Duration::MAX);
+    messenger.retime(timer, Duration::MAX);
 
     let mut copies = [Messenger::new(), Messenger::new(), messenger.fork().unwrap()];
     copies[0].load_game(&messenger.save_game().unwrap()).unwrap();

@@ -138,8 +138,8 @@ fn an_added_handler_hears_the_categories_that_its_listener_named() {
     messenger.register(Archer { name: "named".to_owned() }, Siege);
     messenger.register(Archer { name: "deaf".to_owned() }, ());
     let saved = edited(&messenger, |game| {
-        for setup in game["setups"].as_array_mut().unwrap() {
-            setup["handlers"].as_array_mut().unwrap().retain(|handler| handler[0] != "siege.volley");
+        for listeners in game["listeners"].as_array_mut().unwrap() {
+            listeners["setup"]["handlers"].as_array_mut().unwrap().retain(|handler| handler[0] != "siege.volley");
         }
     });
     assert_eq!(loaded(&saved).unwrap().broadcast(Volley { arrows: 1 }).heard, 1);

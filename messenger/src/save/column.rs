@@ -4,6 +4,7 @@ use std::any::Any;
 use std::rc::Rc;
 
 use super::declared::Storable;
+use super::texts::Texts;
 use crate::codec::{self, Digest};
 use crate::kernel::Kernel;
 use crate::kernel::image::Values;
@@ -15,7 +16,10 @@ pub(crate) trait Column: Values {
     fn refill(&mut self, kernel: &Kernel, ids: Rc<[ListenerId]>);
     fn duplicate(&self) -> Box<dyn Column>;
     fn digest(&self, digest: &mut Digest) -> Result<(), codec::Error>;
-    fn write(&self, position: usize, text: &mut String) -> Result<(), codec::Error>;
+    /// Adds the texts of the values at these positions.
+    fn write(&self, positions: &[u32], texts: &mut Texts) -> Result<(), codec::Error>;
+    /// As [`codec::verify`], for many texts.
+    fn verify(&self, texts: &Texts) -> Result<(), codec::Error>;
     /// Adds a value. [`set_ids`](Self::set_ids) must follow the last.
     fn read(&mut self, text: &str) -> Result<(), codec::Error>;
     fn set_ids(&mut self, ids: Rc<[ListenerId]>);
@@ -63,8 +67,17 @@ impl<L: Storable> Column for Typed<L> {
         self.values.iter().try_for_each(|value| digest.add_apart(|one| one.add(value)))
     }
 
-    fn write(&self, position: usize, text: &mut String) -> Result<(), codec::Error> {
-        codec::write(&self.values[position], text)
+    fn write(&self, positions: &[u32], texts: &mut Texts) -> Result<(), codec::Error> {
+        positions.iter().try_for_each(|&at| texts.push_with(|text| codec::write(&self.values[at as usize], text)))
+    }
+
+    fn verify(&self, texts: &Texts) -> Result<(), codec::Error> {
+        let mut again = Texts::with_room_for(texts);
+        texts.iter().try_for_each(|text| again.push_with(|again| codec::write(&codec::read::<L>(text)?, again)))?;
+        if again == *texts {
+            return Ok(());
+        }
+        texts.iter().zip(again.iter()).try_for_each(|(text, again)| codec::same_but_for_order(text, again))
     }
 
     fn read(&mut self, text: &str) -> Result<(), codec::Error> {

@@ -8,7 +8,7 @@ use super::column::{self, Column};
 use super::declared::{Naming, OldSaves, SavedListener, TaskArguments, WireArguments};
 use super::names::{Named, Names};
 use super::task::SavedTask;
-use super::value::{AnyValue, Shared, ValueType, Verify};
+use super::value::{AnyValue, Shared, ValueType};
 use super::wire::SavedWire;
 use crate::api::Group;
 use crate::codec;
@@ -26,7 +26,6 @@ pub struct ListenerType {
     /// Makes the type known to a messenger.
     pub(crate) introduce: fn(&mut Kernel) -> Kind,
     pub(crate) column: fn() -> Box<dyn Column>,
-    pub(crate) verify: Verify,
 }
 
 /// Lists a `#[task(save)]` function in the program's inventory.
@@ -60,7 +59,6 @@ pub const fn declare_listener<L: SavedListener>() -> ListenerType {
         type_id: TypeId::of::<L>,
         introduce: |kernel| kernel.kind::<L>(),
         column: column::empty::<L>,
-        verify: codec::verify::<L>,
     }
 }
 

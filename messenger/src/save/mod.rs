@@ -20,6 +20,7 @@ mod snapshot;
 mod strays;
 mod tape;
 mod task;
+mod texts;
 mod timeline;
 pub(crate) mod types;
 mod undeclared;

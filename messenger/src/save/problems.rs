@@ -60,7 +60,12 @@ impl Problems {
     }
 
     /// Gives what was read, and notes a problem if it could not be.
-    pub(crate) fn read<T>(&mut self, read: Result<T, impl fmt::Display>, entry: At, of: &'static str) -> Option<T> {
+    pub(crate) fn read<T>(
+        &mut self,
+        read: Result<T, impl fmt::Display>,
+        entry: impl fmt::Display,
+        of: &'static str,
+    ) -> Option<T> {
         let unreadable = |reason| RestoreProblem::Payload { entry: entry.to_string(), message: of, reason };
         read.map_err(|error| self.add(unreadable(error.to_string()))).ok()
     }

@@ -14,6 +14,7 @@ use super::ids::{AnyId, GameCodec, IdCodec, Token, with_codec, with_game_codec};
 use super::inventory::ListenerType;
 use super::names::Named;
 use super::task::recorder::present_record;
+use super::texts::Texts;
 use super::types::{self, NameError};
 use crate::api::Messenger;
 use crate::kernel::Kernel;
@@ -39,10 +40,10 @@ impl Messenger {
     pub fn fields_of(&self, id: impl Into<ListenerId>) -> Option<Result<String, SaveError>> {
         let id = self.kernel.nodes().id(self.kernel.nodes().live(id.into())?);
         let of = ListenerType::of(id.kind)?;
-        let (mut column, mut text) = ((of.column)(), String::new());
+        let (mut column, mut texts) = ((of.column)(), Texts::default());
         column.refill(&self.kernel, Rc::from([id]));
-        Some(match with_game_codec(Rc::new(Numbers), || column.write(0, &mut text)) {
-            Ok(()) => Ok(text),
+        Some(match with_game_codec(Rc::new(Numbers), || column.write(&[0], &mut texts)) {
+            Ok(()) => Ok(texts.get(0).to_owned()),
             Err(error) => Err(SaveError::Payload { message: of.naming().name, reason: error.to_string() }),
         })
     }

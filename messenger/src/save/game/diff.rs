@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::format::{Clock, ClockKind, Game, Message, Purpose, WireCode};
+use super::format::{Clock, ClockKind, Game, Listeners, Message, Purpose, Setup, Timer, WireCode};
 use crate::codec::{self, FieldDifference};
 use crate::model::stamp::Stamp;
 use crate::save::error::OneLine;
@@ -77,6 +77,24 @@ fn text(value: &impl Serialize) -> String {
     text
 }
 
+/// Oldest first.
+fn listeners(game: &Game) -> Vec<(u32, &Setup, &str)> {
+    let mut all = Vec::new();
+    for Listeners { setup, numbers, values } in &game.listeners {
+        all.extend(numbers.iter().zip(values.iter()).map(|(&number, value)| (number, setup, value)));
+    }
+    all.sort_by_key(|it| it.0);
+    all
+}
+
+fn name_of<'a>(timer: &Timer, game: &'a Game) -> &'a str {
+    match game.setup_of(timer).map(|setup| &setup.does) {
+        Some(Purpose::Send { message, .. }) => message,
+        Some(Purpose::Wake(_)) => "sleep",
+        None => "",
+    }
+}
+
 fn subjects((game, ids): (&Game, &Ids)) -> BTreeMap<Identity, Subject> {
     let places: BTreeMap<_, _> = game.places.iter().map(|place| (place.number, place)).collect();
     let mut subjects = Subjects::default();
@@ -89,15 +107,8 @@ fn subjects((game, ids): (&Game, &Ids)) -> BTreeMap<Identity, Subject> {
         let label = format!("{noun} `{name}` #{}{keyed}", id.map_or(number.into(), |id| id.serial()));
         subjects.add(sort, name, key_of(id).as_deref().or(key), label, texts);
     };
-    for (number, setup, value) in &game.listeners {
-        let setup = game.setups.get(*setup as usize);
-        node(
-            0,
-            "listener",
-            setup.map_or("", |it| &it.listener),
-            *number,
-            vec![("", value.clone()), ("hears", text(&setup))],
-        );
+    for (number, setup, value) in listeners(game) {
+        node(0, "listener", &setup.listener, number, vec![("", value.to_owned()), ("hears", text(setup))]);
     }
     for wire in &game.wires {
         let (name, value) = match &wire.code {
@@ -118,24 +129,34 @@ fn subjects((game, ids): (&Game, &Ids)) -> BTreeMap<Identity, Subject> {
             vec![("", task.arguments.clone()), ("record", record), ("name", text(&task.name))],
         );
     }
-    let mut waiting = |sort, noun: &str, id: Option<&Stamp>, Message(name, value): Message, rest: String| {
+    let mut waiting = |sort, noun: &str, id: Option<&Stamp>, name: &str, texts| {
         let label = format!("{noun} `{name}`{}", id.map(|id| format!(" {id:?}")).unwrap_or_default());
-        subjects.add(sort, &name, key_of(id).as_deref(), label, vec![("", value), ("", rest)]);
+        subjects.add(sort, name, key_of(id).as_deref(), label, texts);
     };
-    let take = |message: &mut Message| std::mem::replace(message, Message(String::new(), String::new()));
-    for (number, mut timer) in game.timers.iter().cloned().enumerate() {
-        let message = match &mut timer.does {
-            Purpose::Send { message, .. } => take(message),
-            Purpose::Wake(_) => Message("sleep".to_owned(), text(&())),
-        };
-        waiting(3, "timer", ids.timers.get(number), message, text(&timer));
+    for (number, timer) in game.timers.iter().enumerate() {
+        let texts = vec![
+            ("", if timer.value.is_empty() { text(&()) } else { timer.value.clone() }),
+            ("", text(&game.setup_of(timer))),
+            ("sender", text(&timer.sender)),
+            ("to", text(&timer.to)),
+            ("owner", text(&timer.owner)),
+            ("key", text(&timer.key)),
+            ("clock", text(&timer.clock)),
+            ("span", text(&timer.span)),
+            ("due", text(&timer.due)),
+        ];
+        waiting(3, "timer", ids.timers.get(number), name_of(timer, game), texts);
     }
-    game.queue.iter().cloned().for_each(|mut it| waiting(4, "queued", None, take(&mut it.message), text(&it)));
-    game.sticky.iter().cloned().for_each(|mut it| waiting(5, "sticky", None, take(&mut it.message), text(&it)));
+    let mut held =
+        |sort, noun, Message(name, value), rest| waiting(sort, noun, None, &name, vec![("", value), ("", rest)]);
+    let take = |message: &mut Message| std::mem::replace(message, Message(String::new(), String::new()));
+    game.queue.iter().cloned().for_each(|mut it| held(4, "queued", take(&mut it.message), text(&it)));
+    game.sticky.iter().cloned().for_each(|mut it| held(5, "sticky", take(&mut it.message), text(&it)));
     for clock in &game.clocks {
         let name = match &clock.kind {
             ClockKind::Main => "main",
-            ClockKind::Named { name, .. } | ClockKind::Own(name) => name,
+            ClockKind::Named { name, .. } => name,
+            ClockKind::Own(listener) => &listener.to_string(),
         };
         let id = ids.clocks.get(clock.number as usize);
         let record = text(&Clock { number: if id.is_some() { 0 } else { clock.number }, ..clock.clone() });
@@ -153,12 +174,9 @@ fn subjects((game, ids): (&Game, &Ids)) -> BTreeMap<Identity, Subject> {
 
 /// The order of things that are otherwise alike in both.
 fn orders(game: &Game) -> [(&'static str, Vec<&str>); 3] {
-    let listeners = game.listeners.iter().filter_map(|it| Some(game.setups.get(it.1 as usize)?.listener.as_str()));
-    let timers =
-        game.timers.iter().map(|it| if let Purpose::Send { message, .. } = &it.does { &message.0 } else { "sleep" });
     [
-        ("listeners", listeners.collect()),
-        ("timers", timers.collect()),
+        ("listeners", listeners(game).into_iter().map(|it| &*it.1.listener).collect()),
+        ("timers", game.timers.iter().map(|it| name_of(it, game)).collect()),
         ("queue", game.queue.iter().map(|it| &*it.message.0).collect()),
     ]
 }

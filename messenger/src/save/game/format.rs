@@ -3,14 +3,13 @@
 //! Some formats store neither names nor lengths of fields, so nothing here may be renamed, reordered, skipped or added:
 //! any change is a new format. No field is an `Option`, so one that has been lost is always an error. Nothing is recursive.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+pub(crate) use super::refs::Ref;
 use crate::save::records::{Awaits, Due, Maybe, Span, records};
 use crate::save::task::stored::Task;
+use crate::save::texts::Texts;
 use crate::save::versioned::Format;
-
-/// A listener, a wire, a task, a timer or a clock, as [`Reference`](super::reference::Reference) spells it. Empty for none.
-pub(crate) type Ref = String;
 
 records! {
     /// Listeners, wires and tasks are numbered together from 0, oldest first.
@@ -20,9 +19,7 @@ records! {
         pub(super) types: Vec<String>,
         /// The stable names that a load is to drop, sorted.
         pub(super) without: Vec<String>,
-        pub(super) setups: Vec<Setup>,
-        /// Each one's number, the place of its setup and its value.
-        pub(super) listeners: Vec<(u32, u32, String)>,
+        pub(super) listeners: Vec<Listeners>,
         pub(super) wires: Vec<Wire>,
         /// The texts of wiring files.
         pub(super) files: Vec<String>,
@@ -35,6 +32,7 @@ records! {
         pub(super) clocks: Vec<Clock>,
         /// For each clock that has ended and is still named, how many live ones are older.
         pub(super) gone_clocks: Vec<u32>,
+        pub(super) timer_setups: Vec<TimerSetup>,
         /// Oldest first.
         pub(super) timers: Vec<Timer>,
         pub(super) gone_timers: Vec<u32>,
@@ -45,6 +43,14 @@ records! {
         pub(super) queue: Vec<Queued>,
         pub(super) sticky: Vec<Sticky>,
         pub(super) notices: Vec<Notice>,
+    }
+
+    /// All those with one setup, oldest first.
+    pub(super) struct Listeners {
+        pub(super) setup: Setup,
+        pub(super) numbers: Vec<u32>,
+        /// One for each number.
+        pub(super) values: Texts,
     }
 
     /// A listener type, and what some listeners of it hear.
@@ -127,19 +133,16 @@ records! {
     /// A message's stable name, and its value.
     pub(crate) struct Message(pub(crate) String, pub(crate) String);
 
-    pub(super) struct Timer {
+    /// What many timers have in common.
+    pub(super) struct TimerSetup {
         pub(super) does: Purpose,
-        pub(super) owner: Ref,
-        pub(super) clock: Ref,
         pub(super) default_clock: bool,
-        /// Its delay, or its period.
-        pub(super) span: Span,
-        pub(super) due: Due,
         pub(super) paused: bool,
     }
 
     pub(super) enum Purpose {
-        Send { message: Message, sender: Ref, to: To, key: Maybe<String>, repeats: Maybe<Repeats> },
+        /// A message by its stable name.
+        Send { message: String, repeats: Maybe<Repeats> },
         /// It ends the wait with this number, of the task that owns it.
         Wake(u32),
     }
@@ -202,6 +205,37 @@ records! {
     }
 }
 
+/// It is stored as a tuple, since the names of its fields would be most of it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Timer {
+    /// The place of its [`TimerSetup`].
+    pub(super) setup: u32,
+    /// Its message's. A task's sleep has no value, sender, target or key.
+    pub(super) value: String,
+    pub(super) sender: Ref,
+    pub(super) to: To,
+    pub(super) owner: Ref,
+    pub(super) key: Maybe<String>,
+    pub(super) clock: Ref,
+    /// Its delay, or its period.
+    pub(super) span: Span,
+    pub(super) due: Due,
+}
+
+impl Serialize for Timer {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self { setup, value, sender, to, owner, key, clock, span, due } = self;
+        (setup, value, sender, to, owner, key, clock, span, due).serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Timer {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let (setup, value, sender, to, owner, key, clock, span, due) = Deserialize::deserialize(deserializer)?;
+        Ok(Self { setup, value, sender, to, owner, key, clock, span, due })
+    }
+}
+
 /// Each level costs a step whenever a clock is read.
 pub(super) const DEEPEST_CLOCK: usize = 1024;
 
@@ -209,16 +243,16 @@ impl Game {
     /// Roughly how many bytes it takes.
     pub(crate) fn weight(&self) -> usize {
         const RECORD: usize = 200;
-        let sent = self
-            .timers
-            .iter()
-            .filter_map(|it| if let Purpose::Send { message, .. } = &it.does { Some(message) } else { None });
-        let messages =
-            sent.chain(self.queue.iter().map(|it| &it.message)).chain(self.sticky.iter().map(|it| &it.message));
-        let texts = self.listeners.iter().map(|it| &it.2).chain(messages.map(|it| &it.1)).chain(&self.files);
+        let messages = self.queue.iter().map(|it| &it.message).chain(self.sticky.iter().map(|it| &it.message));
+        let texts = self.timers.iter().map(|it| &it.value).chain(messages.map(|it| &it.1)).chain(&self.files);
+        let listeners = self.listeners.iter().map(|it| RECORD + size_of_val(&*it.numbers) + it.values.weight());
         let records =
             self.tasks.iter().map(|task| task.record.len()).sum::<usize>() + self.places.len() + self.types.len();
-        texts.map(|text| text.len() + RECORD).sum::<usize>() + records * RECORD
+        texts.map(|text| text.len() + RECORD).chain(listeners).sum::<usize>() + records * RECORD
+    }
+
+    pub(super) fn setup_of(&self, timer: &Timer) -> Option<&TimerSetup> {
+        self.timer_setups.get(timer.setup as usize)
     }
 
     pub(super) fn is_without(&self, name: &str) -> bool {

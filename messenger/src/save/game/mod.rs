@@ -12,6 +12,7 @@ pub(crate) mod format;
 pub(crate) mod install;
 pub(crate) mod read;
 pub(crate) mod reference;
+mod refs;
 pub(crate) mod write;
 
 use std::panic::Location;

@@ -1,7 +1,5 @@
 //! How a saved game spells an id, and the other small conversions between its records and the kernel's values.
 
-use std::fmt;
-
 use super::format::{Hears, Mark};
 use crate::kernel::Interest;
 use crate::kernel::handler::HandlerSpec;
@@ -20,35 +18,34 @@ pub(crate) enum Reference<'a> {
     Transient(&'a str),
 }
 
-fn sign(sort: IdSort) -> char {
+pub(super) fn sign(sort: IdSort) -> u8 {
     match sort {
-        IdSort::Listener | IdSort::Task => '#',
-        IdSort::Timer => 't',
-        IdSort::Clock => 'c',
+        IdSort::Listener | IdSort::Task => b'#',
+        IdSort::Timer => b't',
+        IdSort::Clock => b'c',
     }
 }
 
 impl<'a> Reference<'a> {
     pub(crate) fn spell(self, sort: IdSort) -> String {
-        format!("{}{self}", sign(sort))
+        let mut digits = itoa::Buffer::new();
+        let (mark, rest) = match self {
+            Self::Live(number) => (None, digits.format(number)),
+            Self::Gone(place) => (Some('~'), digits.format(place)),
+            Self::Transient(path) => (Some('/'), path),
+        };
+        let mut text = String::with_capacity(rest.len() + 2);
+        text.push(sign(sort).into());
+        text.extend(mark);
+        text + rest
     }
 
     pub(crate) fn parse(sort: IdSort, text: &'a str) -> Option<Self> {
-        let rest = text.strip_prefix(sign(sort))?;
+        let rest = text.strip_prefix(char::from(sign(sort)))?;
         match (rest.strip_prefix('/'), rest.strip_prefix('~')) {
             (Some(path), _) => Some(Self::Transient(path)),
             (_, Some(place)) => place.parse().ok().map(Self::Gone),
             _ => rest.parse().ok().map(Self::Live),
-        }
-    }
-}
-
-impl fmt::Display for Reference<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Live(number) => write!(f, "{number}"),
-            Self::Gone(place) => write!(f, "~{place}"),
-            Self::Transient(path) => write!(f, "/{path}"),
         }
     }
 }

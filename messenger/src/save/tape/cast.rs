@@ -12,7 +12,7 @@ use crate::model::message::AnyMessage;
 use crate::model::target::{Reach, Target};
 use crate::save::copy::calls_of;
 use crate::save::error::RestoreError;
-use crate::save::game::format::{Message, To};
+use crate::save::game::format::{Message, Ref, To};
 use crate::save::game::read::read_message;
 use crate::save::game::reference::Reference;
 use crate::save::ids::{AnyId, GameCodec, IdSort, Token, with_game_codec};
@@ -45,12 +45,12 @@ impl Cast {
         is_saved
     }
 
-    fn name(&self, id: ListenerId) -> Option<String> {
-        self.0.borrow().binary_search(&id).ok().map(|number| Reference::Live(number).spell(IdSort::Listener))
+    fn name(&self, id: ListenerId) -> Option<Ref> {
+        self.0.borrow().binary_search(&id).ok().map(|number| Ref::live(IdSort::Listener, number))
     }
 
-    fn find(&self, reference: &str, kernel: Option<&Kernel>) -> Option<ListenerId> {
-        match Reference::parse(IdSort::Listener, reference)? {
+    fn find(&self, reference: &Ref, kernel: Option<&Kernel>) -> Option<ListenerId> {
+        match reference.parse(IdSort::Listener)? {
             Reference::Live(number) => self.0.borrow().get(number).copied(),
             Reference::Transient(path) => kernel.and_then(|it| Some(it.nodes().id(it.paths().find(None, path)?))),
             Reference::Gone(_) => None,
@@ -73,7 +73,7 @@ impl Cast {
         // A wire from a listener hears its parts too, so a sender that has no name passes for its nearest owner that has.
         let name = |slot| {
             self.name(nodes.id(slot))
-                .or_else(|| Some(Reference::Transient(&kernel.path(slot)?).spell(IdSort::Listener)))
+                .or_else(|| Some(Reference::Transient(&kernel.path(slot)?).spell(IdSort::Listener).into()))
         };
         let to = match (address.target, address.reach()) {
             _ if address.marks.contains(Marks::UNDELIVERABLE) => To::Nobody,
@@ -89,7 +89,7 @@ impl Cast {
     pub(super) fn read(self: &Rc<Self>, kernel: &Kernel, letter: &Letter, at: At) -> Result<Opened, RestoreError> {
         let (Message(name, text), mut problems) = (&letter.message, Problems::default());
         let message = with_game_codec(self.clone(), || read_message(name, text, at, &mut problems));
-        let aim = |target: &str, reach| {
+        let aim = |target: &Ref, reach| {
             Some(Target { id: self.find(target, Some(kernel)).unwrap_or(ListenerId::NOBODY), reach })
         };
         let target = match &letter.to {
@@ -97,7 +97,7 @@ impl Cast {
             To::Parts(target) => aim(target, Reach::Parts),
             To::Only(target) => aim(target, Reach::Only),
             To::Upward(target) => aim(target, Reach::Upward),
-            To::Nobody => aim("", Reach::Parts),
+            To::Nobody => aim(&Ref::default(), Reach::Parts),
         };
         problems.check()?;
         Ok(Opened {
@@ -111,10 +111,12 @@ impl Cast {
 impl GameCodec for Cast {
     fn write(&self, id: AnyId) -> Result<Token, String> {
         let name = if let AnyId::Listener(id) | AnyId::Task(id) = id { self.name(id) } else { None };
-        name.map(Token::Text).ok_or_else(|| "this id has no number on a tape".to_owned())
+        name.map(|name| Token::Text(name.into())).ok_or_else(|| "this id has no number on a tape".to_owned())
     }
 
     fn read(&self, sort: IdSort, text: &str) -> Result<AnyId, String> {
-        self.find(text, None).map(|id| AnyId::node(sort, id)).ok_or_else(|| format!("`{text}` names no listener"))
+        self.find(&text.into(), None)
+            .map(|id| AnyId::node(sort, id))
+            .ok_or_else(|| format!("`{text}` names no listener"))
     }
 }

@@ -1,6 +1,7 @@
 //! Reading clocks, and how they are nested.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
+use std::fmt::Display;
 use std::rc::Rc;
 
 use super::Reader;
@@ -9,7 +10,7 @@ use crate::kernel::image::ClockImage;
 use crate::kernel::{self, ClockState, FASTEST, NORMAL_SPEED};
 use crate::model::id::ClockId;
 use crate::model::time::Nanos;
-use crate::save::game::format::{Clock, ClockKind, DEEPEST_CLOCK, Game};
+use crate::save::game::format::{Clock, ClockKind, DEEPEST_CLOCK, Game, Ref};
 use crate::save::game::reference::Reference;
 use crate::save::ids::IdSort;
 use crate::save::problems::{At, Problems, numbered};
@@ -19,20 +20,20 @@ pub(super) struct Clocks {
     /// Where each is in the file.
     pub(super) places: Vec<usize>,
     /// Each one's parent, as the file would spell it.
-    parents: Vec<String>,
+    parents: Vec<Ref>,
     /// The own clocks of listeners that are dropped, each with the one that takes its timers.
-    pub(super) heirs: Vec<Option<String>>,
+    pub(super) heirs: Vec<Option<Ref>>,
 }
 
-fn number_of(reference: &str) -> Option<usize> {
-    if let Some(Reference::Live(number)) = Reference::parse(IdSort::Clock, reference) { Some(number) } else { None }
+fn number_of(reference: &Ref) -> Option<usize> {
+    if let Some(Reference::Live(number)) = reference.parse(IdSort::Clock) { Some(number) } else { None }
 }
 
 impl Clocks {
     /// Gives `None` if nothing more can be checked.
     pub(super) fn check(game: &Game, outline: &Outline<'_>, problems: &mut Problems) -> Option<Self> {
         let (count, mut names) = (game.clocks.len(), HashSet::from(["main"]));
-        let (mut places, mut own) = (vec![None; count.max(1)], vec![None; outline.nodes.len()]);
+        let (mut places, mut own) = (vec![None; count.max(1)], BTreeMap::new());
         for (at, clock) in numbered("clocks", &game.clocks) {
             check_numbers(clock, at, problems);
             let is_new = match &clock.kind {
@@ -40,7 +41,7 @@ impl Clocks {
                 ClockKind::Named { name, .. } => clock.number != 0 && names.insert(name),
                 ClockKind::Own(listener) => {
                     let listener = outline.position(listener).filter(|&it| it < outline.live && clock.number != 0);
-                    listener.is_some_and(|listener| own[listener].replace(clock.number).is_none())
+                    listener.is_some_and(|listener| own.insert(listener, clock.number as usize).is_none())
                 }
             };
             match places.get_mut(clock.number as usize) {
@@ -51,24 +52,25 @@ impl Clocks {
         let places: Vec<_> = problems.need(places.into_iter().collect(), "clocks", || "one is missing".to_owned())?;
         let parent = |&place: &usize| match &game.clocks[place].kind {
             ClockKind::Named { parent, .. } => parent.clone(),
-            ClockKind::Main | ClockKind::Own(_) => String::new(),
+            ClockKind::Main | ClockKind::Own(_) => Ref::default(),
         };
         let (mut parents, mut heirs): (Vec<_>, _) = (places.iter().map(parent).collect(), vec![None; count]);
         // An own clock is nested in the one that its listener would have without it.
-        let spelt: Vec<_> = (0..count).map(|number| Reference::Live(number).spell(IdSort::Clock)).collect();
+        let spelt: Vec<_> = (0..count).map(|number| Ref::live(IdSort::Clock, number)).collect();
         let mut defaults = vec![&spelt[0]; outline.nodes.len()];
-        for &position in &outline.top_down {
+        let unrelated = own.keys().filter(|&&position| outline.nodes[position].place.is_none());
+        for &position in unrelated.chain(&outline.top_down) {
             let node = &outline.nodes[position];
             let assigned = node.place.map(|place| &place.clock).filter(|clock| !clock.is_empty());
             defaults[position] = assigned.or(node.owner.map(|owner| defaults[owner])).unwrap_or(&spelt[0]);
-            if let Some(number) = own[position].map(|number| number as usize) {
+            if let Some(&number) = own.get(&position) {
                 parents[number].clone_from(defaults[position]);
-                heirs[number] = matches!(node.what, What::Dropped).then(String::new);
+                heirs[number] = matches!(node.what, What::Dropped).then(Ref::default);
                 defaults[position] = &spelt[number];
             }
         }
         let parent_of = |number: usize| number_of(&parents[number]).filter(|&parent| parent < count);
-        let order = top_down(count, parent_of)
+        let order = top_down(count, 0..count, parent_of)
             .map_err(|it| problems.invalid(At("clocks", places[it]), "it is nested in itself"));
         let mut depths = vec![0; count];
         for number in order.ok()? {
@@ -81,8 +83,8 @@ impl Clocks {
     }
 
     /// The clock that stands for the one named, which is another if that is dropped.
-    pub(super) fn standing_for<'a>(&'a self, reference: &'a str) -> &'a str {
-        number_of(reference).and_then(|number| self.heirs.get(number)?.as_deref()).unwrap_or(reference)
+    pub(super) fn standing_for<'a>(&'a self, reference: &'a Ref) -> &'a Ref {
+        number_of(reference).and_then(|number| self.heirs.get(number)?.as_ref()).unwrap_or(reference)
     }
 }
 
@@ -99,7 +101,7 @@ fn check_numbers(clock: &Clock, at: At, problems: &mut Problems) {
 
 impl Reader<'_> {
     /// The clock that a record names, or `None` if it names none.
-    pub(super) fn clock(&mut self, reference: &str, at: At) -> Option<ClockId> {
+    pub(super) fn clock(&mut self, reference: &Ref, at: impl Display) -> Option<ClockId> {
         let clock = Some(reference).filter(|it| !it.is_empty()).map(|it| self.ids.live_clock(it))?;
         self.problems.need(clock, at, || format!("there is no clock `{reference}`"))
     }

@@ -11,7 +11,7 @@ use crate::kernel::{self, Kernel, Role};
 use crate::model::id::{ClockId, Family, Handle, ListenerId, TimerId};
 use crate::model::index::ClockSlot;
 use crate::model::stamp::{Stamp, Stamps};
-use crate::save::game::format::{ClockKind, Game};
+use crate::save::game::format::{ClockKind, Game, Ref};
 use crate::save::game::reference::Reference;
 use crate::save::ids::{AnyId, GameCodec, IdSort, Token};
 
@@ -149,8 +149,8 @@ impl Ids {
         &self.clock_outline
     }
 
-    pub(super) fn live_clock(&self, reference: &str) -> Option<ClockId> {
-        match Reference::parse(IdSort::Clock, self.clock_outline.standing_for(reference))? {
+    pub(super) fn live_clock(&self, reference: &Ref) -> Option<ClockId> {
+        match self.clock_outline.standing_for(reference).parse(IdSort::Clock)? {
             Reference::Gone(_) => None,
             reference => self.any_clock(reference),
         }

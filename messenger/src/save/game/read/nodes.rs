@@ -4,7 +4,8 @@ use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use super::Reader;
-use super::outline::{Node, What};
+use super::outline::{Entry, Node, Outline, What};
+use crate::collections::Table;
 use crate::kernel::image::{Body, NodeImage, TaskImage, WireImage};
 use crate::kernel::{Flags, Outcomes, Role, WireBody};
 use crate::model::id::ListenerId;
@@ -13,7 +14,7 @@ use crate::model::lifecycle::LifeEvent;
 use crate::model::message::MessageType;
 use crate::model::stamp::Stamp;
 use crate::save::column::Column;
-use crate::save::game::format::{Notice, Wire, WireCode};
+use crate::save::game::format::{Notice, Ref, Wire, WireCode};
 use crate::save::game::reference::Reference;
 use crate::save::ids::IdSort;
 use crate::save::inventory::{ListenerType, WireFunction};
@@ -22,26 +23,32 @@ use crate::save::problems::{At, numbered};
 use crate::save::task::stored::catching;
 use crate::wire::IntoWire;
 
-type Columns = rustc_hash::FxHashMap<Kind, (Box<dyn Column>, Vec<ListenerId>)>;
+/// The values that have been read, and whose they are.
+#[derive(Default)]
+struct Columns {
+    all: Vec<(Box<dyn Column>, Vec<ListenerId>)>,
+    by_kind: Table<Kind, Option<usize>>,
+}
+
 /// The wires of each file that has been needed. One that has mistakes has none.
 type Files = HashMap<u32, Vec<(MessageType, Rc<dyn WireBody>)>>;
 
 /// References.
 impl Reader<'_> {
     /// The position of a live node. It is `None` with no problem if that is dropped.
-    pub(super) fn live_position(&mut self, reference: &str, at: At) -> Option<usize> {
+    pub(super) fn live_position(&mut self, reference: &Ref, at: At) -> Option<usize> {
         let position = self.outline.position(reference).filter(|&position| position < self.outline.live);
         let position = self.problems.need(position, at, || format!("`{reference}` names nothing that is live"))?;
         (!matches!(self.outline.nodes[position].what, What::Dropped)).then_some(position)
     }
 
-    pub(super) fn live(&mut self, reference: &str, at: At) -> Option<ListenerId> {
+    pub(super) fn live(&mut self, reference: &Ref, at: At) -> Option<ListenerId> {
         self.live_position(reference, at).map(|position| self.ids.node(position))
     }
 
     /// A node that may have ended, or be transient. One that the messenger lacks is nobody.
-    pub(super) fn any(&mut self, reference: &str, at: At) -> Option<ListenerId> {
-        match Reference::parse(IdSort::Listener, reference) {
+    pub(super) fn any(&mut self, reference: &Ref, at: At) -> Option<ListenerId> {
+        match reference.parse(IdSort::Listener) {
             None if reference.is_empty() => None,
             Some(Reference::Transient(path)) => self.ids.transient(path),
             _ => {
@@ -60,51 +67,57 @@ impl Reader<'_> {
         let (mut live, mut ended) = (Vec::with_capacity(self.outline.live), Vec::new());
         for (position, node) in self.outline.nodes.iter().enumerate() {
             let (id, mut flags) = (self.ids.node(position), Flags::empty());
-            let (role, body) = match &node.what {
-                What::Listener(of, hearing, value) => {
-                    self.value(&mut columns, of, id, value, node.at);
+            let (role, body) = match node.what {
+                What::Listener(group, place) => {
+                    let (of, hearing) = self.outline.setups[group as usize].as_ref().expect("it is not dropped");
+                    let value = self.game.listeners[group as usize].values.get(place as usize);
+                    self.value(&mut columns, of, id, value, node.entry);
                     (Role::Listener, Some(Body::Listener(Rc::clone(hearing))))
                 }
                 What::Wire(wire, function) => {
                     flags.set(Flags::UNLISTENED, !wire.listens);
-                    (Role::Wire, self.wire(wire, *function, &mut files, node.at).map(|wire| Body::Wire(Rc::new(wire))))
+                    let image = self.wire(wire, function, &mut files, node.entry.at());
+                    (Role::Wire, image.map(|wire| Body::Wire(Rc::new(wire))))
                 }
                 What::Task(..) => (Role::Task, tasks.remove(&position).map(Body::Task)),
                 What::Gone(gone, of) => {
                     match of.zip(gone.remains.get().and_then(|remains| remains.value.get())) {
-                        Some((of, value)) => self.value(&mut columns, of, id, value, node.at),
+                        Some((of, value)) => self.value(&mut columns, of, id, value, node.entry),
                         None => flags = Flags::DROPPED,
                     }
                     (Role::Listener, gone.remains.get().map(|_| Body::Ended))
                 }
                 What::Dropped => continue,
             };
+            let Some(body) = body else { continue };
             let list = if position < self.outline.live { &mut live } else { &mut ended };
-            list.extend(body.map(|body| {
-                self.placed(
-                    node,
-                    NodeImage { id, role, flags, owner: None, key: None, priority: None, clock: None, body },
-                )
-            }));
+            list.push(NodeImage { id, role, flags, owner: None, key: None, priority: None, clock: None, body });
+            if node.place.is_some() || position >= self.outline.live {
+                self.place(node, list.last_mut().expect("it was just added"));
+            }
         }
-        for (mut column, ids) in columns.into_values() {
+        for (mut column, ids) in columns.all {
             column.set_ids(ids.into());
             self.contents.values.push(column);
         }
         (live, ended)
     }
 
-    fn placed(&mut self, node: &Node<'_>, mut image: NodeImage) -> NodeImage {
+    fn place(&mut self, node: &Node<'_>, image: &mut NodeImage) {
         (image.owner, image.key) = (node.owner.map(|owner| self.ids.node(owner)), node.key().map(Rc::from));
         if let Some(place) = node.place {
             image.flags.set(Flags::OFF, !place.enabled);
-            (image.priority, image.clock) = (place.priority.get().copied(), self.clock(&place.clock, node.at));
+            (image.priority, image.clock) = (place.priority.get().copied(), self.clock(&place.clock, node.entry));
         }
-        image
     }
 
-    fn value(&mut self, columns: &mut Columns, of: &'static ListenerType, id: ListenerId, text: &str, at: At) {
-        let (column, ids) = columns.entry(id.kind).or_insert_with(|| ((of.column)(), Vec::new()));
+    #[inline]
+    fn value(&mut self, columns: &mut Columns, of: &'static ListenerType, id: ListenerId, text: &str, at: Entry) {
+        let place = *columns.by_kind.entry(id.kind).get_or_insert_with(|| {
+            columns.all.push(((of.column)(), Vec::new()));
+            columns.all.len() - 1
+        });
+        let (column, ids) = &mut columns.all[place];
         self.problems.read(column.read(text), at, of.naming().name);
         ids.push(id);
     }
@@ -113,11 +126,11 @@ impl Reader<'_> {
     fn task_images(&mut self) -> HashMap<usize, Rc<TaskImage>> {
         let (mut images, mut names) = (HashMap::<_, Rc<TaskImage>>::new(), HashSet::new());
         for &position in &self.outline.top_down {
-            let Node { what: What::Task(task, _), owner, at, .. } = self.outline.nodes[position] else { continue };
+            let Node { what: What::Task(task, _), owner, entry, .. } = self.outline.nodes[position] else { continue };
             let listener =
                 owner.and_then(|it| images.get(&it).map_or(Some(self.ids.node(it)), |parent| parent.listener));
             if let Some(name) = task.name.get().filter(|&name| !names.insert((listener, name))) {
-                self.problems.invalid(at, format!("its listener has another task with the name `{name}`"));
+                self.problems.invalid(entry, format!("its listener has another task with the name `{name}`"));
             }
             images
                 .insert(position, Rc::new(TaskImage { listener, name: task.name.get().map(|name| Rc::from(&**name)) }));
@@ -187,15 +200,11 @@ impl Reader<'_> {
             }
         }
         // A task that the load leaves out has been cut short.
-        let dropped = self
-            .outline
-            .nodes
-            .iter()
-            .enumerate()
-            .filter(|(_, it)| it.at.0 == "tasks" && matches!(it.what, What::Dropped));
+        let is_dropped = |&task: &usize| matches!(self.outline.nodes[task].what, What::Dropped);
+        let dropped = Outline::tasks(self.game).into_iter().filter(is_dropped);
         let mut outcomes = Outcomes::default();
         for (task, has_finished) in
-            by_age.into_iter().rev().chain(dropped.map(|(at, _)| (self.ids.node(at).stamp, false)))
+            by_age.into_iter().rev().chain(dropped.map(|task| (self.ids.node(task).stamp, false)))
         {
             outcomes.push(task, has_finished);
         }

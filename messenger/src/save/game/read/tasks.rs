@@ -3,12 +3,12 @@
 use std::collections::HashMap;
 
 use super::Reader;
-use super::outline::What;
+use super::outline::{Outline, What};
 use crate::kernel::image::{AwaitedImage, WaitImage};
 use crate::model::id::{Handle, ListenerId};
 use crate::model::index::WaitNumber;
 use crate::model::stamp::Stamps;
-use crate::save::game::format::Purpose;
+use crate::save::game::format::{Purpose, Ref};
 use crate::save::problems::{At, numbered};
 use crate::save::records::Awaits;
 use crate::save::task::stored::Waiting;
@@ -20,10 +20,11 @@ impl<'a> Reader<'a> {
         for (at, reference) in numbered("ready", &self.game.ready) {
             ready.extend(self.running_task(reference, at).map(|position| self.ids.node(position)));
         }
-        for (position, node) in self.outline.nodes.iter().enumerate() {
+        for position in Outline::tasks(self.game) {
+            let node = &self.outline.nodes[position];
             let (&What::Task(task, function), id) = (&node.what, self.ids.node(position)) else { continue };
             let waits = saved.remove(&position).unwrap_or_default();
-            match task.resume(function, (self.kernel, id), &waits, (node.at, self.line)) {
+            match task.resume(function, (self.kernel, id), &waits, (node.entry.at(), self.line)) {
                 Ok(resumed) => {
                     messages.extend(resumed.messages.into_iter().map(|(number, message)| ((id, number), message)));
                     self.contents.tasks.insert(id, resumed.body);
@@ -38,7 +39,7 @@ impl<'a> Reader<'a> {
             let (task, number) = (self.ids.node(self.running_task(&wait.task, at)?), WaitNumber(wait.number));
             let awaited = match &wait.awaits {
                 Awaits::Message(_) => AwaitedImage::Message(*messages.get(&(task, number))?),
-                Awaits::Task(other) => AwaitedImage::Task(self.joined(other, at)?),
+                Awaits::Task(other) => AwaitedImage::Task(self.joined(&Ref::from(&**other), at)?),
             };
             Some(WaitImage { handle: Handle { stamp, home }, task, number, awaited })
         });
@@ -46,7 +47,7 @@ impl<'a> Reader<'a> {
     }
 
     /// The position of a task that goes on from its record. It is `None` with no problem if that is dropped or restarts.
-    pub(super) fn running_task(&mut self, reference: &str, at: At) -> Option<usize> {
+    pub(super) fn running_task(&mut self, reference: &Ref, at: At) -> Option<usize> {
         let position = self.live_position(reference, at)?;
         let node = Some(&self.outline.nodes[position]).filter(|node| matches!(node.what, What::Task(..)));
         let node = self.problems.need(node, at, || format!("`{reference}` is not a task"))?;
@@ -54,7 +55,7 @@ impl<'a> Reader<'a> {
     }
 
     /// A task that another waits for, which may have ended.
-    fn joined(&mut self, reference: &str, at: At) -> Option<ListenerId> {
+    fn joined(&mut self, reference: &Ref, at: At) -> Option<ListenerId> {
         let is_task = |&it: &usize| !matches!(self.outline.nodes[it].what, What::Listener(..) | What::Wire(..));
         let position = self.outline.position(reference).filter(is_task);
         self.problems.need(position, at, || format!("`{reference}` is not a task")).map(|it| self.ids.node(it))
@@ -63,7 +64,7 @@ impl<'a> Reader<'a> {
     /// By the position of their task.
     fn saved_waits(&mut self) -> HashMap<usize, Vec<(WaitNumber, Waiting<'a>)>> {
         let sleeps = numbered("timers", &self.game.timers).filter_map(|(at, timer)| {
-            let Purpose::Wake(number) = timer.does else { return None };
+            let Purpose::Wake(number) = self.game.setup_of(timer)?.does else { return None };
             Some((at, &timer.owner, number, Waiting::Time(timer.due)))
         });
         let others =

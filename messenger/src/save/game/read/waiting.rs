@@ -1,5 +1,6 @@
 //! Reading timers, queued messages and sticky values.
 
+use std::cell::OnceCell;
 use std::collections::HashSet;
 use std::rc::Rc;
 
@@ -20,14 +21,24 @@ use crate::save::game::format::{Mark, Message, Purpose, Timer, To};
 use crate::save::game::reference::MARKS;
 use crate::save::problems::{At, Problems, numbered};
 use crate::save::records::{Due, Span};
-use crate::save::types;
+use crate::save::types::{self, SavedType};
 use crate::save::version::VERSION;
 
 /// Ids in it are read by the codec that is in force.
 pub(crate) fn read_message(name: &str, text: &str, at: At, problems: &mut Problems) -> Option<Box<dyn AnyMessage>> {
-    let saved = types::in_snapshot(name, VERSION).map_err(|error| problems.add(error.problem(name))).ok()?;
+    read_value(find_message(name, problems)?, text, at, problems)
+}
+
+fn find_message(name: &str, problems: &mut Problems) -> Option<&'static SavedType> {
+    types::in_snapshot(name, VERSION).map_err(|error| problems.add(error.problem(name))).ok()
+}
+
+fn read_value(saved: &SavedType, text: &str, at: At, problems: &mut Problems) -> Option<Box<dyn AnyMessage>> {
     problems.read((saved.calls::<Calls>().read)(text, VERSION), at, saved.name())
 }
+
+/// The message of each timer setup. It is sought only for a timer that is loaded, since it may have gone with its target.
+type Messages = [OnceCell<Option<&'static SavedType>>];
 
 impl Reader<'_> {
     /// It is `None` with no problem if the game is to be loaded without it.
@@ -55,9 +66,10 @@ impl Reader<'_> {
     }
 
     pub(super) fn timers(&mut self) -> Vec<TimerImage> {
-        let (mut timers, mut keys) = (Vec::new(), HashSet::new());
+        let (mut timers, mut keys) = (Vec::with_capacity(self.game.timers.len()), HashSet::new());
+        let messages = vec![OnceCell::new(); self.game.timer_setups.len()];
         for (at, timer) in numbered("timers", &self.game.timers) {
-            let Some(image) = self.timer(timer, at) else { continue };
+            let Some(image) = self.timer(timer, &messages, at) else { continue };
             if let Some(key) = image.key.as_ref().filter(|&key| !keys.insert((image.terms.owner, Rc::clone(key)))) {
                 self.problems.invalid(at, format!("its owner has another timer with the key `{key}`"));
             }
@@ -66,7 +78,9 @@ impl Reader<'_> {
         timers
     }
 
-    fn timer(&mut self, timer: &Timer, at: At) -> Option<TimerImage> {
+    fn timer(&mut self, timer: &Timer, messages: &Messages, at: At) -> Option<TimerImage> {
+        let setup =
+            self.problems.need(self.game.setup_of(timer), at, || format!("there is no setup {}", timer.setup))?;
         let clock = self.clock(&timer.clock, at);
         let clock = self.problems.need(clock, at, || "it has no clock".to_owned())?;
         let (phase, remaining, frames_waited) = timer.due.parts(timer.span);
@@ -86,17 +100,21 @@ impl Reader<'_> {
             },
             key: None,
             round: if let Due::Overdue(by) = timer.due { Round::Overdue(by.into()) } else { Round::Plain },
-            is_paused: timer.paused,
-            has_default_clock: timer.default_clock,
+            is_paused: setup.paused,
+            has_default_clock: setup.default_clock,
             origin: Origin::outside(self.line),
             phase,
             remaining,
             frames_waited,
         };
         let terms = &mut image.terms;
-        let (message, sender, to, key, repeats) = match &timer.does {
-            Purpose::Send { message, sender, to, key, repeats } => (message, sender, to, key, repeats),
+        let Timer { value, sender, to, key, .. } = timer;
+        let (name, repeats) = match &setup.does {
+            Purpose::Send { message, repeats } => (message, repeats),
             &Purpose::Wake(wait) => {
+                if !value.is_empty() || !sender.is_empty() || *to != To::All || key.get().is_some() {
+                    self.problems.invalid(at, "a task's sleep has no value, sender, target or key");
+                }
                 (terms.owner, terms.count) = (Some(self.ids.node(self.running_task(&timer.owner, at)?)), wait);
                 return Some(image);
             }
@@ -114,7 +132,8 @@ impl Reader<'_> {
             terms.count = repeats.times_left;
             image.round = repeats.first_delay.get().map_or(image.round, |&delay| Round::First(delay.into()));
         }
-        let message = self.message(message, at)?;
+        let find = || (!self.game.is_without(name)).then(|| find_message(name, &mut self.problems))?;
+        let message = read_value((*messages[timer.setup as usize].get_or_init(find))?, value, at, &mut self.problems)?;
         (terms.sender, terms.route) = (self.any(sender, at), Some(message.message_type().route));
         image.key = key.get().filter(|_| terms.owner.is_some() || timer.owner.is_empty()).map(|key| Rc::from(&**key));
         self.contents.messages.timers.push(timer_value(message, terms.target.is_none()));

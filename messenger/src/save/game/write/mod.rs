@@ -21,6 +21,7 @@ use crate::save::error::SaveError;
 use crate::save::ids::with_game_codec;
 use crate::save::inventory::ListenerType;
 use crate::save::names::Named;
+use crate::save::texts::Texts;
 use crate::save::types;
 use crate::save::value::{AnyValue, Verify};
 
@@ -30,13 +31,13 @@ struct Writer<'a> {
     numbers: &'a Numbers,
     /// Whether to refuse what would not load as it is. A second pass changes nothing but the numbers of stale ids.
     verifies: bool,
-    buffers: RefCell<[String; 2]>,
+    scratch: RefCell<String>,
 }
 
 /// `kernel` is the one that the checkpoint was taken from.
 pub(crate) fn game(checkpoint: &Checkpoint, kernel: &Kernel) -> Result<Game, SaveError> {
     let numbers = Rc::new(Numbers::new(&checkpoint.image, kernel));
-    let mut writer = Writer { kernel, checkpoint, numbers: &numbers, verifies: true, buffers: RefCell::default() };
+    let mut writer = Writer { kernel, checkpoint, numbers: &numbers, verifies: true, scratch: RefCell::default() };
     with_game_codec(numbers.clone(), || {
         let game = writer.game()?;
         writer.verifies = false;
@@ -47,7 +48,7 @@ pub(crate) fn game(checkpoint: &Checkpoint, kernel: &Kernel) -> Result<Game, Sav
 /// Records that can be compared with those of another checkpoint of the same messenger, but not loaded.
 pub(super) fn by_id(checkpoint: &Checkpoint, kernel: &Kernel) -> Result<(Game, Ids), SaveError> {
     let numbers = Rc::new(Numbers::new(&checkpoint.image, kernel).by_id());
-    let writer = Writer { kernel, checkpoint, numbers: &numbers, verifies: false, buffers: RefCell::default() };
+    let writer = Writer { kernel, checkpoint, numbers: &numbers, verifies: false, scratch: RefCell::default() };
     let game = with_game_codec(numbers.clone(), || writer.game())?;
     Ok((Game { gone: Vec::new(), ..game }, numbers.ids()))
 }
@@ -69,37 +70,55 @@ impl Writer<'_> {
         Ok(game)
     }
 
-    /// Gives only text that reads back as a value with the same text.
+    /// Passes only text that reads back as a value with the same text.
+    fn check(&self, of: &'static str, verify: impl FnOnce() -> Result<(), codec::Error>) -> Result<(), SaveError> {
+        let failure = |error| SaveError::Payload { message: of, reason: format!("it would not load again: {error}") };
+        if self.verifies { verify().map_err(failure) } else { Ok(()) }
+    }
+
     fn text(
         &self,
         of: &'static str,
         write: impl FnOnce(&mut String) -> Result<(), codec::Error>,
         verify: Verify,
     ) -> Result<String, SaveError> {
-        let ([text, scratch], failure) =
-            (&mut *self.buffers.borrow_mut(), |reason| SaveError::Payload { message: of, reason });
-        text.clear();
-        write(text).map_err(|error| failure(format!("it cannot be written: {error}")))?;
-        if self.verifies {
-            verify(text, scratch).map_err(|error| failure(format!("it would not load again: {error}")))?;
-        }
-        Ok(text.clone())
+        let mut text = String::new();
+        write(&mut text).map_err(|error| unwritable(of, &error))?;
+        self.check(of, || verify(&text, &mut self.scratch.borrow_mut())).map(|()| text)
+    }
+
+    /// The texts of some of the listeners in one of the checkpoint's columns.
+    fn texts(&self, column: usize, positions: &[u32]) -> Result<Texts, SaveError> {
+        let ((of, column), mut texts) = (&self.checkpoint.values[column], Texts::default());
+        column.write(positions, &mut texts).map_err(|error| unwritable(of.naming().name, &error))?;
+        self.check(of.naming().name, || column.verify(&texts)).map(|()| texts)
     }
 
     fn value(&self, of: &'static str, value: &dyn AnyValue) -> Result<String, SaveError> {
         self.text(of, |text| value.write(text), value.value_type().verify)
     }
 
+    fn payload(&self, message: &dyn AnyMessage) -> Result<String, SaveError> {
+        let calls = calls_of(message)?;
+        self.text(message.name(), |text| (calls.write)(message, text), calls.verify)
+    }
+
     fn message(&self, message: &dyn AnyMessage) -> Result<Message, SaveError> {
-        let (name, calls) = (message.name(), calls_of(message)?);
-        types::check_name(name)?;
-        Ok(Message(name.to_owned(), self.text(name, |text| (calls.write)(message, text), calls.verify)?))
+        Ok(Message(name_of(message)?, self.payload(message)?))
     }
 
     /// A node that the game can do without: one that is transient and has no key is nobody.
     fn optional(&self, id: Option<ListenerId>) -> Ref {
-        let is_known =
-            |&id: &ListenerId| self.checkpoint.image.node(id).is_some() || self.kernel.nodes().live(id).is_some();
-        id.filter(is_known).and_then(|id| self.numbers.node(id).ok()).unwrap_or_default()
+        let Some(id) = id else { return Ref::default() };
+        let is_known = || self.checkpoint.image.node(id).is_some() || self.kernel.nodes().live(id).is_some();
+        self.numbers.live_node(id).or_else(|| is_known().then(|| self.numbers.node(id).ok())?).unwrap_or_default()
     }
+}
+
+fn unwritable(of: &'static str, error: &codec::Error) -> SaveError {
+    SaveError::Payload { message: of, reason: format!("it cannot be written: {error}") }
+}
+
+fn name_of(message: &dyn AnyMessage) -> Result<String, SaveError> {
+    types::check_name(message.name()).map(|()| message.name().to_owned())
 }

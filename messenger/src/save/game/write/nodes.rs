@@ -1,43 +1,44 @@
 //! Writing listeners, wires and tasks.
 
+use std::collections::hash_map::Entry;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
 use super::Writer;
+use crate::collections::Table;
 use crate::kernel::Flags;
 use crate::kernel::image::{Body, Hearing, NodeImage, TaskImage, WireImage};
 use crate::model::index::Kind;
 use crate::save::error::SaveError;
-use crate::save::game::format::{Game, Gone, Place, Remains, Setup, Wire, WireCode};
+use crate::save::game::format::{Game, Gone, Listeners, Place, Remains, Setup, Wire, WireCode};
 use crate::save::game::reference::arguments_of;
 use crate::save::inventory::{ListenerType, WireFunction, WireRecipe};
 use crate::save::names::Named;
 use crate::save::task::record::Record;
 use crate::save::task::stored::Task;
+use crate::save::texts::Texts;
+
+/// How far the listeners of one type have been sorted by setup.
+#[derive(Clone, Copy, Default)]
+struct Cursor {
+    column: usize,
+    position: u32,
+    /// That of the latest, which the next is likely to share, and the place of those with its setup.
+    hearing: Option<*const Hearing>,
+    group: usize,
+}
 
 impl Writer<'_> {
     pub(super) fn nodes(&self, game: &mut Game) -> Result<(), SaveError> {
         let (structure, mut records) = (&self.checkpoint.image.structure, self.checkpoint.records.iter());
-        let columns = structure.kinds.iter().zip(&self.checkpoint.values);
-        let mut columns: FxHashMap<_, _> =
-            columns.map(|((kind, _), (of, column))| (*kind, (*of, column, 0..))).collect();
-        let (mut setups, mut files) = (FxHashMap::default(), FxHashMap::default());
-        game.listeners.reserve(structure.nodes.len());
+        let mut files = FxHashMap::default();
+        self.listeners(game)?;
         for (node, number) in structure.nodes.iter().zip(0..) {
-            game.places.extend(self.place(node, number));
+            if !is_plain(node) {
+                game.places.push(self.place(node, number));
+            }
             match &node.body {
-                Body::Listener(hearing) => {
-                    let (of, column, positions) = columns.get_mut(&node.id.kind).expect("each kind has its values");
-                    let position = positions.next().unwrap_or_default();
-                    let value = self.text(of.naming().name, |text| column.write(position, text), of.verify)?;
-                    let setup = match setups.get(&Rc::as_ptr(hearing)) {
-                        Some(&known) => known,
-                        None => place_in(&mut game.setups, self.setup(of, node.id.kind, hearing)?),
-                    };
-                    setups.insert(Rc::as_ptr(hearing), setup);
-                    game.listeners.push((number, setup, value));
-                }
                 Body::Wire(wire) => {
                     let code = self.wire(wire, &mut |text| {
                         *files.entry(Rc::as_ptr(text)).or_insert_with(|| place_in(&mut game.files, text.to_string()))
@@ -47,24 +48,51 @@ impl Writer<'_> {
                 Body::Task(task) => {
                     game.tasks.push(self.task(number, task, records.next().expect("each task has one"))?)
                 }
-                Body::Ended => {}
+                Body::Listener(_) | Body::Ended => {}
             }
         }
         Ok(())
     }
 
-    fn place(&self, node: &NodeImage, number: u32) -> Option<Place> {
-        let enabled = !node.flags.contains(Flags::OFF);
-        let is_plain =
-            enabled && node.owner.is_none() && node.key.is_none() && node.priority.is_none() && node.clock.is_none();
-        (!is_plain).then(|| Place {
+    /// Sorts them by setup first, so that each setup's values are written in one loop.
+    fn listeners(&self, game: &mut Game) -> Result<(), SaveError> {
+        let structure = &self.checkpoint.image.structure;
+        let (mut columns, mut groups) = (Table::<Kind, Cursor>::default(), FxHashMap::default());
+        structure.kinds.iter().enumerate().for_each(|(column, it)| columns.entry(it.0).column = column);
+        // For each setup, its column and its listeners' positions there.
+        let mut members = Vec::<(usize, Vec<u32>)>::new();
+        for (node, number) in structure.nodes.iter().zip(0..) {
+            let Body::Listener(hearing) = &node.body else { continue };
+            let cursor = columns.entry(node.id.kind);
+            if cursor.hearing.replace(Rc::as_ptr(hearing)) != Some(Rc::as_ptr(hearing)) {
+                cursor.group = match groups.entry(Rc::as_ptr(hearing)) {
+                    Entry::Occupied(known) => *known.get(),
+                    Entry::Vacant(new) => {
+                        let setup = self.setup(self.checkpoint.values[cursor.column].0, node.id.kind, hearing)?;
+                        *new.insert(group_of(setup, &mut game.listeners))
+                    }
+                };
+                members.resize(game.listeners.len(), (cursor.column, Vec::new()));
+            }
+            game.listeners[cursor.group].numbers.push(number);
+            members[cursor.group].1.push(cursor.position);
+            cursor.position += 1;
+        }
+        for (group, (column, positions)) in game.listeners.iter_mut().zip(members) {
+            group.values = self.texts(column, &positions)?;
+        }
+        Ok(())
+    }
+
+    fn place(&self, node: &NodeImage, number: u32) -> Place {
+        Place {
             number,
             owner: self.optional(node.owner),
             key: node.key.as_deref().unwrap_or_default().to_owned(),
             priority: node.priority.into(),
             clock: node.clock.map(|clock| self.numbers.clock(clock)).unwrap_or_default(),
-            enabled,
-        })
+            enabled: !node.flags.contains(Flags::OFF),
+        }
     }
 
     fn setup(&self, of: &'static ListenerType, kind: Kind, hearing: &Hearing) -> Result<Setup, SaveError> {
@@ -114,9 +142,8 @@ impl Writer<'_> {
 
     pub(super) fn gone(&self) -> Result<Vec<Gone>, SaveError> {
         let image = &self.checkpoint.image;
-        let readable = self.checkpoint.values[image.structure.kinds.len()..].iter().map(|(of, column)| {
-            Ok((column.ids()[0], self.text(of.naming().name, |text| column.write(0, text), of.verify)?))
-        });
+        let columns = self.checkpoint.values.iter().enumerate().skip(image.structure.kinds.len());
+        let readable = columns.map(|(at, (_, column))| Ok((column.ids()[0], self.texts(at, &[0])?.get(0).to_owned())));
         let mut values: FxHashMap<_, _> = readable.collect::<Result<_, SaveError>>()?;
         let all = self.numbers.gone.all();
         let outcomes = image.outcomes.iter().rev().zip(0..).filter(|_| !all.is_empty());
@@ -138,7 +165,20 @@ impl Writer<'_> {
     }
 }
 
-/// Finds an item, or adds it. The lists are short.
+fn is_plain(node: &NodeImage) -> bool {
+    let NodeImage { flags, owner, key, priority, clock, .. } = node;
+    !flags.contains(Flags::OFF) && owner.is_none() && key.is_none() && priority.is_none() && clock.is_none()
+}
+
+/// Finds the listeners with a setup, or adds an empty record for them.
+fn group_of(setup: Setup, groups: &mut Vec<Listeners>) -> usize {
+    groups.iter().position(|known| known.setup == setup).unwrap_or_else(|| {
+        groups.push(Listeners { setup, numbers: Vec::new(), values: Texts::default() });
+        groups.len() - 1
+    })
+}
+
+/// Finds an item, or adds it. The list is short.
 fn place_in<T: PartialEq>(list: &mut Vec<T>, item: T) -> u32 {
     list.iter().position(|known| *known == item).unwrap_or_else(|| {
         list.push(item);

@@ -9,11 +9,14 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use crate::collections::Table;
 use crate::kernel::image::{Image, Structure};
 use crate::kernel::{ClockKind, Kernel, Role};
 use crate::model::id::{ClockId, ListenerId, TimerId};
+use crate::model::index::Slot;
 use crate::model::names::short_type_name;
 use crate::save::game::diff::Ids;
+use crate::save::game::format::Ref;
 use crate::save::game::reference::Reference;
 use crate::save::ids::{AnyId, GameCodec, IdSort, Token};
 use crate::save::inventory::ListenerType;
@@ -22,6 +25,8 @@ pub(super) struct Numbers {
     /// Whether ids are spelt as reports name them, for a comparison, and not by their places, for a load.
     is_by_id: bool,
     structure: Rc<Structure>,
+    /// A node's number by its home. Two nodes may have one home, so it is only a guess.
+    by_home: Table<Slot, u32>,
     timers: Vec<TimerId>,
     /// Those that are not transient, oldest first.
     clocks: Vec<ClockId>,
@@ -84,7 +89,10 @@ impl Numbers {
             ClockKind::Named { name, is_transient: true } => Some((clock.id, Rc::clone(name))),
             _ => None,
         });
+        let mut by_home = Table::default();
+        image.structure.nodes.iter().zip(0..).for_each(|(node, number)| *by_home.entry(node.id.home) = number);
         Self {
+            by_home,
             is_by_id: false,
             structure: Rc::clone(&image.structure),
             timers: image.timers.iter().map(|timer| timer.id).collect(),
@@ -116,32 +124,39 @@ impl Numbers {
         self.gone.sort() | self.gone_timers.sort() | self.gone_clocks.sort()
     }
 
-    pub(super) fn node(&self, id: ListenerId) -> Result<String, String> {
-        if self.is_by_id {
-            return Ok(AnyId::Listener(id).shown());
+    /// It is `None` unless the node is live and saved.
+    pub(super) fn live_node(&self, id: ListenerId) -> Option<Ref> {
+        let guess = self.by_home.get(id.home) as usize;
+        let is_right = self.structure.nodes.get(guess).is_some_and(|node| node.id == id);
+        let number = if is_right { guess } else { self.structure.position(id).ok()? };
+        Some(if self.is_by_id { AnyId::Listener(id).shown().into() } else { Ref::live(IdSort::Listener, number) })
+    }
+
+    pub(super) fn node(&self, id: ListenerId) -> Result<Ref, String> {
+        if let Some(found) = self.live_node(id).or_else(|| self.is_by_id.then(|| AnyId::Listener(id).shown().into())) {
+            return Ok(found);
         }
-        let reference = match (self.structure.position(id), self.transient.get(&id)) {
-            (Ok(number), _) => Reference::Live(number),
-            (_, Some(Ok(path))) => Reference::Transient(path),
-            (_, Some(Err(name))) => {
+        let reference = match self.transient.get(&id) {
+            Some(Ok(path)) => Reference::Transient(path),
+            Some(Err(name)) => {
                 let name = short_type_name(name);
                 return Err(format!("it names a transient `{name}`, which has no key; give that one with `set_key`"));
             }
-            (_, None) => self.gone.place(id),
+            None => self.gone.place(id),
         };
-        Ok(reference.spell(IdSort::Listener))
+        Ok(reference.spell(IdSort::Listener).into())
     }
 
-    pub(super) fn clock(&self, id: ClockId) -> String {
+    pub(super) fn clock(&self, id: ClockId) -> Ref {
         if self.is_by_id {
-            return AnyId::Clock(id).shown();
+            return AnyId::Clock(id).shown().into();
         }
         let reference = match (self.clock_number(id), self.transient_clocks.iter().find(|it| it.0 == id)) {
-            (Ok(number), _) => Reference::Live(number),
+            (Ok(number), _) => return Ref::live(IdSort::Clock, number),
             (_, Some((_, name))) => Reference::Transient(name),
             _ => self.gone_clocks.place(id),
         };
-        reference.spell(IdSort::Clock)
+        reference.spell(IdSort::Clock).into()
     }
 
     /// How many live ones are older, as `Ok` if it is one of them.
@@ -158,11 +173,11 @@ impl GameCodec for Numbers {
     fn write(&self, id: AnyId) -> Result<Token, String> {
         Ok(Token::Text(match id {
             _ if self.is_by_id => id.shown(),
-            AnyId::Listener(id) | AnyId::Task(id) => self.node(id)?,
+            AnyId::Listener(id) | AnyId::Task(id) => self.node(id)?.into(),
             AnyId::Timer(id) => {
                 self.timer_number(id).map_or_else(|_| self.gone_timers.place(id), Reference::Live).spell(IdSort::Timer)
             }
-            AnyId::Clock(id) => self.clock(id),
+            AnyId::Clock(id) => self.clock(id).into(),
         }))
     }
 

@@ -1,6 +1,10 @@
 //! Writing clocks, and all that waits.
 
-use super::Writer;
+use std::collections::hash_map::Entry;
+
+use rustc_hash::FxHashMap;
+
+use super::{Writer, name_of};
 use crate::kernel::image::{AwaitedImage, ClockImage, TimerImage};
 use crate::kernel::{self, Round};
 use crate::model::address::{Address, Marks};
@@ -31,15 +35,12 @@ impl Writer<'_> {
                 reason: format!("they are nested more than {DEEPEST_CLOCK} deep"),
             });
         }
-        let mut values = messages.timers.iter().map(|value| value.message());
-        for timer in &image.timers {
-            game.timers.push(self.timer(timer, timer.terms.route.and_then(|_| values.next()))?);
-        }
+        self.timers(game)?;
         for wait in &image.waits {
             let awaits = match wait.awaited {
                 AwaitedImage::Message(message) => Awaits::Message(message.info.stable_name().to_owned()),
                 AwaitedImage::Task(other) if self.is_transient(other) => return Err(self.joins_transient(wait.task)),
-                AwaitedImage::Task(other) => Awaits::Task(named(other)),
+                AwaitedImage::Task(other) => Awaits::Task(named(other).into()),
             };
             game.waits.push(Wait { task: named(wait.task), number: wait.number.0, awaits });
         }
@@ -114,13 +115,28 @@ impl Writer<'_> {
         }
     }
 
-    fn timer(&self, timer: &TimerImage, message: Option<&dyn AnyMessage>) -> Result<Timer, SaveError> {
+    fn timers(&self, game: &mut Game) -> Result<(), SaveError> {
+        let (timers, mut setups) = (&self.checkpoint.image.timers, FxHashMap::default());
+        let mut values = self.checkpoint.messages.timers.iter().map(|value| value.message());
+        game.timers.reserve(timers.len());
+        for timer @ TimerImage { terms, .. } in timers {
+            let message = terms.route.and_then(|_| values.next());
+            let repeats = terms.repeat.map(|missed| (missed, terms.count, timer.round.first_delay().map(|it| it.0)));
+            let shared = (terms.route, terms.wait().map(|it| it.0), repeats, timer.has_default_clock, timer.is_paused);
+            let setup = match setups.entry(shared) {
+                Entry::Occupied(known) => *known.get(),
+                Entry::Vacant(new) => {
+                    game.timer_setups.push(timer_setup(timer, message)?);
+                    *new.insert(game.timer_setups.len() as u32 - 1)
+                }
+            };
+            game.timers.push(self.timer(timer, setup, message)?);
+        }
+        Ok(())
+    }
+
+    fn timer(&self, timer: &TimerImage, setup: u32, message: Option<&dyn AnyMessage>) -> Result<Timer, SaveError> {
         let (terms, owner) = (&timer.terms, self.optional(timer.terms.owner));
-        let repeats = terms.repeat.map(|missed| Repeats {
-            times_left: terms.count,
-            catches_up: missed == Missed::CatchUp,
-            first_delay: timer.round.first_delay().map(Span::from).into(),
-        });
         // A key belongs to its owner, so it goes with one that cannot be named.
         let key = timer.key.as_deref().filter(|_| !owner.is_empty() || terms.owner.is_none());
         let is_endless = terms.repeat.is_some() && terms.count == 0;
@@ -132,25 +148,31 @@ impl Writer<'_> {
             return Err(SaveError::Payload { message: message.name(), reason: reason.to_owned() });
         }
         Ok(Timer {
-            does: match message {
-                None => Purpose::Wake(terms.count),
-                Some(message) => Purpose::Send {
-                    message: self.message(message)?,
-                    sender: self.optional(terms.sender),
-                    to: self.to(terms.target, terms.reach),
-                    key: key.map(str::to_owned).into(),
-                    repeats: repeats.into(),
-                },
-            },
+            setup,
+            value: message.map(|message| self.payload(message)).transpose()?.unwrap_or_default(),
+            sender: self.optional(message.and(terms.sender)),
+            to: self.to(message.and(terms.target), terms.reach),
             owner,
+            key: message.and(key).map(str::to_owned).into(),
             clock: self.numbers.clock(terms.clock),
-            default_clock: timer.has_default_clock,
             span: terms.span.into(),
             due: match timer.round {
                 Round::Overdue(by) => Due::Overdue(by.into()),
                 Round::Plain | Round::First(_) => Due::new(timer.phase, timer.remaining, timer.frames_waited),
             },
-            paused: timer.is_paused,
         })
     }
+}
+
+fn timer_setup(timer: &TimerImage, message: Option<&dyn AnyMessage>) -> Result<TimerSetup, SaveError> {
+    let repeats = timer.terms.repeat.map(|missed| Repeats {
+        times_left: timer.terms.count,
+        catches_up: missed == Missed::CatchUp,
+        first_delay: timer.round.first_delay().map(Span::from).into(),
+    });
+    let does = match message {
+        Some(message) => Purpose::Send { message: name_of(message)?, repeats: repeats.into() },
+        None => Purpose::Wake(timer.terms.count),
+    };
+    Ok(TimerSetup { does, default_clock: timer.has_default_clock, paused: timer.is_paused })
 }
