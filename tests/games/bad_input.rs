@@ -21,7 +21,8 @@ fn fixture() -> Value {
 fn running() -> Messenger {
     let mut messenger = castle::besieged(|_, _| {});
     messenger.on_fault(|_| {});
-    messenger.set_limits(messenger.limits().with_cascade(1000));
+    // A changed number may owe a clock centuries, and each `advance` then fires as many timers as the backlog allows.
+    messenger.set_limits(messenger.limits().with_cascade(1000).with_backlog(10_000));
     messenger
 }
 
