@@ -8,6 +8,7 @@
 //! message's options and address fold into constants. Use `#[inline]` anywhere else.
 
 mod dispatch;
+mod events;
 pub(crate) mod handler;
 mod host;
 pub(crate) mod image;
@@ -23,15 +24,14 @@ mod value;
 mod world;
 
 pub(crate) use dispatch::Turn;
+pub(crate) use events::{Event, Outcome, OuterCall, Step};
 pub(crate) use inbox::{Backlog, Wakeups, lock};
 pub(crate) use ops::{ClockSetting, Countdown, NewWire, Until};
 pub(crate) use pending::{Signals, Trail};
 pub(crate) use raw::Portal;
 pub(crate) use registry::Persistence;
 pub use state::Context;
-pub(crate) use state::{
-    Event, Inbox, Kernel, Monitor, Outcome, OuterCall, Step, Supervisor, TapBody, TaskBody, WireBody,
-};
+pub(crate) use state::{Inbox, Kernel, Monitor, Supervisor, TapBody, TaskBody, WireBody};
 pub(crate) use value::TimerValue;
 pub use world::Clock;
 pub(crate) use world::{

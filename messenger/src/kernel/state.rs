@@ -5,11 +5,11 @@
 use std::any::Any;
 use std::cell::RefCell;
 use std::rc::Rc;
-use std::time::Duration;
 
 use rustc_hash::FxHashSet;
 
 use super::dispatch::Turn;
+use super::events::{Event, Outcome, Step};
 use super::host::{Extensions, Hooks, Inboxes, Watch};
 use super::image::StructureCache;
 use super::pending::{
@@ -22,12 +22,11 @@ use super::value::TimerValue;
 use super::world::{Choices, Interests, Nodes, PartIndex, Paths, Queue, Sticky, Taps, Tasks, Time, Wires};
 use crate::linking::Local;
 use crate::model::address::{Address, Marks};
-use crate::model::fault::Fault;
-use crate::model::id::{ClockId, Family, TimerId};
-use crate::model::index::{ClockSlot, RouteId, Slot, TimerSlot, WaitNumber};
+use crate::model::id::Family;
+use crate::model::index::{RouteId, Slot, WaitNumber};
 use crate::model::limits::Limits;
-use crate::model::message::{AnyMessage, MessageType};
-use crate::model::origin::{CallSite, Origin, Serial, Via};
+use crate::model::message::AnyMessage;
+use crate::model::origin::{CallSite, Serial, Via};
 use crate::model::outcome::Delivery;
 use crate::model::payload::AnyPayload;
 
@@ -39,8 +38,7 @@ use crate::model::payload::AnyPayload;
 ///
 /// ```
 /// # use messenger::prelude::*;
-/// # use std::time::Duration;
-/// # #[derive(Message)] struct Hit(u32);
+/// # /// # #[derive(Message)] struct Hit(u32);
 /// # #[derive(Message)] struct Died;
 /// # struct Loot;
 /// # struct Orc { health: u32 }
@@ -243,13 +241,6 @@ pub(crate) trait WireBody: Any {
     }
 }
 
-/// How a task's wait has ended, if not with a message.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Outcome {
-    Elapsed,
-    Joined { has_finished: bool },
-}
-
 /// The code of a task.
 pub(crate) trait TaskBody: Any {
     /// Runs it until it has to wait.
@@ -288,40 +279,6 @@ pub(crate) trait Monitor {
     fn needs_origins(&self) -> bool {
         false
     }
-}
-
-/// A step in the delivery of the current message, or the end of a timer.
-#[derive(Clone, Copy)]
-pub(crate) enum Event<'a> {
-    Began {
-        message: &'a dyn AnyMessage,
-        serial: Serial,
-        via: Via,
-        origin: Origin,
-    },
-    /// One's turn begins.
-    Turn,
-    /// That turn is over.
-    Done {
-        recipient: Slot,
-        has_heard: bool,
-    },
-    Stopped(Slot),
-    /// A fault is about to be reported, in a delivery or outside one.
-    Faulted(&'a Fault),
-    /// A wire did not act: because of a filter, or else because its target is disabled or gone.
-    Refused {
-        wire: Slot,
-        is_filtered: bool,
-        filter: Option<CallSite>,
-    },
-    /// A timer on this clock is about to deliver its message. It is told only while recording.
-    Firing(ClockSlot),
-    /// A timer is about to end unfired: with the listener, or else because a newer one has its key.
-    TimerEnding {
-        timer: TimerId,
-        with: Option<Slot>,
-    },
 }
 
 /// Follows a game, decides who hears, and adds messages of its own, as a rollback and a tape do.
@@ -363,40 +320,4 @@ pub(crate) trait Supervisor {
     fn bars_keeping(&self, _kernel: &Kernel, _address: Address, _message: &dyn AnyMessage, _via: Via) -> bool {
         false
     }
-}
-
-/// What a supervisor is told of.
-#[derive(Clone, Copy)]
-pub(crate) enum Step {
-    /// An outer call that delivers is about to.
-    Calling(OuterCall),
-    /// So many messages have left the queue in this `process`.
-    Processed(usize),
-    /// That call is done, with all that it caused.
-    Called,
-    /// A call that can change the messenger is about to.
-    Editing,
-    /// Something outside the game is about to change what is saved.
-    Meddling,
-    Made(Slot),
-    Scheduled(TimerSlot),
-    Firing(TimerSlot),
-    Stepping(Slot),
-    /// Something transient has heard the current message.
-    Shown,
-}
-
-#[derive(Clone, Copy)]
-pub(crate) enum OuterCall {
-    /// `broadcast` or `send_to`, or with `is_question` an `ask`.
-    Send {
-        message: MessageType,
-        address: Address,
-        is_question: bool,
-    },
-    Process,
-    /// Of one clock, or of all.
-    Advance(Option<ClockId>, Duration),
-    /// `with`, or with no listener `run`.
-    Act(Option<Slot>),
 }

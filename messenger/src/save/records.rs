@@ -85,10 +85,14 @@ impl Due {
     pub(crate) fn parts(self, span: Span) -> (Phase, Nanos, u64) {
         match self {
             Self::In(remaining) => (Phase::Moment, remaining.into(), 0),
-            Self::Overdue(_) if Nanos::from(span) == Nanos::NEVER => (Phase::Moment, Nanos::NEVER, 0),
-            Self::Overdue(_) => (Phase::Moment, Nanos::ZERO, 0),
+            Self::Overdue(_) => (Phase::Moment, left_when_overdue(span.into()), 0),
             Self::NextAdvance => (Phase::NextAdvance, Nanos::ZERO, 0),
             Self::NextFrame(frames) => (Phase::NextFrame, Nanos::ZERO, frames.min(u32::MAX.into())),
         }
     }
+}
+
+/// An overdue timer is due at once, unless its span is endless.
+pub(super) fn left_when_overdue(span: Nanos) -> Nanos {
+    if span == Nanos::NEVER { Nanos::NEVER } else { Nanos::ZERO }
 }

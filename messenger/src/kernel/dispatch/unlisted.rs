@@ -1,7 +1,7 @@
 //! Broadcasts whose hearers need not be listed and sorted, although the plain walk has been ruled out for them.
 //!
-//! That is so when one wire or one waiting task hears alone, as between two components, and when all the wires for the
-//! message turn out to be from other senders.
+//! That is so when nobody hears, when one wire or one waiting task hears alone, as between two components, and when all
+//! the wires for the message turn out to be from other senders.
 
 use super::spans;
 use super::walk::Arrival;
@@ -13,40 +13,67 @@ use crate::model::hearers::Hearers;
 use crate::model::index::{RouteId, Slot};
 use crate::model::payload::AnyPayload;
 
+const NOBODY: Hearers = Hearers::KNOWN;
+const SENDER_WIRES: Hearers = NOBODY.union(Hearers::SENDER_WIRES);
+const OTHER_WIRES: Hearers = NOBODY.union(Hearers::OTHER_WIRES);
+const WAITS: Hearers = NOBODY.union(Hearers::WAITS);
+const MEMBERS_AND_SENDER_WIRES: Hearers = SENDER_WIRES.union(Hearers::MEMBERS);
+
+/// Each says how many heard. They are not inlined, so that none pays for the registers of the others.
 impl Kernel {
-    /// Delivers the current message, which nobody has heard on the plain walk. Says how many heard.
+    /// Delivers the current message, which nobody has heard on the plain walk.
     #[inline(never)]
     pub(super) fn walk_if_need_be(&mut self, message: &mut AnyPayload<'_>, arrival: &Arrival) -> usize {
-        const WIRES: Hearers = Hearers::KNOWN.union(Hearers::SENDER_WIRES);
-        const WAITS: Hearers = Hearers::KNOWN.union(Hearers::WAITS);
         let Address { target: None, route: Some(route), marks, .. } = self.frame.address() else {
-            return self.walk_and_count(message, arrival);
+            return self.walk_listed(message, arrival);
         };
         if marks.intersects(Marks::UNUSUAL.union(Marks::POSTHUMOUS))
             || !self.pending.last_words.has_no_hearers()
             || spans::are_wanted()
         {
-            return self.walk_and_count(message, arrival);
+            return self.walk_listed(message, arrival);
         }
         match self.arena.hearers(route) {
-            WIRES => self.walk_wires(route, message, arrival),
+            NOBODY => self.unheard(message),
+            SENDER_WIRES => self.walk_sender_wires(route, message, arrival),
+            OTHER_WIRES => self.walk_other_wires(route, message, arrival),
             WAITS => self.walk_waits(route, message, arrival),
-            hearers => self.walk_others(route, hearers, message, arrival),
+            MEMBERS_AND_SENDER_WIRES => self.walk_members(route, message, arrival),
+            _ => self.walk_listed(message, arrival),
         }
     }
 
-    /// Only wires from a source may hear.
     #[inline(never)]
-    fn walk_wires(&mut self, route: RouteId, message: &mut AnyPayload<'_>, arrival: &Arrival) -> usize {
-        let Some(source) = self.next_source(self.frame.address().sender) else { return self.unheard(message) };
-        let (first, is_alone) = self.first_wire(route, Some(source));
-        if !is_alone || self.next_source(self.world.nodes.owner(source)).is_some() {
-            return self.walk_and_count(message, arrival);
+    fn walk_sender_wires(&mut self, route: RouteId, message: &mut AnyPayload<'_>, arrival: &Arrival) -> usize {
+        match self.next_source(self.frame.address().sender) {
+            None => self.unheard(message),
+            Some(source) if self.next_source(self.world.nodes.owner(source)).is_none() => {
+                self.walk_wires_from(Some(source), route, message, arrival)
+            }
+            Some(_) => self.walk_listed(message, arrival),
         }
-        if first.is_some_and(|wire| self.conduct_alone(wire, message.reborrow())) { 1 } else { self.unheard(message) }
     }
 
-    /// Only waiting tasks may hear.
+    #[inline(never)]
+    fn walk_other_wires(&mut self, route: RouteId, message: &mut AnyPayload<'_>, arrival: &Arrival) -> usize {
+        self.walk_wires_from(None, route, message, arrival)
+    }
+
+    #[inline(always)]
+    fn walk_wires_from(
+        &mut self,
+        source: Option<Slot>,
+        route: RouteId,
+        message: &mut AnyPayload<'_>,
+        arrival: &Arrival,
+    ) -> usize {
+        let Some(wire) = self.world.wires.first_hearing(route, source) else { return self.unheard(message) };
+        if self.world.wires.next_hearing(wire).is_some() {
+            return self.walk_listed(message, arrival);
+        }
+        if self.is_listening(wire) && self.conduct_alone(wire, message.reborrow()) { 1 } else { self.unheard(message) }
+    }
+
     #[inline(never)]
     fn walk_waits(&mut self, route: RouteId, message: &mut AnyPayload<'_>, arrival: &Arrival) -> usize {
         let tasks = &self.world.tasks;
@@ -54,49 +81,24 @@ impl Kernel {
         let (first, second) = (waits.next(), { waits }.next());
         let Some(wait) = first else { return self.unheard(message) };
         if second.is_some() {
-            return self.walk_and_count(message, arrival);
+            return self.walk_listed(message, arrival);
         }
-        let is_on = self.is_listening(tasks.wait(wait).task);
-        if is_on && self.offer(wait, message.get()) { 1 } else { self.unheard(message) }
+        let is_listening = self.is_listening(tasks.wait(wait).task);
+        if is_listening && self.offer(wait, message.get()) { 1 } else { self.unheard(message) }
     }
 
     #[inline(never)]
-    fn walk_others(
-        &mut self,
-        route: RouteId,
-        hearers: Hearers,
-        message: &mut AnyPayload<'_>,
-        arrival: &Arrival,
-    ) -> usize {
-        if hearers == Hearers::KNOWN {
-            return self.unheard(message);
-        }
-        if hearers == Hearers::KNOWN | Hearers::OTHER_WIRES
-            && let (first, true) = self.first_wire(route, None)
-        {
-            let has_acted = first.is_some_and(|wire| self.conduct_alone(wire, message.reborrow()));
-            return if has_acted { 1 } else { self.unheard(message) };
-        }
+    fn walk_members(&mut self, route: RouteId, message: &mut AnyPayload<'_>, arrival: &Arrival) -> usize {
         let mut has_wire = false;
-        if hearers.is_plain() {
-            self.each_sender_wire(route, |_| has_wire = true);
+        self.each_sender_wire(route, |_| has_wire = true);
+        match has_wire {
+            true => self.walk_listed(message, arrival),
+            false => raw::walk_plain::<_, false>(self, None, Letter::erased(message.reborrow())),
         }
-        // A plain plan that comes this far has members, and wires from some source.
-        match hearers.is_plain() && !has_wire {
-            true => raw::walk_plain::<_, false>(self, None, Letter::erased(message.reborrow())),
-            false => self.walk_and_count(message, arrival),
-        }
-    }
-
-    /// The first wire for a message type from a source, if that is listening, and whether there is no second.
-    #[inline(always)]
-    fn first_wire(&self, route: RouteId, source: Option<Slot>) -> (Option<Slot>, bool) {
-        let Some(wire) = self.world.wires.first_hearing(route, source) else { return (None, true) };
-        (Some(wire).filter(|&wire| self.is_listening(wire)), self.world.wires.next_hearing(wire).is_none())
     }
 
     #[inline(never)]
-    fn walk_and_count(&mut self, message: &mut AnyPayload<'_>, arrival: &Arrival) -> usize {
+    fn walk_listed(&mut self, message: &mut AnyPayload<'_>, arrival: &Arrival) -> usize {
         self.walk(message.reborrow(), *arrival).heard
     }
 

@@ -15,6 +15,7 @@ use crate::model::target::Reach;
 use crate::model::time::Nanos;
 use crate::model::timer::Missed;
 use crate::save::calls::Value;
+use crate::save::records::left_when_overdue;
 
 pub(super) struct Plan<'s> {
     /// The format of the snapshot.
@@ -144,8 +145,8 @@ impl Timing {
         };
         let (phase, remaining) = match timer.remaining {
             Remaining::Ns(remaining) => (Phase::Moment, Nanos(remaining)),
-            Remaining::OverdueNs(_) if span != Nanos::NEVER => (Phase::Moment, Nanos::ZERO),
-            Remaining::OverdueNs(_) | Remaining::Never => (Phase::Moment, Nanos::NEVER),
+            Remaining::OverdueNs(_) => (Phase::Moment, left_when_overdue(span)),
+            Remaining::Never => (Phase::Moment, Nanos::NEVER),
             Remaining::NextAdvance => (Phase::NextAdvance, Nanos::ZERO),
         };
         if times_left == Some(0) {
