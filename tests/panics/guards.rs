@@ -1,4 +1,4 @@
-//! A call first sees to dropped guards. If a `Drop` then panics, the call must still keep what it was given.
+//! A call first sees to dropped guards. If a `Drop` then panics, the call must still keep its message or its time.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
@@ -31,21 +31,15 @@ impl OnKnock for Door {
     }
 }
 
-/// Makes `call` just after a guard has been dropped whose listener has two bombs on timers. Gives the knocks that follow.
+/// Makes `call` just after a guard has been dropped whose listener has a bomb on a timer. Gives the knocks that follow.
 fn knocks_after(prepare: fn(&mut Messenger), call: impl FnOnce(&mut Messenger, Id<Door>)) -> u32 {
     let mut messenger = Messenger::new();
     let (door, bomber) = (messenger.register(Door(0), All), messenger.transient_group());
     prepare(&mut messenger);
-    for _ in 0..2 {
-        messenger.schedule(Bomb, Timer::after(SECOND * 60).owner(bomber));
-    }
+    messenger.schedule(Bomb, Timer::after(SECOND * 60).owner(bomber));
     drop(messenger.guard(bomber));
 
-    let panic = catch_unwind(AssertUnwindSafe(|| {
-        call(&mut messenger, door);
-        messenger.process();
-    }));
-    let panic = panic.unwrap_err();
+    let panic = catch_unwind(AssertUnwindSafe(|| call(&mut messenger, door))).unwrap_err();
     assert_eq!(panic.downcast_ref(), Some(&"the bomb"));
     assert!(!messenger.contains(bomber));
     messenger.process();
@@ -65,8 +59,9 @@ fn a_timer_is_kept() {
 }
 
 #[test]
-fn a_listener_is_kept() {
-    assert_eq!(knocks_after(|_| {}, |messenger, _| _ = messenger.register(Door(7), All)), 7);
+fn a_listener_that_was_to_be_taken_stays() {
+    let prepare = |messenger: &mut Messenger| _ = messenger.broadcast(Knock);
+    assert_eq!(knocks_after(prepare, |messenger, door| _ = messenger.take(door)), 1);
 }
 
 #[cfg(feature = "serde")]

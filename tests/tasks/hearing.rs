@@ -137,3 +137,39 @@ fn next_waits_for_a_new_sticky_message_and_takes_no_replay() {
     messenger.broadcast(Weather(2));
     assert_log(["late: Weather(1)", "late: Weather(2)", "task: Weather(2)"]);
 }
+
+#[test]
+fn a_task_that_waits_for_one_type_again_lists_its_waits_oldest_first() {
+    let mut messenger = Messenger::new();
+    messenger.run(|cx| {
+        cx.spawn(async |task| {
+            let (ping, _pong) = (task.next::<Ping>(), task.next::<Pong>());
+            ping.await;
+            task.next::<Ping>().await;
+        })
+    });
+    let before = format!("{:?}", messenger.tasks().next().unwrap().waits.iter().rev().collect::<Vec<_>>());
+    messenger.broadcast(Ping(1));
+    assert_eq!(format!("{:?}", messenger.tasks().next().unwrap().waits), before);
+}
+
+#[test]
+fn a_predicate_may_drop_its_own_wait() {
+    use std::cell::Cell;
+    use std::rc::Rc;
+
+    let (mut messenger, wait) = (Messenger::new(), Rc::new(Cell::new(None)));
+    let held = Rc::clone(&wait);
+    messenger.run(|cx| {
+        cx.spawn(async move |task| {
+            let own = Rc::clone(&held);
+            held.set(Some(task.next_where(move |_: &Ping| own.take().is_none())));
+            drop(held);
+            note(format!("{:?}", task.next::<Pong>().await));
+        })
+    });
+    assert_eq!([1, 2].map(|number| messenger.broadcast(Ping(number)).heard), [0, 0]);
+    assert_eq!(Rc::strong_count(&wait), 1);
+    messenger.broadcast(Pong(3));
+    assert_log(["Pong(3)"]);
+}

@@ -64,8 +64,10 @@ on_messenger_and_context! {
     #[track_caller]
     pub fn try_enqueue<M: Message>(&mut self, message: M) -> Result<(), SendError<M>> {
         let kernel = self.for_change();
-        kernel.see_to_guards();
-        kernel.enqueue(Self::address(kernel, route_of::<M>(), None), message, Location::caller())
+        let accepting = kernel.begin_accepting();
+        let queued = kernel.enqueue(Self::address(kernel, route_of::<M>(), None), message, Location::caller());
+        kernel.end_accepting(accepting);
+        queued
     }
 
     /// As [`enqueue_to`](Self::enqueue_to), but with an error in place of the fault.
@@ -77,8 +79,10 @@ on_messenger_and_context! {
     #[track_caller]
     pub fn try_enqueue_to<M: Message>(&mut self, target: impl Into<Target>, message: M) -> Result<(), SendError<M>> {
         let kernel = self.for_change();
-        kernel.see_to_guards();
-        kernel.enqueue(Self::address(kernel, route_of::<M>(), Some(target.into())), message, Location::caller())
+        let accepting = kernel.begin_accepting();
+        let queued = kernel.enqueue(Self::address(kernel, route_of::<M>(), Some(target.into())), message, Location::caller());
+        kernel.end_accepting(accepting);
+        queued
     }
 
     /// Queues a message for other code, such as an engine's deferred command, as if `sender` had done so from `line`.
@@ -93,10 +97,13 @@ on_messenger_and_context! {
         target: Option<Target>,
         line: &'static Location<'static>,
     ) {
-        let kernel = self.edit();
+        let kernel = self.for_change();
+        let accepting = kernel.begin_accepting_edit();
         let sender = sender.and_then(|sender| kernel.nodes().live(sender));
         let address = Address { sender, ..kernel.address(route_of::<M>(), target) };
-        if let Err(full) = kernel.enqueue(address, message, line) {
+        let queued = kernel.enqueue(address, message, line);
+        kernel.end_accepting(accepting);
+        if let Err(full) = queued {
             self.kernel.refuse(full.into_inner());
             self.done(());
         }

@@ -35,7 +35,11 @@ on_messenger_and_context! {
     #[inline]
     #[track_caller]
     pub fn schedule<M: Message>(&mut self, message: M, timer: Timer) -> TimerId {
-        self.edit().schedule(message, timer)
+        let kernel = self.for_change();
+        let accepting = kernel.begin_accepting_edit();
+        let id = kernel.schedule(message, timer);
+        kernel.end_accepting(accepting);
+        id
     }
 
     /// Ends a timer or a selection of them, drops their messages, and says how many there were.

@@ -88,7 +88,6 @@ impl<M: Message + Clone, F: FnMut(&M) -> bool + 'static> Source<M> for Hears<F> 
     }
 
     fn empty(&self) {
-        // It is borrowed if it has dropped its own wait.
         let wanted = self.0.try_borrow_mut().map(|mut wanted| wanted.take());
         drop(wanted);
     }
@@ -189,7 +188,12 @@ pub(super) trait AnySlot {
 
 impl<T: 'static, S: Source<T>> AnySlot for WaitSlot<T, S> {
     fn offer(&self, message: &dyn AnyMessage) -> bool {
-        self.fulfil(self.source.offer(message))
+        let value = self.source.offer(message);
+        if !self.is_waiting.get() {
+            // The predicate has dropped its own wait, and could not be dropped while it ran.
+            self.source.empty();
+        }
+        self.fulfil(value)
     }
 
     fn conclude(&self, outcome: Outcome) {

@@ -34,7 +34,7 @@ pub struct Clock {
     /// Billionths of a nanosecond.
     pub remainder: u64,
     /// Scaled time, in billionths of a nanosecond, that it takes on at its turn unless it is paused then.
-    pub offered: u64,
+    pub offered: u128,
     /// Time that it has taken on and has not yet moved through.
     pub owed: Nanos,
     /// The last `advance` in which it had a turn.
@@ -52,17 +52,17 @@ impl Clock {
     }
 
     /// Spends its parent's time on a `pause_for`, and scales the rest.
-    pub fn scale(&mut self, elapsed: Nanos) -> u64 {
+    pub fn scale(&mut self, elapsed: Nanos) -> u128 {
         let stunned = elapsed.min(self.pause_left);
         self.pause_left -= stunned;
-        (elapsed - stunned) * self.speed
+        u128::from(elapsed - stunned) * u128::from(self.speed)
     }
 
     /// The whole nanoseconds that it gains from scaled time.
-    pub fn gain(&mut self, scaled: u64) -> Nanos {
-        let total = self.remainder + if self.paused { 0 } else { scaled };
-        self.remainder = total % BILLION;
-        total / BILLION
+    pub fn gain(&mut self, scaled: u128) -> Nanos {
+        let total = u128::from(self.remainder) + if self.paused { 0 } else { scaled };
+        self.remainder = (total % u128::from(BILLION)) as u64;
+        Nanos::try_from(total / u128::from(BILLION)).unwrap_or(Nanos::MAX)
     }
 
     /// A `pause_for` that begins in the middle of a frame uses up some of what the frame has given. Gives the rest.

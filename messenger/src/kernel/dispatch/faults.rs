@@ -42,18 +42,16 @@ impl Kernel {
     #[cold]
     #[track_caller]
     fn panic_with_fault(&mut self) {
-        if let Some(panic) = self.host.hooks.take_postponed() {
-            panic::resume_unwind(panic);
-        }
         self.pending.signals.clear(Work::FAULT);
-        match self.host.hooks.take_unhandled() {
-            Some((fault, 0)) => panic!("{fault}"),
-            Some((fault, others)) => panic!("{fault} (and {others} more faults)"),
-            None => {}
+        match (self.host.hooks.take_unhandled(), self.host.hooks.take_postponed()) {
+            (Some((fault, 0)), _) => panic!("{fault}"),
+            (Some((fault, others)), _) => panic!("{fault} (and {others} more faults)"),
+            (None, Some(panic)) => panic::resume_unwind(panic),
+            (None, None) => {}
         }
     }
 
-    /// Says whether `work` ran to its end. If it panics, that comes out where an unhandled fault would.
+    /// Says whether `work` ran to its end. If it panics, that comes out as the outer call ends.
     pub(super) fn postponing_panic(&mut self, work: impl FnOnce(&mut Self)) -> bool {
         let Err(panic) = self.catching(true, work) else { return true };
         self.host.hooks.postpone(panic);

@@ -17,6 +17,11 @@ pub(super) const URGENT: Work = Work::GUARDS
     .union(Work::READY)
     .union(Work::SUPERVISED);
 
+#[must_use = "give it to `end_accepting`"]
+pub(crate) struct Accepting {
+    has_ended_any: bool,
+}
+
 impl Kernel {
     /// Sees to everything that waits outside the queue.
     #[inline(always)]
@@ -166,11 +171,36 @@ impl Kernel {
     #[cold]
     fn remove_unguarded(&mut self) {
         self.end_unguarded();
-        // A `Drop` may panic, and the call that is beginning has yet to take its message, its listener or its time.
-        while !self.frame.is_delivering() && !self.postponing_panic(Self::make_changes) {}
+        self.finish_unguarded();
+    }
+
+    #[cold]
+    fn finish_unguarded(&mut self) {
+        if !self.frame.is_delivering() {
+            self.make_changes();
+        }
+    }
+
+    /// The first half of [`see_to_guards`](Self::see_to_guards), for a call that takes a message. Nothing is dropped until
+    /// it has, since a `Drop` may panic.
+    #[inline(always)]
+    pub(crate) fn begin_accepting(&mut self) -> Accepting {
+        let has_ended_any = self.pending.signals.has(Work::GUARDS);
+        if has_ended_any {
+            self.end_unguarded();
+        }
+        Accepting { has_ended_any }
+    }
+
+    #[inline(always)]
+    pub(crate) fn end_accepting(&mut self, accepting: Accepting) {
+        if accepting.has_ended_any {
+            self.finish_unguarded();
+        }
     }
 
     /// It runs no user's code.
+    #[cold]
     pub(super) fn end_unguarded(&mut self) {
         while let Some(id) = self.pending.signals.next_dropped_guard() {
             self.end_for_guard(id);

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::settle::Accepting;
 use crate::defer::finally;
 use crate::kernel::image::Standing;
 use crate::kernel::pending::Work;
@@ -42,12 +43,9 @@ impl Kernel {
 
     #[cold]
     fn prepare_outer_call(&mut self) {
-        // With no supervisor to mislead, the changes can wait for the call to make them.
-        if self.is_supervised() {
-            self.see_to_guards()
-        } else {
-            self.end_unguarded()
-        }
+        self.end_unguarded();
+        // Supervisors must see the changes before the call. A `Drop` may panic, and the call has yet to take its time.
+        while self.is_supervised() && !self.postponing_panic(Self::make_changes) {}
         while let Some(unwanted) = self.host.supervisors.iter().find(|it| !it.is_wanted()).cloned() {
             self.set_supervising(unwanted, false);
         }
@@ -65,6 +63,13 @@ impl Kernel {
             self.supervise(Step::Editing);
             self.see_to_guards();
         }
+    }
+
+    /// As [`begin_edit`](Self::begin_edit), for a call that [takes a message](Self::begin_accepting).
+    #[inline]
+    pub(crate) fn begin_accepting_edit(&mut self) -> Accepting {
+        self.supervise(Step::Editing);
+        self.begin_accepting()
     }
 
     /// Must be called before a change that no node's revision shows. `is_saved` says whether it is to the game.

@@ -188,9 +188,7 @@ impl Kernel {
             tasks.wait(wait).awaited == Awaited::Message(walk.route)
                 && walk.waits.is_before(tasks.wait_handle(wait).stamp)
         };
-        let mut renewed: Vec<_> = tasks.waits_of(task).filter(is_renewed).collect();
-        renewed.sort_unstable_by_key(|&wait| tasks.wait_handle(wait));
-        renewed.into_iter().any(|wait| self.offer(wait, message))
+        tasks.waits_of(task).filter(is_renewed).collect::<Vec<_>>().into_iter().any(|wait| self.offer(wait, message))
     }
 
     /// Says whether the task took the message.

@@ -194,12 +194,19 @@ impl<B> Tasks<B> {
     #[inline(always)]
     pub(in crate::kernel) fn add_wait(&mut self, handle: Option<Handle<WaitSlot>>, wait: Wait) {
         match self.retired.filter(|_| handle.is_none()) {
-            Some(slot) if (self.waits[slot].task, self.waits[slot].awaited) == (wait.task, wait.awaited) => {
+            Some(slot) if self.can_serve(slot, wait) => {
                 self.retired = None;
                 self.waits.renew(slot).number = wait.number;
             }
             _ => self.link_wait(handle, wait),
         }
+    }
+
+    /// A task's waits must stay oldest first.
+    #[inline(always)]
+    fn can_serve(&self, retired: WaitSlot, wait: Wait) -> bool {
+        let Wait { task, awaited, .. } = self.waits[retired];
+        (task, awaited) == (wait.task, wait.awaited) && self.by_task.next(retired).is_none()
     }
 
     #[inline(never)]
