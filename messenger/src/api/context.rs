@@ -10,7 +10,6 @@ use super::messenger::out_of_reach;
 use crate::kernel::{Context, Flags, Kernel};
 use crate::model::address::Address;
 use crate::model::id::{Id, ListenerId};
-use crate::model::index::RouteId;
 use crate::model::message::{AnyMessage, Message, MutableMessage};
 use crate::model::names::short_type_name;
 use crate::model::outcome::Report;
@@ -30,8 +29,8 @@ impl Context<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn address(kernel: &Kernel, route: RouteId, target: Option<Target>) -> Address {
-        kernel.signed(kernel.address(route, target))
+    pub(super) fn sign(kernel: &Kernel, address: Address) -> Address {
+        kernel.signed(address)
     }
 
     /// The outer call tidies up, so there is nothing to do.

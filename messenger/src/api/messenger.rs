@@ -8,9 +8,7 @@ use crate::kernel::{Flags, Kernel, Role};
 use crate::linking::Local;
 use crate::model::address::Address;
 use crate::model::id::{Family, Id};
-use crate::model::index::RouteId;
 use crate::model::names::short_type_name;
-use crate::model::target::Target;
 
 /// Owns the listeners, and carries messages to them.
 ///
@@ -67,9 +65,10 @@ impl Messenger {
         &mut self.kernel
     }
 
+    /// What the game loop sends has no sender.
     #[inline(always)]
-    pub(super) fn address(kernel: &Kernel, route: RouteId, target: Option<Target>) -> Address {
-        kernel.address(route, target)
+    pub(super) fn sign(_: &Kernel, address: Address) -> Address {
+        address
     }
 
     /// Ends a call that delivers nothing.

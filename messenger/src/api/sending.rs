@@ -63,11 +63,7 @@ on_messenger_and_context! {
     #[inline]
     #[track_caller]
     pub fn try_enqueue<M: Message>(&mut self, message: M) -> Result<(), SendError<M>> {
-        let kernel = self.for_change();
-        let accepting = kernel.begin_accepting();
-        let queued = kernel.enqueue(Self::address(kernel, route_of::<M>(), None), message, Location::caller());
-        kernel.end_accepting(accepting);
-        queued
+        self.for_change().enqueue_to(None, Self::sign, message, Location::caller())
     }
 
     /// As [`enqueue_to`](Self::enqueue_to), but with an error in place of the fault.
@@ -78,11 +74,7 @@ on_messenger_and_context! {
     #[inline]
     #[track_caller]
     pub fn try_enqueue_to<M: Message>(&mut self, target: impl Into<Target>, message: M) -> Result<(), SendError<M>> {
-        let kernel = self.for_change();
-        let accepting = kernel.begin_accepting();
-        let queued = kernel.enqueue(Self::address(kernel, route_of::<M>(), Some(target.into())), message, Location::caller());
-        kernel.end_accepting(accepting);
-        queued
+        self.for_change().enqueue_to(Some(target.into()), Self::sign, message, Location::caller())
     }
 
     /// Queues a message for other code, such as an engine's deferred command, as if `sender` had done so from `line`.

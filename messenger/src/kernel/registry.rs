@@ -14,6 +14,7 @@ use crate::model::index::{BindingId, Index, Kind, RouteId};
 use crate::model::lifecycle::LifeEvent;
 use crate::model::message::{AnyMessage, MessageType};
 use crate::model::origin::CallSite;
+use crate::model::route::MaybeRoute;
 
 /// What a listener type's `#[listener]` says.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -114,9 +115,14 @@ impl<H> Registry<H> {
         &self.kinds[kind].listener
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn knows_route(&self, route: RouteId) -> bool {
-        matches!(self.is_known.peek(route), Some(true))
+        self.is_known.get(route)
+    }
+
+    #[inline(always)]
+    pub(super) fn knows_maybe_route(&self, route: MaybeRoute) -> bool {
+        matches!(self.is_known.peek_number(route.number()), Some(true))
     }
 
     #[inline]

@@ -4,13 +4,16 @@ use std::any::Any;
 
 use super::walk::Arrival;
 use crate::kernel::Kernel;
+use crate::kernel::pending::Work;
 use crate::kernel::raw::{Item, is_large};
+use crate::kernel::world::Flags;
 use crate::model::address::{Address, Marks};
 use crate::model::error::SendError;
 use crate::model::fault::Fault;
-use crate::model::index::RouteId;
-use crate::model::message::{AnyMessage, Message, MessageType, Options, route_of};
+use crate::model::message::{AnyMessage, Message, MessageType, Options, known_route_of, route_of};
 use crate::model::origin::{CallSite, Origin};
+use crate::model::route::MaybeRoute;
+use crate::model::target::Target;
 use crate::model::time::Nanos;
 
 /// A broadcast from nobody that cannot expire. It needs no address, and has retained no slot.
@@ -88,6 +91,37 @@ fn marked(mut address: Address, options: Options) -> Address {
 }
 
 impl Kernel {
+    /// As [`enqueue`](Self::enqueue), for a call that has yet to see to guards. `sign` adds the sender.
+    #[inline(always)]
+    pub(crate) fn enqueue_to<M: Message>(
+        &mut self,
+        target: Option<Target>,
+        sign: fn(&Self, Address) -> Address,
+        message: M,
+        line: CallSite,
+    ) -> Result<(), SendError<M>> {
+        if self.pending.signals.has(Work::GUARDS) {
+            return self.enqueue_after_guards(target, sign, message, line);
+        }
+        self.enqueue(sign(self, self.address_unless(target, Flags::ENDED)), message, line)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn enqueue_after_guards<M: Message>(
+        &mut self,
+        target: Option<Target>,
+        sign: fn(&Self, Address) -> Address,
+        message: M,
+        line: CallSite,
+    ) -> Result<(), SendError<M>> {
+        let accepting = self.begin_accepting();
+        let queued = self.enqueue_with_care(sign(self, self.address_unless(target, Flags::ENDED)), message, line);
+        self.end_accepting(accepting);
+        queued
+    }
+
+    /// The address need have no route.
     #[inline(always)]
     pub(crate) fn enqueue<M: Message>(
         &mut self,
@@ -98,14 +132,16 @@ impl Kernel {
         if const { is_large::<M>() } {
             return self.enqueue_with_care(address, message, line);
         }
+        let route = known_route_of::<M>();
         let is_bare = const { M::__OPTIONS.max_age.is_none() } && !address.names_anyone() && address.marks.bits() == 0;
         if is_bare {
-            return match self.push_plain::<M, _>(address.route, Bare(message)) {
+            return match self.push_plain::<M, _>(route, Bare(message)) {
                 Ok(()) => Ok(()),
                 Err(Bare(message)) => self.enqueue_with_care(Address::OPEN, message, line),
             };
         }
-        match self.push_plain::<M, _>(address.route, Addressed(address, message)) {
+        let address = Address { route: route.get(), ..address };
+        match self.push_plain::<M, _>(route, Addressed(address, message)) {
             Ok(()) => self.retain_address(address),
             Err(Addressed(_, message)) => return self.enqueue_with_care(address, message, line),
         }
@@ -114,10 +150,10 @@ impl Kernel {
 
     /// Hands the item back if it needs more than a push.
     #[inline(always)]
-    fn push_plain<M: Message, I: Item<Self>>(&mut self, route: Option<RouteId>, item: I) -> Result<(), I> {
+    fn push_plain<M: Message, I: Item<Self>>(&mut self, route: MaybeRoute, item: I) -> Result<(), I> {
         let (queue, backlog) = (&mut self.world.queue, self.host.inboxes.backlog());
         if M::__OPTIONS.coalesce
-            || !matches!(route, Some(route) if self.registry.knows_route(route))
+            || !self.registry.knows_maybe_route(route)
             || matches!(backlog, Some(backlog) if backlog.incoming() > 0)
         {
             return Err(item);
