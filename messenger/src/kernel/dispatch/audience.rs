@@ -5,7 +5,7 @@ use crate::kernel::Kernel;
 use crate::kernel::pending::{Call, Recipient, Way};
 use crate::kernel::raw::Cursor;
 use crate::kernel::registry::Persistence;
-use crate::kernel::world::{Awaited, Flags, Interest, PartIndex, PartQuery, Role};
+use crate::kernel::world::{Awaited, Flags, PartIndex, PartQuery, Role};
 use crate::model::address::Marks;
 use crate::model::id::ListenerId;
 use crate::model::index::{BindingId, RouteId, Slot, WaitSlot};
