@@ -193,17 +193,22 @@ fn games() -> Vec<Row> {
 #[cfg(feature = "serde")]
 fn saving() -> Vec<Row> {
     use crate::workload::game::Call::*;
+    use crate::workload::game::Churn;
     let game = |name, call, units, operations| Row::new(name, Workload::Game(call), units, operations);
     vec![
-        game("checkpoint-1k", Checkpoint, 1_000, 20)
+        game("checkpoint-1k", Checkpoint(Churn::None), 1_000, 20)
             .about("a checkpoint of 1,000 listeners of 5 types, a tenth with a timer and a hundredth with a task")
             .target(5.0),
-        game("checkpoint-10k", Checkpoint, 10_000, 10).about("the same with 10,000").target(5.0),
-        game("rewind-1k", Rewind, 1_000, 20).about("rewinding that game of 1,000 by a frame").target(5.0),
-        game("rewind-10k", Rewind, 10_000, 10).about("the same with 10,000").target(5.0),
-        game("rollback", Rollback, 10_000, 1)
+        game("checkpoint-10k", Checkpoint(Churn::None), 10_000, 10).about("the same with 10,000").target(5.0),
+        game("rewind-1k", Rewind(Churn::None), 1_000, 20).about("rewinding that game of 1,000 by a frame").target(5.0),
+        game("rewind-10k", Rewind(Churn::None), 10_000, 10).about("the same with 10,000").target(5.0),
+        game("rollback", Rollback(Churn::None), 10_000, 1)
             .about("a bad frame of that game of 10,000: 1 load, 8 steps, and 8 saves with checksums")
             .target(3.0),
+        game("checkpoint-churn", Checkpoint(Churn::EachFrame), 10_000, 10)
+            .about("`checkpoint-10k`, when each frame replaces 10 listeners"),
+        game("rewind-churn", Rewind(Churn::EachFrame), 10_000, 10).about("`rewind-10k`, likewise"),
+        game("rollback-churn", Rollback(Churn::EachFrame), 10_000, 1).about("`rollback`, likewise"),
         game("tape", Tape, 10_000, 10).about("a frame of that game on a tape, against the frame with a hash by hand"),
         game("fork", Fork, 20, 100).about("forking 20 listeners with 5 timers, and dropping the fork").target(5.0),
         game("game-save", Save, 10_000, 1).about("saving that game of 10,000 as JSON text").target(3.0),

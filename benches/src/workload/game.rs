@@ -15,12 +15,21 @@ pub const TIMER_ONE_IN: usize = 10;
 pub const FORKED_TIMER_ONE_IN: usize = 4;
 /// How many frames a bad rollback plays again.
 pub const UNDONE: u64 = 8;
+/// In a game with churn, each frame replaces one in this many of the last type's units, from all over its list.
+pub const REPLACED_ONE_IN: usize = 200;
+
+/// Whether units come and go.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Churn {
+    None,
+    EachFrame,
+}
 
 #[derive(Clone, Copy)]
 pub enum Call {
-    Checkpoint,
-    Rewind,
-    Rollback,
+    Checkpoint(Churn),
+    Rewind(Churn),
+    Rollback(Churn),
     Tape,
     Fork,
     Save,
@@ -60,6 +69,16 @@ pub trait Game: 'static {
     fn new(units: usize) -> Self;
     /// Ticks every unit, and lets a frame pass.
     fn step(&mut self);
+    /// Gives the state of some units to new ones.
+    fn replace_some(&mut self);
+
+    fn play(&mut self, churn: Churn) {
+        self.step();
+        if churn == Churn::EachFrame {
+            self.replace_some();
+        }
+    }
+
     /// From now on, each [`checked_step`](Self::checked_step) leaves a checksum for a replay.
     fn start_tape(&mut self) {}
     fn checked_step(&mut self);
@@ -74,7 +93,7 @@ pub trait Game: 'static {
 pub trait Rollback: 'static {
     fn new(units: usize) -> Self;
     /// Plays a frame, keeps it, and gives its checksum.
-    fn step_and_save(&mut self) -> u64;
+    fn step_and_save(&mut self, churn: Churn) -> u64;
     fn undo(&mut self, frames: u64);
     fn total(&self) -> u64;
 }
@@ -82,22 +101,23 @@ pub trait Rollback: 'static {
 /// A frame is played before each call, untimed, so that there is something new to copy or to undo.
 pub fn round<G: Game>(size: Size, call: Call) -> Round {
     let mut game = G::new(size.items);
+    let churn = if let Call::Checkpoint(churn) | Call::Rewind(churn) = call { churn } else { Churn::None };
     game.step();
     let mut kept = Some(game.checkpoint(None));
     Box::new(move |watch| {
         let mut json = if let Call::Save | Call::Load = call { game.save() } else { String::new() };
         for _ in 0..size.operations {
-            game.step();
+            game.play(churn);
             match call {
-                Call::Checkpoint => kept = Some(watch.time(|| game.checkpoint(kept.take()))),
-                Call::Rewind => watch.time(|| kept.iter().for_each(|kept| game.rewind(kept))),
+                Call::Checkpoint(_) => kept = Some(watch.time(|| game.checkpoint(kept.take()))),
+                Call::Rewind(_) => watch.time(|| kept.iter().for_each(|kept| game.rewind(kept))),
                 Call::Save => json = watch.time(|| game.save()),
                 Call::Load => watch.time(|| game.load(&json)),
-                Call::Rollback | Call::Tape | Call::Fork => unreachable!("they have loops of their own"),
+                Call::Rollback(_) | Call::Tape | Call::Fork => unreachable!("they have loops of their own"),
             }
         }
         // What was kept must be able to undo a step.
-        game.step();
+        game.play(churn);
         match call {
             Call::Save | Call::Load => game.load(&json),
             _ => kept.iter().for_each(|kept| game.rewind(kept)),
@@ -106,15 +126,15 @@ pub fn round<G: Game>(size: Size, call: Call) -> Round {
     })
 }
 
-pub fn rollback<R: Rollback>(size: Size) -> Round {
+pub fn rollback<R: Rollback>(size: Size, churn: Churn) -> Round {
     let mut game = R::new(size.items);
-    (0..UNDONE * 2).for_each(|_| _ = game.step_and_save());
+    (0..UNDONE * 2).for_each(|_| _ = game.step_and_save(churn));
     Box::new(move |watch| {
         for _ in 0..size.operations {
-            let before = game.step_and_save();
+            let before = game.step_and_save(churn);
             let again = watch.time(|| {
                 game.undo(UNDONE);
-                (0..UNDONE).fold(0, |_, _| black_box(game.step_and_save()))
+                (0..UNDONE).fold(0, |_, _| black_box(game.step_and_save(churn)))
             });
             assert_eq!(before, again, "the same frames were played");
         }

@@ -7,13 +7,15 @@ use std::hint::black_box;
 use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
-use crate::workload::game::{self, Call, FORKED_TIMER_ONE_IN, Game, KINDS, Rollback, Stats, TIMER_ONE_IN, UNDONE};
+use crate::workload::game::{
+    self, Call, Churn, FORKED_TIMER_ONE_IN, Game, KINDS, REPLACED_ONE_IN, Rollback, Stats, TIMER_ONE_IN, UNDONE,
+};
 use crate::workload::timing::FRAME;
 use crate::workload::{Round, Size, with_kind};
 
 pub fn enter(size: Size, call: Call) -> Round {
     match call {
-        Call::Rollback => game::rollback::<Ring>(size),
+        Call::Rollback(churn) => game::rollback::<Ring>(size, churn),
         Call::Tape => game::tape::<World>(size),
         Call::Fork => fork(size),
         _ => game::round::<World>(size, call),
@@ -79,6 +81,14 @@ impl Game for World {
         }
     }
 
+    fn replace_some(&mut self) {
+        let units = &mut self.units[KINDS - 1];
+        for at in (0..units.len()).step_by(REPLACED_ONE_IN) {
+            let stats = units.swap_remove(at);
+            units.push(stats);
+        }
+    }
+
     fn checked_step(&mut self) {
         self.step();
         black_box(FxBuildHasher.hash_one(&*self));
@@ -118,8 +128,8 @@ impl Rollback for Ring {
         Self { world: World::new(units), frame: 0, kept: Default::default() }
     }
 
-    fn step_and_save(&mut self) -> u64 {
-        self.world.step();
+    fn step_and_save(&mut self, churn: Churn) -> u64 {
+        self.world.play(churn);
         self.frame += 1;
         self.kept[(self.frame % (UNDONE + 1)) as usize].copy_from(&self.world);
         FxBuildHasher.hash_one(&self.world)

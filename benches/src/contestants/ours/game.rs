@@ -7,7 +7,9 @@ use messenger::{Checkpoint, Timeline};
 use seq_macro::seq;
 use serde::{Deserialize, Serialize};
 
-use crate::workload::game::{self, Call, FORKED_TIMER_ONE_IN, Game, KINDS, Rollback, Stats, TIMER_ONE_IN, UNDONE};
+use crate::workload::game::{
+    self, Call, Churn, FORKED_TIMER_ONE_IN, Game, KINDS, REPLACED_ONE_IN, Rollback, Stats, TIMER_ONE_IN, UNDONE,
+};
 use crate::workload::timing::FRAME;
 use crate::workload::{Round, Size};
 
@@ -16,7 +18,7 @@ const DECLARED: &str = "everything in the game is saved";
 
 pub fn enter(size: Size, call: Call) -> Round {
     match call {
-        Call::Rollback => game::rollback::<Session>(size),
+        Call::Rollback(churn) => game::rollback::<Session>(size, churn),
         Call::Tape => game::tape::<Messenger>(size),
         Call::Fork => game::fork(
             size,
@@ -95,6 +97,14 @@ impl Game for Messenger {
         self.advance(FRAME);
     }
 
+    fn replace_some(&mut self) {
+        let leaving: Vec<_> = self.iter::<Unit4>().step_by(REPLACED_ONE_IN).map(|(id, it)| (id, it.clone())).collect();
+        for (id, unit) in leaving {
+            self.remove(id);
+            self.register(unit, All);
+        }
+    }
+
     fn start_tape(&mut self) {
         Messenger::start_tape(self, Duration::from_secs(60)).expect(DECLARED);
     }
@@ -135,8 +145,8 @@ impl Rollback for Session {
         Self { messenger: Game::new(units), timeline: Timeline::new(UNDONE as usize) }
     }
 
-    fn step_and_save(&mut self) -> u64 {
-        self.timeline.step(&mut self.messenger, Game::step);
+    fn step_and_save(&mut self, churn: Churn) -> u64 {
+        self.timeline.step(&mut self.messenger, |game| game.play(churn));
         self.timeline.save(&self.messenger).expect(DECLARED)
     }
 
