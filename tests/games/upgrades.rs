@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::castle::{Archer, Siege, Volley};
-use crate::fight::{FRAME, Hit, OnHit};
+use crate::fight::{FRAME, Hit, OnHit, Score};
 use crate::log::{assert_log, note, take_log};
 use crate::panics::assert_mentions;
 
@@ -172,4 +172,28 @@ fn a_task_of_a_lower_version_restarts_from_its_arguments() {
     messenger = loaded(&messenger.save_game().unwrap()).unwrap();
     (0..3).for_each(|_| messenger.advance(FRAME));
     assert_log(["bell 7 begins", "bell 7 ends"]);
+}
+
+#[wire(save)]
+#[allow(dead_code, reason = "only a save names it")]
+fn echo_of_hits() -> SavedWire {
+    SavedWire::on::<Hit>().run(|hit, _| note(format!("echo of {hit:?}")))
+}
+
+#[wire(save)]
+fn echo_of_scores() -> SavedWire {
+    SavedWire::on::<Score>().run(|score, _| note(format!("echo of {score:?}")))
+}
+
+#[test]
+fn a_wire_that_now_hears_another_message_is_not_given_the_sticky_value_that_it_was_owed() {
+    let mut messenger = Messenger::new();
+    messenger.broadcast(Score(7));
+    messenger.connect(echo_of_scores());
+    let saved = messenger.save_game().unwrap();
+    let changed = serde_json::to_string(&saved).unwrap().replace("echo_of_scores", "echo_of_hits");
+    for saved in [saved, serde_json::from_str(&changed).unwrap()] {
+        loaded(&saved).unwrap().broadcast(Hit(1));
+    }
+    assert_log(["echo of Score(7)", "echo of Hit(1)"]);
 }

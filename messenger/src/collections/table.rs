@@ -1,6 +1,7 @@
 //! Vectors indexed by a typed [`Index`], which grow gently.
 
 use std::collections::VecDeque;
+use std::iter;
 use std::marker::PhantomData;
 
 use crate::model::index::Index;
@@ -60,6 +61,11 @@ impl<I, T> Default for Table<I, T> {
 }
 
 impl<I: Index, T: Default> Table<I, T> {
+    /// One that need not grow for any index before `end`.
+    pub(crate) fn with_room(end: I) -> Self {
+        Self { items: iter::repeat_with(T::default).take(end.number()).collect(), index: PhantomData }
+    }
+
     /// `None` stands for the default.
     #[inline(always)]
     pub(crate) fn peek(&self, index: I) -> Option<&T> {

@@ -38,7 +38,8 @@ use crate::model::payload::AnyPayload;
 ///
 /// ```
 /// # use messenger::prelude::*;
-/// # /// # #[derive(Message)] struct Hit(u32);
+/// # use std::time::Duration;
+/// # #[derive(Message)] struct Hit(u32);
 /// # #[derive(Message)] struct Died;
 /// # struct Loot;
 /// # struct Orc { health: u32 }

@@ -100,10 +100,12 @@ impl Model {
         result
     }
 
-    /// Ends the wires that have lost their owners but not their sources, as part of the same removal.
+    /// Ends the wires that have lost their owners as part of the same removal, but for those that may yet hear a source that has gone.
     pub fn end_orphaned_wires(&mut self) {
         for (wire, source) in self.wires_with_sources() {
-            if let Some(owner) = self.listeners[wire].owner.filter(|&it| !self.exists(it) && self.exists(source)) {
+            let takes_it =
+                |&owner: &Number| !self.exists(owner) && (self.exists(source) || !self.is_switched_on(owner));
+            if let Some(owner) = self.listeners[wire].owner.filter(takes_it) {
                 self.remove(wire, self.listeners[owner].removed_by);
             }
         }

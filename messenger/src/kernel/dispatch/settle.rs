@@ -201,7 +201,7 @@ impl Kernel {
 
     /// It runs no user's code.
     #[cold]
-    pub(super) fn end_unguarded(&mut self) {
+    pub(in crate::kernel) fn end_unguarded(&mut self) {
         while let Some(id) = self.pending.signals.next_dropped_guard() {
             self.end_for_guard(id);
         }
@@ -286,9 +286,12 @@ impl Kernel {
             OuterChange::Join(route) => self.admit_joining(route),
             OuterChange::Refresh(route) => self.refresh(route),
             OuterChange::EndIfOrphan { wire, owner, by } => {
+                // Nothing can enable an owner that has ended, so its wire would wait for what it can never hear.
+                let nodes = &self.world.nodes;
+                let is_deaf = |owner| nodes.has(owner, Flags::ENDED) && nodes.has(owner, Flags::DISABLED);
                 let is_orphan =
-                    |&wire: &Slot| self.world.nodes.owner(wire) == Some(owner) && self.is_orphan(wire, None);
-                if let Some(wire) = self.world.nodes.live(wire).filter(is_orphan) {
+                    |&wire: &Slot| nodes.owner(wire) == Some(owner) && (self.is_orphan(wire, None) || is_deaf(owner));
+                if let Some(wire) = nodes.live(wire).filter(is_orphan) {
                     self.end(wire, by);
                 }
             }

@@ -6,8 +6,10 @@ use std::slice;
 
 use rustc_hash::FxHashSet;
 
+use super::node::{Body, NodeImage};
 use super::records::*;
 use super::standing::{Standing, Stray};
+use super::structure::Structure;
 use crate::kernel::Kernel;
 use crate::kernel::pending::Work;
 use crate::kernel::registry::Persistence;
@@ -60,7 +62,7 @@ impl Kernel {
             ended: capture.ended.into_values().collect(),
             clocks: self.clock_images(),
             waits: self.wait_images(&structure),
-            ready: self.pending.follow_ups.ready().filter(|&task| structure.position(task).is_ok()).collect(),
+            ready: self.pending.follow_ups.ready().filter(|&task| structure.nodes.contains(task)).collect(),
             outcomes: self.world.tasks.outcomes().clone(),
             is_unsettled: !unguarded.is_empty() || self.pending.signals.has(Work::ENDED),
             unguarded: unguarded.into_iter().map(|slot| nodes.id(slot)).collect(),
@@ -91,13 +93,38 @@ impl Kernel {
         }
     }
 
-    /// Owners come before their parts.
+    /// Those that dropped guards are about to end. Owners come before their parts.
     fn doomed(&self) -> Vec<Slot> {
-        let nodes = &self.world.nodes;
-        let roots = self.pending.signals.unguarded().into_iter().filter_map(|id| nodes.live(id));
-        let mut doomed: Vec<_> = roots.flat_map(|root| nodes.tree(root, Flags::ENDED)).collect();
-        doomed.extend(doomed.iter().flat_map(|&slot| self.world.wires.to(slot)).collect::<Vec<_>>());
+        let (nodes, wires) = (&self.world.nodes, &self.world.wires);
+        let roots: Vec<_> = self.pending.signals.unguarded().into_iter().filter_map(|id| nodes.live(id)).collect();
+        if roots.is_empty() {
+            return roots;
+        }
+        let mut doomed: Vec<_> = roots.iter().flat_map(|&root| nodes.tree(root, Flags::ENDED)).collect();
+        let targeting: Vec<_> = doomed.iter().flat_map(|&slot| wires.to(slot)).collect();
+        let spared = self.spared_wires(&doomed, roots.iter().chain(&targeting).copied().collect());
+        doomed.retain(|slot| !spared.contains(slot));
+        doomed.extend(targeting);
         doomed
+    }
+
+    /// The wires among the `doomed` that will outlive their owners to hear what their sources have queued, and their parts.
+    fn spared_wires(&self, doomed: &[Slot], certain: FxHashSet<Slot>) -> FxHashSet<Slot> {
+        let (nodes, is_doomed) = (&self.world.nodes, FxHashSet::from_iter(doomed));
+        let (mut awaited, mut spared) = (FxHashSet::default(), FxHashSet::default());
+        for sender in self.world.queue.iter().filter_map(|(address, ..)| address.wired_sender()) {
+            let is_gone = |slot: &Slot| nodes.has_ended(*slot) || is_doomed.contains(slot);
+            nodes.lineage(sender).take_while(is_gone).all(|slot| awaited.insert(slot));
+        }
+        for &slot in doomed.iter().filter(|slot| !certain.contains(slot)) {
+            let Some(owner) = nodes.owner(slot) else { continue };
+            let source = self.world.wires.ends(slot).and_then(|ends| ends.source);
+            let waits = source.is_some_and(|it| awaited.contains(&it)) && !nodes.has(owner, Flags::DISABLED);
+            if waits || spared.contains(&owner) {
+                spared.insert(slot);
+            }
+        }
+        spared
     }
 
     fn wait_images(&self, structure: &Structure) -> Vec<WaitImage> {

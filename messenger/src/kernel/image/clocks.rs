@@ -8,7 +8,7 @@ use crate::collections::cold;
 use crate::kernel::Kernel;
 use crate::kernel::world::{ClockKind, ClockState, Flags};
 use crate::model::id::ClockId;
-use crate::model::index::ClockSlot;
+use crate::model::index::{ClockSlot, Slot};
 
 impl Kernel {
     /// All are but the own clocks of listeners that are transient or have ended.
@@ -55,8 +55,7 @@ impl Kernel {
         }
     }
 
-    /// Says whether there were any.
-    pub(super) fn remove_other_clocks(&mut self, image: &Image, succession: &Succession) -> bool {
+    pub(super) fn remove_other_clocks(&mut self, image: &Image, succession: &Succession) {
         let clocks = self.clocks();
         let wanted: FxHashSet<_> = image.clocks.iter().filter_map(|clock| clocks.find(clock.id)).collect();
         let names: FxHashSet<_> = (image.clocks.iter().filter(|clock| !clock.is_transient()))
@@ -73,7 +72,6 @@ impl Kernel {
         let others: Vec<_> =
             clocks.in_order().into_iter().filter(|slot| !wanted.contains(slot) && !stays(slot)).collect();
         others.iter().for_each(|&clock| self.remove_clock_slot(clock));
-        !others.is_empty()
     }
 
     /// Whether every clock of the image exists, nested as it is there.
@@ -85,8 +83,8 @@ impl Kernel {
         clock.is_transient() || self.clocks().parent(slot).map(|parent| self.clocks().id(parent)) == clock.parent
     }
 
-    /// Makes the clocks that are missing, and nests each in the right one.
-    pub(super) fn arrange_clocks(&mut self, image: &Image) {
+    /// Makes the clocks that are missing, and nests each in the right one. Gives the listeners whose own are among those.
+    pub(super) fn arrange_clocks(&mut self, image: &Image) -> Vec<Slot> {
         let mut moved = Vec::new();
         for clock in &image.clocks {
             match (self.clocks().find(clock.id), &clock.kind) {
@@ -106,12 +104,14 @@ impl Kernel {
                 }
             }
         }
-        for (slot, clock) in moved {
+        for &(slot, clock) in &moved {
             let parent = clock.parent.map(|parent| self.clock_of(parent, image));
             // A transient clock keeps its own parent, which may since have come to be this one.
             let is_cycle = parent.is_some_and(|parent| self.clocks().lineage(parent).any(|it| it == slot));
             self.world.time.set_parent(slot, parent.filter(|_| !is_cycle));
         }
+        let listener = |(slot, _)| if let ClockKind::Own(it) = *self.clocks().kind(slot) { Some(it) } else { None };
+        moved.into_iter().filter_map(listener).collect()
     }
 
     /// Every timer must be set again afterwards.

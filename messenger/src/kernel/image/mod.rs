@@ -4,11 +4,14 @@
 //! by slot, so an image can be put into any messenger of its family, beside whatever stays there.
 
 mod capture;
+mod capture_nodes;
 mod clocks;
 mod freeze;
 mod news;
-mod nodes;
+mod node;
+mod node_list;
 mod put_back;
+mod put_nodes;
 mod records;
 mod standing;
 mod structure;
@@ -16,9 +19,11 @@ mod succession;
 mod waiting;
 
 pub(crate) use capture::Obstacle;
+pub(super) use capture_nodes::StructureCache;
 pub(crate) use freeze::TransientTime;
+pub(crate) use node::{Body, Hearing, NodeImage, TaskImage, WireImage};
 pub(crate) use put_back::{Audience, Contents, Values};
 pub(crate) use records::*;
 pub(crate) use standing::{Standing, Stray};
-pub(super) use structure::StructureCache;
+pub(crate) use structure::Structure;
 pub(crate) use succession::Succession;

@@ -6,7 +6,8 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::records::{Image, Messages, NodeImage, Numbering};
+use super::node::NodeImage;
+use super::records::{Image, Messages, Numbering};
 use super::succession::Succession;
 use crate::kernel::pending::Work;
 use crate::kernel::value::TimerValue;
@@ -46,16 +47,13 @@ pub(crate) enum Audience {
 }
 
 impl Kernel {
-    /// Whether the saved nodes are just as the image has them.
-    pub(super) fn has_structure(&self, image: &Image) -> bool {
-        self.structure.get(self.world.nodes.revision()).is_some_and(|it| Rc::ptr_eq(&it, &image.structure))
-    }
-
     /// Replaces all that is saved. Nothing may be undeclared or [clash](Self::clashing_paths), and the messenger must be
     /// tidy and know the image's listener types.
     pub(crate) fn put_back(&mut self, image: &Image, contents: Contents, succession: &Succession, audience: Audience) {
         let Contents { mut values, messages, mut tasks, changed } = contents;
-        let has_structure = self.has_structure(image);
+        if succession.is_load {
+            self.forget_structure();
+        }
         self.supervise(Step::Meddling);
         self.drop_leftovers();
         self.turn_notices_into_news(succession);
@@ -63,26 +61,27 @@ impl Kernel {
         self.end_waits(succession);
         self.unqueue_saved(image, succession);
         let outgoing = self.forget_saved_sticky(image, succession);
-        let has_lost_clocks = self.remove_other_clocks(image, succession);
+        self.remove_other_clocks(image, succession);
 
         let has_ended =
             |node: &NodeImage| node.flags.contains(Flags::DROPPED) && self.world.nodes.any(node.id).is_some();
-        let has_clocks = !has_lost_clocks && self.has_clocks(image);
-        if has_structure && has_clocks && image.ended.iter().all(has_ended) {
+        let differing = self.differing_nodes(image);
+        if differing.is_empty() && self.has_clocks(image) && image.ended.iter().all(has_ended) {
             values.iter_mut().for_each(|values| values.exchange(self));
         } else {
             // The counts that queued messages keep depend on who has ended and who owns whom.
             let queued: Vec<Address> = self.world.queue.iter().map(|(address, ..)| address).collect();
             queued.iter().for_each(|&address| self.release_address(address));
-            let placed = self.place_nodes(image, succession);
+            let placed = self.place_nodes(differing, image, succession);
             values.iter_mut().for_each(|values| values.exchange(self));
-            let is_whole = self.fit_nodes(&placed, &mut |task| tasks.remove(&task));
-            self.arrange_clocks(image);
-            self.settle_nodes(&placed, image);
+            self.fit_nodes(&placed, &mut |task| tasks.remove(&task));
+            let reclocked = self.arrange_clocks(image);
+            self.settle_nodes(&placed, reclocked, image);
             queued.iter().for_each(|&address| self.retain_address(address));
-            if is_whole && !succession.is_load && image.unguarded.is_empty() {
-                self.structure.set(self.world.nodes.revision(), &image.structure);
-            }
+        }
+        match !succession.is_load && image.unguarded.is_empty() && !self.has_lost_wires(image) {
+            true => self.remember_structure(&image.structure),
+            false => self.forget_structure(),
         }
         for (&task, code) in &mut tasks {
             self.world.nodes.live(task).into_iter().for_each(|slot| self.world.tasks.exchange_body(slot, code));
@@ -99,7 +98,11 @@ impl Kernel {
         image.notices.iter().for_each(|&(id, event)| self.add_life_notice(id, event, Marks::NOT_TO_TRANSIENT));
         self.overtake(image.numbering);
         self.post_news(changed, audience);
-        image.unguarded.iter().for_each(|&id| self.pending.signals.guard_dropped(id));
+        if !image.unguarded.is_empty() {
+            image.unguarded.iter().for_each(|&id| self.pending.signals.guard_dropped(id));
+            // All at once, as the next call would have.
+            self.end_unguarded();
+        }
         self.discard((values, replaced, tasks));
     }
 

@@ -1,17 +1,13 @@
 //! What an image is made of. None of it is a user's value: those travel beside it.
 
-use std::any::Any;
-use std::cell::OnceCell;
 use std::rc::Rc;
 
-use crate::collections::Table;
-use crate::kernel::WireBody;
-use crate::kernel::handler::HandlerSpec;
-use crate::kernel::world::{ClockKind, ClockState, Flags, Interest, Outcomes, Phase, Role, Round, Terms};
+use super::node::NodeImage;
+use super::structure::Structure;
+use crate::kernel::world::{ClockKind, ClockState, Outcomes, Phase, Round, Terms};
 use crate::model::address::Marks;
-use crate::model::category::CategoryRules;
 use crate::model::id::{ClockId, Family, Handle, ListenerId, TimerId};
-use crate::model::index::{Kind, RouteId, WaitNumber, WaitSlot};
+use crate::model::index::{RouteId, WaitNumber, WaitSlot};
 use crate::model::lifecycle::LifeEvent;
 use crate::model::message::MessageType;
 use crate::model::origin::Origin;
@@ -51,67 +47,6 @@ pub(crate) struct Numbering {
     pub(crate) timers: Progress,
     pub(crate) clocks: Progress,
     pub(crate) waits: Progress,
-}
-
-/// The live saved nodes. Images share it for as long as none of those changes.
-#[derive(Default)]
-pub(crate) struct Structure {
-    /// Oldest first.
-    pub(crate) nodes: Vec<NodeImage>,
-    /// The listeners of each type, oldest first.
-    pub(crate) kinds: Vec<(Kind, Rc<[ListenerId]>)>,
-    pub(crate) tasks: Vec<ListenerId>,
-    /// The position of each node that has been given a clock, and that clock.
-    pub(crate) clocked: Vec<(usize, ClockId)>,
-    /// The owners and sources of its wires that have ended.
-    pub(crate) ended: Vec<ListenerId>,
-    /// Whatever a layer above has worked out from it.
-    pub(crate) derived: OnceCell<Rc<dyn Any>>,
-}
-
-pub(crate) struct NodeImage {
-    pub(crate) id: ListenerId,
-    pub(crate) role: Role,
-    /// `OFF` and `UNLISTENED` for a live node. For an ended one, `DROPPED` unless its value travels with the image.
-    pub(crate) flags: Flags,
-    pub(crate) owner: Option<ListenerId>,
-    pub(crate) key: Option<Rc<str>>,
-    pub(crate) priority: Option<i32>,
-    /// The one that `set_clock` gave it.
-    pub(crate) clock: Option<ClockId>,
-    pub(crate) body: Body,
-}
-
-#[derive(Clone)]
-pub(crate) enum Body {
-    Listener(Rc<Hearing>),
-    Wire(Rc<WireImage>),
-    Task(Rc<TaskImage>),
-    Ended,
-}
-
-/// What a listener has asked for. Those of one type mostly share one.
-#[derive(Default)]
-pub(crate) struct Hearing {
-    /// Where it stands towards each handler that it has.
-    pub(crate) interests: Vec<(RouteId, Interest)>,
-    pub(crate) categories: Option<Rc<CategoryRules>>,
-    /// Those of its handlers that only `subscribe` can attach.
-    pub(crate) manual: Vec<HandlerSpec>,
-}
-
-pub(crate) struct WireImage {
-    pub(crate) message: MessageType,
-    pub(crate) source: Option<ListenerId>,
-    pub(crate) target: Option<ListenerId>,
-    pub(crate) once: bool,
-    /// A saved wire has no state of its own, so its code is shared.
-    pub(crate) code: Rc<dyn WireBody>,
-}
-
-pub(crate) struct TaskImage {
-    pub(crate) listener: Option<ListenerId>,
-    pub(crate) name: Option<Rc<str>>,
 }
 
 /// A transient named clock is listed too, but is only made if it is missing.
@@ -188,39 +123,10 @@ impl<T, M> Default for Messages<T, M> {
     }
 }
 
-impl Structure {
-    /// The nodes must be oldest first.
-    pub(crate) fn new(nodes: Vec<NodeImage>, ended: Vec<ListenerId>) -> Self {
-        let (mut kinds, mut tasks) = (Vec::<(Kind, Vec<_>)>::new(), Vec::new());
-        let mut places = Table::<Kind, Option<usize>>::default();
-        for node in &nodes {
-            match node.role {
-                Role::Listener => {
-                    let place = *places.entry(node.id.kind).get_or_insert(kinds.len());
-                    if place == kinds.len() {
-                        kinds.push((node.id.kind, Vec::new()));
-                    }
-                    kinds[place].1.push(node.id);
-                }
-                Role::Task => tasks.push(node.id),
-                Role::Wire | Role::Tap | Role::Observer => {}
-            }
-        }
-        let kinds = kinds.into_iter().map(|(kind, ids)| (kind, ids.into())).collect();
-        let clocked = nodes.iter().enumerate().filter_map(|(position, node)| Some((position, node.clock?))).collect();
-        Self { nodes, kinds, tasks, clocked, ended, derived: OnceCell::new() }
-    }
-
-    /// How many of its nodes are older than `id`, as `Ok` if that is one of them.
-    pub(crate) fn position(&self, id: ListenerId) -> Result<usize, usize> {
-        self.nodes.binary_search_by_key(&id, |node| node.id)
-    }
-}
-
 impl Image {
     pub(crate) fn node(&self, id: ListenerId) -> Option<&NodeImage> {
         let ended = || self.ended.binary_search_by_key(&id, |node| node.id).ok().map(|at| &self.ended[at]);
-        self.structure.position(id).ok().map(|at| &self.structure.nodes[at]).or_else(ended)
+        self.structure.nodes.get(id).or_else(ended)
     }
 
     /// The time on its main clock.

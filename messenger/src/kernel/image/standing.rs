@@ -121,7 +121,10 @@ impl Kernel {
     /// Every undeclared thing, some of them many times.
     pub(crate) fn strays(&self) -> Vec<Stray> {
         let nodes = &self.world.nodes;
-        let unchecked = self.structure.get(nodes.revision()).is_none().then(|| nodes.all()).into_iter().flatten();
+        let unchecked: Vec<_> = match nodes.changed() {
+            Some(changed) => changed.into_iter().filter_map(|id| nodes.live(id)).collect(),
+            None => nodes.all().filter(|&slot| !nodes.has_ended(slot)).collect(),
+        };
         let (is_undeclared, mut declared) =
             (|it| matches!(self.standing_of_message(it), Standing::Undeclared(_)), None);
         // Neighbours mostly have one type.
@@ -131,7 +134,7 @@ impl Kernel {
             may_stray
         };
         let timers: Vec<_> = self.timers().iter().filter(may_stray).map(|(timer, ..)| timer).collect();
-        let standings = (unchecked.filter(|&slot| !nodes.has_ended(slot)).map(|slot| self.standing_of_node(slot)))
+        let standings = (unchecked.into_iter().map(|slot| self.standing_of_node(slot)))
             .chain(timers.into_iter().map(|timer| self.standing_of_timer(timer)))
             .chain(self.world.queue.iter().map(|(address, ..)| self.standing_of_queued(address)))
             .chain(self.world.sticky.iter().map(|kept| self.standing_of_message(kept.route)));

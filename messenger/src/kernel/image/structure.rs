@@ -1,118 +1,69 @@
-//! Recording the nodes, and sharing that record until one of them changes.
+//! The live saved nodes of an image, and the lists that follow from them.
 
-use std::cell::RefCell;
+use std::any::Any;
+use std::cell::OnceCell;
 use std::rc::Rc;
 
-use rustc_hash::FxHashSet;
-
-use super::records::{Body, Hearing, NodeImage, Structure, TaskImage, WireImage};
-use super::standing::{Standing, Stray};
+use super::node::NodeImage;
+use super::node_list::{NodeList, merge};
 use crate::collections::Table;
-use crate::kernel::Kernel;
-use crate::kernel::world::{Flags, Interest, Role};
-use crate::model::index::{Kind, RouteId, Slot};
+use crate::kernel::world::Role;
+use crate::model::id::{ClockId, ListenerId};
+use crate::model::index::Kind;
 
-/// The structure that the nodes had at one revision. There is none while any of them is undeclared.
+/// Images share it for as long as none of its nodes changes. Every list is oldest first.
 #[derive(Default)]
-pub(in crate::kernel) struct StructureCache(RefCell<Option<(u64, Rc<Structure>)>>);
+pub(crate) struct Structure {
+    pub(crate) nodes: NodeList,
+    /// The listeners of each type. A type is as old as its oldest.
+    pub(crate) kinds: Vec<(Kind, Rc<[ListenerId]>)>,
+    pub(crate) tasks: Vec<ListenerId>,
+    /// Each node that has been given a clock, and that clock.
+    pub(crate) clocked: Vec<(ListenerId, ClockId)>,
+    /// The owners and sources of its wires that have ended.
+    pub(crate) ended: Vec<ListenerId>,
+    /// Whatever a layer above has worked out from it.
+    pub(crate) derived: OnceCell<Rc<dyn Any>>,
+}
 
-impl StructureCache {
-    pub(super) fn get(&self, revision: u64) -> Option<Rc<Structure>> {
-        self.0.borrow().as_ref().filter(|(cached, _)| *cached == revision).map(|(_, structure)| Rc::clone(structure))
+impl Structure {
+    /// The nodes must be live, and oldest first.
+    pub(crate) fn new(nodes: Vec<NodeImage>) -> Self {
+        Self::default().edited(nodes, Vec::new())
     }
 
-    pub(super) fn set(&self, revision: u64, structure: &Rc<Structure>) {
-        self.0.replace(Some((revision, Rc::clone(structure))));
+    /// As [`NodeList::edited`]. Each ended node must be one of its own.
+    pub(super) fn edited(&self, edits: Vec<NodeImage>, ended: Vec<ListenerId>) -> Self {
+        let (mut listeners, mut task_edits, mut clock_edits) =
+            (Table::<Kind, Option<Vec<_>>>::default(), vec![], vec![]);
+        for node in &edits {
+            let (id, former) = (node.id, self.nodes.get(node.id));
+            if node.clock.is_some() || former.is_some_and(|it| it.clock.is_some()) {
+                clock_edits.push((id, node.clock.filter(|_| node.is_live()).map(|clock| (id, clock))));
+            }
+            let members = match node.role {
+                _ if former.is_some() == node.is_live() => continue,
+                Role::Listener => listeners.entry(id.kind).get_or_insert_default(),
+                Role::Task => &mut task_edits,
+                Role::Wire | Role::Tap | Role::Observer => continue,
+            };
+            members.push((id, node.is_live()));
+        }
+        let mut kinds: Vec<_> = self.kinds.iter().filter(|it| listeners.find(it.0).is_none()).cloned().collect();
+        for (kind, edits) in listeners.iter() {
+            let ids = with_members(self.kinds.iter().find(|it| it.0 == kind).map_or(&[], |it| &it.1), edits);
+            kinds.extend((!ids.is_empty()).then(|| (kind, ids.into())));
+        }
+        kinds.sort_unstable_by_key(|(_, ids)| ids[0]);
+        let (tasks, mut clocked) = (with_members(&self.tasks, &task_edits), Vec::new());
+        merge(&self.clocked, clock_edits.into_iter(), |it| it.0, &mut clocked);
+        Self { nodes: self.nodes.edited(edits), kinds, tasks, clocked, ended, derived: OnceCell::new() }
     }
 }
 
-impl Kernel {
-    /// What is undeclared goes to `strays`, unless it is `doomed`.
-    pub(super) fn capture_structure(&self, doomed: &FxHashSet<Slot>, strays: &mut Vec<Stray>) -> Rc<Structure> {
-        let nodes = &self.world.nodes;
-        if let Some(unchanged) = self.structure.get(nodes.revision()) {
-            return unchanged;
-        }
-        let (mut saved, mut ended, mut hearings, mut is_whole) = (Vec::new(), Vec::new(), Table::default(), true);
-        for slot in nodes.oldest_first() {
-            match self.standing_of_node(slot) {
-                Standing::Saved => {
-                    saved.push(self.node_image(slot, self.body_image(slot, &mut hearings)));
-                    if let Some(ends) = self.world.wires.ends(slot) {
-                        let named = nodes.owner(slot).into_iter().chain(ends.source);
-                        ended.extend(named.filter(|&it| nodes.has_ended(it)).map(|it| nodes.id(it)));
-                    }
-                }
-                Standing::Transient => {}
-                Standing::Undeclared(stray) => {
-                    is_whole = false;
-                    strays.extend(Some(stray).filter(|_| !doomed.contains(&slot)));
-                }
-            }
-        }
-        let structure = Rc::new(Structure::new(saved, ended));
-        if is_whole {
-            self.structure.set(nodes.revision(), &structure);
-        }
-        structure
-    }
-
-    pub(super) fn node_image(&self, slot: Slot, body: Body) -> NodeImage {
-        let nodes = &self.world.nodes;
-        NodeImage {
-            id: nodes.id(slot),
-            role: nodes.role(slot),
-            flags: nodes.flags(slot) & (Flags::OFF | Flags::UNLISTENED),
-            owner: nodes.owner(slot).map(|owner| nodes.id(owner)),
-            key: self.world.paths.key(slot).cloned(),
-            priority: nodes.priority(slot),
-            clock: nodes.assigned_clock(slot).map(|clock| self.imaged_clock(clock)),
-            body,
-        }
-    }
-
-    /// `hearings` has the last of each kind, which the next is likely to equal.
-    fn body_image(&self, slot: Slot, hearings: &mut Table<Kind, Option<Rc<Hearing>>>) -> Body {
-        let (world, id) = (&self.world, |slot| self.world.nodes.id(slot));
-        match (world.nodes.role(slot), world.wires.ends(slot).zip(world.wires.body(slot))) {
-            (_, Some((ends, code))) => Body::Wire(Rc::new(WireImage {
-                message: self.registry.message(ends.route),
-                source: ends.source.map(id),
-                target: ends.target.map(id),
-                once: ends.once,
-                code: Rc::clone(code),
-            })),
-            (Role::Task, _) => {
-                let (listener, name) = (world.tasks.listener(slot).map(id), world.tasks.name(slot).cloned());
-                Body::Task(Rc::new(TaskImage { listener, name }))
-            }
-            _ => {
-                let last = hearings.entry(world.nodes.kind(slot));
-                last.take_if(|last| !self.is_hearing(slot, last));
-                Body::Listener(Rc::clone(last.get_or_insert_with(|| Rc::new(self.hearing(slot)))))
-            }
-        }
-    }
-
-    fn interests(&self, slot: Slot) -> impl Iterator<Item = (RouteId, Interest)> {
-        self.registry.bindings_of(self.world.nodes.kind(slot)).iter().filter_map(move |&binding| {
-            let interest = self.interest(slot, binding);
-            let has_it = self.registry.binding(binding).is_registered || interest != Interest::None;
-            has_it.then(|| (self.registry.route_of(binding), interest))
-        })
-    }
-
-    pub(super) fn is_hearing(&self, slot: Slot, hearing: &Hearing) -> bool {
-        self.interests(slot).eq(hearing.interests.iter().copied())
-            && self.choice(slot).map(|it| &**it) == hearing.categories.as_deref()
-    }
-
-    fn hearing(&self, slot: Slot) -> Hearing {
-        let interests: Vec<_> = self.interests(slot).collect();
-        let bindings =
-            interests.iter().filter_map(|&(route, _)| self.registry.find_binding(self.world.nodes.kind(slot), route));
-        let manual =
-            bindings.map(|it| self.registry.binding(it)).filter(|it| !it.is_registered).map(|it| it.spec.clone());
-        Hearing { manual: manual.collect(), interests, categories: self.choice(slot).cloned() }
-    }
+/// Each edit says whether an id is now in the list.
+fn with_members(old: &[ListenerId], edits: &[(ListenerId, bool)]) -> Vec<ListenerId> {
+    let mut ids = Vec::new();
+    merge(old, edits.iter().map(|&(id, is_in)| (id, is_in.then_some(id))), |&id| id, &mut ids);
+    ids
 }

@@ -39,7 +39,10 @@ impl Kernel {
     /// The paths that something which stays has, and that a node of the image needs.
     pub(crate) fn clashing_paths(&self, image: &Image, succession: &Succession) -> Vec<String> {
         let (nodes, paths) = (&self.world.nodes, &self.world.paths);
-        if self.has_structure(image) {
+        if self
+            .last_structure()
+            .is_some_and(|(last, changed)| Rc::ptr_eq(&last, &image.structure) && changed.is_empty())
+        {
             return Vec::new();
         }
         let stays = |slot| self.stays(slot, succession) && image.node(nodes.id(slot)).is_none();
@@ -55,7 +58,7 @@ impl Kernel {
             let holder = holder.map(|it| (stays(it), succession.heirs.get(&it).copied().unwrap_or(nodes.id(it))));
             match (holder, paths.key(slot)) {
                 (Some((true, _)), _) | (_, None) => false,
-                (Some((_, owner)), _) if image.structure.position(owner).is_err() => false,
+                (Some((_, owner)), _) if !image.structure.nodes.contains(owner) => false,
                 (_, Some(key)) => !taken.insert((image.scope_of(holder.map(|(_, owner)| owner), &mut scopes), key)),
             }
         };
@@ -128,7 +131,7 @@ impl Kernel {
         let made: Vec<_> = nodes.all().filter(is_made).collect();
         let values: Vec<_> = effects.into_iter().map(|timer| self.end_timer(timer)).collect();
         self.discard(values);
-        made.into_iter().for_each(|slot| self.end_unnoticed(slot, |_| false));
+        made.into_iter().for_each(|slot| self.end_unnoticed(slot, |_, _| false));
     }
 }
 

@@ -211,8 +211,11 @@ impl Kernel {
             self.keep(Kept { route, value: Rc::from(value), sender, sent_at: *sent_at, origin: *origin });
             let before = outgoing.iter().find(|it| it.route == route);
             for &id in late.iter().chain(before.into_iter().flat_map(|it| &it.late)) {
-                self.world.sticky.set_late(route, id, true);
-                self.pending.signals.raise(Work::REPLAYS);
+                // A saved wire's function may have been changed to hear something else.
+                if self.world.nodes.live(id).is_some_and(|slot| self.heard_routes(slot).any(|it| it == route)) {
+                    self.world.sticky.set_late(route, id, true);
+                    self.pending.signals.raise(Work::REPLAYS);
+                }
             }
             for &id in served.iter().chain(before.into_iter().flat_map(|it| &it.served)) {
                 if self.world.nodes.find(id, Flags::ENDED).is_some() {

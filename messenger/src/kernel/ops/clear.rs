@@ -3,7 +3,6 @@
 use std::mem;
 
 use crate::kernel::Kernel;
-use crate::kernel::image::StructureCache;
 use crate::kernel::pending::{Changes, Departures, Fresh, LastWords, Recipients, Work};
 use crate::kernel::world::Outcomes;
 
@@ -47,6 +46,7 @@ impl Kernel {
             self.refresh(route);
             *self.plans.joining_mut(route) = Vec::new();
         }
+        self.forget_structure();
         let world = &mut self.world;
         self.arena.shrink_to_fit(|kind, end| {
             self.registry.bindings_of(kind).iter().for_each(|&binding| world.interests.shrink_to(binding, end));
@@ -55,7 +55,6 @@ impl Kernel {
         let end = world.nodes.end_of_slots();
         world.paths.shrink_to(end);
         world.choices.shrink_to(end);
-        self.structure = StructureCache::default();
         world.part_index.clear();
         world.wires.shrink_to(end);
         world.taps.shrink_to_fit();

@@ -137,6 +137,11 @@ impl Clocks {
         slots
     }
 
+    /// Those that listeners have of their own, in no useful order.
+    pub(crate) fn all_own(&self) -> impl Iterator<Item = ClockSlot> {
+        self.all.iter().map(|(slot, _)| slot).filter(|&slot| matches!(self.kind(slot), ClockKind::Own(_)))
+    }
+
     /// A clock, brought up to date, or else what an ended one reads as.
     pub(crate) fn get(&self, slot: Option<ClockSlot>) -> &Clock {
         slot.map_or(&self.ended[0], |slot| self.synced(slot))

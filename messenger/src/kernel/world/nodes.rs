@@ -6,8 +6,10 @@
 //!
 //! 1. A node stays among its owner's parts until it is released, and is released only when it has no parts.
 //! 2. Only a live node is in its kind's list, which is in the order of creation.
-//! 3. `revision` changes whenever a node that is not transient does.
+//! 3. `revision` changes whenever a node that is not transient does. While there is a list of the `changed`, it has each
+//!    such node that was live before or after.
 
+use std::cell::RefCell;
 use std::iter;
 
 use rustc_hash::FxHashMap;
@@ -16,6 +18,9 @@ use crate::collections::{Chains, Counts, Slab, Table};
 use crate::model::id::ListenerId;
 use crate::model::index::{ClockSlot, Kind, Slot};
 use crate::model::stamp::{Progress, Stamp};
+
+/// However few nodes there are, the list of changes may grow this long.
+const LEAST_NOTED: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Role {
@@ -87,6 +92,7 @@ pub(crate) struct Nodes {
     /// How many queued and kept messages and timers name each.
     references: Counts,
     revision: u64,
+    changed: RefCell<Option<Vec<ListenerId>>>,
 }
 
 /// Reading.
@@ -241,6 +247,15 @@ impl Nodes {
         self.revision
     }
 
+    /// Those that have changed since noting began, some of them many times. It is `None` if noting has stopped.
+    pub(in crate::kernel) fn changed(&self) -> Option<Vec<ListenerId>> {
+        self.changed.borrow().clone()
+    }
+
+    pub(in crate::kernel) fn begin_noting_changes(&self) {
+        self.changed.borrow_mut().get_or_insert_default().clear();
+    }
+
     pub(crate) fn progress(&self) -> Progress {
         self.all.stamps().progress()
     }
@@ -267,7 +282,7 @@ impl Nodes {
             None => self.all.insert(node),
         };
         self.by_kind.push(kind, slot);
-        self.revise(flags);
+        self.revise(slot, flags);
         slot
     }
 
@@ -292,13 +307,33 @@ impl Nodes {
     /// Notes a change to a node, here or in another store.
     #[inline]
     pub(in crate::kernel) fn touch(&mut self, slot: Slot) {
-        self.revise(self.flags(slot));
+        self.revise(slot, self.flags(slot));
     }
 
     /// Keeps invariant 3 for a change to a node with these flags.
     #[inline]
-    fn revise(&mut self, flags: Flags) {
-        self.revision += u64::from(!flags.contains(Flags::TRANSIENT));
+    fn revise(&mut self, slot: Slot, flags: Flags) {
+        if !flags.contains(Flags::TRANSIENT) {
+            self.revision += 1;
+            if self.changed.get_mut().is_some() && !flags.contains(Flags::ENDED) {
+                self.note_change(slot);
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn note_change(&mut self, slot: Slot) {
+        let (id, most) = (self.id(slot), self.all.len() + LEAST_NOTED);
+        match self.changed.get_mut() {
+            Some(changed) if changed.last() == Some(&id) => {}
+            Some(changed) if changed.len() < most => changed.push(id),
+            // Looking at every node now costs no more.
+            _ => self.stop_noting_changes(),
+        }
+    }
+
+    pub(in crate::kernel) fn stop_noting_changes(&mut self) {
+        self.changed.take();
     }
 
     #[inline]
@@ -308,7 +343,7 @@ impl Nodes {
         node.flags.set(flags, on);
         let after = node.flags;
         if before != after && !Flags::INCIDENTAL.contains(flags) {
-            self.revise(before & after);
+            self.revise(slot, before & after);
         }
     }
 
@@ -361,9 +396,9 @@ impl Nodes {
     #[inline]
     pub(in crate::kernel) fn end(&mut self, slot: Slot) {
         let node = &mut self.all[slot];
-        node.flags |= Flags::ENDED;
         let Node { flags, kind, .. } = *node;
-        self.revise(flags);
+        node.flags |= Flags::ENDED;
+        self.revise(slot, flags);
         self.by_kind.remove(kind, slot);
     }
 

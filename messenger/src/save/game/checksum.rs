@@ -7,12 +7,12 @@ use rustc_hash::FxHashMap;
 
 use super::checkpoint::Checkpoint;
 use crate::codec::{self, Digest};
-use crate::collections::Table;
+use crate::collections::{Table, cold};
 use crate::kernel::image::{AwaitedImage, Body, Hearing, Image, NodeImage, Structure, TimerImage};
-use crate::kernel::{ClockKind, Interest, Kernel, Round};
+use crate::kernel::{ClockKind, Interest, Kernel, Role, Round};
 use crate::model::address::Marks;
 use crate::model::id::{ClockId, ListenerId, TimerId};
-use crate::model::index::Slot;
+use crate::model::index::{Kind, Slot};
 use crate::model::message::AnyMessage;
 use crate::model::stamp::Stamp;
 use crate::save::calls::Calls;
@@ -53,20 +53,22 @@ struct Places {
 }
 
 impl Places {
-    fn of(image: &Image) -> Self {
+    fn of(image: &Image, kernel: &Kernel) -> Self {
         let derived = image.structure.derived.get_or_init(|| {
-            let (mut by_home, mut others) = (Table::default(), FxHashMap::default());
-            for (node, place) in image.structure.nodes.iter().filter(|node| !has_transient_end(node, image)).zip(1..) {
+            let (mut by_home, mut others) = (Table::with_room(kernel.nodes().end_of_slots()), FxHashMap::default());
+            let (mut unplaced, mut place) = (Digest::new(), 0);
+            image.structure.nodes.iter().for_each(|node| {
+                if has_transient_end(node, image) {
+                    let ids = [node.id, node.owner.unwrap_or(ListenerId::NOBODY)].map(|id| id.stamp.get());
+                    let wire = (ids, node.flags.bits(), node.priority, node.key.as_deref());
+                    return unplaced.add(&wire).expect("it is plain data");
+                }
+                place += 1;
                 match by_home.entry(node.id.home) {
                     Some(_) => drop(others.insert(node.id, place)),
                     vacant => *vacant = Some((node.id.stamp, place)),
                 }
-            }
-            let mut unplaced = Digest::new();
-            for wire in image.structure.nodes.iter().filter(|node| has_transient_end(node, image)) {
-                let ids = [wire.id, wire.owner.unwrap_or(ListenerId::NOBODY)].map(|id| id.stamp.get());
-                unplaced.add(&(ids, wire.flags.bits(), wire.priority, wire.key.as_deref())).expect("it is plain data");
-            }
+            });
             Rc::new(Derived { by_home, others, digest: std::cell::OnceCell::new(), unplaced: unplaced.finish() })
         });
         let name = |clock: &ClockKind<ListenerId>, place| match clock {
@@ -111,6 +113,7 @@ impl GameCodec for Places {
 }
 
 /// Such a wire is saved, but lasts only as long as that end does, so a fork is without it.
+#[inline]
 fn has_transient_end(node: &NodeImage, image: &Image) -> bool {
     let Body::Wire(wire) = &node.body else { return false };
     wire.source.into_iter().chain(wire.target).any(|end| image.node(end).is_none())
@@ -129,7 +132,7 @@ fn unwritable(name: &'static str) -> impl FnOnce(codec::Error) -> SaveError {
 impl Checkpoint {
     /// `kernel` is the one that it was taken from.
     pub(crate) fn checksums(&self, kernel: &Kernel) -> Result<Checksums, SaveError> {
-        let places = Rc::new(Places::of(&self.image));
+        let places = Rc::new(Places::of(&self.image, kernel));
         with_game_codec(places.clone(), || {
             let (mut sum, mut by_type) = (Sum::new(&places), Vec::new());
             for (of, column) in &self.values {
@@ -169,6 +172,7 @@ impl<'a> Sum<'a> {
         places.for_each(|place| self.digest.word(place));
     }
 
+    #[inline]
     fn name(&mut self, name: Option<&str>) {
         self.words([name.is_some().into()]);
         name.into_iter().for_each(|name| self.digest.text(name));
@@ -207,8 +211,8 @@ impl<'a> Sum<'a> {
             self.words([offered as u64, (offered >> 64) as u64, owed.0]);
         }
         // A clock's place can change while the structure stands.
-        for &(position, clock) in &image.structure.clocked {
-            if let Some(place) = places.node(Some(image.structure.nodes[position].id)).checked_sub(1) {
+        for &(node, clock) in &image.structure.clocked {
+            if let Some(place) = places.node(Some(node)).checked_sub(1) {
                 self.words([place, places.clock(Some(clock))]);
             }
         }
@@ -245,18 +249,28 @@ impl<'a> Sum<'a> {
         Ok(())
     }
 
+    #[inline(never)]
     fn structure(mut self, structure: &Structure, kernel: &Kernel) -> Result<u64, SaveError> {
         let (places, mut hearings) = (self.places, FxHashMap::default());
-        for node in structure.nodes.iter().filter(|node| places.node(Some(node.id)) != 0) {
+        // The last of each kind, which the next is likely to share.
+        let mut latest = Table::<Kind, Option<(*const Hearing, u64)>>::default();
+        for node in structure.nodes.iter() {
+            if node.role == Role::Wire && places.node(Some(node.id)) == 0 {
+                continue;
+            }
             let priority = node.priority.map_or(u64::MAX, |it| it.cast_unsigned().into());
             self.words([node.flags.bits().into(), places.node(node.owner), priority]);
             self.name(node.key.as_deref());
             match &node.body {
                 Body::Listener(hearing) => {
-                    let name = ListenerType::of(node.id.kind).map_or("", |of| of.naming().name);
-                    let known =
-                        hearings.entry(Rc::as_ptr(hearing)).or_insert_with(|| hash_hearing(name, hearing, kernel));
-                    self.words([*known]);
+                    let (latest, address) = (latest.entry(node.id.kind), Rc::as_ptr(hearing));
+                    let look_up = || {
+                        let name = ListenerType::of(node.id.kind).map_or("", |of| of.naming().name);
+                        (address, *hearings.entry(address).or_insert_with(|| hash_hearing(name, hearing, kernel)))
+                    };
+                    let (_, hash) =
+                        latest.filter(|it| it.0 == address).unwrap_or_else(|| *latest.insert(cold(look_up)));
+                    self.words([hash]);
                 }
                 Body::Wire(wire) => {
                     self.words([places.node(wire.source), places.node(wire.target), wire.once.into()]);

@@ -71,7 +71,7 @@ impl Reader<'_> {
         let (waits, ready) = self.tasks();
         Image {
             family: self.kernel.clocks().family(),
-            structure: Rc::new(Structure::new(nodes, Vec::new())),
+            structure: Rc::new(Structure::new(nodes)),
             outcomes: self.outcomes(),
             notices: self.notices(),
             // All that is read may have named a transient clock, so these come last.

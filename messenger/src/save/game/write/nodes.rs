@@ -155,7 +155,7 @@ impl Writer<'_> {
                 value: values.remove(&id).into(),
             });
             Gone {
-                after: image.structure.position(id).unwrap_or_else(|older| older) as u32,
+                after: self.numbers.older_nodes(id),
                 listener: ListenerType::of(id.kind).map(|of| of.naming().name.to_owned()).unwrap_or_default(),
                 remains: remains.into(),
                 outcome: outcomes.get(&id.stamp).copied().into(),

@@ -10,7 +10,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use crate::collections::Table;
-use crate::kernel::image::{Image, Structure};
+use crate::kernel::image::Image;
 use crate::kernel::{ClockKind, Kernel, Role};
 use crate::model::id::{ClockId, ListenerId, TimerId};
 use crate::model::index::Slot;
@@ -24,7 +24,8 @@ use crate::save::inventory::ListenerType;
 pub(super) struct Numbers {
     /// Whether ids are spelt as reports name them, for a comparison, and not by their places, for a load.
     is_by_id: bool,
-    structure: Rc<Structure>,
+    /// The live saved ones, oldest first.
+    nodes: Vec<ListenerId>,
     /// A node's number by its home. Two nodes may have one home, so it is only a guess.
     by_home: Table<Slot, u32>,
     timers: Vec<TimerId>,
@@ -89,12 +90,14 @@ impl Numbers {
             ClockKind::Named { name, is_transient: true } => Some((clock.id, Rc::clone(name))),
             _ => None,
         });
-        let mut by_home = Table::default();
-        image.structure.nodes.iter().zip(0..).for_each(|(node, number)| *by_home.entry(node.id.home) = number);
+        let (mut by_home, mut live) =
+            (Table::with_room(nodes.end_of_slots()), Vec::with_capacity(image.structure.nodes.len()));
+        image.structure.nodes.iter().for_each(|node| live.push(node.id));
+        live.iter().zip(0..).for_each(|(id, number)| *by_home.entry(id.home) = number);
         Self {
             by_home,
             is_by_id: false,
-            structure: Rc::clone(&image.structure),
+            nodes: live,
             timers: image.timers.iter().map(|timer| timer.id).collect(),
             clocks,
             transient_clocks: transient_clocks.collect(),
@@ -113,7 +116,7 @@ impl Numbers {
     /// The ids that the numbers in the records stand for.
     pub(super) fn ids(&self) -> Ids {
         Ids {
-            nodes: self.structure.nodes.iter().map(|node| node.id.stamp).collect(),
+            nodes: self.nodes.iter().map(|id| id.stamp).collect(),
             timers: self.timers.iter().map(|timer| timer.0.stamp).collect(),
             clocks: self.clocks.iter().map(|clock| clock.stamp).collect(),
         }
@@ -124,11 +127,15 @@ impl Numbers {
         self.gone.sort() | self.gone_timers.sort() | self.gone_clocks.sort()
     }
 
+    /// How many live saved nodes are older than this one.
+    pub(super) fn older_nodes(&self, id: ListenerId) -> u32 {
+        self.nodes.partition_point(|&it| it < id) as u32
+    }
+
     /// It is `None` unless the node is live and saved.
     pub(super) fn live_node(&self, id: ListenerId) -> Option<Ref> {
         let guess = self.by_home.get(id.home) as usize;
-        let is_right = self.structure.nodes.get(guess).is_some_and(|node| node.id == id);
-        let number = if is_right { guess } else { self.structure.position(id).ok()? };
+        let number = if self.nodes.get(guess) == Some(&id) { guess } else { self.nodes.binary_search(&id).ok()? };
         Some(if self.is_by_id { AnyId::Listener(id).shown().into() } else { Ref::live(IdSort::Listener, number) })
     }
 
@@ -192,7 +199,7 @@ impl GameCodec for Numbers {
             (IdSort::Clock, Reference::Transient(name)) => {
                 self.transient_clocks.iter().find(|it| *it.1 == *name).map(|it| AnyId::Clock(it.0))
             }
-            (_, Reference::Live(number)) => self.structure.nodes.get(number).map(|node| AnyId::node(sort, node.id)),
+            (_, Reference::Live(number)) => self.nodes.get(number).map(|&id| AnyId::node(sort, id)),
             (_, Reference::Gone(place)) => self.gone.get(place).map(|id| {
                 // As in a load, a type that is not saved is forgotten.
                 let kind = ListenerType::of(id.kind).map_or(ListenerId::NOBODY.kind, |_| id.kind);

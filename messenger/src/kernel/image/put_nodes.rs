@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use super::records::{Body, Hearing, Image, NodeImage, WireImage};
+use super::node::{Body, Hearing, NodeImage, WireImage};
+use super::records::Image;
 use super::succession::Succession;
 use crate::collections::Table;
 use crate::kernel::world::{Flags, Interest, Role, WireEnds};
@@ -14,7 +15,22 @@ use crate::model::lifecycle::LifeEvent;
 /// Lends its name to an ended listener of a type that this messenger does not know.
 struct Gone;
 
-/// Where each of an image's nodes has been put, in their order.
+/// The nodes that may not be as an image has them.
+#[derive(Default)]
+pub(super) struct Differing<'a> {
+    /// Those that it has, oldest first.
+    wanted: Vec<&'a NodeImage>,
+    /// All that are live, saved and not in it are among these, and none of its own but the wanted.
+    others: Vec<Slot>,
+}
+
+impl Differing<'_> {
+    pub(super) fn is_empty(&self) -> bool {
+        self.wanted.is_empty() && self.others.is_empty()
+    }
+}
+
+/// Where the wanted and the ended nodes of an image have been put, in their order.
 pub(super) struct Placed<'a> {
     /// With whether it had to be made or revived.
     live: Vec<(Slot, &'a NodeImage, bool)>,
@@ -22,11 +38,37 @@ pub(super) struct Placed<'a> {
 }
 
 impl Kernel {
+    pub(super) fn differing_nodes<'a>(&self, image: &'a Image) -> Differing<'a> {
+        let (nodes, wanted, mut differing) = (&self.world.nodes, &image.structure.nodes, Differing::default());
+        let Some((last, mut ids)) = self.last_structure() else {
+            differing.wanted.reserve_exact(wanted.len());
+            wanted.iter().for_each(|node| differing.wanted.push(node));
+            return Differing { others: nodes.all().collect(), ..differing };
+        };
+        if !Rc::ptr_eq(&last, &image.structure) {
+            ids.extend(last.nodes.differences(wanted));
+            ids.sort();
+            ids.dedup();
+        }
+        for id in ids {
+            match wanted.get(id) {
+                Some(node) => differing.wanted.push(node),
+                None => differing.others.extend(nodes.live(id)),
+            }
+        }
+        differing
+    }
+
     /// Makes every node of the image exist under its owner, and ends the saved ones that it does not have.
-    pub(super) fn place_nodes<'a>(&mut self, image: &'a Image, succession: &Succession) -> Placed<'a> {
-        let live: Vec<_> = image.structure.nodes.iter().map(|node| self.place_live(node)).collect();
+    pub(super) fn place_nodes<'a>(
+        &mut self,
+        Differing { wanted, others: mut surplus }: Differing<'a>,
+        image: &'a Image,
+        succession: &Succession,
+    ) -> Placed<'a> {
+        let live: Vec<_> = wanted.into_iter().map(|node| self.place_live(node)).collect();
         let ended: Vec<_> = image.ended.iter().map(|node| (self.place_ended(node), node)).collect();
-        let mut is_wanted = Table::<Slot, bool>::default();
+        let mut is_wanted = Table::<Slot, bool>::with_room(self.world.nodes.end_of_slots());
         live.iter().for_each(|&(slot, ..)| is_wanted.set(slot, true));
         for (slot, node) in live.iter().map(|&(slot, node, _)| (slot, node)).chain(ended.iter().copied()) {
             let (former, owner) = (self.world.nodes.owner(slot), node.owner.and_then(|it| self.world.nodes.any(it)));
@@ -37,16 +79,29 @@ impl Kernel {
         }
         self.pass_to_heirs(succession);
         let nodes = &self.world.nodes;
-        let is_surplus = |&slot: &Slot| !is_wanted.get(slot) && !nodes.has_ended(slot) && !self.stays(slot, succession);
-        let mut surplus: Vec<_> = nodes.all().filter(is_surplus).collect();
+        surplus.retain(|&slot| !is_wanted.get(slot) && !nodes.has_ended(slot) && !self.stays(slot, succession));
         surplus.sort_unstable_by_key(|&slot| nodes.stamp(slot));
         // A wire may outlive its owner, and one that is coming back is not yet known for a wire.
-        surplus.into_iter().for_each(|slot| self.end_unnoticed(slot, |part| is_wanted.get(part)));
+        let is_spared = |kernel: &Self, part| {
+            let (nodes, target) = (&kernel.world.nodes, kernel.world.wires.ends(part).and_then(|ends| ends.target));
+            kernel.is_wire_of(part, image) && !target.is_some_and(|target| nodes.has_ended(target))
+        };
+        surplus.into_iter().for_each(|slot| self.end_unnoticed(slot, is_spared));
         let mut grown: Vec<_> = live.iter().filter(|it| it.2).map(|&(slot, ..)| self.world.nodes.kind(slot)).collect();
         grown.sort_unstable();
         grown.dedup();
         grown.into_iter().for_each(|kind| self.world.nodes.sort_kind(kind));
         Placed { live, ended }
+    }
+
+    fn is_wire_of(&self, slot: Slot, image: &Image) -> bool {
+        self.world.nodes.role(slot) == Role::Wire && image.structure.nodes.contains(self.world.nodes.id(slot))
+    }
+
+    /// Whether a wire of the image has just ended, because it needs something transient that is gone.
+    pub(super) fn has_lost_wires(&self, image: &Image) -> bool {
+        let mut ended = self.pending.changes.ended.iter();
+        ended.any(|&slot| self.world.nodes.holds_ended(slot) && self.is_wire_of(slot, image))
     }
 
     /// A node that comes back is disabled until it has inherited all that it should.
@@ -85,10 +140,10 @@ impl Kernel {
     }
 
     /// Ends a node with all that it owns but for what `is_spared`, and tells only transient listeners.
-    pub(super) fn end_unnoticed(&mut self, root: Slot, is_spared: impl Fn(Slot) -> bool) {
+    pub(super) fn end_unnoticed(&mut self, root: Slot, is_spared: impl Fn(&Self, Slot) -> bool) {
         let mut next = Some(root);
         while let Some(slot) = next {
-            if !self.world.nodes.has_ended(slot) && !is_spared(slot) {
+            if !self.world.nodes.has_ended(slot) && !is_spared(self, slot) {
                 self.end_one(slot, None, false);
                 self.note_news(slot, LifeEvent::Removed);
                 self.end_dependants(slot, None);
@@ -97,15 +152,16 @@ impl Kernel {
         }
     }
 
-    /// Gives each node its switches, its priority and what it hears or does. The listeners must have their values. Says
-    /// whether all could be: a wire ends if it needs something transient that is gone.
+    /// Gives each node its switches, its priority and what it hears or does. The listeners must have their values.
     pub(super) fn fit_nodes(
         &mut self,
         placed: &Placed<'_>,
         tasks: &mut impl FnMut(ListenerId) -> Option<Rc<dyn TaskBody>>,
-    ) -> bool {
-        let mut is_whole = true;
+    ) {
         for &(slot, node, is_new) in &placed.live {
+            if self.world.nodes.has_ended(slot) {
+                continue;
+            }
             self.world.nodes.set(slot, Flags::OFF, node.flags.contains(Flags::OFF));
             if self.world.nodes.priority(slot) != node.priority {
                 self.apply_priority(slot, node.priority);
@@ -115,8 +171,7 @@ impl Kernel {
                 Body::Wire(wire) => {
                     self.world.nodes.set(slot, Flags::UNLISTENED, node.flags.contains(Flags::UNLISTENED));
                     if is_new && self.fit_wire(slot, wire).is_none() {
-                        self.end_unnoticed(slot, |_| false);
-                        is_whole = false;
+                        self.end_unnoticed(slot, |_, _| false);
                     }
                 }
                 Body::Task(task) if is_new => {
@@ -128,13 +183,14 @@ impl Kernel {
             }
         }
         for &(slot, node) in &placed.ended {
+            // Had it been disabled, no wire would have outlived it.
+            self.world.nodes.set(slot, Flags::DISABLED, false);
             if !node.flags.contains(Flags::DROPPED) {
                 self.world.nodes.set(slot, Flags::DROPPED, false);
                 self.world.nodes.set(slot, Flags::ANNOUNCED, true);
             }
             self.revisit(slot);
         }
-        is_whole
     }
 
     fn fit_listener(&mut self, slot: Slot, hearing: &Hearing) {
@@ -165,14 +221,18 @@ impl Kernel {
         Some(())
     }
 
-    /// Gives the image's nodes their keys and clocks, and then has every node inherit afresh. The clocks must be arranged.
-    pub(super) fn settle_nodes(&mut self, placed: &Placed<'_>, image: &Image) {
+    /// Gives the placed nodes their keys and clocks. Then they, the `reclocked` and all their parts inherit afresh. The
+    /// clocks must be arranged.
+    pub(super) fn settle_nodes(&mut self, placed: &Placed<'_>, reclocked: Vec<Slot>, image: &Image) {
+        let placed = || placed.live.iter().map(|&(slot, node, _)| (slot, node)).chain(placed.ended.iter().copied());
+        let affected = self.with_all_parts(placed().map(|(slot, _)| slot).chain(reclocked).collect());
         let mut keys = Table::<Slot, Option<Rc<str>>>::default();
-        for slot in self.world.paths.keyed().collect::<Vec<_>>() {
-            *keys.entry(slot) = self.world.paths.remove(slot);
+        for &slot in &affected {
+            if let Some(key) = self.world.paths.remove(slot) {
+                *keys.entry(slot) = Some(key);
+            }
         }
-        for (slot, node) in placed.live.iter().map(|&(slot, node, _)| (slot, node)).chain(placed.ended.iter().copied())
-        {
+        for (slot, node) in placed() {
             if node.key.is_some() || keys.find(slot).is_some() {
                 keys.entry(slot).clone_from(&node.key);
             }
@@ -182,23 +242,40 @@ impl Kernel {
             }
         }
         let mut reclocked = Vec::new();
-        let roots: Vec<_> = self.world.nodes.all().filter(|&slot| self.world.nodes.owner(slot).is_none()).collect();
-        for root in roots {
-            let mut next = Some(root);
-            while let Some(slot) = next {
-                if let Some(key) = keys.take(slot) {
-                    self.file_key(slot, self.outer_scope(slot), key);
-                }
-                if self.world.nodes.has_ended(slot) {
-                    self.world.paths.inherit(slot, self.world.nodes.owner(slot));
-                    self.inherit_clock(slot);
-                } else {
-                    self.inherit(slot, &mut reclocked);
-                }
-                next = self.world.nodes.after(slot, root, true);
+        for slot in affected {
+            if let Some(key) = keys.take(slot) {
+                self.file_key(slot, self.outer_scope(slot), key);
+            }
+            if self.world.nodes.has_ended(slot) {
+                self.world.paths.inherit(slot, self.world.nodes.owner(slot));
+                self.inherit_clock(slot);
+            } else {
+                self.inherit(slot, &mut reclocked);
             }
         }
         reclocked.into_iter().for_each(|slot| self.move_timers_of(slot));
         self.world.part_index.clear();
+    }
+
+    /// These nodes and all under them, each once, and each after its owner.
+    fn with_all_parts(&self, slots: Vec<Slot>) -> Vec<Slot> {
+        let nodes = &self.world.nodes;
+        // Whether each is among them or under one. It spares a long chain of owners from being climbed again.
+        let mut is_within = Table::<Slot, Option<bool>>::with_room(nodes.end_of_slots());
+        let mut all = Vec::with_capacity(slots.len());
+        for slot in slots.into_iter().filter(|&slot| is_within.entry(slot).replace(true).is_none()).collect::<Vec<_>>()
+        {
+            let owners = || nodes.lineage(slot).skip(1);
+            let is_part = owners().find_map(|owner| is_within.get(owner)) == Some(true);
+            for owner in owners() {
+                if is_within.entry(owner).replace(is_part).is_some() {
+                    break;
+                }
+            }
+            if !is_part {
+                all.extend(nodes.tree(slot, Flags::empty()));
+            }
+        }
+        all
     }
 }

@@ -1,0 +1,75 @@
+//! The record of one listener, wire or task.
+
+use std::rc::Rc;
+
+use crate::kernel::WireBody;
+use crate::kernel::handler::HandlerSpec;
+use crate::kernel::world::{Flags, Interest, Role};
+use crate::model::category::CategoryRules;
+use crate::model::id::{ClockId, ListenerId};
+use crate::model::index::RouteId;
+use crate::model::message::MessageType;
+
+#[derive(Clone, PartialEq)]
+pub(crate) struct NodeImage {
+    pub(crate) id: ListenerId,
+    pub(crate) role: Role,
+    /// `OFF` and `UNLISTENED` for a live node. For an ended one, `DROPPED` unless its value travels with the image.
+    pub(crate) flags: Flags,
+    pub(crate) owner: Option<ListenerId>,
+    pub(crate) key: Option<Rc<str>>,
+    pub(crate) priority: Option<i32>,
+    /// The one that `set_clock` gave it.
+    pub(crate) clock: Option<ClockId>,
+    pub(crate) body: Body,
+}
+
+impl NodeImage {
+    pub(super) fn is_live(&self) -> bool {
+        !matches!(self.body, Body::Ended)
+    }
+}
+
+#[derive(Clone)]
+pub(crate) enum Body {
+    Listener(Rc<Hearing>),
+    Wire(Rc<WireImage>),
+    Task(Rc<TaskImage>),
+    Ended,
+}
+
+/// Only copies of one are equal.
+impl PartialEq for Body {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Listener(one), Self::Listener(other)) => Rc::ptr_eq(one, other),
+            (Self::Wire(one), Self::Wire(other)) => Rc::ptr_eq(one, other),
+            (Self::Task(one), Self::Task(other)) => Rc::ptr_eq(one, other),
+            _ => matches!((self, other), (Self::Ended, Self::Ended)),
+        }
+    }
+}
+
+/// What a listener has asked for. Those of one type mostly share one.
+#[derive(Default)]
+pub(crate) struct Hearing {
+    /// Where it stands towards each handler that it has.
+    pub(crate) interests: Vec<(RouteId, Interest)>,
+    pub(crate) categories: Option<Rc<CategoryRules>>,
+    /// Those of its handlers that only `subscribe` can attach.
+    pub(crate) manual: Vec<HandlerSpec>,
+}
+
+pub(crate) struct WireImage {
+    pub(crate) message: MessageType,
+    pub(crate) source: Option<ListenerId>,
+    pub(crate) target: Option<ListenerId>,
+    pub(crate) once: bool,
+    /// A saved wire has no state of its own, so its code is shared.
+    pub(crate) code: Rc<dyn WireBody>,
+}
+
+pub(crate) struct TaskImage {
+    pub(crate) listener: Option<ListenerId>,
+    pub(crate) name: Option<Rc<str>>,
+}
