@@ -1,7 +1,9 @@
 //! A random program that is broken off in any frame, in any way, logs what the unbroken one does and has its checksum.
 
-use messenger::SavedGame;
+use std::time::Duration;
+
 use messenger::prelude::*;
+use messenger::{SavedGame, Tape, Timeline};
 
 use crate::log::take_log;
 use crate::town::{self, Dice};
@@ -154,4 +156,47 @@ fn carried_on_by_a_fork() {
 #[test]
 fn left_alone_by_a_fork() {
     check(true, |it| Break { messenger: &mut it.messenger.fork().unwrap(), dice: it.dice.split() }.stray());
+}
+
+/// Each frame is first played with a wrong guess, and some before it are played again.
+#[test]
+fn played_again_on_a_timeline() {
+    let play = |messenger: &mut Messenger, seed, frame: u64| {
+        let log = town::play_unshown(messenger, seed, frame as u32);
+        messenger.run(|_| {});
+        [log, take_log()]
+    };
+    for seed in seeds() {
+        let [mut unbroken, mut broken] = [false, seed % 4 != 0].map(|shows| town::start(seed, shows, true));
+        let (mut timeline, mut dice) = (Timeline::new(4), Dice(seed).split().split());
+        timeline.save(&broken).unwrap();
+        for frame in 0..u64::from(FRAMES) {
+            let expected = (play(&mut unbroken, seed, frame), unbroken.checksum().unwrap());
+            let mut last = Default::default();
+            for guess in [seed + 1, seed] {
+                timeline.load(frame.saturating_sub(dice.below(3).into()), &mut broken).unwrap();
+                for at in timeline.frame()..=frame {
+                    let log = timeline.step(&mut broken, |it| play(it, if at == frame { guess } else { seed }, at));
+                    last = (log, timeline.save(&broken).unwrap());
+                }
+            }
+            assert!(last == expected, "seed {seed}, frame {frame}");
+            town::show(&mut broken, seed, frame as u32);
+        }
+    }
+}
+
+#[test]
+fn played_from_a_tape() {
+    for seed in seeds() {
+        let mut original = town::start(seed, seed % 4 != 0, true);
+        original.start_tape(Duration::from_secs(1)).unwrap();
+        (0..FRAMES).for_each(|frame| _ = town::play(&mut original, seed, frame));
+        let tape: Tape = serde_json::from_str(&serde_json::to_string(&original.tape().unwrap()).unwrap()).unwrap();
+        let mut elsewhere = town::empty(seed % 3 == 0);
+        let mut playback = tape.play(&mut elsewhere).unwrap();
+        while playback.step(&mut elsewhere).unwrap_or_else(|error| panic!("seed {seed}: {error}")) {}
+        assert_eq!(elsewhere.checksum(), original.checksum(), "seed {seed}");
+        take_log();
+    }
 }

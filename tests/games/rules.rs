@@ -398,3 +398,26 @@ fn a_sticky_value_that_is_owed_to_such_a_wire_leaves_checksums_alone() {
     messenger.connect(show_tide(screen));
     assert_eq!(messenger.fork().unwrap().checksum().unwrap(), messenger.checksum().unwrap());
 }
+
+#[test]
+fn clocks_that_the_game_has_made_keep_their_order_and_their_transient_timers_through_a_load() {
+    #[listener(save)]
+    #[derive(Clone, Serialize, Deserialize)]
+    struct Dials(Vec<ClockId>);
+
+    let mut messenger = Messenger::new();
+    let (day, dials) = (messenger.add_clock("day"), messenger.register(Dials(Vec::new()), ()));
+    messenger.with(dials, |dials, cx| dials.0 = vec![day, cx.own_clock(cx.id()), cx.add_clock("tide")]);
+    let tide = messenger[dials].0[2];
+    messenger.clock_mut(tide).pause();
+    let blink = messenger.schedule(Blink, Timer::after(FRAME).on(tide));
+
+    messenger.load_game(&messenger.save_game().unwrap()).unwrap();
+    let clocks = messenger.first::<Dials>().unwrap().0.clone();
+    assert!(clocks.is_sorted() && clocks[0] == day, "{clocks:?}");
+    messenger.advance(FRAME * 2);
+    assert!(messenger.timer(blink).is_some());
+    messenger.clock_mut(clocks[2]).resume();
+    messenger.advance(FRAME * 2);
+    assert!(messenger.timer(blink).is_none());
+}

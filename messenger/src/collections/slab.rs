@@ -107,8 +107,15 @@ impl<I: Index, T> Slab<I, T> {
     /// Gives an entry a new handle, as if it had been removed and added again.
     #[inline(always)]
     pub(crate) fn renew(&mut self, slot: I) -> &mut T {
-        let stamp = std::mem::replace(&mut self.entries[slot].0, self.stamps.draw());
-        self.forget_move(slot, stamp);
+        let stamp = self.stamps.draw();
+        self.renew_as(slot, stamp)
+    }
+
+    /// The same, with a stamp that no entry has.
+    #[inline(always)]
+    pub(crate) fn renew_as(&mut self, slot: I, stamp: Stamp) -> &mut T {
+        let former = std::mem::replace(&mut self.entries[slot].0, stamp);
+        self.forget_move(slot, former);
         &mut self[slot]
     }
 

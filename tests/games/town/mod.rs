@@ -39,9 +39,24 @@ pub fn start(seed: u64, shows: bool, has_passing_clocks: bool) -> Messenger {
 
 /// Plays a frame, and gives its log. It ends with changes that nobody has yet heard of.
 pub fn play(messenger: &mut Messenger, seed: u64, frame: u32) -> Vec<String> {
-    let mut dice = Dice(seed << 16 | u64::from(frame)).split();
     messenger.run(|_| {});
-    show::show(&mut dice.split(), messenger);
+    show(messenger, seed, frame);
+    play_unshown(messenger, seed, frame)
+}
+
+fn dice_for(seed: u64, frame: u32) -> [Dice; 2] {
+    let mut dice = Dice(seed << 16 | u64::from(frame)).split();
+    [dice.split(), dice]
+}
+
+/// Checks and changes the transient things. Nothing may be waiting to be told.
+pub fn show(messenger: &mut Messenger, seed: u64, frame: u32) {
+    let [mut dice, _] = dice_for(seed, frame);
+    show::show(&mut dice, messenger);
+}
+
+pub fn play_unshown(messenger: &mut Messenger, seed: u64, frame: u32) -> Vec<String> {
+    let [_, mut dice] = dice_for(seed, frame);
     let report = messenger.process_within(Budget::messages(1 + dice.below(4) as usize));
     note(format!("processed {:?}", (report.delivered, report.expired, report.remaining)));
     for _ in 0..5 {

@@ -55,6 +55,16 @@ impl Kernel {
         }
     }
 
+    /// Gives named clocks the new ids that a load has drawn for them, so that transient things stay on them.
+    pub(super) fn renew_named_clocks(&mut self, image: &Image) {
+        for clock in image.clocks.iter().filter(|clock| !clock.is_transient()) {
+            if matches!(&clock.kind, ClockKind::Named { name, .. } if self.clocks().named(name) == Some(clock.id.home))
+            {
+                self.world.time.renew_clock(clock.id);
+            }
+        }
+    }
+
     pub(super) fn remove_other_clocks(&mut self, image: &Image, succession: &Succession) {
         let clocks = self.clocks();
         let wanted: FxHashSet<_> = image.clocks.iter().filter_map(|clock| clocks.find(clock.id)).collect();
@@ -64,8 +74,7 @@ impl Kernel {
         let stays = |&slot: &ClockSlot| match clocks.kind(slot) {
             ClockKind::Main => true,
             ClockKind::Named { name, is_transient } => {
-                (*is_transient || succession.keeps_clocks && self.host.clock_names.contains(name))
-                    && !names.contains(name)
+                (*is_transient || succession.keeps_clocks && self.is_named_from_outside(name)) && !names.contains(name)
             }
             &ClockKind::Own(listener) => self.stays(listener, succession),
         };

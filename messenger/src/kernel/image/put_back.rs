@@ -53,6 +53,7 @@ impl Kernel {
         let Contents { mut values, messages, mut tasks, changed } = contents;
         if succession.is_load {
             self.forget_structure();
+            self.renew_named_clocks(image);
         }
         self.supervise(Step::Meddling);
         self.drop_leftovers();

@@ -13,13 +13,18 @@ use crate::model::time::Nanos;
 impl Kernel {
     /// Finds the clock with this name, or starts one at zero.
     pub(crate) fn add_clock(&mut self, name: &str, is_transient: bool) -> ClockSlot {
-        if self.acting().is_none_or(|it| self.world.nodes.is_transient(it)) && !self.host.clock_names.contains(name) {
+        if self.acting().is_none_or(|it| self.world.nodes.is_transient(it)) && !self.is_named_from_outside(name) {
             self.host.clock_names.insert(Rc::from(name));
         }
         self.clocks().named(name).unwrap_or_else(|| {
             self.changing(|_| !is_transient);
             self.world.time.add_clock(None, ClockKind::Named { name: Rc::from(name), is_transient }, None, Nanos::ZERO)
         })
+    }
+
+    /// Whether the game loop, or something transient, has asked for the clock and may hold its id.
+    pub(crate) fn is_named_from_outside(&self, name: &str) -> bool {
+        self.host.clock_names.contains(name)
     }
 
     #[track_caller]

@@ -307,6 +307,10 @@ impl Clocks {
         };
     }
 
+    pub(super) fn renew(&mut self, id: ClockId) {
+        self.all.renew_as(id.home, id.stamp);
+    }
+
     /// Nests a clock in another, which must not be nested in it. It keeps its time.
     pub(super) fn set_parent(
         &mut self,

@@ -165,6 +165,11 @@ impl<V> Time<V> {
         self.clocks.insert(id.map(ClockId::handle), kind, parent, now)
     }
 
+    /// Gives a new id to the clock in that id's home slot.
+    pub(in crate::kernel) fn renew_clock(&mut self, id: ClockId) {
+        self.clocks.renew(id);
+    }
+
     pub(in crate::kernel) fn stale_clock_id(&mut self) -> ClockId {
         self.clocks.stale_id()
     }

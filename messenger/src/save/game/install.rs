@@ -2,7 +2,7 @@
 
 use super::checkpoint::Checkpoint;
 use super::format::Game;
-use super::read;
+use super::read::{self, NamedClocks};
 use crate::api::{Messenger, Successors};
 use crate::kernel::Kernel;
 use crate::kernel::image::{Audience, Contents, Image, Succession};
@@ -30,20 +30,11 @@ pub(crate) fn rewind(kernel: &mut Kernel, checkpoint: &Checkpoint, audience: Aud
     install(kernel, &checkpoint.image, contents, &Succession::default(), audience)
 }
 
-/// What becomes of a clock that the game loop has named, and that a saved game does not have.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum NewClocks {
-    Stay,
-    /// A tape needs the very game that it recorded.
-    End,
-}
-
 /// What has been replaced is dropped when the messenger is next tidied.
 #[track_caller]
-pub(crate) fn load(kernel: &mut Kernel, game: &Game, clocks: NewClocks, line: CallSite) -> Result<(), RestoreError> {
-    match (check_declared(kernel), read::game(game, kernel, line)) {
+pub(crate) fn load(kernel: &mut Kernel, game: &Game, clocks: NamedClocks, line: CallSite) -> Result<(), RestoreError> {
+    match (check_declared(kernel), read::game(game, kernel, clocks, line)) {
         (Ok(()), Ok((image, contents, succession))) => {
-            let succession = Succession { keeps_clocks: clocks == NewClocks::Stay, ..succession };
             let successors = succession.heirs.iter().map(|(&old, &new)| (kernel.nodes().id(old), new)).collect();
             install(kernel, &image, contents, &succession, Audience::Told)?;
             kernel.extension::<Successors>().note_load(successors);

@@ -69,7 +69,7 @@ impl Messenger {
     /// causes.
     #[track_caller]
     pub fn load_game(&mut self, saved: &SavedGame) -> Result<(), RestoreError> {
-        let loaded = install::load(self.edit(), saved.0.state()?, install::NewClocks::Stay, Location::caller());
+        let loaded = install::load(self.edit(), saved.0.state()?, read::NamedClocks::Stay, Location::caller());
         self.done(loaded)
     }
 

@@ -20,7 +20,8 @@ use recorder::Recorder;
 use serde::{Deserialize, Serialize};
 
 use super::error::{RestoreError, SaveError};
-use super::game::install::{NewClocks, load};
+use super::game::install::load;
+use super::game::read::NamedClocks;
 use super::problems::Problems;
 use super::types;
 use super::version::VERSION;
@@ -50,7 +51,7 @@ impl Tape {
         }
         problems.check()?;
         let (kernel, player) = (messenger.edit(), Rc::new(Player::new(Location::caller())));
-        load(kernel, &recording.game, NewClocks::End, player.line)?;
+        load(kernel, &recording.game, NamedClocks::Yield, player.line)?;
         kernel.extension::<Deck>().player.replace(Some(Rc::clone(&player))).inspect(|earlier| earlier.dismiss());
         kernel.set_supervising(player.clone(), true);
         player.cast.renumber(kernel);

@@ -14,7 +14,8 @@ use crate::kernel::image::Standing;
 use crate::model::names::listed;
 use crate::model::time::Nanos;
 use crate::save::error::OneLine;
-use crate::save::game::install::{NewClocks, load, read_settled};
+use crate::save::game::install::{load, read_settled};
+use crate::save::game::read::NamedClocks;
 use crate::save::problems::At;
 
 /// A [`Tape`](crate::Tape) that is being played. Until it ends or is dropped, what transient listeners send does not reach
@@ -158,7 +159,7 @@ impl Playback {
             }
             Entry::Enqueue(letter) => player.bring(kernel, player.cast.read(kernel, letter, at)?, true),
             Entry::Load(game) => {
-                load(kernel, game, NewClocks::End, player.line)?;
+                load(kernel, game, NamedClocks::Yield, player.line)?;
                 kernel.tidy();
                 player.cast.renumber(kernel);
             }

@@ -65,7 +65,13 @@ fn earliest(order: Vec<usize>) -> Vec<Stamp> {
 }
 
 impl Ids {
-    pub(super) fn draw(game: &Game, outline: &Outline<'_>, clock_outline: Clocks, kernel: &Kernel) -> Self {
+    pub(super) fn draw(
+        game: &Game,
+        outline: &Outline<'_>,
+        clock_outline: Clocks,
+        kernel: &Kernel,
+        keeps_clocks: bool,
+    ) -> Self {
         let (nodes, clocks) = (kernel.nodes(), kernel.clocks());
         let (stamps, mut homes) =
             (earliest(by_age(outline.live, game.gone.iter().map(|gone| gone.after))), nodes.vacant());
@@ -103,25 +109,34 @@ impl Ids {
             new_transient_clocks: RefCell::default(),
             missing_paths: RefCell::default(),
         };
-        ids.draw_clocks(game, kernel);
+        ids.draw_clocks(game, kernel, keeps_clocks);
         ids
     }
 
-    /// A named clock that the messenger has keeps its id. The others come before the first such, or else after all.
-    fn draw_clocks(&mut self, game: &Game, kernel: &Kernel) {
-        let order = by_age(game.clocks.len(), game.gone_clocks.iter().copied());
-        let (mut early, mut homes, mut is_early) = (Stamps::draw_earliest(order.len()), kernel.clocks().vacant(), true);
+    /// A clock whose id may be held outside the game keeps it. The others come before the first such, or else after all.
+    /// Without `keeps_clocks`, even those that are held give way to the order.
+    fn draw_clocks(&mut self, game: &Game, kernel: &Kernel, keeps_clocks: bool) {
+        let (clocks, order) = (kernel.clocks(), by_age(game.clocks.len(), game.gone_clocks.iter().copied()));
+        let (mut early, mut homes) = (Stamps::draw_earliest(order.len()), clocks.vacant());
+        let (mut last_kept, mut is_late) = (None, false);
         self.clocks.all = vec![ClockId::MAIN; order.len()];
         for position in order.into_iter().filter(|&position| position != 0) {
-            let kept = self.clock_outline.places.get(position).and_then(|&place| match &game.clocks[place].kind {
-                ClockKind::Named { name, .. } => self.by_name.get(name.as_str()).copied(),
+            let namesake = self.clock_outline.places.get(position).and_then(|&place| match &game.clocks[place].kind {
+                ClockKind::Named { name, .. } => Some((clocks.named(name)?, kernel.is_named_from_outside(name))),
                 ClockKind::Main | ClockKind::Own(_) => None,
             });
-            is_early &= kept.is_none();
-            self.clocks.all[position] = kept.unwrap_or_else(|| {
-                let stamp = early.next().filter(|_| is_early).unwrap_or_else(|| self.clock_stamps.get_mut().draw());
-                ClockId::new(Handle { stamp, home: homes.next().unwrap_or_default() }, self.family)
-            });
+            let may_keep = |id| keeps_clocks || !is_late && last_kept < Some(id);
+            self.clocks.all[position] = match namesake {
+                Some((slot, is_held)) if kernel.is_transient_clock(slot) || is_held && may_keep(clocks.id(slot)) => {
+                    *last_kept.insert(clocks.id(slot))
+                }
+                _ => {
+                    is_late = last_kept.is_some();
+                    let stamp = early.next().filter(|_| !is_late).unwrap_or_else(|| self.clock_stamps.get_mut().draw());
+                    let home = namesake.map(|(slot, _)| slot).or_else(|| homes.next()).unwrap_or_default();
+                    ClockId::new(Handle { stamp, home }, self.family)
+                }
+            };
         }
     }
 

@@ -27,6 +27,15 @@ use crate::save::ids::with_game_codec;
 use crate::save::names::{Named, Names};
 use crate::save::problems::Problems;
 
+/// What becomes of the clocks that the game loop has named.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum NamedClocks {
+    /// They keep their ids, and stay though the saved game does not have them.
+    Stay,
+    /// A tape needs the very game that it recorded, down to the order of its ids.
+    Yield,
+}
+
 /// What is known as the values are read.
 struct Reader<'a> {
     kernel: &'a Kernel,
@@ -43,23 +52,24 @@ struct Reader<'a> {
 pub(crate) fn game(
     game: &Game,
     kernel: &mut Kernel,
+    clocks: NamedClocks,
     line: CallSite,
 ) -> Result<(Image, Contents, Succession), RestoreError> {
-    let mut problems = Problems::default();
+    let (mut problems, keeps_clocks) = (Problems::default(), clocks == NamedClocks::Stay);
     let outline = Outline::check(game, kernel, &mut problems);
     let kept = succession::kept(game, kernel, &mut problems);
     let clocks = outline.as_ref().and_then(|outline| clocks::Clocks::check(game, outline, &mut problems));
     let Some((outline, clocks)) = outline.zip(clocks) else {
         return Err(problems.check().expect_err("an outline is refused only with a cause"));
     };
-    let ids = Rc::new(Ids::draw(game, &outline, clocks, kernel));
+    let ids = Rc::new(Ids::draw(game, &outline, clocks, kernel, keeps_clocks));
     let mut reader =
         Reader { kernel, game, outline: &outline, ids: &ids, problems, contents: Contents::default(), line };
     let image = with_game_codec(ids.clone(), || reader.image());
     ids.missing_paths().into_iter().for_each(|path| reader.problems.missing(&path));
     reader.problems.check()?;
     let heirs = succession::heirs(&image, kernel, &kept);
-    Ok((image, reader.contents, Succession { is_load: true, keeps_clocks: false, kept, heirs }))
+    Ok((image, reader.contents, Succession { is_load: true, keeps_clocks, kept, heirs }))
 }
 
 impl Reader<'_> {
