@@ -2,7 +2,7 @@
 
 use messenger::prelude::*;
 
-use crate::fight::{Camp, Died, Minimap, Orc, Score, mourn};
+use crate::fight::{Camp, Died, FRAME, Minimap, Orc, Score, mourn};
 
 #[wire(save)]
 fn report(minimap: Id<Minimap>) -> SavedWire {
@@ -79,4 +79,29 @@ fn a_closure_that_would_outlive_such_an_owner_must_be_declared() {
     assert!(matches!(messenger.save_game(), Err(messenger::SaveError::Undeclared(_))));
     messenger.process();
     messenger.save_game().unwrap();
+}
+
+#[wire(save)]
+fn time_of_death(orc: Id<Orc>, camp: Id<Camp>) -> SavedWire {
+    SavedWire::on::<Died>().from(orc).run(move |_, cx| {
+        let now = cx.now();
+        cx[camp].log.push(format!("{now:?}"));
+    })
+}
+
+#[test]
+fn one_that_outlives_its_owner_keeps_the_clock_that_it_had() {
+    let mut messenger = Messenger::new();
+    let camp = messenger.register(Camp::default(), ());
+    let orc = messenger.register_in(camp, Orc { health: 1, poison: None }, ());
+    messenger.advance(FRAME);
+    let late = messenger.add_clock("late");
+    messenger.set_clock(orc, late);
+    messenger.connect(time_of_death(orc, camp));
+    messenger.with(orc, |_, cx| cx.enqueue(Died(orc)));
+    messenger.remove(orc);
+    for mut messenger in [messenger.fork().unwrap(), messenger] {
+        messenger.process();
+        assert_eq!(messenger[camp].log, ["0ns"]);
+    }
 }

@@ -148,6 +148,16 @@ pub fn overhear(source: Id<Unit>, name: u32) -> SavedWire {
     SavedWire::on::<Poke>().from(source).run(move |poke, _| note(format!("wire {name} overhears {poke:?}")))
 }
 
+/// It may act after its owner and its source have both gone.
+#[wire(save)]
+pub fn requite(source: Id<Unit>, owner: Id<Unit>, name: u32) -> SavedWire {
+    SavedWire::on::<Poke>().from(source).owner(owner).run(move |poke, cx| {
+        note(format!("wire {name} requites {poke:?} at {:?}", cx.now()));
+        cx.schedule(Toll(name), Timer::after(STEP).owner(cx.id()));
+        cx.enqueue(Moved(name));
+    })
+}
+
 #[wire(save)]
 pub fn forecast(name: u32) -> SavedWire {
     SavedWire::on::<Weather>().run(move |weather, _| note(format!("wire {name} forecasts {weather:?}")))

@@ -19,8 +19,9 @@ fn ledger<'a>(cx: &'a Context) -> &'a Ledger {
 }
 
 fn node(dice: &mut Dice, ledger: &Ledger) -> Option<ListenerId> {
-    match dice.below(4) {
-        0 => dice.pick(&ledger.groups).map(Into::into),
+    match dice.below(8) {
+        0 | 1 => dice.pick(&ledger.groups).map(Into::into),
+        2 => dice.pick(&ledger.wires),
         _ => dice.pick(&ledger.units).map(Into::into),
     }
 }
@@ -48,7 +49,7 @@ pub fn add_unit(dice: &mut Dice, name: u32, cx: &mut Context) {
 
 fn arrange(dice: &mut Dice, name: u32, cx: &mut Context) -> Option<()> {
     let (one, other, unit) = (node(dice, ledger(cx))?, node(dice, ledger(cx))?, dice.pick(&ledger(cx).units)?);
-    match dice.below(16) {
+    match dice.below(19) {
         0..=3 => add_unit(dice, name, cx),
         4 => {
             let group = cx.group();
@@ -62,6 +63,14 @@ fn arrange(dice: &mut Dice, name: u32, cx: &mut Context) -> Option<()> {
         12 => note(format!("listens: {}", cx.listen(unit, Town))),
         13 => note(format!("unlistens: {}", cx.unlisten(unit, News))),
         14 => note(format!("unsubscribes: {}", cx.unsubscribe::<Poke>(unit))),
+        15 => drop(cx.guard(one)),
+        16 => note(format!("subscribes: {}", cx.subscribe::<Poke, _>(unit))),
+        17 => {
+            let (clock, newcomer) = (dice.pick(&ledger(cx).clocks)?, Unit { name, dice: dice.split(), glow: 0.0 });
+            let newcomer = cx.register(newcomer, All);
+            cx.set_clock(newcomer, clock);
+            enter(cx, newcomer, name, |ledger| &mut ledger.units);
+        }
         _ => {
             let crier = *cx.ids::<Crier>().first()?;
             _ = if dice.one_in(3) { cx.unlisten(crier, Lifecycle) } else { cx.listen(crier, Lifecycle) };
@@ -160,7 +169,7 @@ fn time(dice: &mut Dice, name: u32, cx: &mut Context) -> Option<()> {
 fn code(dice: &mut Dice, name: u32, cx: &mut Context) -> Option<()> {
     let (unit, source) = (dice.pick(&ledger(cx).units)?, dice.pick(&ledger(cx).units)?);
     let (task, wire) = (dice.pick(&ledger(cx).tasks), dice.pick(&ledger(cx).wires));
-    match dice.below(12) {
+    match dice.below(14) {
         sort @ 0..=3 => {
             let task = match sort {
                 0 => cx.start(patrol(name, unit, dice.split())),
@@ -177,6 +186,10 @@ fn code(dice: &mut Dice, name: u32, cx: &mut Context) -> Option<()> {
                 7 => forecast(name),
                 _ => overhear(source, name),
             });
+            enter(cx, wire, name, |ledger| &mut ledger.wires);
+        }
+        12 | 13 => {
+            let wire = cx.connect(requite(source, unit, name));
             enter(cx, wire, name, |ledger| &mut ledger.wires);
         }
         10 => cx.set_enabled(wire?, dice.one_in(2)),

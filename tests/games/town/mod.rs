@@ -82,7 +82,10 @@ fn meddle(dice: &mut Dice, messenger: &mut Messenger) {
                 messenger.first_mut::<Ledger>().unwrap().units.insert(unit, name);
             }
             4 => _ = messenger.remove(unit),
-            5 => return drop(messenger.guard(unit)),
+            5 => {
+                let other = dice.pick(&messenger.first::<Ledger>().unwrap().units).unwrap();
+                return drop((messenger.guard(unit), messenger.guard(other)));
+            }
             6 => _ = messenger.listen(unit, News),
             7 => messenger.set_enabled(unit, true),
             8 => _ = messenger.connect(forecast(name)),

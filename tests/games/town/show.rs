@@ -63,7 +63,7 @@ pub fn show(dice: &mut Dice, messenger: &mut Messenger) {
         0 => messenger.register(Sparkle, Town),
         _ => messenger.register_in(unit, Sparkle, Town),
     };
-    match dice.below(8) {
+    match dice.below(11) {
         0 => _ = messenger.schedule(Twinkle, Timer::every(STEP).owner(unit)),
         1 => _ = messenger.schedule(Poke { force: 0 }, Timer::after(STEP * 5).to(Target::only(sparkle)).owner(unit)),
         2 => _ = messenger.connect(Wire::on::<Poke>().from(unit).transient().map(|_| Twinkle).to(sparkle)),
@@ -76,6 +76,13 @@ pub fn show(dice: &mut Dice, messenger: &mut Messenger) {
             messenger.set_clock(sparkle, menu);
         }
         5 => _ = messenger.remove(messenger.ids::<Sparkle>()[0]),
+        6 => _ = messenger.set_owner(messenger.ids::<Sparkle>()[0], unit),
+        7 => _ = messenger.set_key(sparkle, format!("s{}", dice.below(1_000_000))),
+        8 => {
+            let clock = messenger.own_clock(sparkle);
+            let other = messenger.register(Sparkle, Town);
+            messenger.set_clock(other, clock);
+        }
         _ => {
             let flicker = async |task: Task| {
                 for _ in 0..3 {

@@ -285,16 +285,7 @@ impl Kernel {
         match change {
             OuterChange::Join(route) => self.admit_joining(route),
             OuterChange::Refresh(route) => self.refresh(route),
-            OuterChange::EndIfOrphan { wire, owner, by } => {
-                // Nothing can enable an owner that has ended, so its wire would wait for what it can never hear.
-                let nodes = &self.world.nodes;
-                let is_deaf = |owner| nodes.has(owner, Flags::ENDED) && nodes.has(owner, Flags::DISABLED);
-                let is_orphan =
-                    |&wire: &Slot| nodes.owner(wire) == Some(owner) && (self.is_orphan(wire, None) || is_deaf(owner));
-                if let Some(wire) = nodes.live(wire).filter(is_orphan) {
-                    self.end(wire, by);
-                }
-            }
+            OuterChange::EndIfOrphan { wire, owner, by } => self.end_or_spare(wire, owner, by),
             OuterChange::Report(fault, unless_ended) => {
                 if unless_ended.is_none_or(|listener| self.world.nodes.live(listener).is_some()) {
                     self.report(*fault);

@@ -48,7 +48,9 @@ impl Kernel {
         let (nodes, mut unguarded, mut strays) = (&self.world.nodes, self.doomed(), Vec::new());
         let doomed = unguarded.iter().copied().collect();
         let structure = self.capture_structure(&doomed, &mut strays);
-        unguarded.retain(|&slot| self.standing_of_node(slot) == Standing::Saved);
+        if !unguarded.is_empty() {
+            self.keep_first_to_end(&mut unguarded, &doomed);
+        }
         let mut capture =
             Capture { kernel: self, doomed, strays, ended: BTreeMap::new(), messages: Messages::default() };
         structure.ended.iter().filter_map(|&id| nodes.any(id)).for_each(|it| _ = capture.name(it));
@@ -108,6 +110,17 @@ impl Kernel {
         doomed
     }
 
+    /// Keeps the saved nodes that no other saved one will take with it, so that a copy ends all in the same order.
+    fn keep_first_to_end(&self, slots: &mut Vec<Slot>, doomed: &FxHashSet<Slot>) {
+        let (nodes, roots) = (&self.world.nodes, FxHashSet::from_iter(self.pending.signals.unguarded()));
+        let is_saved = |slot| self.standing_of_node(slot) == Standing::Saved;
+        slots.retain(|&slot| {
+            let target = self.world.wires.ends(slot).and_then(|ends| ends.target);
+            let is_taken = nodes.owner(slot).into_iter().chain(target).any(|it| doomed.contains(&it) && is_saved(it));
+            is_saved(slot) && (!is_taken || roots.contains(&nodes.id(slot)))
+        });
+    }
+
     /// The wires among the `doomed` that will outlive their owners to hear what their sources have queued, and their parts.
     fn spared_wires(&self, doomed: &[Slot], certain: FxHashSet<Slot>) -> FxHashSet<Slot> {
         let (nodes, is_doomed) = (&self.world.nodes, FxHashSet::from_iter(doomed));
@@ -159,12 +172,13 @@ impl Capture<'_> {
         let nodes = &self.kernel.world.nodes;
         let has_left_the_game = |&slot: &Slot| nodes.flags(slot) & (Flags::ENDED | Flags::TRANSIENT) == Flags::ENDED;
         for slot in nodes.lineage(slot).take_while(has_left_the_game) {
-            let image =
-                || NodeImage { flags: Flags::DROPPED, clock: None, ..self.kernel.node_image(slot, Body::Ended) };
             if self.ended.contains_key(&nodes.id(slot)) {
                 break;
             }
-            self.ended.insert(nodes.id(slot), image());
+            // A wire acts for its owner, and so reads the clock that this had when it ended.
+            let clock = self.kernel.owns_saved_wire(slot).then(|| self.kernel.imaged_clock(nodes.clock(slot)));
+            let image = NodeImage { flags: Flags::DROPPED, clock, ..self.kernel.node_image(slot, Body::Ended) };
+            self.ended.insert(nodes.id(slot), image);
         }
     }
 

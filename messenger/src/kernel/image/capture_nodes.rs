@@ -82,7 +82,9 @@ impl Kernel {
         ended.retain(|&id| nodes.any(id).is_some_and(|slot| nodes.has_ended(slot)));
         ended.sort_unstable();
         ended.dedup();
-        ended.retain(|&id| nodes.any(id).is_some_and(|slot| self.has_saved_wire(slot)));
+        let is_named =
+            |slot| self.owns_saved_wire(slot) || self.world.wires.from(slot).any(|it| self.is_saved_wire(it));
+        ended.retain(|&id| nodes.any(id).is_some_and(is_named));
         let structure = if edits.is_empty() && ended == last.ended { last } else { Rc::new(last.edited(edits, ended)) };
         if is_whole {
             self.remember_structure(&structure);
@@ -90,11 +92,13 @@ impl Kernel {
         structure
     }
 
-    /// Whether a node is the owner or the source of one.
-    fn has_saved_wire(&self, slot: Slot) -> bool {
+    fn is_saved_wire(&self, slot: Slot) -> bool {
         let nodes = &self.world.nodes;
-        let owned = nodes.parts(slot).filter(|&part| nodes.role(part) == Role::Wire && !nodes.has_ended(part));
-        owned.chain(self.world.wires.from(slot)).any(|wire| self.standing_of_node(wire) == Standing::Saved)
+        nodes.role(slot) == Role::Wire && !nodes.has_ended(slot) && self.standing_of_node(slot) == Standing::Saved
+    }
+
+    pub(super) fn owns_saved_wire(&self, slot: Slot) -> bool {
+        self.world.nodes.parts(slot).any(|part| self.is_saved_wire(part))
     }
 
     pub(super) fn node_image(&self, slot: Slot, body: Body) -> NodeImage {

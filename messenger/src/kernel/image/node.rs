@@ -19,7 +19,7 @@ pub(crate) struct NodeImage {
     pub(crate) owner: Option<ListenerId>,
     pub(crate) key: Option<Rc<str>>,
     pub(crate) priority: Option<i32>,
-    /// The one that `set_clock` gave it.
+    /// The one that `set_clock` gave it. For an ended node that owns a wire, the one that it had, inherited or not.
     pub(crate) clock: Option<ClockId>,
     pub(crate) body: Body,
 }

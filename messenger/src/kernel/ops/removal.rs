@@ -120,6 +120,17 @@ impl Kernel {
         world.wires.to(slot).for_each(|wire| changes.ending.push_back(wire));
     }
 
+    /// Ends a wire whose owner has ended, unless it may yet hear a source that has gone too.
+    pub(in crate::kernel) fn end_or_spare(&mut self, wire: ListenerId, owner: Slot, by: Option<Call>) {
+        let nodes = &self.world.nodes;
+        let is_left = |&wire: &Slot| nodes.owner(wire) == Some(owner) && nodes.has_ended(owner);
+        // Nothing can enable an owner that has ended.
+        let is_useless = |&wire: &Slot| self.is_orphan(wire, None) || nodes.has(owner, Flags::DISABLED);
+        if let Some(wire) = nodes.live(wire).filter(is_left).filter(is_useless) {
+            self.end(wire, by);
+        }
+    }
+
     /// Has an ended node looked at once the follow-ups are done.
     #[inline]
     pub(in crate::kernel) fn revisit(&mut self, slot: Slot) {

@@ -104,6 +104,8 @@ records! {
     pub(super) struct Remains {
         pub(super) owner: Ref,
         pub(super) key: String,
+        /// The one that it had, if it owns a wire that has outlived it.
+        pub(super) clock: Ref,
         /// Kept until its `Removed` has been heard.
         pub(super) value: Maybe<String>,
     }

@@ -61,7 +61,7 @@ impl Clocks {
         let unrelated = own.keys().filter(|&&position| outline.nodes[position].place.is_none());
         for &position in unrelated.chain(&outline.top_down) {
             let node = &outline.nodes[position];
-            let assigned = node.place.map(|place| &place.clock).filter(|clock| !clock.is_empty());
+            let assigned = node.clock();
             defaults[position] = assigned.or(node.owner.map(|owner| defaults[owner])).unwrap_or(&spelt[0]);
             if let Some(&number) = own.get(&position) {
                 parents[number].clone_from(defaults[position]);

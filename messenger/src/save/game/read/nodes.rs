@@ -107,8 +107,9 @@ impl Reader<'_> {
         (image.owner, image.key) = (node.owner.map(|owner| self.ids.node(owner)), node.key().map(Rc::from));
         if let Some(place) = node.place {
             image.flags.set(Flags::OFF, !place.enabled);
-            (image.priority, image.clock) = (place.priority.get().copied(), self.clock(&place.clock, node.entry));
+            image.priority = place.priority.get().copied();
         }
+        image.clock = node.clock().and_then(|clock| self.clock(clock, node.entry));
     }
 
     #[inline]

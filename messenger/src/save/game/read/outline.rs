@@ -88,6 +88,15 @@ impl Node<'_> {
         Some(key.as_str()).filter(|key| !key.is_empty())
     }
 
+    /// The clock that it does not inherit from its owner.
+    pub(super) fn clock(&self) -> Option<&Ref> {
+        let clock = match self.what {
+            What::Gone(gone, _) => &gone.remains.get()?.clock,
+            _ => &self.place?.clock,
+        };
+        Some(clock).filter(|clock| !clock.is_empty())
+    }
+
     /// Whether it is a task that starts again, because its function has a new version.
     pub(super) fn restarts(&self) -> bool {
         matches!(self.what, What::Task(task, function) if task.restarts(function))

@@ -152,6 +152,7 @@ impl Writer<'_> {
             let remains = image.node(id).map(|node| Remains {
                 owner: self.optional(node.owner),
                 key: node.key.as_deref().unwrap_or_default().to_owned(),
+                clock: node.clock.map(|clock| self.numbers.clock(clock)).unwrap_or_default(),
                 value: values.remove(&id).into(),
             });
             Gone {
