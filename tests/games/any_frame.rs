@@ -6,7 +6,7 @@ use messenger::prelude::*;
 use messenger::{SavedGame, Tape, Timeline};
 
 use crate::log::take_log;
-use crate::town::{self, Dice};
+use crate::town::{self, Dice, Heckler};
 
 const FRAMES: u32 = 24;
 
@@ -190,10 +190,17 @@ fn played_again_on_a_timeline() {
 fn played_from_a_tape() {
     for seed in seeds() {
         let mut original = town::start(seed, seed % 4 != 0, true);
+        let heckler = original.register(Heckler(Dice(seed)), All);
+        if seed % 3 == 1 {
+            original.set_owner(heckler, original.ids::<town::Ledger>()[0]).unwrap();
+        }
         original.start_tape(Duration::from_secs(1)).unwrap();
         (0..FRAMES).for_each(|frame| _ = town::play(&mut original, seed, frame));
         let tape: Tape = serde_json::from_str(&serde_json::to_string(&original.tape().unwrap()).unwrap()).unwrap();
         let mut elsewhere = town::empty(seed % 3 == 0);
+        if seed % 2 == 0 {
+            elsewhere.register(Heckler(Dice(seed + 1)), All);
+        }
         let mut playback = tape.play(&mut elsewhere).unwrap();
         while playback.step(&mut elsewhere).unwrap_or_else(|error| panic!("seed {seed}: {error}")) {}
         assert_eq!(elsewhere.checksum(), original.checksum(), "seed {seed}");

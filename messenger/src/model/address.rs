@@ -83,6 +83,11 @@ impl Address {
         }
     }
 
+    /// The marks that say how far it goes.
+    pub(crate) fn way(self) -> Marks {
+        self.marks & (Marks::ONLY | Marks::UPWARD | Marks::UNDELIVERABLE)
+    }
+
     /// The sender, if wires from it must live until this message has been delivered.
     #[inline]
     pub(crate) fn wired_sender(self) -> Option<Slot> {

@@ -76,6 +76,7 @@ impl Unit {
         match self.dice.below(16) {
             0 => cx.stop(),
             1 | 2 => act(&mut self.dice, cx),
+            3 if what.starts_with("Poke") => note(format!("is answered {:?}", cx.ask(self, Toll(0)))),
             _ => {}
         }
     }
@@ -119,7 +120,7 @@ impl OnWeather for Unit {
 
 #[listener(save)]
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Crier;
+pub struct Crier(pub Dice);
 
 #[handler]
 impl OnAdded<Unit> for Crier {
@@ -132,6 +133,9 @@ impl OnAdded<Unit> for Crier {
 impl OnRemoved<Unit> for Crier {
     fn _on_removed(&mut self, removed: &Removed<Unit>, cx: &mut Context) {
         note(format!("removed {:?}", cx.get(removed.id).map(|unit| unit.name)));
+        if self.0.one_in(3) {
+            act(&mut self.0, cx);
+        }
     }
 }
 

@@ -81,7 +81,7 @@ fn arrange(dice: &mut Dice, name: u32, cx: &mut Context) -> Option<()> {
 
 fn send(dice: &mut Dice, name: u32, cx: &mut Context) -> Option<()> {
     let (to, unit) = (node(dice, ledger(cx)).map(|id| target(dice, id))?, dice.pick(&ledger(cx).units));
-    match dice.below(12) {
+    match dice.below(14) {
         0 => cx.broadcast(Poke { force: name }),
         1 => cx.send_to(to, Toll(name)),
         2 => cx.broadcast(Weather(name)),
@@ -92,6 +92,8 @@ fn send(dice: &mut Dice, name: u32, cx: &mut Context) -> Option<()> {
         8 => cx.enqueue_to(to, Moved(name)),
         9 => cx.enqueue(Rumour(unit)),
         10 if dice.one_in(3) => cx.forget::<Weather>(),
+        12 => cx.ask_then(Toll(name), |toll, _| note(format!("is later answered {toll:?}"))),
+        13 => _ = cx.clear_queue(News),
         _ => {
             cx.enqueue(Poke { force: name });
             if let Some(me) = cx.id().typed::<Unit>() {
@@ -128,7 +130,7 @@ fn timer(dice: &mut Dice, cx: &Context) -> Timer {
 fn time(dice: &mut Dice, name: u32, cx: &mut Context) -> Option<()> {
     let (id, clock) = (node(dice, ledger(cx))?, dice.pick(&ledger(cx).clocks).unwrap_or(ClockId::MAIN));
     let (old, span) = (dice.pick(&ledger(cx).timers), STEP * (1 + dice.below(5)));
-    match dice.below(20) {
+    match dice.below(22) {
         sort @ 0..=6 => {
             let timer = timer(dice, cx);
             let timer = match sort {
@@ -161,6 +163,8 @@ fn time(dice: &mut Dice, name: u32, cx: &mut Context) -> Option<()> {
             enter(cx, named, name, |ledger| &mut ledger.clocks);
         }
         19 if ledger(cx).has_passing_clocks => note(format!("removes a clock: {}", cx.remove_clock(clock))),
+        20 => note(format!("cancels {}", cx.cancel(Timers::of(id).kind::<Toll>()))),
+        21 => note(format!("pauses {}", cx.pause(Timers::all().key("alarm")))),
         _ => {}
     }
     Some(())

@@ -8,10 +8,12 @@ mod show;
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+pub use cast::Ledger;
 use cast::*;
 pub use dice::Dice;
 use messenger::Lifecycle;
 use messenger::prelude::*;
+pub use show::Heckler;
 
 use crate::log::{note, take_log};
 
@@ -31,7 +33,7 @@ pub fn start(seed: u64, shows: bool, has_passing_clocks: bool) -> Messenger {
     let day = messenger.add_clock("day");
     let clocks = [(day, 1), (messenger.add_clock_in(day, "tide"), 2)].into();
     messenger.register(Ledger { count: 10, clocks, has_passing_clocks, ..Ledger::default() }, ());
-    messenger.register(Crier, Lifecycle);
+    messenger.register(Crier(dice.split()), Lifecycle);
     messenger.run(|cx| (3..8).for_each(|name| deeds::add_unit(&mut dice, name, cx)));
     take_log();
     messenger
@@ -59,16 +61,37 @@ pub fn play_unshown(messenger: &mut Messenger, seed: u64, frame: u32) -> Vec<Str
     let [_, mut dice] = dice_for(seed, frame);
     let report = messenger.process_within(Budget::messages(1 + dice.below(4) as usize));
     note(format!("processed {:?}", (report.delivered, report.expired, report.remaining)));
+    // In such a frame a tape needs no fresh saved game.
+    let only_sends = dice.one_in(3);
     for _ in 0..5 {
         let unit = dice.pick(&messenger.first::<Ledger>().unwrap().units).filter(|_| !dice.one_in(3));
-        if unit.and_then(|unit| messenger.with(unit, |_, cx| deeds::act(&mut dice, cx))).is_none() {
+        if only_sends {
+            send(&mut dice, unit, messenger);
+        } else if unit.and_then(|unit| messenger.with(unit, |_, cx| deeds::act(&mut dice, cx))).is_none() {
             messenger.run(|cx| deeds::act(&mut dice, cx));
         }
     }
     messenger.advance(Duration::from_micros(dice.below(200_000).into()));
     take_stock(messenger);
-    meddle(&mut dice, messenger);
+    if !only_sends {
+        meddle(&mut dice, messenger);
+    }
     take_log()
+}
+
+fn send(dice: &mut Dice, unit: Option<Id<Unit>>, messenger: &mut Messenger) {
+    let number = dice.below(1000);
+    match (dice.below(6), unit) {
+        (0, Some(unit)) => _ = messenger.send_to(unit, Poke { force: number }),
+        (1, Some(unit)) => messenger.enqueue_to(Target::upward(unit), Moved(number)),
+        (2, _) => messenger.enqueue(Rumour(unit)),
+        (3, _) => note(format!("is answered {:?}", messenger.ask(Toll(number)))),
+        (4, _) => _ = messenger.broadcast(Weather(number)),
+        _ => {
+            let tide = messenger.first::<Ledger>().unwrap().clocks.iter().find(|it| *it.1 == 2).map(|it| *it.0);
+            messenger.advance_clock(tide.unwrap(), STEP);
+        }
+    }
 }
 
 fn meddle(dice: &mut Dice, messenger: &mut Messenger) {
@@ -76,7 +99,7 @@ fn meddle(dice: &mut Dice, messenger: &mut Messenger) {
         let ledger = messenger.first_mut::<Ledger>().unwrap();
         ledger.count += 1;
         let (name, unit) = (ledger.count, dice.pick(&ledger.units).unwrap());
-        match dice.below(10) {
+        match dice.below(13) {
             0..=3 => {
                 let unit = messenger.register(Unit { name, dice: dice.split(), glow: 0.0 }, Town);
                 messenger.first_mut::<Ledger>().unwrap().units.insert(unit, name);
@@ -89,6 +112,8 @@ fn meddle(dice: &mut Dice, messenger: &mut Messenger) {
             6 => _ = messenger.listen(unit, News),
             7 => messenger.set_enabled(unit, true),
             8 => _ = messenger.connect(forecast(name)),
+            9 => _ = messenger.take(unit),
+            10 => messenger.shrink_to_fit(),
             #[cfg(feature = "wiring")]
             _ if messenger.contains(unit) => {
                 const FILE: &str = "format = 1\n[[wire]]\non = 'town.poke'\nsend = 'town.poke'\nmap = { force = 'message.force + 1' }\nonce = true";

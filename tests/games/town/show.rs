@@ -32,6 +32,26 @@ impl OnWeather for Sparkle {
     fn _on_weather(&mut self, _: &Weather, _: &mut Context) {}
 }
 
+/// The one that does make a difference, which a tape must record.
+#[listener(transient)]
+pub struct Heckler(pub Dice);
+
+#[handler]
+impl OnPoke for Heckler {
+    fn _on_poke(&mut self, poke: &Poke, cx: &mut Context) {
+        match self.0.below(40) {
+            0..=3 => cx.broadcast(Toll(poke.force)),
+            4..=7 => cx.enqueue(Moved(poke.force)),
+            8 | 9 => cx.broadcast(Weather(poke.force)),
+            10 => cx.enqueue(Twinkle),
+            11 => _ = cx.schedule(Toll(poke.force), Timer::after(STEP).unowned()),
+            12 => _ = cx.ask(self, Toll(poke.force)),
+            13 => cx.stop(),
+            _ => {}
+        }
+    }
+}
+
 #[listener(transient)]
 #[derive(Default)]
 struct Map(BTreeSet<Id<Unit>>);

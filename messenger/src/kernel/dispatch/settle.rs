@@ -277,6 +277,12 @@ impl Kernel {
                 }
             }
             Change::FinishTask(task) => self.finish_task(task),
+            Change::DropValue(id) => {
+                if let Some(slot) = self.world.nodes.any(id).filter(|&slot| self.world.nodes.has_ended(slot)) {
+                    self.forget_interests(slot);
+                    self.arena.drop_value(slot);
+                }
+            }
             discarded @ (Change::Discard(_) | Change::DiscardTimer(_)) => drop(discarded),
         }
     }

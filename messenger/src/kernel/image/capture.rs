@@ -86,6 +86,11 @@ impl Kernel {
         }
     }
 
+    /// A transient part is not in an image. Its nearest saved owner stands in, so that the wires from that still hear.
+    pub(crate) fn saved_sender(&self, sender: Slot) -> Slot {
+        self.world.nodes.lineage(sender).find(|&it| !self.world.nodes.is_transient(it)).unwrap_or(sender)
+    }
+
     pub(crate) fn numbering(&self) -> Numbering {
         Numbering {
             nodes: self.world.nodes.progress(),
@@ -182,12 +187,6 @@ impl Capture<'_> {
         }
     }
 
-    /// A transient part is not in the image. Its nearest saved owner stands in, so that the wires from that still hear.
-    fn sender(&self, sender: Option<Slot>) -> Option<Slot> {
-        let nodes = &self.kernel.world.nodes;
-        sender.map(|sender| nodes.lineage(sender).find(|&it| !nodes.is_transient(it)).unwrap_or(sender))
-    }
-
     #[inline]
     fn is_saved(&mut self, standing: Standing, is_doomed: bool) -> bool {
         if let (Standing::Undeclared(stray), false) = (standing, is_doomed) {
@@ -234,8 +233,8 @@ impl Capture<'_> {
                     // How it would have travelled no longer matters, and a saved game does not say.
                     false => (address.marks | Marks::UNDELIVERABLE) - (Marks::ONLY | Marks::UPWARD | Marks::SEALED),
                 };
-                let [sender, target] =
-                    [self.sender(address.sender), target].map(|slot| slot.map(|slot| self.name(slot)));
+                let [sender, target] = [address.sender.map(|it| kernel.saved_sender(it)), target]
+                    .map(|slot| slot.map(|slot| self.name(slot)));
                 queue.push(QueuedImage { sender, target, marks, sent_at });
                 self.messages.queue.push(message);
             }
@@ -250,7 +249,7 @@ impl Capture<'_> {
             if self.is_saved(kernel.standing_of_message(kept.route), false) {
                 sticky.push(StickyImage {
                     route: kept.route,
-                    sender: self.sender(kept.sender).map(|sender| self.name(sender)),
+                    sender: kept.sender.map(|sender| self.name(kernel.saved_sender(sender))),
                     sent_at: kept.sent_at,
                     origin: kept.origin,
                     late: kernel.world.sticky.late(kept.route).filter(is_in_the_game).collect(),

@@ -67,7 +67,11 @@ impl Kernel {
         let has_ended =
             |node: &NodeImage| node.flags.contains(Flags::DROPPED) && self.world.nodes.any(node.id).is_some();
         let differing = self.differing_nodes(image);
-        if differing.is_empty() && self.has_clocks(image) && image.ended.iter().all(has_ended) {
+        if differing.is_empty()
+            && self.has_clocks(image)
+            && image.notices.is_empty()
+            && image.ended.iter().all(has_ended)
+        {
             values.iter_mut().for_each(|values| values.exchange(self));
         } else {
             // The counts that queued messages keep depend on who has ended and who owns whom.
@@ -76,6 +80,7 @@ impl Kernel {
             let placed = self.place_nodes(differing, image, succession);
             values.iter_mut().for_each(|values| values.exchange(self));
             self.fit_nodes(&placed, &mut |task| tasks.remove(&task));
+            self.fit_ended(&placed, image);
             let reclocked = self.arrange_clocks(image);
             self.settle_nodes(&placed, reclocked, image);
             queued.iter().for_each(|&address| self.retain_address(address));

@@ -2,10 +2,13 @@
 
 use std::rc::Rc;
 
+use rustc_hash::FxHashSet;
+
 use super::node::{Body, Hearing, NodeImage, WireImage};
 use super::records::Image;
 use super::succession::Succession;
 use crate::collections::Table;
+use crate::kernel::pending::Change;
 use crate::kernel::world::{Flags, Interest, Role, WireEnds};
 use crate::kernel::{Kernel, TaskBody};
 use crate::model::id::ListenerId;
@@ -182,12 +185,21 @@ impl Kernel {
                 Body::Task(_) | Body::Ended => {}
             }
         }
+    }
+
+    /// Those that a notice is about are kept until it has been heard: with their values, unless those had been taken.
+    pub(super) fn fit_ended(&mut self, placed: &Placed<'_>, image: &Image) {
+        let announced: FxHashSet<_> = image.notices.iter().map(|&(id, _)| id).collect();
         for &(slot, node) in &placed.ended {
             // Had it been disabled, no wire would have outlived it.
             self.world.nodes.set(slot, Flags::DISABLED, false);
-            if !node.flags.contains(Flags::DROPPED) {
+            let has_value = !node.flags.contains(Flags::DROPPED);
+            if has_value || announced.contains(&node.id) {
                 self.world.nodes.set(slot, Flags::DROPPED, false);
                 self.world.nodes.set(slot, Flags::ANNOUNCED, true);
+                if !has_value {
+                    self.defer(Change::DropValue(node.id));
+                }
             }
             self.revisit(slot);
         }

@@ -19,6 +19,8 @@ pub(crate) enum Change {
     Prioritise(ListenerId, i32),
     /// Tells those who wait for a task that has ended, and drops its future.
     FinishTask(Slot),
+    /// That of a listener which has ended, ahead of the rest of it.
+    DropValue(ListenerId),
     /// Users' values are dropped only when the world is whole, since their `Drop` may panic.
     Discard(#[expect(dead_code, reason = "held only to be dropped")] Box<dyn Any>),
     DiscardTimer(#[expect(dead_code, reason = "held only to be dropped")] TimerValue),
@@ -29,7 +31,7 @@ pub(crate) enum OuterChange {
     /// Adds those who are joining to a dispatch list.
     Join(RouteId),
     Refresh(RouteId),
-    /// Ends a wire that has lost its owner in this call, unless its source has ended too.
+    /// Ends a wire that has lost its owner in this call, unless it may yet hear a source that has ended too.
     EndIfOrphan {
         wire: ListenerId,
         owner: Slot,

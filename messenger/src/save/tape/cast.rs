@@ -31,9 +31,13 @@ pub(super) struct Opened {
 }
 
 impl Cast {
+    pub(super) fn set(&self, nodes: Vec<ListenerId>) {
+        self.0.replace(nodes);
+    }
+
     pub(super) fn renumber(&self, kernel: &Kernel) {
         let nodes = kernel.nodes();
-        self.0.replace(
+        self.set(
             nodes.oldest_first().into_iter().filter(|&it| !nodes.is_transient(it)).map(|it| nodes.id(it)).collect(),
         );
     }

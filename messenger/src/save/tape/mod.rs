@@ -1,6 +1,7 @@
 //! Tapes: a saved game, and all that reached it from outside afterwards.
 
 mod cast;
+mod coalescing;
 mod course;
 mod format;
 mod playback;

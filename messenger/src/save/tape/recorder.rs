@@ -8,12 +8,14 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use super::cast::Cast;
+use super::coalescing::{StandIns, seals};
 use super::course::{Course, OUTSIDE, Source, reaches_the_game};
 use super::format::{Arrival, Call, Entry, Letter, Recording};
 use super::reel::Reel;
 use crate::kernel::image::Standing;
 use crate::kernel::{ClockKind, Kernel, OuterCall, Step, Supervisor};
 use crate::model::address::{Address, Marks};
+use crate::model::id::ListenerId;
 use crate::model::message::AnyMessage;
 use crate::model::origin::Via;
 use crate::model::time::Nanos;
@@ -43,6 +45,7 @@ struct State {
     is_miscounted: bool,
     /// The revision of the nodes when something outside the game last began an edit during a call.
     revision: Option<u64>,
+    stand_ins: StandIns,
     /// Why the game could not be recorded. It stands until the reel is as long as it should be again.
     failure: Option<SaveError>,
 }
@@ -63,26 +66,18 @@ fn checksums(kernel: &Kernel) -> Result<Checksums, SaveError> {
     read_settled(kernel, |checkpoint| checkpoint.checksums(kernel))
 }
 
-fn save(kernel: &Kernel) -> Result<Game, SaveError> {
-    read_settled(kernel, |checkpoint| write::game(checkpoint, kernel))
-}
-
-/// Whether queueing a message behind them ends the coalescing of any saved ones.
-fn seals(kernel: &Kernel, address: Address) -> bool {
-    let is_open = |(waiting, _, message): (Address, _, &dyn AnyMessage)| {
-        waiting.sender == address.sender
-            && waiting.marks & (Marks::COALESCES | Marks::SEALED) == Marks::COALESCES
-            && !message.message_type().info.options.overtake
-            && kernel.standing_of_queued(waiting) == Standing::Saved
-    };
-    kernel.queue().has_unsealed(address.sender) && kernel.queue().iter().any(is_open)
+/// The game, and the nodes that it has. A removal that is under way may have yet to end others in the messenger.
+fn save(kernel: &Kernel) -> Result<(Game, Vec<ListenerId>), SaveError> {
+    read_settled(kernel, |checkpoint| {
+        Ok((write::game(checkpoint, kernel)?, checkpoint.image().structure.nodes.iter().map(|node| node.id).collect()))
+    })
 }
 
 impl Recorder {
     pub(super) fn start(kernel: &Kernel, keep: Duration) -> Result<Self, SaveError> {
-        let (mut reel, cast) = (Reel::new(keep), Rc::new(Cast::default()));
-        reel.begin_stretch(save(kernel)?, true);
-        cast.renumber(kernel);
+        let (mut reel, cast, (game, nodes)) = (Reel::new(keep), Rc::new(Cast::default()), save(kernel)?);
+        reel.begin_stretch(game, true);
+        cast.set(nodes);
         let state = State {
             reel,
             call: None,
@@ -91,6 +86,7 @@ impl Recorder {
             is_changed: false,
             is_miscounted: false,
             revision: None,
+            stand_ins: StandIns::of(kernel),
             failure: None,
         };
         Ok(Self { cast, course: Course::default(), state: RefCell::new(state) })
@@ -107,7 +103,7 @@ impl Recorder {
                 let is_changed = state.is_changed
                     || unguarded.any(|it| !kernel.nodes().is_transient(it))
                     || state.edited.is_some_and(|before| before != Some(checksums.local));
-                let load = is_changed.then(|| save(kernel)).transpose()?.map(|game| Entry::Load(Box::new(game)));
+                let load = is_changed.then(|| save(kernel)).transpose()?.map(|(game, _)| Entry::Load(Box::new(game)));
                 load.into_iter().chain([state.reel.check(&checksums)]).collect()
             }
         };
@@ -129,7 +125,10 @@ impl Recorder {
         }
         if state.is_changed || state.reel.wants_stretch() {
             match save(kernel) {
-                Ok(game) => state.reel.begin_stretch(game, std::mem::take(&mut state.is_changed)),
+                Ok((game, nodes)) => {
+                    state.reel.begin_stretch(game, std::mem::take(&mut state.is_changed));
+                    self.cast.set(nodes);
+                }
                 // The call that is beginning will finish what a panic has left.
                 Err(SaveError::Interrupted) => return,
                 Err(error) => {
@@ -138,11 +137,11 @@ impl Recorder {
             }
         } else if state.is_miscounted {
             state.reel.push(Entry::Renumber);
+            self.cast.renumber(kernel);
         } else {
             return;
         }
         state.is_miscounted = false;
-        self.cast.renumber(kernel);
     }
 
     fn begin_call(&self, state: &mut State, kernel: &Kernel, call: OuterCall) {
@@ -160,6 +159,7 @@ impl Recorder {
                 is_saved.then_some(Call::Settle)
             }
             OuterCall::Process => {
+                state.stand_ins = StandIns::of(kernel);
                 queue = kernel
                     .queue()
                     .iter()
@@ -306,9 +306,12 @@ impl Supervisor for Recorder {
             let letter = self.letter(state, kernel, address, message, Source::Outside);
             letter.into_iter().for_each(|letter| state.reel.push(Entry::Enqueue(letter)));
         } else if let source @ (Source::Outside | Source::Unrepeatable) = self.course.queueing(address) {
+            // As in a saved game, so that it coalesces with those that come from one.
+            let address = Address { sender: address.sender.map(|it| kernel.saved_sender(it)), ..address };
             let letter = self.letter(state, kernel, address, message, source);
             self.arrive(state, letter, true);
         }
+        state.is_changed |= state.stand_ins.would_coalesce_otherwise(kernel, address, message);
         Some(Marks::empty())
     }
 
