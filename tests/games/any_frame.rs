@@ -188,13 +188,15 @@ fn played_again_on_a_timeline() {
 
 #[test]
 fn played_from_a_tape() {
-    for seed in seeds() {
+    // These have, in turn: a guard's removal under way, senders that coalesce apart, and a heckler that is heard during a
+    // nested call and between two notices.
+    for seed in seeds().chain([11, 71, 962, 2833]) {
         let mut original = town::start(seed, seed % 4 != 0, true);
         let heckler = original.register(Heckler(Dice(seed)), All);
         if seed % 3 == 1 {
             original.set_owner(heckler, original.ids::<town::Ledger>()[0]).unwrap();
         }
-        original.start_tape(Duration::from_secs(1)).unwrap();
+        original.start_tape(Duration::from_secs(if seed < 6 { 1 } else { 60 })).unwrap();
         (0..FRAMES).for_each(|frame| _ = town::play(&mut original, seed, frame));
         let tape: Tape = serde_json::from_str(&serde_json::to_string(&original.tape().unwrap()).unwrap()).unwrap();
         let mut elsewhere = town::empty(seed % 3 == 0);

@@ -17,6 +17,7 @@ mod crowd;
 mod fight;
 mod fixture;
 mod going_on;
+mod pending_removals;
 mod replaying;
 mod rules;
 mod town;

@@ -118,6 +118,10 @@ impl Model {
         }
         if has_any && self.frame.moment.is_none() {
             self.tidy();
+            // A wire may be waiting for what a panic has left.
+            if self.frame.follow_ups.is_empty() {
+                self.end_idle_wires();
+            }
         }
     }
 
@@ -150,8 +154,10 @@ impl Model {
     pub fn bury(&mut self) {
         for number in 0..self.listeners.len() {
             let is_announced = self.notices.iter().any(|notice| notice.body.serial as usize == number);
-            if self.listeners[number].life == Life::Removed && !is_announced {
-                self.drop_listener(number);
+            match self.listeners[number].life {
+                Life::Removed if is_announced => self.end_own_clock(number),
+                Life::Removed => self.drop_listener(number),
+                _ => {}
             }
         }
         self.end_idle_wires();
@@ -159,6 +165,10 @@ impl Model {
 
     pub fn drop_listener(&mut self, number: Number) {
         (self.listeners[number].life, self.listeners[number].removed_by) = (Life::Gone, None);
+        self.end_own_clock(number);
+    }
+
+    fn end_own_clock(&mut self, number: Number) {
         if let Some(clock) = self.own_clock_of(number) {
             self.count(&Occasion::OwnClockEnded);
             self.remove_clock(clock);

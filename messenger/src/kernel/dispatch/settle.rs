@@ -205,6 +205,10 @@ impl Kernel {
         while let Some(id) = self.pending.signals.next_dropped_guard() {
             self.end_for_guard(id);
         }
+        // The call that is beginning must find them gone, as it would after `remove` or in a copy of the game.
+        if !self.frame.is_delivering() && self.pending.signals.has(Work::ENDED) {
+            self.defer_outer(OuterChange::EndIdleWires);
+        }
         self.pending.signals.clear(Work::GUARDS);
     }
 
@@ -292,6 +296,7 @@ impl Kernel {
             OuterChange::Join(route) => self.admit_joining(route),
             OuterChange::Refresh(route) => self.refresh(route),
             OuterChange::EndIfOrphan { wire, owner, by } => self.end_or_spare(wire, owner, by),
+            OuterChange::EndIdleWires => self.end_idle_wires(),
             OuterChange::Report(fault, unless_ended) => {
                 if unless_ended.is_none_or(|listener| self.world.nodes.live(listener).is_some()) {
                     self.report(*fault);

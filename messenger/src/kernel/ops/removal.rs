@@ -190,9 +190,12 @@ impl Kernel {
         // A node leaves the list only afterwards, so that a panic in `Drop` does not leak its slot.
         while let Some(&slot) = self.pending.changes.ended.front() {
             if self.world.nodes.holds_ended(slot) {
+                if let Some(clock) = self.clocks().own(slot) {
+                    self.remove_clock_slot(clock);
+                }
                 if self.world.nodes.has(slot, Flags::ANNOUNCED) && self.pending.signals.has(Work::NOTICES) {
                     self.pending.changes.announced.push(slot);
-                    // Only its value waits, or else a transient watcher would change how long a saved wire lasts.
+                    // Only its value waits, or else a transient watcher would change how long a saved wire or clock lasts.
                     self.end_wires_from(slot);
                 } else {
                     self.drop_value(slot);
@@ -218,9 +221,6 @@ impl Kernel {
             return;
         }
         self.world.nodes.set(slot, Flags::DROPPED, true);
-        if let Some(clock) = self.clocks().own(slot) {
-            self.remove_clock_slot(clock);
-        }
         match self.world.nodes.role(slot) {
             Role::Listener => {
                 self.forget_interests(slot);
@@ -255,6 +255,23 @@ impl Kernel {
             self.end(wire, None);
         }
         true
+    }
+
+    #[cold]
+    pub(in crate::kernel) fn end_idle_wires(&mut self) {
+        // Only a panic leaves follow-ups for a later call, and those wires may be waiting for them.
+        if self.pending.follow_ups.has_messages() {
+            return;
+        }
+        let count = self.pending.changes.ended.len();
+        for at in 0..count {
+            if let Some(slot) = Some(self.pending.changes.ended[at]).filter(|&it| self.world.nodes.holds_ended(it)) {
+                self.end_wires_from(slot);
+            }
+        }
+        if self.pending.changes.ended.len() > count {
+            self.defer_outer(OuterChange::EndIdleWires);
+        }
     }
 
     /// Releases a dropped node if nothing names it, and then each of its owners that was waiting only for that.

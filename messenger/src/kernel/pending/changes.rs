@@ -37,6 +37,8 @@ pub(crate) enum OuterChange {
         owner: Slot,
         by: Option<Call>,
     },
+    /// Ends the wires from those that have ended, unless they wait for queued broadcasts.
+    EndIdleWires,
     /// A fault, unless the listener has ended.
     Report(Box<Fault>, Option<ListenerId>),
 }

@@ -66,12 +66,17 @@ impl Course {
 
     pub(super) fn source(&self, kernel: &Kernel, address: Address, via: Via) -> Source {
         match via {
-            _ if address.marks.intersects(Marks::NOTICE | Marks::TO_TRANSIENT) => Source::Given,
+            _ if address.marks.contains(Marks::TO_TRANSIENT) => Source::Given,
+            _ if address.marks.contains(Marks::NOTICE) => {
+                let is_heard = address.route.is_some_and(|route| kernel.is_heard_by_the_game(route));
+                if is_heard { Source::Game } else { Source::Given }
+            }
             Via::Call | Via::Replay => Source::Given,
             Via::Queue if kernel.standing_of_queued(address) != Standing::Saved => Source::Unrepeatable,
             Via::Timer if self.is_off_beat.get() => Source::Unrepeatable,
-            Via::FollowUp if address.marks.intersects(OUTSIDE) => self.outside(),
-            Via::Nested if address.marks.intersects(OUTSIDE) => Source::Unrepeatable,
+            Via::FollowUp if address.marks.intersects(OUTSIDE) && kernel.frame().depth() == 0 => self.outside(),
+            // A position does not say how deep a nested call had gone.
+            Via::FollowUp | Via::Nested if address.marks.intersects(OUTSIDE) => Source::Unrepeatable,
             Via::Queue | Via::Timer | Via::FollowUp | Via::Nested => Source::Game,
         }
     }

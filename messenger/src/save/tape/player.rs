@@ -110,6 +110,7 @@ impl Supervisor for Player {
             return Marks::empty();
         }
         let is_on_the_tape = via == Via::FollowUp
+            && kernel.frame().depth() == 0
             && message.message_type().info.options.save
             && reaches_the_game(kernel, message.message_type(), address);
         match (is_from_transient(kernel, address), is_on_the_tape) {
