@@ -99,8 +99,15 @@ fn one_that_outlives_its_owner_keeps_the_clock_that_it_had() {
     messenger.set_clock(orc, late);
     messenger.connect(time_of_death(orc, camp));
     messenger.with(orc, |_, cx| cx.enqueue(Died(orc)));
+    let (alive, mut rewound) = (messenger.checkpoint().unwrap(), messenger.fork().unwrap());
     messenger.remove(orc);
-    for mut messenger in [messenger.fork().unwrap(), messenger] {
+
+    // In another future, the orc has died on another clock.
+    rewound.rewind(&alive).unwrap();
+    rewound.set_clock(orc, ClockId::MAIN);
+    rewound.remove(orc);
+    rewound.rewind(&messenger.checkpoint().unwrap()).unwrap();
+    for mut messenger in [rewound, messenger.fork().unwrap(), messenger] {
         messenger.process();
         assert_eq!(messenger[camp].log, ["0ns"]);
     }

@@ -118,6 +118,12 @@ impl Model {
     fn go_round(&mut self) -> Unwinds {
         let (letter, first_new_wait) = (self.letter_in_hand(), self.waits.len());
         let willing: Vec<_> = (0..self.listeners.len()).map(|it| self.accepts_sender(it, &letter)).collect();
+        // A wire from another source misses nothing if it leaves before its turn.
+        for recipient in self.frame.audience.clone().into_iter().filter(|_| letter.origin != Origin::Replay) {
+            if matches!(recipient, Recipient::Listener(it) if !willing[it]) {
+                self.mark_served(recipient);
+            }
+        }
         while let Some(recipient) = self.frame.audience.pop_front() {
             let (letter, stopped) = (self.letter_in_hand(), self.frame.delivery.stopped);
             let heard = match recipient {

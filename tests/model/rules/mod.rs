@@ -142,6 +142,7 @@ impl Model {
         Ok(match *step {
             Step::Call(ref call @ Call::Handler(_)) => {
                 self.count_call(call);
+                self.see_to_guards();
                 self.act_from_loop(None, |this| this.call(call))?
             }
             Step::Call(ref call) => self.call(call)?,

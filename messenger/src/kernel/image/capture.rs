@@ -100,51 +100,6 @@ impl Kernel {
         }
     }
 
-    /// Those that dropped guards are about to end. Owners come before their parts.
-    fn doomed(&self) -> Vec<Slot> {
-        let (nodes, wires) = (&self.world.nodes, &self.world.wires);
-        let roots: Vec<_> = self.pending.signals.unguarded().into_iter().filter_map(|id| nodes.live(id)).collect();
-        if roots.is_empty() {
-            return roots;
-        }
-        let mut doomed: Vec<_> = roots.iter().flat_map(|&root| nodes.tree(root, Flags::ENDED)).collect();
-        let targeting: Vec<_> = doomed.iter().flat_map(|&slot| wires.to(slot)).collect();
-        let spared = self.spared_wires(&doomed, roots.iter().chain(&targeting).copied().collect());
-        doomed.retain(|slot| !spared.contains(slot));
-        doomed.extend(targeting);
-        doomed
-    }
-
-    /// Keeps the saved nodes that no other saved one will take with it, so that a copy ends all in the same order.
-    fn keep_first_to_end(&self, slots: &mut Vec<Slot>, doomed: &FxHashSet<Slot>) {
-        let (nodes, roots) = (&self.world.nodes, FxHashSet::from_iter(self.pending.signals.unguarded()));
-        let is_saved = |slot| self.standing_of_node(slot) == Standing::Saved;
-        slots.retain(|&slot| {
-            let target = self.world.wires.ends(slot).and_then(|ends| ends.target);
-            let is_taken = nodes.owner(slot).into_iter().chain(target).any(|it| doomed.contains(&it) && is_saved(it));
-            is_saved(slot) && (!is_taken || roots.contains(&nodes.id(slot)))
-        });
-    }
-
-    /// The wires among the `doomed` that will outlive their owners to hear what their sources have queued, and their parts.
-    fn spared_wires(&self, doomed: &[Slot], certain: FxHashSet<Slot>) -> FxHashSet<Slot> {
-        let (nodes, is_doomed) = (&self.world.nodes, FxHashSet::from_iter(doomed));
-        let (mut awaited, mut spared) = (FxHashSet::default(), FxHashSet::default());
-        for sender in self.world.queue.iter().filter_map(|(address, ..)| address.wired_sender()) {
-            let is_gone = |slot: &Slot| nodes.has_ended(*slot) || is_doomed.contains(slot);
-            nodes.lineage(sender).take_while(is_gone).all(|slot| awaited.insert(slot));
-        }
-        for &slot in doomed.iter().filter(|slot| !certain.contains(slot)) {
-            let Some(owner) = nodes.owner(slot) else { continue };
-            let source = self.world.wires.ends(slot).and_then(|ends| ends.source);
-            let waits = source.is_some_and(|it| awaited.contains(&it)) && !nodes.has(owner, Flags::DISABLED);
-            if waits || spared.contains(&owner) {
-                spared.insert(slot);
-            }
-        }
-        spared
-    }
-
     fn wait_images(&self, structure: &Structure) -> Vec<WaitImage> {
         let (nodes, tasks) = (&self.world.nodes, &self.world.tasks);
         let slots = structure.tasks.iter().filter_map(|&task| nodes.live(task)).flat_map(|task| tasks.waits_of(task));

@@ -6,6 +6,7 @@
 mod capture;
 mod capture_nodes;
 mod clocks;
+mod doomed;
 mod freeze;
 mod news;
 mod node;

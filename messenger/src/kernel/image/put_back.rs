@@ -6,12 +6,11 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::node::NodeImage;
 use super::records::{Image, Messages, Numbering};
 use super::succession::Succession;
 use crate::kernel::pending::Work;
 use crate::kernel::value::TimerValue;
-use crate::kernel::world::{Flags, Phase};
+use crate::kernel::world::Phase;
 use crate::kernel::{Kernel, Step, TaskBody};
 use crate::model::address::{Address, Marks};
 use crate::model::id::ListenerId;
@@ -64,14 +63,8 @@ impl Kernel {
         let outgoing = self.forget_saved_sticky(image, succession);
         self.remove_other_clocks(image, succession);
 
-        let has_ended =
-            |node: &NodeImage| node.flags.contains(Flags::DROPPED) && self.world.nodes.any(node.id).is_some();
         let differing = self.differing_nodes(image);
-        if differing.is_empty()
-            && self.has_clocks(image)
-            && image.notices.is_empty()
-            && image.ended.iter().all(has_ended)
-        {
+        if differing.is_empty() && image.ended.is_empty() && self.has_clocks(image) {
             values.iter_mut().for_each(|values| values.exchange(self));
         } else {
             // The counts that queued messages keep depend on who has ended and who owns whom.

@@ -23,7 +23,7 @@ struct Gone;
 pub(super) struct Differing<'a> {
     /// Those that it has, oldest first.
     wanted: Vec<&'a NodeImage>,
-    /// All that are live, saved and not in it are among these, and none of its own but the wanted.
+    /// Those that are here, and that it may lack.
     others: Vec<Slot>,
 }
 
