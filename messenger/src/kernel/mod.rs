@@ -3,9 +3,9 @@
 //! Its fields are private to this module, and so is every method that changes a store. The layers above read through
 //! [`port`], and act through the `pub(crate)` methods of [`Kernel`].
 //!
-//! `#[inline(always)]` marks the way of a plain broadcast, direct message, queued message or follow-up, and a few steps of
-//! registering and scheduling. A debug build would make a call of each such function. In a release build, it lets a
-//! message's options and address fold into constants. Use `#[inline]` anywhere else.
+//! `#[inline(always)]` marks the way of a plain broadcast, direct message, queued message or follow-up, and the few other
+//! steps that `docs/architecture.md` lists. A debug build would make a call of each such function. In a release build, it
+//! lets a message's options and address fold into constants. Use `#[inline]` anywhere else.
 
 mod dispatch;
 mod events;
