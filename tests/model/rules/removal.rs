@@ -120,7 +120,7 @@ impl Model {
             self.tidy();
             // A wire may be waiting for what a panic has left.
             if self.frame.follow_ups.is_empty() {
-                self.end_idle_wires();
+                self.idle_wires().into_iter().for_each(|wire| _ = self.remove(wire, None));
             }
         }
     }
@@ -160,7 +160,7 @@ impl Model {
                 _ => {}
             }
         }
-        self.end_idle_wires();
+        self.idle_wires().into_iter().for_each(|wire| self.drop_listener(wire));
     }
 
     pub fn drop_listener(&mut self, number: Number) {

@@ -112,13 +112,12 @@ impl Model {
     }
 
     /// A wire ends with its source, once that has nothing left on its way.
-    pub fn end_idle_wires(&mut self) {
-        for (wire, source) in self.wires_with_sources() {
-            let is_busy = self.queue.iter().any(|it| self.is_broadcast_by(&it.letter, source) && !it.letter.posthumous);
-            if !self.exists(source) && !is_busy {
-                self.drop_listener(wire);
-            }
-        }
+    pub fn idle_wires(&self) -> Vec<Number> {
+        let is_busy =
+            |source| self.queue.iter().any(|it| self.is_broadcast_by(&it.letter, source) && !it.letter.posthumous);
+        let idle =
+            self.wires_with_sources().into_iter().filter(|&(_, source)| !self.exists(source) && !is_busy(source));
+        idle.map(|(wire, _)| wire).collect()
     }
 
     fn wires_with_sources(&self) -> Vec<(Number, Number)> {

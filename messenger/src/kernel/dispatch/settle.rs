@@ -6,7 +6,6 @@ use crate::kernel::world::Flags;
 use crate::kernel::{Kernel, Step};
 use crate::model::address::Address;
 use crate::model::id::ListenerId;
-use crate::model::index::Slot;
 use crate::model::origin::Serial;
 
 /// What goes ahead of the next follow-up.
