@@ -43,6 +43,9 @@ bitflags::bitflags! {
 }
 
 impl Marks {
+    /// Those that say how far a message goes.
+    pub(crate) const WAY: Self = Self::ONLY.union(Self::UPWARD).union(Self::UNDELIVERABLE);
+
     /// Those that only the careful walk heeds.
     pub(crate) const UNUSUAL: Self = Self::UNDELIVERABLE
         .union(Self::UPWARD)
@@ -81,11 +84,6 @@ impl Address {
             marks if marks.contains(Marks::UPWARD) => Reach::Upward,
             _ => Reach::Parts,
         }
-    }
-
-    /// The marks that say how far it goes.
-    pub(crate) fn way(self) -> Marks {
-        self.marks & (Marks::ONLY | Marks::UPWARD | Marks::UNDELIVERABLE)
     }
 
     /// The sender, if wires from it must live until this message has been delivered.

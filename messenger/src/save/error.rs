@@ -300,3 +300,8 @@ impl fmt::Display for OneLine<'_> {
 pub(super) fn declared_at(message: &MessageInfo) -> String {
     format!("`{}` ({}:{})", message.type_name, message.file, message.line)
 }
+
+/// Words a failure to write a value of the type with this name.
+pub(super) fn unwritable(name: &'static str) -> impl FnOnce(crate::codec::Error) -> SaveError {
+    move |error| SaveError::Payload { message: name, reason: format!("it cannot be written: {error}") }
+}

@@ -40,6 +40,12 @@ pub(super) struct Placed<'a> {
     ended: Vec<(Slot, &'a NodeImage)>,
 }
 
+impl<'a> Placed<'a> {
+    fn all(&self) -> impl Iterator<Item = (Slot, &'a NodeImage)> {
+        self.live.iter().map(|&(slot, node, _)| (slot, node)).chain(self.ended.iter().copied())
+    }
+}
+
 impl Kernel {
     pub(super) fn differing_nodes<'a>(&self, image: &'a Image) -> Differing<'a> {
         let (nodes, wanted, mut differing) = (&self.world.nodes, &image.structure.nodes, Differing::default());
@@ -69,11 +75,13 @@ impl Kernel {
         image: &'a Image,
         succession: &Succession,
     ) -> Placed<'a> {
-        let live: Vec<_> = wanted.into_iter().map(|node| self.place_live(node)).collect();
-        let ended: Vec<_> = image.ended.iter().map(|node| (self.place_ended(node), node)).collect();
+        let placed = Placed {
+            live: wanted.into_iter().map(|node| self.place_live(node)).collect(),
+            ended: image.ended.iter().map(|node| (self.place_ended(node), node)).collect(),
+        };
         let mut is_wanted = Table::<Slot, bool>::with_room(self.world.nodes.end_of_slots());
-        live.iter().for_each(|&(slot, ..)| is_wanted.set(slot, true));
-        for (slot, node) in live.iter().map(|&(slot, node, _)| (slot, node)).chain(ended.iter().copied()) {
+        placed.live.iter().for_each(|&(slot, ..)| is_wanted.set(slot, true));
+        for (slot, node) in placed.all() {
             let (former, owner) = (self.world.nodes.owner(slot), node.owner.and_then(|it| self.world.nodes.any(it)));
             if former != owner {
                 self.world.nodes.set_owner(slot, owner);
@@ -90,11 +98,12 @@ impl Kernel {
             kernel.is_wire_of(part, image) && !target.is_some_and(|target| nodes.has_ended(target))
         };
         surplus.into_iter().for_each(|slot| self.end_unnoticed(slot, is_spared));
-        let mut grown: Vec<_> = live.iter().filter(|it| it.2).map(|&(slot, ..)| self.world.nodes.kind(slot)).collect();
+        let mut grown: Vec<_> =
+            placed.live.iter().filter(|it| it.2).map(|&(slot, ..)| self.world.nodes.kind(slot)).collect();
         grown.sort_unstable();
         grown.dedup();
         grown.into_iter().for_each(|kind| self.world.nodes.sort_kind(kind));
-        Placed { live, ended }
+        placed
     }
 
     fn is_wire_of(&self, slot: Slot, image: &Image) -> bool {
@@ -236,15 +245,14 @@ impl Kernel {
     /// Gives the placed nodes their keys and clocks. Then they, the `reclocked` and all their parts inherit afresh. The
     /// clocks must be arranged.
     pub(super) fn settle_nodes(&mut self, placed: &Placed<'_>, reclocked: Vec<Slot>, image: &Image) {
-        let placed = || placed.live.iter().map(|&(slot, node, _)| (slot, node)).chain(placed.ended.iter().copied());
-        let affected = self.with_all_parts(placed().map(|(slot, _)| slot).chain(reclocked).collect());
+        let affected = self.with_all_parts(placed.all().map(|(slot, _)| slot).chain(reclocked).collect());
         let mut keys = Table::<Slot, Option<Rc<str>>>::default();
         for &slot in &affected {
             if let Some(key) = self.world.paths.remove(slot) {
                 *keys.entry(slot) = Some(key);
             }
         }
-        for (slot, node) in placed() {
+        for (slot, node) in placed.all() {
             if node.key.is_some() || keys.find(slot).is_some() {
                 keys.entry(slot).clone_from(&node.key);
             }

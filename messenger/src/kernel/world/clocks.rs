@@ -139,7 +139,7 @@ impl Clocks {
 
     /// Those that listeners have of their own, in no useful order.
     pub(crate) fn all_own(&self) -> impl Iterator<Item = ClockSlot> {
-        self.all.iter().map(|(slot, _)| slot).filter(|&slot| matches!(self.kind(slot), ClockKind::Own(_)))
+        self.by_listener.values().copied()
     }
 
     /// A clock, brought up to date, or else what an ended one reads as.

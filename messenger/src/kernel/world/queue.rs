@@ -23,7 +23,7 @@ use crate::model::time::Nanos;
 type CoalescingKey = (Option<RouteId>, Option<Slot>, Option<Slot>, Marks);
 
 fn coalescing_key(address: Address) -> CoalescingKey {
-    (address.route, address.sender, address.target, address.way())
+    (address.route, address.sender, address.target, address.marks & Marks::WAY)
 }
 
 /// `H` is what the messages are given to.

@@ -17,7 +17,7 @@ use crate::model::message::AnyMessage;
 use crate::model::stamp::Stamp;
 use crate::save::calls::Calls;
 use crate::save::copy::calls_of;
-use crate::save::error::SaveError;
+use crate::save::error::{SaveError, unwritable};
 use crate::save::ids::{AnyId, GameCodec, Token, with_game_codec};
 use crate::save::inventory::{ListenerType, WireRecipe};
 use crate::save::names::Named;
@@ -125,10 +125,6 @@ fn hash(text: &str) -> u64 {
     digest.finish()
 }
 
-fn unwritable(name: &'static str) -> impl FnOnce(codec::Error) -> SaveError {
-    move |error| SaveError::Payload { message: name, reason: format!("it cannot be written: {error}") }
-}
-
 impl Checkpoint {
     /// `kernel` is the one that it was taken from.
     pub(crate) fn checksums(&self, kernel: &Kernel) -> Result<Checksums, SaveError> {
@@ -230,7 +226,7 @@ impl<'a> Sum<'a> {
         for (queued, message) in image.queue.iter().zip(&messages.queue) {
             let expires =
                 if message.message_type().info.options.max_age.is_some() { Marks::WAITED } else { Marks::empty() };
-            let marks = queued.marks & (Marks::ONLY | Marks::UPWARD | Marks::UNDELIVERABLE | expires);
+            let marks = queued.marks & (Marks::WAY | expires);
             self.words([
                 places.node(queued.sender),
                 places.node(queued.target),

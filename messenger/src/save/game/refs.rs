@@ -34,17 +34,15 @@ impl Ref {
     }
 
     fn with_text<R>(&self, take: impl FnOnce(&str) -> R) -> R {
-        let (sign, mut number) = match self {
+        let (sign, number) = match self {
             &Self::Live(sign, number) => (sign, number),
             Self::Other(text) => return take(text),
         };
-        let (mut bytes, mut start) = ([0; 11], 10);
-        while start == 10 || number > 0 {
-            bytes[start] = b'0' + (number % 10) as u8;
-            (number, start) = (number / 10, start - 1);
-        }
-        bytes[start] = sign;
-        take(str::from_utf8(&bytes[start..]).expect("it is ASCII"))
+        // A sign, and room for any `u32`.
+        let (mut bytes, mut buffer) = ([sign; 11], itoa::Buffer::new());
+        let digits = buffer.format(number).as_bytes();
+        bytes[1..=digits.len()].copy_from_slice(digits);
+        take(str::from_utf8(&bytes[..=digits.len()]).expect("it is ASCII"))
     }
 }
 

@@ -48,6 +48,7 @@ impl StandIns {
         if !options.coalesce || !self.0.contains(&sender) {
             return false;
         }
+        let key = |address: Address| (address.route, address.target, address.marks & Marks::WAY);
         // The place of the message that it would replace, in the game and in a playback.
         let mut older = [None; 2];
         for (place, (waiting, ..)) in kernel.queue().iter().enumerate() {
@@ -56,7 +57,7 @@ impl StandIns {
             for (older, _) in older.iter_mut().zip(is_sibling).filter(|&(_, is_sibling)| is_sibling) {
                 if !options.overtake && !is_unsealed(waiting) {
                     *older = None;
-                } else if (waiting.route, waiting.target, waiting.way()) == (new.route, new.target, new.way()) {
+                } else if key(waiting) == key(new) {
                     *older = Some(place);
                 }
             }

@@ -17,7 +17,7 @@ use crate::kernel::Kernel;
 use crate::model::id::ListenerId;
 use crate::model::message::AnyMessage;
 use crate::save::copy::calls_of;
-use crate::save::error::SaveError;
+use crate::save::error::{SaveError, unwritable};
 use crate::save::ids::with_game_codec;
 use crate::save::inventory::ListenerType;
 use crate::save::names::Named;
@@ -83,14 +83,14 @@ impl Writer<'_> {
         verify: Verify,
     ) -> Result<String, SaveError> {
         let mut text = String::new();
-        write(&mut text).map_err(|error| unwritable(of, &error))?;
+        write(&mut text).map_err(unwritable(of))?;
         self.check(of, || verify(&text, &mut self.scratch.borrow_mut())).map(|()| text)
     }
 
     /// The texts of some of the listeners in one of the checkpoint's columns.
     fn texts(&self, column: usize, positions: &[u32]) -> Result<Texts, SaveError> {
         let ((of, column), mut texts) = (&self.checkpoint.values[column], Texts::default());
-        column.write(positions, &mut texts).map_err(|error| unwritable(of.naming().name, &error))?;
+        column.write(positions, &mut texts).map_err(unwritable(of.naming().name))?;
         self.check(of.naming().name, || column.verify(&texts)).map(|()| texts)
     }
 
@@ -113,10 +113,6 @@ impl Writer<'_> {
         let is_known = || self.checkpoint.image.node(id).is_some() || self.kernel.nodes().live(id).is_some();
         self.numbers.live_node(id).or_else(|| is_known().then(|| self.numbers.node(id).ok())?).unwrap_or_default()
     }
-}
-
-fn unwritable(of: &'static str, error: &codec::Error) -> SaveError {
-    SaveError::Payload { message: of, reason: format!("it cannot be written: {error}") }
 }
 
 fn name_of(message: &dyn AnyMessage) -> Result<String, SaveError> {
