@@ -4,6 +4,7 @@ mod agenda;
 mod chains;
 mod counts;
 mod keys;
+mod short_queue;
 mod slab;
 mod table;
 
@@ -11,5 +12,6 @@ pub(crate) use agenda::{Agenda, Due, Position};
 pub(crate) use chains::{Chains, Links};
 pub(crate) use counts::Counts;
 pub(crate) use keys::Keys;
+pub(crate) use short_queue::ShortQueue;
 pub(crate) use slab::Slab;
 pub(crate) use table::{PushGently, Table, cold, growth};

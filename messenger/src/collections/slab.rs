@@ -12,8 +12,17 @@ use crate::model::id::Handle;
 use crate::model::index::Index;
 use crate::model::stamp::{Stamp, Stamps};
 
+const IN_USE: &str = "a slot names an entry";
+
+/// An empty slot holds the default value, so that reading an entry by its slot needs no test.
+#[derive(Default)]
+struct Entry<T> {
+    stamp: Option<Stamp>,
+    value: T,
+}
+
 pub(crate) struct Slab<I, T> {
-    entries: Table<I, Option<(Stamp, T)>>,
+    entries: Table<I, Entry<T>>,
     vacant: Vec<I>,
     len: usize,
     /// The position past every slot that is in use or listed as vacant.
@@ -30,7 +39,7 @@ impl<I, T> Default for Slab<I, T> {
     }
 }
 
-impl<I: Index, T> Slab<I, T> {
+impl<I: Index, T: Default> Slab<I, T> {
     pub(crate) fn len(&self) -> usize {
         self.len
     }
@@ -56,7 +65,7 @@ impl<I: Index, T> Slab<I, T> {
     #[inline]
     pub(crate) fn insert(&mut self, value: T) -> I {
         let (slot, stamp) = (self.next_vacant(), self.stamps.draw());
-        *self.entries.entry(slot) = Some((stamp, value));
+        *self.entries.entry(slot) = Entry { stamp: Some(stamp), value };
         self.len += 1;
         slot
     }
@@ -74,7 +83,7 @@ impl<I: Index, T> Slab<I, T> {
             self.moved.insert(stamp, slot);
             self.homes.insert(slot, home);
         }
-        *self.entries.entry(slot) = Some((stamp, value));
+        *self.entries.entry(slot) = Entry { stamp: Some(stamp), value };
         self.len += 1;
         slot
     }
@@ -97,8 +106,8 @@ impl<I: Index, T> Slab<I, T> {
 
     #[inline]
     pub(crate) fn remove(&mut self, slot: I) -> T {
-        let (stamp, value) = self.entries.take(slot).expect("an entry is removed once");
-        self.forget_move(slot, stamp);
+        let Entry { stamp, value } = std::mem::take(self.entry_mut(slot));
+        self.forget_move(slot, stamp.expect("an entry is removed once"));
         self.vacant.push_gently(slot);
         self.len -= 1;
         value
@@ -114,9 +123,12 @@ impl<I: Index, T> Slab<I, T> {
     /// The same, with a stamp that no entry has.
     #[inline(always)]
     pub(crate) fn renew_as(&mut self, slot: I, stamp: Stamp) -> &mut T {
-        let former = std::mem::replace(&mut self.entries[slot].0, stamp);
-        self.forget_move(slot, former);
-        &mut self[slot]
+        if !self.homes.is_empty() {
+            self.forget_move(slot, self.stamp(slot));
+        }
+        let entry = self.entry_mut(slot);
+        entry.stamp = Some(stamp);
+        &mut entry.value
     }
 
     #[inline]
@@ -137,26 +149,41 @@ impl<I: Index, T> Slab<I, T> {
     /// The entry of a handle, unless it has been put in another slot.
     #[inline(always)]
     pub(crate) fn at_home(&self, Handle { stamp, home }: Handle<I>) -> Option<&T> {
-        match self.entries.find(home) {
-            Some((found, value)) if *found == stamp => Some(value),
+        match self.entries.peek(home) {
+            Some(entry) if entry.stamp == Some(stamp) => Some(&entry.value),
             _ => None,
         }
     }
 
+    /// The entry of a handle, if it has been put in another slot.
     #[cold]
     #[inline(never)]
-    fn find_moved(&self, stamp: Stamp) -> Option<(I, &T)> {
+    pub(crate) fn find_moved(&self, stamp: Stamp) -> Option<(I, &T)> {
         self.moved.get(&stamp).map(|&slot| (slot, &self[slot]))
     }
 
     #[inline]
     pub(crate) fn get(&self, slot: I) -> Option<&T> {
-        self.entries.find(slot).map(|(_, value)| value)
+        self.entries.peek(slot).filter(|entry| entry.stamp.is_some()).map(|entry| &entry.value)
     }
 
     #[inline]
     pub(crate) fn stamp(&self, slot: I) -> Stamp {
-        self.entries[slot].0
+        self.entry(slot).stamp.expect(IN_USE)
+    }
+
+    #[inline(always)]
+    fn entry(&self, slot: I) -> &Entry<T> {
+        let entry = self.entries.peek(slot).expect(IN_USE);
+        debug_assert!(entry.stamp.is_some(), "{IN_USE}");
+        entry
+    }
+
+    #[inline]
+    fn entry_mut(&mut self, slot: I) -> &mut Entry<T> {
+        let entry = self.entries.peek_mut(slot).expect(IN_USE);
+        debug_assert!(entry.stamp.is_some(), "{IN_USE}");
+        entry
     }
 
     #[inline]
@@ -174,11 +201,12 @@ impl<I: Index, T> Slab<I, T> {
     /// The same, with their stamps.
     #[inline]
     pub(crate) fn stamped(&self) -> impl Iterator<Item = (I, Stamp, &T)> {
-        self.entries.iter().map(|(slot, (stamp, value))| (slot, *stamp, value))
+        self.entries.items().filter_map(|(slot, entry)| Some((slot, entry.stamp?, &entry.value)))
     }
 
     pub(crate) fn shrink_to_fit(&mut self) {
-        self.end = self.entries.shrink_to_fit().position();
+        self.end = self.stamped().last().map_or(0, |(slot, ..)| slot.number());
+        self.entries.truncate(self.end());
         self.list_vacant();
         self.moved.shrink_to_fit();
         self.homes.shrink_to_fit();
@@ -190,19 +218,19 @@ impl<I: Index, T> Slab<I, T> {
     }
 }
 
-impl<I: Index, T> std::ops::Index<I> for Slab<I, T> {
+impl<I: Index, T: Default> std::ops::Index<I> for Slab<I, T> {
     type Output = T;
 
     #[inline(always)]
     fn index(&self, slot: I) -> &T {
-        &self.entries[slot].1
+        &self.entry(slot).value
     }
 }
 
-impl<I: Index, T> std::ops::IndexMut<I> for Slab<I, T> {
+impl<I: Index, T: Default> std::ops::IndexMut<I> for Slab<I, T> {
     #[inline]
     fn index_mut(&mut self, slot: I) -> &mut T {
-        &mut self.entries[slot].1
+        &mut self.entry_mut(slot).value
     }
 }
 

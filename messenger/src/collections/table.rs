@@ -97,6 +97,11 @@ impl<I: Index, T: Default> Table<I, T> {
         self.items.shrink_to_fit();
     }
 
+    /// Those that have been written, and perhaps some more that hold the default.
+    pub(crate) fn items(&self) -> impl Iterator<Item = (I, &T)> {
+        self.items.get(1..).unwrap_or_default().iter().enumerate().map(|(position, item)| (I::at(position), item))
+    }
+
     pub(crate) fn items_mut(&mut self) -> impl Iterator<Item = &mut T> {
         self.items.iter_mut().skip(1)
     }
@@ -149,8 +154,7 @@ impl<I: Index, T> Table<I, Option<T>> {
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = (I, &T)> {
-        let items = self.items.get(1..).unwrap_or_default().iter().enumerate();
-        items.filter_map(|(position, item)| item.as_ref().map(|item| (I::at(position), item)))
+        self.items().filter_map(|(index, item)| Some((index, item.as_ref()?)))
     }
 
     pub(crate) fn values_mut(&mut self) -> impl Iterator<Item = &mut T> {

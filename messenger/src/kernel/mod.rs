@@ -28,10 +28,10 @@ pub(crate) use events::{Event, Outcome, OuterCall, Step};
 pub(crate) use inbox::{Backlog, Wakeups, lock};
 pub(crate) use ops::{ClockSetting, Countdown, NewWire, Until};
 pub(crate) use pending::{Signals, Trail};
-pub(crate) use raw::Portal;
+pub(crate) use raw::{Letter, Portal};
 pub(crate) use registry::Persistence;
 pub use state::Context;
-pub(crate) use state::{Inbox, Kernel, Monitor, Supervisor, TapBody, TaskBody, WireBody};
+pub(crate) use state::{Inbox, Kernel, Monitor, Receiver, Supervisor, TapBody, TaskBody, WireBody};
 pub(crate) use value::TimerValue;
 pub use world::Clock;
 pub(crate) use world::{

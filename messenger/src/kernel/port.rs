@@ -10,7 +10,7 @@ use super::pending::{Cascade, Frame, Signals, Work};
 use super::registry::Registry;
 use super::value::TimerValue;
 use super::world::{Clocks, Nodes, Paths, Queue, Sticky, Taps, Tasks, Time, Timers, Wires};
-use super::{Inbox, Kernel, Monitor, Supervisor, TapBody, TaskBody, WireBody};
+use super::{Inbox, Kernel, Monitor, Receiver, Supervisor, TapBody, TaskBody, WireBody};
 use crate::model::index::{Kind, Slot};
 use crate::model::limits::Limits;
 
@@ -34,7 +34,7 @@ impl Kernel {
     }
 
     #[inline]
-    pub(crate) fn tasks(&self) -> &Tasks<Rc<dyn TaskBody>> {
+    pub(crate) fn tasks(&self) -> &Tasks<Rc<dyn TaskBody>, Rc<dyn Receiver>> {
         &self.world.tasks
     }
 

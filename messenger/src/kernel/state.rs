@@ -16,7 +16,7 @@ use super::pending::{
     Calls, Cascade, Changes, Departures, FollowUps, Frame, Fresh, LastWords, News, Recipients, Signals,
 };
 use super::plans::Plans;
-use super::raw::{self, Arena, Loans};
+use super::raw::{self, Arena, Letter, Loans};
 use super::registry::Registry;
 use super::value::TimerValue;
 use super::world::{Choices, Interests, Nodes, PartIndex, Paths, Queue, Sticky, Taps, Tasks, Time, Wires};
@@ -28,7 +28,6 @@ use crate::model::limits::Limits;
 use crate::model::message::AnyMessage;
 use crate::model::origin::{CallSite, Serial, Via};
 use crate::model::outcome::Delivery;
-use crate::model::payload::AnyPayload;
 
 /// A handler's way to the messenger.
 ///
@@ -121,7 +120,7 @@ pub(super) struct World {
     pub(super) choices: Choices,
     pub(super) wires: Wires<Rc<dyn WireBody>>,
     pub(super) taps: Taps<Rc<TapBody>>,
-    pub(super) tasks: Tasks<Rc<dyn TaskBody>>,
+    pub(super) tasks: Tasks<Rc<dyn TaskBody>, Rc<dyn Receiver>>,
     pub(super) sticky: Sticky,
     pub(super) queue: Queue<Kernel>,
     pub(super) time: Time<TimerValue>,
@@ -198,10 +197,10 @@ pub(crate) type TapBody = RefCell<dyn FnMut(&dyn AnyMessage, Delivery, &mut Cont
 
 /// The code of a wire. It may be entered again while it is acting.
 pub(crate) trait WireBody: Any {
-    fn conduct(&self, message: AnyPayload<'_>, turn: &mut Turn<'_>);
+    fn conduct(&self, message: Letter<'_>, turn: &mut Turn<'_>);
 
     /// Spares the kernel a second indirect call.
-    fn conduct_if_it_hears(&self, message: AnyPayload<'_>, turn: &mut Turn<'_>) {
+    fn conduct_if_it_hears(&self, message: Letter<'_>, turn: &mut Turn<'_>) {
         if self.hears(turn.view(), turn.wire()) {
             self.conduct(message, turn);
         }
@@ -246,13 +245,19 @@ pub(crate) trait WireBody: Any {
 pub(crate) trait TaskBody: Any {
     /// Runs it until it has to wait.
     fn step(&self, kernel: &mut Kernel, task: Slot);
-    /// Fulfils the wait if it takes this message, and says whether it has. It runs the task's predicate and the message's `Clone`.
-    fn offer(&self, kernel: &mut Kernel, wait: WaitNumber, message: &dyn AnyMessage) -> bool;
+    /// What takes the message for a wait that it has begun.
+    fn receiver(&self, wait: WaitNumber) -> Option<Rc<dyn Receiver>>;
     fn fulfil(&self, kernel: &mut Kernel, wait: WaitNumber, outcome: Outcome, cause: Option<Serial>);
     /// Drops the future of a task that has ended.
     fn finish(&self, kernel: &mut Kernel);
     /// Whether a record is kept from which it can be built again.
     fn is_recorded(&self) -> bool;
+}
+
+/// The part of a task that waits for a message. Dropping it runs no user's code.
+pub(crate) trait Receiver {
+    /// Fulfils the wait if it takes this message, and says whether it has. It runs the task's predicate and the message's `Clone`.
+    fn offer(&self, kernel: &mut Kernel, message: Letter<'_>) -> bool;
 }
 
 /// Messages on their way from other threads.

@@ -16,6 +16,8 @@ bitflags::bitflags! {
 }
 
 impl Hearers {
+    pub(crate) const MEMBERS_AND_SENDER_WIRES: Self = Self::KNOWN.union(Self::MEMBERS).union(Self::SENDER_WIRES);
+
     /// Whether the plain walk will do for a broadcast from nobody.
     #[inline]
     pub(crate) fn is_plain(self) -> bool {

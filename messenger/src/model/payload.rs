@@ -1,6 +1,6 @@
 //! A message on loan to its handlers.
 
-use crate::model::message::{AnyMessage, Message};
+use crate::model::message::AnyMessage;
 
 /// Only a `mutable` message is sure to be `Unique`: a sticky one is shared with the copy that is kept.
 #[derive(Debug)]
@@ -39,17 +39,5 @@ impl<M: ?Sized> Payload<'_, M> {
             Self::Shared(message) => Payload::Shared(message),
             Self::Unique(message) => Payload::Unique(message),
         }
-    }
-}
-
-impl AnyPayload<'_> {
-    /// The same message with its type, which must be `M`.
-    #[inline]
-    pub(crate) fn typed<M: Message>(&mut self) -> Payload<'_, M> {
-        let typed = match self {
-            Self::Shared(message) => message.downcast_ref().map(Payload::Shared),
-            Self::Unique(message) => (&mut **message as &mut dyn std::any::Any).downcast_mut().map(Payload::Unique),
-        };
-        typed.expect("a wire is given only the messages that it hears")
     }
 }

@@ -17,6 +17,12 @@ impl MaybeRoute {
         Self(route.number())
     }
 
+    /// The opposite of [`number`](Self::number).
+    #[inline(always)]
+    pub(crate) fn numbered(number: usize) -> Self {
+        Self(number)
+    }
+
     #[inline(always)]
     #[expect(clippy::manual_map, reason = "`map` would be a call in a debug build")]
     pub(crate) fn get(self) -> Option<RouteId> {

@@ -1,79 +1,99 @@
-//! The waits of one task that have begun and have no value yet.
+//! The waits of one task that have begun and have no value yet, and the slots that can serve later ones.
 
-use std::cell::{Cell, RefCell};
+use std::any::Any;
+use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use super::slot::AnySlot;
-use crate::model::index::{RouteId, WaitNumber};
+use super::slot::{AnySlot, Source, WaitSlot};
+use super::wait_state::WaitState;
+use crate::model::index::WaitNumber;
 
-/// What a wait is for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum WaitKind {
-    Sleep,
-    Frame,
-    /// One frame of a tween, which leaves no mark on the task.
-    Tick,
-    Message(RouteId),
-    Join,
-    Spawn,
-}
-
-pub(super) struct Begun {
-    pub(super) number: WaitNumber,
-    pub(super) kind: WaitKind,
-    pub(super) slot: Rc<dyn AnySlot>,
-}
+/// Beside the latest. It is enough for a loop around a wait with a timeout to allocate nothing.
+const KEPT_SLOTS: usize = 3;
 
 /// Most tasks have one wait at a time, which needs no list. Nothing stays borrowed while a task's code runs.
 #[derive(Default)]
 pub(super) struct BegunWaits {
-    one: Cell<Option<Begun>>,
-    /// They mostly end in the order in which they were added.
-    others: RefCell<VecDeque<Begun>>,
+    /// The slot of the wait that began last. It stays when that has ended, since the next is often of its type.
+    latest: RefCell<Option<Rc<dyn AnySlot>>>,
+    /// In the order in which they began. They are [followed](WaitState::set_followed), and removed as they end.
+    others: RefCell<VecDeque<(WaitNumber, Rc<dyn AnySlot>)>>,
+    /// The slots before the latest.
+    kept: RefCell<Vec<Rc<dyn AnySlot>>>,
+}
+
+#[inline(always)]
+fn if_free<T: 'static, S: Source<T>>(slot: &Rc<dyn AnySlot>) -> Option<Rc<WaitSlot<T>>> {
+    Rc::downcast::<WaitSlot<T>>(Rc::clone(slot) as Rc<dyn Any>).ok().filter(|slot| slot.can_serve::<S>())
 }
 
 impl BegunWaits {
+    /// The latest slot, if it can serve another wait.
     #[inline(always)]
-    pub(super) fn add(&self, wait: Begun) {
-        if let Some(older) = self.one.replace(Some(wait)) {
-            self.add_other(older);
+    pub(super) fn reuse_latest<T: 'static, S: Source<T>>(&self) -> Option<Rc<WaitSlot<T>>> {
+        if_free::<T, S>(self.latest.borrow().as_ref()?)
+    }
+
+    /// Makes another slot the latest: a free one, or else a new one.
+    pub(super) fn change_latest<T: 'static, S: Source<T> + Default>(
+        &self,
+        state: impl FnOnce() -> WaitState,
+    ) -> Rc<WaitSlot<T>> {
+        let free = self.kept.borrow().iter().enumerate().find_map(|(at, slot)| Some((at, if_free::<T, S>(slot)?)));
+        let (at, slot) = free.unzip();
+        let slot = slot.unwrap_or_else(|| Rc::new(WaitSlot::new::<S>(state())));
+        self.set_latest(slot.clone(), at);
+        slot
+    }
+
+    fn set_latest(&self, slot: Rc<dyn AnySlot>, kept_at: Option<usize>) {
+        let mut kept = self.kept.borrow_mut();
+        if let Some(at) = kept_at.or((kept.len() == KEPT_SLOTS).then_some(0)) {
+            kept.remove(at);
+        }
+        if let Some(former) = self.latest.replace(Some(slot)) {
+            if former.state().is_waiting() {
+                former.state().set_followed(true);
+                self.others.borrow_mut().push_back((former.state().number(), Rc::clone(&former)));
+            }
+            kept.push(former);
         }
     }
 
-    #[inline(never)]
-    fn add_other(&self, wait: Begun) {
-        self.others.borrow_mut().push_back(wait);
+    #[inline]
+    pub(super) fn find(&self, number: WaitNumber) -> Option<Rc<dyn AnySlot>> {
+        let is_wanted =
+            |slot: &Rc<dyn AnySlot>| Some(slot.state()).is_some_and(|it| it.is_waiting() && it.number() == number);
+        let latest = self.latest.borrow().clone().filter(is_wanted);
+        latest.or_else(|| self.position(number).map(|at| Rc::clone(&self.others.borrow()[at].1)))
     }
 
-    #[inline(always)]
-    pub(super) fn remove(&self, number: WaitNumber) -> Option<Begun> {
-        let one = self.one.take();
-        let is_wanted = one.as_ref().is_some_and(|it| it.number == number);
-        if is_wanted {
-            return one;
-        }
-        self.one.set(one);
-        self.bring_forward(number).then(|| self.one.take())?
-    }
-
-    /// Says whether there is such a wait.
-    #[inline(never)]
-    fn bring_forward(&self, number: WaitNumber) -> bool {
+    /// Must be called when a wait that is followed has ended.
+    pub(super) fn remove(&self, wait: &WaitState) {
+        let at = self.position(wait.number());
         let mut others = self.others.borrow_mut();
-        let Some(position) = others.iter().position(|it| it.number == number) else { return false };
-        let newest = self.one.replace(others.remove(position));
-        others.extend(newest);
-        true
+        at.filter(|&at| std::ptr::eq(others[at].1.state(), wait)).and_then(|at| others.remove(at));
     }
 
-    pub(super) fn each(&self, mut see: impl FnMut(&Begun)) {
-        let one = self.one.take();
-        self.others.borrow().iter().chain(&one).for_each(&mut see);
-        self.one.set(one);
+    fn position(&self, number: WaitNumber) -> Option<usize> {
+        let others = self.others.borrow();
+        // The numbers rise, but for those of a tween's frames.
+        others.binary_search_by_key(&number, |it| it.0).ok().or_else(|| others.iter().position(|it| it.0 == number))
+    }
+
+    pub(super) fn each(&self, see: impl FnMut(&WaitState)) {
+        let (others, latest) = (self.others.borrow(), self.latest.borrow());
+        others
+            .iter()
+            .map(|it| &it.1)
+            .chain(&*latest)
+            .map(|slot| slot.state())
+            .filter(|it| it.is_waiting())
+            .for_each(see);
     }
 
     pub(super) fn clear(&self) {
-        drop((self.others.take(), self.one.take()));
+        drop((self.others.take(), self.latest.take(), self.kept.take()));
     }
 }

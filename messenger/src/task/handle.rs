@@ -8,17 +8,18 @@ use std::rc::{Rc, Weak};
 use std::task::Poll;
 use std::time::Duration;
 
-use super::begun::WaitKind;
 use super::hub::Hub;
 use super::runner::Runner;
-use super::slot::{Elapses, Given, Hears, Joins, Source};
+use super::slot::{Source, WaitSlot};
+use super::sources::{Elapses, Given, Hears, HearsAny, Joins};
 use super::start::Start;
 use super::wait::Wait;
-use crate::kernel::{Context, Kernel, Until};
+use super::wait_state::WaitKind;
+use crate::kernel::{Context, Kernel, Receiver, Until};
 use crate::linking::Mark;
 use crate::model::id::{Id, ListenerId, TaskId};
 use crate::model::index::{Slot, WaitNumber};
-use crate::model::message::{Message, route_of};
+use crate::model::message::{Message, MessageType, route_of};
 use crate::model::origin::CallSite;
 
 /// A task's way to wait and to act. [`Context::spawn`] gives one to the task's body.
@@ -70,18 +71,17 @@ impl Task {
 
     /// Waits for a clone of the next `M` that is broadcast, or sent to the task's listener. It listens from this call,
     /// and hears after all listeners.
+    #[inline]
     pub fn next<M: Message + Clone>(&self) -> Wait<M> {
-        self.next_where(|_| true)
+        self.wait_for_message::<M, HearsAny>(|_| {})
     }
 
     /// As [`next`](Self::next), for the first message that is `wanted`.
     pub fn next_where<M: Message + Clone>(&self, wanted: impl FnMut(&M) -> bool + 'static) -> Wait<M> {
-        self.wait(
-            None,
-            WaitKind::Message(route_of::<M>()),
-            |source: &Hears<_>| source.want(wanted),
-            Kernel::await_message::<M>,
-        )
+        fn want<M: Message + Clone, F: FnMut(&M) -> bool + 'static>(task: &Task, wanted: F) -> Wait<M> {
+            task.wait_for_message::<M, Hears<F>>(|slot| slot.source::<Hears<F>>().want(wanted))
+        }
+        want(self, wanted)
     }
 
     /// Waits for another task to end, and gives whether it ran to its end: `false` if it is or was cut short.
@@ -91,18 +91,11 @@ impl Task {
     #[track_caller]
     pub fn join(&self, other: TaskId) -> Wait<bool> {
         let (line, runner) = (Location::caller(), self.runner.clone());
-        self.wait(
-            None,
-            WaitKind::Join,
-            |Joins| {},
-            move |kernel, task, number| {
-                if let Some((has_finished, runner)) =
-                    kernel.await_task(task, number, other.0, line).zip(runner.upgrade())
-                {
-                    runner.fulfil_at_once(kernel, number, Box::new(has_finished));
-                }
-            },
-        )
+        self.wait::<_, Joins>(None, WaitKind::Join, move |kernel, task, number| {
+            if let Some((has_finished, runner)) = kernel.await_task(task, number, other.0, line).zip(runner.upgrade()) {
+                runner.fulfil_at_once(kernel, number, Box::new(has_finished));
+            }
+        })
     }
 
     /// Starts a child task, which acts for the same listener and ends with this one. It first runs as a follow-up.
@@ -131,15 +124,10 @@ impl Task {
         run: impl FnOnce(Start, &mut Kernel) -> TaskId + 'static,
     ) -> Wait<TaskId> {
         let runner = self.runner.clone();
-        self.wait(
-            None,
-            WaitKind::Spawn,
-            |Given| {},
-            move |kernel, task, number| {
-                let child = run(Start { parent: Some(task), ..Start::at(line) }, kernel);
-                runner.upgrade().inspect(|runner| runner.fulfil_at_once(kernel, number, Box::new(child)));
-            },
-        )
+        self.wait::<_, Given>(None, WaitKind::Spawn, move |kernel, task, number| {
+            let child = run(Start { parent: Some(task), ..Start::at(line) }, kernel);
+            runner.upgrade().inspect(|runner| runner.fulfil_at_once(kernel, number, Box::new(child)));
+        })
     }
 
     /// Calls `change` with a listener at the end of each frame for `duration` on this task's clock. It is given how much
@@ -254,29 +242,42 @@ impl Task {
     }
 
     fn wait_for_time(&self, number: Option<WaitNumber>, kind: WaitKind, until: Until, line: CallSite) -> Wait<()> {
-        self.wait(number, kind, |Elapses| {}, move |kernel, task, number| kernel.sleep(task, number, until, line))
+        self.wait::<_, Elapses>(number, kind, move |kernel, task, number| kernel.sleep(task, number, until, line))
     }
 
-    /// `prepare` is given its source, and `begin` must have the kernel end the wait.
+    /// `begin` must have the kernel end the wait.
     #[inline]
     fn wait<T: 'static, S: Source<T> + Default>(
         &self,
         number: Option<WaitNumber>,
         kind: WaitKind,
-        prepare: impl FnOnce(&S),
         begin: impl FnOnce(&mut Kernel, Slot, WaitNumber) + 'static,
     ) -> Wait<T> {
-        let Some(runner) = self.runner() else { return Wait::never() };
+        let Some(runner) = self.runner() else { return Wait::new(None) };
         let (id, number) = (self.id, number.unwrap_or_else(|| runner.draw_number()));
-        let (slot, is_attached) = runner.begin(number, kind, prepare);
-        if is_attached {
+        let wait = Wait::new(Some(runner.begin::<T, S>(number, kind)));
+        if runner.goes_to_kernel(number) {
             runner.hub().act(move |kernel| {
                 if let Some(task) = kernel.nodes().live(id) {
                     begin(kernel, task, number);
                 }
             });
         }
-        Wait::new(slot, self.runner.clone(), number)
+        wait
+    }
+
+    #[inline(always)]
+    fn wait_for_message<M: Message, S: Source<M> + Default>(&self, prepare: impl FnOnce(&WaitSlot<M>)) -> Wait<M> {
+        let Some(runner) = self.runner() else { return Wait::new(None) };
+        let number = runner.draw_number();
+        let slot = runner.begin::<M, S>(number, WaitKind::Message(route_of::<M>()));
+        prepare(&slot);
+        if runner.goes_to_kernel(number)
+            && runner.hub().enter(|kernel| kernel.await_again(&*slot, number)) != Some(true)
+        {
+            await_message(&runner, slot.clone(), number, MessageType::of::<M>);
+        }
+        Wait::new(Some(slot))
     }
 
     /// Never finishes if the task has ended, before `work` or through it: an ended task is not resumed.
@@ -299,6 +300,12 @@ impl Task {
             None => future::pending().await,
         }
     }
+}
+
+#[inline(never)]
+fn await_message(runner: &Runner, receiver: Rc<dyn Receiver>, number: WaitNumber, message: fn() -> MessageType) {
+    let task = runner.id();
+    runner.hub().act(move |kernel| kernel.await_message(task, number, message(), receiver));
 }
 
 impl fmt::Debug for Task {

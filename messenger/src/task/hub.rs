@@ -1,6 +1,6 @@
 //! What the tasks of one messenger share: their way to its kernel.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 
 use crate::collections::cold;
@@ -14,6 +14,7 @@ pub(super) struct Hub {
     portal: Portal<Kernel>,
     /// What was asked while the portal was closed or in use, as from inside `task.run`.
     errands: RefCell<VecDeque<Errand>>,
+    has_errands: Cell<bool>,
 }
 
 impl Hub {
@@ -30,21 +31,26 @@ impl Hub {
         self.portal.enter(work).ok()
     }
 
-    /// Runs `errand` now if the kernel is within reach, and otherwise as soon as it is.
+    /// Runs `errand` now if the kernel is within reach, and otherwise as soon as it is. Says whether that was now.
     #[inline]
-    pub(super) fn act(&self, errand: impl FnOnce(&mut Kernel) + 'static) {
-        if let Err(errand) = self.portal.enter(errand) {
-            self.errands.borrow_mut().push_back(Box::new(errand));
-        }
+    pub(super) fn act(&self, errand: impl FnOnce(&mut Kernel) + 'static) -> bool {
+        self.portal.enter(errand).map_err(|errand| self.keep(Box::new(errand))).is_ok()
+    }
+
+    #[cold]
+    fn keep(&self, errand: Errand) {
+        self.errands.borrow_mut().push_back(errand);
+        self.has_errands.set(true);
     }
 
     #[inline]
     pub(super) fn run_errands(&self, kernel: &mut Kernel) {
-        if !self.errands.borrow().is_empty() {
-            cold(|| {
+        if self.has_errands.get() {
+            cold(move || {
                 while let Some(errand) = { self.errands.borrow_mut().pop_front() } {
                     errand(kernel);
                 }
+                self.has_errands.set(false);
             });
         }
     }

@@ -2,13 +2,15 @@
 //!
 //! The kernel owns each task and its waits, and ends them as it ends everything else. The future is polled here.
 
-pub(crate) mod begun;
+mod begun;
 mod handle;
 mod hub;
 pub(crate) mod runner;
 mod slot;
+mod sources;
 pub(crate) mod start;
 mod wait;
+pub(crate) mod wait_state;
 mod waker;
 
 use std::panic::Location;

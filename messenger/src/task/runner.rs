@@ -9,19 +9,16 @@ use std::pin::Pin;
 use std::rc::Rc;
 use std::task::{self, Waker};
 
-use super::begun::{Begun, BegunWaits, WaitKind};
+use super::begun::BegunWaits;
 use super::hub::Hub;
-use super::slot::{AnySlot as _, Poller, Source, WaitSlot};
+use super::slot::{AnySlot as _, Source, WaitSlot};
+use super::wait_state::{Poller, WaitKind, WaitState, Waiter};
 use super::waker::TaskWaker;
 use crate::defer::{finally, on_panic};
-use crate::kernel::{Kernel, Outcome, TaskBody};
+use crate::kernel::{Kernel, Outcome, Receiver, TaskBody};
 use crate::model::id::ListenerId;
 use crate::model::index::{Slot, WaitNumber};
-use crate::model::message::AnyMessage;
 use crate::model::origin::{CallSite, Serial};
-
-/// Enough for a loop around a wait with a timeout to allocate nothing.
-const KEPT_SLOTS: usize = 4;
 
 pub(crate) type BoxedFuture = Pin<Box<dyn Future<Output = ()>>>;
 
@@ -44,10 +41,10 @@ pub(crate) struct Runner {
     hub: Rc<Hub>,
     polling: Rc<Polling>,
     waker: Rc<TaskWaker>,
+    /// The same. It is moved to `polling` while the task is polled.
+    spare_waker: Cell<Option<Rc<TaskWaker>>>,
     future: RefCell<Option<BoxedFuture>>,
     begun: BegunWaits,
-    /// Slots that it has used. One that nothing else refers to can serve again.
-    kept: RefCell<Vec<Rc<dyn Any>>>,
     next_number: Cell<WaitNumber>,
     is_detached: Cell<bool>,
     /// A message that it delivered itself has woken it, so it runs again once its present step is over.
@@ -60,13 +57,14 @@ pub(crate) struct Runner {
 
 impl Runner {
     pub(crate) fn new(kernel: &Kernel, id: ListenerId, line: CallSite, journal: Option<Rc<dyn Journal>>) -> Rc<Self> {
+        let waker = Rc::new(TaskWaker::new(id, kernel));
         Rc::new(Self {
             hub: kernel.extension(),
             polling: kernel.extension(),
-            waker: Rc::new(TaskWaker::new(id, kernel)),
+            spare_waker: Cell::new(Some(Rc::clone(&waker))),
+            waker,
             future: RefCell::new(None),
             begun: BegunWaits::default(),
-            kept: RefCell::default(),
             next_number: Cell::default(),
             is_detached: Cell::new(false),
             runs_again: Cell::new(false),
@@ -101,88 +99,55 @@ impl Runner {
         self.next_number.replace(WaitNumber(self.next_number.get().0.wrapping_add(1)))
     }
 
-    /// Notes a wait that begins. Says whether the kernel must be told.
-    #[inline]
+    /// Notes a wait that begins, and gives its slot.
+    #[inline(always)]
     pub(super) fn begin<T: 'static, S: Source<T> + Default>(
-        &self,
+        self: &Rc<Self>,
         number: WaitNumber,
         kind: WaitKind,
-        prepare: impl FnOnce(&S),
-    ) -> (Rc<WaitSlot<T, S>>, bool) {
-        let free = |kept: &Rc<dyn Any>| (Rc::strong_count(kept) == 1).then(|| Rc::clone(kept).downcast().ok())?;
-        let slot = { self.kept.borrow().iter().find_map(free) };
-        let slot: Rc<WaitSlot<T, S>> = slot.unwrap_or_else(|| self.new_slot());
-        prepare(slot.begin());
-        let is_detached = self.is_detached.get();
-        let journal = self.journal.as_ref().filter(|_| is_detached);
-        match journal.and_then(|journal| journal.immediate(number, TypeId::of::<T>())) {
-            Some(value) => slot.put(value),
-            None => self.begun.add(Begun { number, kind, slot: slot.clone() }),
-        }
-        (slot, !is_detached)
-    }
-
-    #[cold]
-    fn new_slot<T: 'static, S: Default + 'static>(&self) -> Rc<WaitSlot<T, S>> {
-        let slot = Rc::new(WaitSlot::new(Rc::clone(&self.waker)));
-        self.keep(slot.clone());
+    ) -> Rc<WaitSlot<T>> {
+        let slot = self.begun.reuse_latest::<T, S>().unwrap_or_else(|| self.change_slot::<T, S>());
+        slot.state().begin(number, kind);
         slot
     }
 
-    fn keep(&self, slot: Rc<dyn Any>) {
-        let mut kept = self.kept.borrow_mut();
-        let oldest = (kept.len() == KEPT_SLOTS).then(|| kept.remove(0));
-        kept.push(slot);
-        drop((kept, oldest));
+    #[inline(never)]
+    fn change_slot<T: 'static, S: Source<T> + Default>(self: &Rc<Self>) -> Rc<WaitSlot<T>> {
+        let slot =
+            self.begun.change_latest::<T, S>(|| WaitState::new(Rc::clone(&self.waker), Rc::<Self>::downgrade(self)));
+        slot.state().set_followed(self.journal.is_some());
+        slot
     }
 
-    /// Calls off a wait that has been dropped before it had its value.
-    #[inline(never)]
-    pub(super) fn call_off(&self, number: WaitNumber) {
-        self.begun.remove(number);
-        if !self.is_detached.get() {
-            let id = self.id();
-            self.hub
-                .act(move |kernel| kernel.nodes().live(id).into_iter().for_each(|it| kernel.cancel_wait(it, number)));
+    /// Whether the kernel must be told of a wait that has begun. If not, it is given the value that it had at once, if it did.
+    #[inline(always)]
+    pub(super) fn goes_to_kernel(&self, number: WaitNumber) -> bool {
+        if self.is_detached.get() {
+            self.fulfil_from_journal(number);
+            return false;
+        }
+        true
+    }
+
+    #[cold]
+    fn fulfil_from_journal(&self, number: WaitNumber) {
+        if let Some((journal, slot)) = self.journal.as_ref().zip(self.begun.find(number))
+            && let Some(value) = journal.immediate(number, slot.value_type())
+        {
+            slot.put(None, value);
         }
     }
 
     /// Gives a wait its value as it begins.
     pub(super) fn fulfil_at_once(&self, kernel: &mut Kernel, number: WaitNumber, value: Box<dyn Any>) {
-        if let Some(begun) = self.begun.remove(number) {
-            begun.slot.put(value);
-            self.note_value(&begun, true);
-            begun.slot.wake(Some(kernel), None);
-        }
-    }
-
-    /// Records the value that a wait has been given, and wakes whoever polled it.
-    #[inline(always)]
-    fn conclude(&self, kernel: &mut Kernel, begun: &Begun, cause: Option<Serial>) {
-        self.note_value(begun, false);
-        begun.slot.wake(Some(kernel), cause);
-    }
-
-    #[inline]
-    fn note_value(&self, &Begun { number, kind, ref slot }: &Begun, is_immediate: bool) {
-        if let Some(journal) = self.journal.as_ref().filter(|_| kind != WaitKind::Tick) {
-            slot.show_value(&mut move |value| journal.fulfilled(number, kind, value, is_immediate));
-        }
-    }
-
-    /// Who is to be woken for a wait that is being polled with `waker`.
-    pub(super) fn poller(&self, waker: &Waker) -> Poller {
-        let Some(task) = self.polling.0.take() else { return Poller::Outside(waker.clone()) };
-        self.polling.0.set(Some(Rc::clone(&task)));
-        let combinator = (!task.waker().will_wake(waker)).then(|| waker.clone());
-        Poller::Task(task, combinator)
+        self.begun.find(number).inspect(|slot| slot.put(Some(kernel), value));
     }
 
     /// Says whether the future is done.
     #[inline(always)]
     fn poll(&self, future: &mut BoxedFuture) -> bool {
-        let mut outer = self.polling.0.replace(Some(Rc::clone(&self.waker)));
-        let _restore = finally(&mut outer, |outer| self.polling.0.set(outer.take()));
+        let mut outer = self.polling.0.replace(self.spare_waker.take());
+        let _restore = finally(&mut outer, |outer| self.spare_waker.set(self.polling.0.replace(outer.take())));
         let mut poll = || future.as_mut().poll(&mut task::Context::from_waker(self.waker.waker())).is_ready();
         if self.journal.is_some() { self.waker.poll_until_idle(&mut poll) } else { poll() }
     }
@@ -209,7 +174,7 @@ impl Runner {
 
     fn is_polled_by_a_wait(&self) -> bool {
         let mut is_polled = false;
-        self.begun.each(|begun| is_polled |= begun.slot.is_polled_by_a_task());
+        self.begun.each(|begun| is_polled |= begun.is_polled_by_a_task());
         is_polled
     }
 }
@@ -238,19 +203,44 @@ impl Runner {
         number: WaitNumber,
         value: impl FnOnce(WaitKind, TypeId) -> Option<Box<dyn Any>>,
     ) -> bool {
-        let Some(begun) = self.begun.remove(number) else { return false };
-        let Some(value) = value(begun.kind, begun.slot.value_type()) else { return false };
-        begun.slot.put(value);
-        begun.slot.wake(None, None);
+        let Some(slot) = self.begun.find(number) else { return false };
+        let Some(value) = value(slot.state().kind(), slot.value_type()) else { return false };
+        self.begun.remove(slot.state());
+        slot.put(None, value);
         true
     }
 
     /// The waits that have begun and have no value yet, by number.
     pub(crate) fn begun(&self) -> Vec<(WaitNumber, WaitKind)> {
         let mut all = Vec::new();
-        self.begun.each(|begun| all.push((begun.number, begun.kind)));
+        self.begun.each(|begun| all.push((begun.number(), begun.kind())));
         all.sort_unstable_by_key(|&(number, _)| number);
         all
+    }
+}
+
+impl Waiter for Runner {
+    fn fulfilled(&self, wait: &WaitState, value: &dyn Any, is_immediate: bool) {
+        self.begun.remove(wait);
+        if let Some(journal) = self.journal.as_ref().filter(|_| wait.kind() != WaitKind::Tick) {
+            journal.fulfilled(wait.number(), wait.kind(), value, is_immediate);
+        }
+    }
+
+    fn call_off(&self, wait: &WaitState) -> bool {
+        self.begun.remove(wait);
+        let (id, number) = (self.id(), wait.number());
+        let cancel = move |kernel: &mut Kernel| {
+            kernel.nodes().live(id).into_iter().for_each(|it| kernel.cancel_wait(it, number))
+        };
+        self.is_detached.get() || self.hub.act(cancel)
+    }
+
+    fn poller(&self, waker: &Waker) -> Poller {
+        let Some(task) = self.polling.0.take() else { return Poller::Outside(waker.clone()) };
+        self.polling.0.set(Some(Rc::clone(&task)));
+        let combinator = (!task.waker().will_wake(waker)).then(|| waker.clone());
+        Poller::Task(task, combinator)
     }
 }
 
@@ -269,23 +259,12 @@ impl TaskBody for Runner {
         }
     }
 
-    fn offer(&self, kernel: &mut Kernel, wait: WaitNumber, message: &dyn AnyMessage) -> bool {
-        let Some(begun) = self.begun.remove(wait) else { return false };
-        let is_taken = begun.slot.offer(message);
-        if is_taken {
-            let cause = kernel.frame().serial();
-            self.conclude(kernel, &begun, cause);
-        } else if begun.slot.is_waiting() {
-            self.begun.add(begun);
-        }
-        is_taken
+    fn receiver(&self, wait: WaitNumber) -> Option<Rc<dyn Receiver>> {
+        self.begun.find(wait).map(|slot| slot as _)
     }
 
     fn fulfil(&self, kernel: &mut Kernel, wait: WaitNumber, outcome: Outcome, cause: Option<Serial>) {
-        if let Some(begun) = self.begun.remove(wait) {
-            begun.slot.conclude(outcome);
-            self.conclude(kernel, &begun, cause);
-        }
+        self.begun.find(wait).inspect(|slot| slot.conclude(kernel, outcome, cause));
     }
 
     fn is_recorded(&self) -> bool {

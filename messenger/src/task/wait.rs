@@ -2,12 +2,10 @@
 
 use std::fmt;
 use std::pin::Pin;
-use std::rc::{Rc, Weak};
+use std::rc::Rc;
 use std::task::{self, Poll};
 
-use super::runner::Runner;
-use super::slot::WaitSlot;
-use crate::collections::cold;
+use super::slot::{AnySlot as _, WaitSlot};
 use crate::model::index::WaitNumber;
 
 /// Something that a [`Task`](crate::Task) waits for. The wait begins when this is made, not when it is first polled,
@@ -16,21 +14,16 @@ use crate::model::index::WaitNumber;
 pub struct Wait<T: 'static> {
     /// A wait of a task that has ended has none, and never ends.
     slot: Option<Rc<WaitSlot<T>>>,
-    runner: Weak<Runner>,
-    number: WaitNumber,
 }
 
 impl<T> Wait<T> {
-    pub(super) fn new(slot: Rc<WaitSlot<T>>, runner: Weak<Runner>, number: WaitNumber) -> Self {
-        Self { slot: Some(slot), runner, number }
-    }
-
-    pub(super) fn never() -> Self {
-        Self { slot: None, runner: Weak::new(), number: WaitNumber::default() }
+    #[inline]
+    pub(super) fn new(slot: Option<Rc<WaitSlot<T>>>) -> Self {
+        Self { slot }
     }
 
     pub(super) fn number(&self) -> WaitNumber {
-        self.number
+        self.slot.as_ref().map(|slot| slot.state().number()).unwrap_or_default()
     }
 }
 
@@ -43,7 +36,7 @@ impl<T> Future for Wait<T> {
         if let Some(value) = slot.take() {
             return Poll::Ready(value);
         }
-        slot.note_poll(cx.waker(), || self.runner.upgrade().map(|runner| runner.poller(cx.waker())));
+        slot.state().note_poll(cx.waker());
         Poll::Pending
     }
 }
@@ -51,11 +44,9 @@ impl<T> Future for Wait<T> {
 impl<T> Drop for Wait<T> {
     #[inline]
     fn drop(&mut self) {
-        let Some(slot) = &self.slot else { return };
-        if slot.stop_waiting() {
-            cold(|| self.runner.upgrade().inspect(|runner| runner.call_off(self.number)));
+        if let Some(slot) = &self.slot {
+            slot.end();
         }
-        slot.empty();
     }
 }
 

@@ -67,6 +67,14 @@ impl TaskWaker {
         }
     }
 
+    /// The same, for a wait that has taken the current message.
+    #[inline(always)]
+    pub(super) fn make_ready_for_message(&self, kernel: &mut Kernel) {
+        if !self.is_ready.replace(true) {
+            kernel.make_live_ready(self.task(), kernel.frame().last_serial());
+        }
+    }
+
     /// Wakes a combinator inside the task, which must learn which branch to poll. It will wake the task in turn, and
     /// that must not ask for a second step.
     #[inline(never)]

@@ -5,13 +5,13 @@ use std::fmt;
 use std::rc::Rc;
 
 use super::chain::Steps;
-use crate::kernel::{Kernel, NewWire, Turn, WireBody};
+use crate::kernel::{Kernel, Letter, NewWire, Turn, WireBody};
 use crate::linking::Mark;
 use crate::model::fault::Loss;
 use crate::model::id::ListenerId;
 use crate::model::message::{Message, MessageType};
 use crate::model::origin::CallSite;
-use crate::model::payload::{AnyPayload, Payload};
+use crate::model::payload::Payload;
 
 /// Connects one component's messages to another's actions, with neither knowing the other.
 ///
@@ -119,8 +119,8 @@ impl Wire {
 
 impl<M: Message> WireBody for Body<M> {
     #[inline]
-    fn conduct(&self, mut message: AnyPayload<'_>, turn: &mut Turn<'_>) {
-        self.steps.take(message.typed(), turn);
+    fn conduct(&self, message: Letter<'_>, turn: &mut Turn<'_>) {
+        self.steps.take(message.open().expect("a wire is given only the messages that it hears"), turn);
     }
 
     fn output(&self) -> Option<&'static str> {

@@ -2,7 +2,9 @@
 
 use super::shape::{Shape, missing_fields, same_field, shape_at};
 use super::value::{Misfit, Spelling, Value, from_value, to_value};
+use crate::kernel::Letter;
 use crate::model::message::AnyMessage;
+use crate::model::payload::{AnyPayload, Payload};
 use crate::save::types::{Saveable, SavedType};
 
 type Build = fn(&Value, Option<&dyn Spelling>) -> Result<Box<dyn AnyMessage>, Misfit>;
@@ -13,6 +15,7 @@ pub(crate) struct Calls {
     pub(super) same_field: fn(&str, &str) -> bool,
     pub(super) take_apart: fn(&dyn AnyMessage) -> Result<Value, Misfit>,
     pub(super) build: Build,
+    pub(super) open: fn(Letter<'_>) -> AnyPayload<'_>,
 }
 
 const OWN_TYPE: &str = "a type's calls are given only messages of that type";
@@ -25,6 +28,10 @@ impl Calls {
             same_field: same_field::<M>,
             take_apart: |message| to_value(message.downcast_ref::<M>().expect(OWN_TYPE)),
             build: |value, spelt| Ok(Box::new(from_value::<M>(value, spelt)?)),
+            open: |letter| match letter.open::<M>().expect(OWN_TYPE) {
+                Payload::Shared(message) => Payload::Shared(message),
+                Payload::Unique(message) => Payload::Unique(message),
+            },
         }
     }
 }

@@ -12,7 +12,7 @@ use super::recipe::FileWire;
 use super::script::{Inputs, Variable};
 use super::trails::{Hop, trace};
 use super::value::Value;
-use crate::kernel::{Kernel, Turn, WireBody};
+use crate::kernel::{Kernel, Letter, Turn, WireBody};
 use crate::model::fault::Fault;
 use crate::model::index::{BindingId, Slot};
 use crate::model::message::{AnyMessage, MessageType};
@@ -39,7 +39,8 @@ pub(super) fn object_of(kernel: &Kernel, wire: Slot) -> Option<Slot> {
 }
 
 impl WireBody for Flow {
-    fn conduct(&self, message: AnyPayload<'_>, turn: &mut Turn<'_>) {
+    fn conduct(&self, message: Letter<'_>, turn: &mut Turn<'_>) {
+        let message = (self.plan.on.calls.open)(message);
         let (kernel, line) = (turn.view(), self.plan.line);
         let (wire, object) = (kernel.nodes().id(turn.wire()), object_of(kernel, turn.wire()));
         let target = self.to.as_ref().map(|to| {

@@ -12,12 +12,11 @@ use super::error::WiringError;
 use super::file::File;
 use super::flow::{Flow, object_of};
 use crate::codec::Digest;
-use crate::kernel::{Kernel, Turn, WireBody};
+use crate::kernel::{Kernel, Letter, Turn, WireBody};
 use crate::model::index::Slot;
 use crate::model::lifecycle::Removed;
 use crate::model::message::MessageType;
 use crate::model::origin::CallSite;
-use crate::model::payload::AnyPayload;
 
 /// What the `recipe` of a file's wire holds.
 pub(crate) struct FileWire {
@@ -68,7 +67,7 @@ pub(super) fn wired_by(kernel: &Kernel, group: Slot) -> Option<Option<Slot>> {
 struct Marker(Rc<dyn Any>);
 
 impl WireBody for Marker {
-    fn conduct(&self, _: AnyPayload<'_>, _: &mut Turn<'_>) {}
+    fn conduct(&self, _: Letter<'_>, _: &mut Turn<'_>) {}
 
     fn can_act(&self) -> bool {
         false

@@ -92,13 +92,12 @@ impl Kernel {
     #[inline]
     fn act_outside<R>(&mut self, listener: Option<ListenerId>, work: impl FnOnce(&mut Self) -> R) -> R {
         if self.pending.signals.has_any() {
-            self.prepare_to_act(listener);
+            let kernel = &mut *self;
+            cold(move || kernel.prepare_to_act(listener));
         }
-        self.next_call(Trail::NONE);
         finally(self, |kernel| _ = kernel.frame.set_outside(Marks::empty())).with_no_message(None, work)
     }
 
-    #[inline(never)]
     fn prepare_to_act(&mut self, listener: Option<ListenerId>) {
         let slot = |kernel: &Self| listener.and_then(|id| kernel.world.nodes.live(id));
         self.begin_outer_call(|kernel| OuterCall::Act(slot(kernel)));

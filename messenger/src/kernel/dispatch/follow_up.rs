@@ -1,6 +1,7 @@
 //! Sending follow-ups, and what each kind does at its turn.
 
 use super::walk::Arrival;
+use crate::collections::cold;
 use crate::defer::finally;
 use crate::kernel::pending::{Actor, Call, Cause, Edge, Trail, Work};
 use crate::kernel::raw::{Item, is_large};
@@ -245,6 +246,19 @@ impl Kernel {
                 kernel.report_panic(asker, &*panic);
             }
         }
+    }
+
+    /// As [`count_step`](Self::count_step), for a task that has been woken.
+    #[inline(always)]
+    pub(super) fn count_task_step(&mut self) -> bool {
+        if self.frame.trail() == Trail::NONE && self.pending.cascade.is_plain() {
+            self.count_plain_step();
+            return true;
+        }
+        cold(|| {
+            self.allow_plain_steps();
+            self.count_step(None, None)
+        })
     }
 
     /// Counts a follow-up, a nested message or a task's step, and says whether the cascade has room for it.

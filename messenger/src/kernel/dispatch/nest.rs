@@ -54,13 +54,14 @@ impl Kernel {
         message: &mut M,
     ) -> Delivery {
         if self.may_nest_plainly() {
+            self.pending.signals.raise(Work::CASCADE);
             let address = self.address_unless(target, Flags::DROPPED);
             let (address, line) = (Address { sender: self.arena.running(), ..address }, Location::caller());
             let nested = |kernel: &mut Self| {
                 let outer = kernel.frame;
                 let mut kernel = finally(kernel, |kernel| kernel.frame = outer);
-                kernel.count_plain_step();
-                kernel.frame.nest();
+                kernel.pending.cascade.count_quietly();
+                kernel.frame.nest_for_listener();
                 kernel.next_call(Trail::NONE);
                 let delivery = kernel.deliver::<M, true>(address, None, message, || arrival(&outer, line));
                 kernel.settle_nested();

@@ -99,7 +99,7 @@ impl Kernel {
 
     fn strand(&mut self, stranded: Stranded) {
         self.pending.changes.stranded.push_back(stranded);
-        self.pending.signals.raise(Work::CASCADE);
+        self.pending.signals.raise(Work::CASCADE | Work::STRANDED);
     }
 
     /// An outer call, for a message whose type is not known.

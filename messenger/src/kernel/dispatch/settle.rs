@@ -56,23 +56,22 @@ impl Kernel {
         }
     }
 
-    /// Runs a woken task, and follow-ups for as long as nothing else waits. Says whether that was all there was to do.
+    /// Runs woken tasks and follow-ups for as long as nothing else waits. Says whether that was all there was to do.
     #[inline(always)]
     fn settle_plainly(&mut self) -> bool {
-        if self.pending.signals.has_only(Work::CASCADE.union(Work::READY)) {
-            self.resume_next_task();
-        }
-        while self.pending.signals.has_only(Work::CASCADE) {
-            if !FollowUps::deliver_first(self, |kernel| &mut kernel.pending.follow_ups) {
-                let is_done = self.pending.changes.stranded.is_empty();
-                if is_done {
+        loop {
+            while self.pending.signals.has_only(Work::CASCADE) {
+                if !FollowUps::deliver_first(self, |kernel| &mut kernel.pending.follow_ups) {
                     self.end_cascade();
                     self.pending.signals.clear(Work::CASCADE);
+                    return true;
                 }
-                return is_done;
             }
+            if !self.pending.signals.has_only(Work::CASCADE.union(Work::READY)) {
+                return false;
+            }
+            self.resume_next_task();
         }
-        false
     }
 
     #[inline(always)]
@@ -95,7 +94,7 @@ impl Kernel {
             }
             self.end_cascade();
             let Some(stranded) = self.pending.changes.stranded.pop_front() else {
-                return self.pending.signals.clear(Work::CASCADE);
+                return self.pending.signals.clear(Work::CASCADE | Work::STRANDED);
             };
             self.deliver_stranded(stranded);
         }
@@ -326,9 +325,14 @@ impl Kernel {
     #[inline]
     pub(crate) fn make_ready(&mut self, task: ListenerId, cause: Option<Serial>) {
         if self.world.nodes.live(task).is_some() {
-            self.pending.follow_ups.push_ready(task, cause, self.frame.trail());
-            self.pending.signals.raise(Work::READY | Work::CASCADE);
+            self.make_live_ready(task, cause);
         }
+    }
+
+    #[inline(always)]
+    pub(crate) fn make_live_ready(&mut self, task: ListenerId, cause: Option<Serial>) {
+        self.pending.signals.raise(Work::READY | Work::CASCADE);
+        self.pending.follow_ups.push_ready(task, cause, self.frame.trail());
     }
 
     /// Says whether one had been woken.
@@ -341,7 +345,7 @@ impl Kernel {
         let Some((task, cause, trail)) = next else { return false };
         self.next_call(trail);
         match self.world.nodes.live(task) {
-            Some(slot) if self.count_step(None, None) => self.step_task(slot, cause),
+            Some(slot) if self.count_task_step() => self.step_task(slot, cause),
             Some(slot) => self.end(slot, None),
             None => {}
         }

@@ -6,10 +6,10 @@ use super::spans;
 use super::walk::Walk;
 use crate::collections::cold;
 use crate::defer::{finally, on_panic};
-use crate::kernel::pending::{Actor, Call, Recipient, Way, Work};
+use crate::kernel::pending::{Actor, Call, Recipient, Way};
 use crate::kernel::raw::{self, Letter};
-use crate::kernel::world::{Awaited, Flags, WireEnds};
-use crate::kernel::{Context, Event, Kernel, Step};
+use crate::kernel::world::{Awaited, Flags, WireRecord};
+use crate::kernel::{Context, Event, Kernel, Step, WireBody};
 use crate::model::address::Marks;
 use crate::model::id::ListenerId;
 use crate::model::index::{BindingId, Slot, WaitSlot};
@@ -18,19 +18,19 @@ use crate::model::origin::CallSite;
 use crate::model::payload::AnyPayload;
 
 /// What has come of a turn so far. It outlives a panic.
+#[derive(Clone, Copy, Default)]
 struct Progress {
     has_heard: bool,
-    /// On whom a caught panic is blamed.
-    blame: Option<Slot>,
+    /// The listener that a wire is acting on, which is blamed for a caught panic.
+    target: Option<Slot>,
 }
 
 /// One wire's turn with one message.
 pub(crate) struct Turn<'a> {
     kernel: &'a mut Kernel,
-    wire: Slot,
-    ends: WireEnds,
+    record: &'a WireRecord<Rc<dyn WireBody>>,
     last_words_of: Option<Call>,
-    progress: &'a mut Progress,
+    progress: Progress,
 }
 
 impl Kernel {
@@ -41,7 +41,7 @@ impl Kernel {
         if self.frame.is_stopped() && recipient.way != Way::Observer || !self.still_hears(walk, recipient) {
             return;
         }
-        let mut progress = Progress { has_heard: false, blame: Some(slot) };
+        let mut progress = Progress::default();
         if !self.host.watch.is_on() && !walk.catches_panics {
             let _span = spans::handler(self, slot);
             self.take_turn(walk, recipient, message, &mut progress);
@@ -69,7 +69,8 @@ impl Kernel {
         let marks = if is_outside { Marks::FROM_TRANSIENT } else { Marks::empty() };
         let turn = |kernel: &mut Self| kernel.take_turn(walk, recipient, message.reborrow(), progress);
         if let Err(panic) = self.catching(walk.catches_panics, |kernel| kernel.for_outsider(marks, turn)) {
-            self.report_panic(progress.blame, &*panic);
+            let recipient = if let Way::Wait(_) = recipient.way { self.world.tasks.listener(slot) } else { Some(slot) };
+            self.report_panic(progress.target.or(recipient), &*panic);
         }
         if is_outside && (progress.has_heard || matches!(recipient.way, Way::Tap | Way::Observer)) {
             self.supervise(Step::Shown);
@@ -120,7 +121,7 @@ impl Kernel {
                 self.call_handler(slot, binding, message);
             }
             Way::Wire if self.has_lost_target(slot, walk.last_words_of) => {}
-            Way::Wire => self.conduct(slot, walk.last_words_of, message, progress),
+            Way::Wire => self.conduct(slot, walk.last_words_of, Letter::erased(message), progress),
             Way::Tap => self.show(slot, message.get(), walk),
             Way::Observer => {
                 // Everyone has heard by now, so its `stop` would only falsify the `Delivery`.
@@ -128,11 +129,10 @@ impl Kernel {
                 finally(self, |kernel| kernel.frame.set_stopped(was_stopped)).show(slot, message.get(), walk);
             }
             Way::Wait(wait) => {
-                progress.blame = self.world.tasks.listener(slot);
                 let is_the_same = self.world.tasks.wait_stamp(wait).is_some_and(|it| recipient.rank.is_of(it));
                 progress.has_heard = match is_the_same {
-                    true => self.offer(wait, message.get()),
-                    false => self.offer_to_renewed(slot, walk, message.get()),
+                    true => self.offer(wait, Letter::erased(message)),
+                    false => self.offer_to_renewed(slot, walk, message),
                 };
             }
         }
@@ -145,28 +145,23 @@ impl Kernel {
 
     /// Gives a wire its turn where nothing watches, and nobody has had one before it. Says whether it acted.
     #[inline(always)]
-    pub(super) fn conduct_alone(&mut self, wire: Slot, message: AnyPayload<'_>) -> bool {
-        let mut progress = Progress { has_heard: false, blame: None };
-        // An orphan lasts only until the outer changes are made. A wire that has just been found has its target.
-        if !(self.pending.signals.has(Work::OUTER_CHANGES) && cold(|| self.is_orphan(wire, None))) {
-            self.conduct(wire, None, message, &mut progress);
-        }
+    pub(super) fn conduct_alone(&mut self, wire: Slot, message: Letter<'_>) -> bool {
+        let mut progress = Progress::default();
+        self.conduct(wire, None, message, &mut progress);
         progress.has_heard
     }
 
     /// Whether a wire has lost the listener that it acts on since it was listed.
     fn has_lost_target(&self, wire: Slot, last_words_of: Option<Call>) -> bool {
         let is_gone = |target| self.world.nodes.has_ended(target) && !self.hears_last_words(target, last_words_of);
-        self.world
-            .wires
-            .record(wire)
-            .is_some_and(|(ends, body)| ends.target.is_some_and(is_gone) && body.acts_on_target())
+        self.world.wires.record(wire).is_some_and(|it| it.ends.target.is_some_and(is_gone) && it.body.acts_on_target())
     }
 
     #[inline(always)]
-    fn conduct(&mut self, wire: Slot, last_words_of: Option<Call>, message: AnyPayload<'_>, progress: &mut Progress) {
-        if let Some((ends, body)) = self.world.wires.record(wire).cloned() {
-            body.conduct_if_it_hears(message, &mut Turn { kernel: self, wire, ends, last_words_of, progress });
+    fn conduct(&mut self, wire: Slot, last_words_of: Option<Call>, message: Letter<'_>, progress: &mut Progress) {
+        if let Some(record) = self.world.wires.record(wire).cloned() {
+            let mut turn = Turn { kernel: self, record: &record, last_words_of, progress: *progress };
+            record.body.conduct_if_it_hears(message, &mut finally(&mut turn, |turn| *progress = turn.progress));
         }
     }
 
@@ -182,23 +177,23 @@ impl Kernel {
 
     /// A nested message has ended the wait that a task was listed for. If it waits for this type again, it loses nothing.
     #[cold]
-    fn offer_to_renewed(&mut self, task: Slot, walk: &Walk, message: &dyn AnyMessage) -> bool {
+    fn offer_to_renewed(&mut self, task: Slot, walk: &Walk, mut message: AnyPayload<'_>) -> bool {
         let tasks = &self.world.tasks;
         let is_renewed = |&wait: &WaitSlot| {
             tasks.wait(wait).awaited == Awaited::Message(walk.route)
                 && walk.waits.is_before(tasks.wait_handle(wait).stamp)
         };
-        tasks.waits_of(task).filter(is_renewed).collect::<Vec<_>>().into_iter().any(|wait| self.offer(wait, message))
+        let renewed: Vec<_> = tasks.waits_of(task).filter(is_renewed).collect();
+        renewed.into_iter().any(|wait| self.offer(wait, Letter::erased(message.reborrow())))
     }
 
     /// Says whether the task took the message.
     #[inline(always)]
-    pub(super) fn offer(&mut self, slot: WaitSlot, message: &dyn AnyMessage) -> bool {
-        let wait = self.world.tasks.wait(slot);
-        let Some(body) = self.world.tasks.body(wait.task).map(Rc::clone) else { return false };
+    pub(super) fn offer(&mut self, slot: WaitSlot, message: Letter<'_>) -> bool {
+        let task = self.world.tasks.wait(slot).task;
+        let Some(receiver) = self.world.tasks.receiver(slot).cloned() else { return false };
         // The predicate and the clone are the task's own code, so a panic in them ends it.
-        let is_taken =
-            on_panic(self, |kernel| body.offer(kernel, wait.number, message), |kernel| kernel.end(wait.task, None));
+        let is_taken = on_panic(self, |kernel| receiver.offer(kernel, message), move |kernel| kernel.end(task, None));
         if is_taken {
             self.world.tasks.retire_wait(slot);
         }
@@ -216,7 +211,7 @@ impl Turn<'_> {
     }
 
     pub(crate) fn wire(&self) -> Slot {
-        self.wire
+        self.record.wire
     }
 
     pub(crate) fn has_acted(&self) -> bool {
@@ -251,7 +246,7 @@ impl Turn<'_> {
         }
         self.progress.has_heard = true;
         // It ends first, so that even an action that panics happens once.
-        if self.ends.once {
+        if self.record.ends.once {
             self.spend();
         }
         true
@@ -260,8 +255,8 @@ impl Turn<'_> {
     #[cold]
     #[inline(never)]
     fn spend(&mut self) {
-        self.kernel.end(self.wire, None);
-        self.kernel.pending.last_words.silence(self.wire);
+        self.kernel.end(self.record.wire, None);
+        self.kernel.pending.last_words.silence(self.record.wire);
     }
 
     #[inline]
@@ -274,14 +269,17 @@ impl Turn<'_> {
     #[cold]
     #[inline(never)]
     fn tell_of_refusal(&self, is_filtered: bool, filter: Option<CallSite>) {
-        self.kernel.tell_monitors(Event::Refused { wire: self.wire, is_filtered, filter });
+        self.kernel.tell_monitors(Event::Refused { wire: self.record.wire, is_filtered, filter });
     }
 
     /// Runs `action` as the wire's target, if that will have it. A load may have passed the wire to a new one.
     #[inline]
     pub(crate) fn act_as_target<L: 'static>(&mut self, action: impl FnOnce(&mut L, &mut Context<'_>)) {
-        let Some(slot) = self.ends.target else { return };
-        if self.can_reach(slot) && self.begin_action(Some(slot)) {
+        let Some(slot) = self.record.ends.target else { return };
+        let is_usual =
+            !self.record.ends.once && !self.kernel.world.nodes.has(slot, Flags::ENDED.union(Flags::DISABLED));
+        if is_usual || cold(|| self.can_reach(slot) && self.begin_action(Some(slot))) {
+            self.progress.has_heard = true;
             self.blaming(slot, |kernel| _ = kernel.act_as(slot, action));
         }
     }
@@ -294,12 +292,12 @@ impl Turn<'_> {
     #[inline]
     fn blaming(&mut self, target: Slot, work: impl FnOnce(&mut Kernel)) {
         let _span = spans::handler(self.kernel, target);
-        self.progress.blame = Some(target);
+        self.progress.target = Some(target);
         work(self.kernel);
-        self.progress.blame = Some(self.wire);
+        self.progress.target = None;
     }
 
     pub(crate) fn act_for_owner(&mut self, action: impl FnOnce(&mut Context<'_>)) {
-        self.kernel.act_for(self.kernel.world.nodes.owner(self.wire), action);
+        self.kernel.act_for(self.kernel.world.nodes.owner(self.record.wire), action);
     }
 }

@@ -5,11 +5,9 @@
 //! listener's turn must be seen to does it list the listeners too.
 
 use super::spans;
-use crate::collections::cold;
 use crate::defer::on_panic;
 use crate::kernel::pending::{Call, Failures, Moment, OuterChange, Recipient, Way};
 use crate::kernel::raw::{self, Cursor, Letter};
-use crate::kernel::world::Awaited;
 use crate::kernel::{Event, Kernel};
 use crate::model::address::{Address, Marks};
 use crate::model::hearers::Hearers;
@@ -203,8 +201,8 @@ impl Kernel {
             let mut others = Hearers::empty();
             others.set(Hearers::SENDER_WIRES, self.plans.has_sourced_wires(route));
             others.set(Hearers::OTHER_WIRES, self.plans.has_unsourced_wires(route));
-            others.set(Hearers::WAITS, self.world.tasks.waits_for(Awaited::Message(route)).next().is_some());
-            self.arena.set_hearers(route, others);
+            others.set(Hearers::WAITS, self.world.tasks.may_be_awaited(route));
+            self.set_hearers(route, others);
         }
         is_walkable
     }
@@ -217,12 +215,10 @@ impl Kernel {
 
     /// The same, for a wait that has begun.
     #[inline]
-    pub(in crate::kernel) fn expect_waits(&mut self, route: RouteId, message: impl FnOnce() -> MessageType) {
-        if !self.arena.hearers(route).contains(Hearers::WAITS) {
-            cold(move || {
-                self.add_route(message());
-                self.invalidate(route);
-            });
+    pub(in crate::kernel) fn expect_waits(&mut self, message: MessageType) {
+        if !self.arena.hearers(message.route).contains(Hearers::WAITS) {
+            self.add_route(message);
+            self.invalidate(message.route);
         }
     }
 

@@ -143,7 +143,7 @@ impl Kernel {
         let Some(task) = self.world.nodes.live(task) else { return };
         let awaited = match awaited {
             AwaitedImage::Message(message) => {
-                self.expect_waits(message.route, || message);
+                self.expect_waits(message);
                 Awaited::Message(message.route)
             }
             AwaitedImage::Task(other) => match self.world.nodes.live(other) {
@@ -155,7 +155,8 @@ impl Kernel {
                 }
             },
         };
-        self.world.tasks.add_wait(handle, Wait { task, number, awaited });
+        let receiver = self.world.tasks.body(task).and_then(|body| body.receiver(number));
+        self.world.tasks.add_wait(handle, Wait { task, number, awaited }, receiver);
         self.offer_to_indexes(task);
     }
 

@@ -35,7 +35,7 @@ impl Kernel {
             self.discard(dropped);
             self.release_announced();
             self.pending.cascade.reset();
-            self.pending.signals.clear(Work::RUNAWAY | Work::NOTICES | Work::CASCADE | Work::READY);
+            self.pending.signals.clear(Work::RUNAWAY | Work::NOTICES | Work::CASCADE | Work::READY | Work::STRANDED);
         }
     }
 

@@ -1,14 +1,15 @@
 //! Starting and ending tasks, and beginning and ending their waits.
 
+use std::ptr;
 use std::rc::Rc;
 
 use crate::kernel::pending::{Change, Made, OuterChange, Work};
 use crate::kernel::world::{Awaited, Flags, Phase, Role, Terms, Wait};
-use crate::kernel::{Kernel, Outcome, TaskBody};
+use crate::kernel::{Kernel, Outcome, Receiver, TaskBody};
 use crate::model::fault::{Loss, TASK};
 use crate::model::id::ListenerId;
 use crate::model::index::{Slot, TimerSlot, WaitNumber};
-use crate::model::message::{Message, MessageType, route_of};
+use crate::model::message::MessageType;
 use crate::model::origin::{CallSite, Serial};
 use crate::model::target::Reach;
 use crate::model::time::Nanos;
@@ -139,12 +140,27 @@ impl Kernel {
         }
     }
 
-    #[inline]
-    pub(crate) fn await_message<M: Message>(&mut self, task: Slot, number: WaitNumber) {
-        let route = route_of::<M>();
-        self.expect_waits(route, MessageType::of::<M>);
-        self.world.tasks.add_wait(None, Wait { task, number, awaited: Awaited::Message(route) });
-        self.offer_to_indexes(task);
+    /// Does nothing for a task that has ended.
+    pub(crate) fn await_message(
+        &mut self,
+        task: ListenerId,
+        number: WaitNumber,
+        message: MessageType,
+        receiver: Rc<dyn Receiver>,
+    ) {
+        if let Some(task) = self.world.nodes.live(task) {
+            self.expect_waits(message);
+            let wait = Wait { task, number, awaited: Awaited::Message(message.route) };
+            self.world.tasks.add_wait(None, wait, Some(receiver));
+            self.offer_to_indexes(task);
+        }
+    }
+
+    /// The same if this receiver was the last to take a message, which costs far less. Says whether it was.
+    #[inline(always)]
+    pub(crate) fn await_again(&mut self, receiver: &impl Receiver, number: WaitNumber) -> bool {
+        let task = self.world.tasks.renew_retired(|known| ptr::addr_eq(&**known, receiver), number);
+        task.map(|task| self.offer_to_indexes(task)).is_some()
     }
 
     /// Gives whether `other` ran to its end, if it has ended already.
@@ -156,7 +172,7 @@ impl Kernel {
         line: CallSite,
     ) -> Option<bool> {
         if let Some(other) = self.world.nodes.live(other) {
-            self.world.tasks.add_wait(None, Wait { task, number, awaited: Awaited::Task(other) });
+            self.world.tasks.add_wait(None, Wait { task, number, awaited: Awaited::Task(other) }, None);
             return None;
         }
         self.world.tasks.outcome(other.stamp).or_else(|| {

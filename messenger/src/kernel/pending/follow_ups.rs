@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::mem;
 
 use super::frame::Trail;
+use crate::collections::ShortQueue;
 use crate::kernel::raw::{Fifo, Item};
 use crate::model::address::Address;
 use crate::model::id::ListenerId;
@@ -18,12 +19,12 @@ struct Level<H: 'static> {
     /// The position of each listener's `Added`, which may have left since.
     added: BTreeMap<ListenerId, u64>,
     /// Woken tasks, each with the delivery that woke it and the trail of that.
-    ready: VecDeque<(ListenerId, Option<Serial>, Trail)>,
+    ready: ShortQueue<(ListenerId, Option<Serial>, Trail)>,
 }
 
 impl<H> Default for Level<H> {
     fn default() -> Self {
-        Self { line: Fifo::default(), origins: VecDeque::new(), added: BTreeMap::new(), ready: VecDeque::new() }
+        Self { line: Fifo::default(), origins: VecDeque::new(), added: BTreeMap::new(), ready: ShortQueue::default() }
     }
 }
 
@@ -116,12 +117,12 @@ impl<H> FollowUps<H> {
 
     #[inline]
     pub(crate) fn push_ready(&mut self, task: ListenerId, cause: Option<Serial>, trail: Trail) {
-        self.current.ready.push_back((task, cause, trail));
+        self.current.ready.push((task, cause, trail));
     }
 
     #[inline]
     pub(crate) fn pop_ready(&mut self) -> Option<(ListenerId, Option<Serial>, Trail)> {
-        self.current.ready.pop_front()
+        self.current.ready.pop()
     }
 
     pub(crate) fn ready(&self) -> impl Iterator<Item = ListenerId> {
@@ -170,7 +171,9 @@ impl<H> FollowUps<H> {
             self.current.added.extend(ahead.map(|ahead| (id, self.current.line.pushed() + ahead)));
         }
         while nested.line.move_first_to(&mut self.current.line) {}
-        self.current.ready.append(&mut nested.ready);
+        while let Some(task) = nested.ready.pop() {
+            self.current.ready.push(task);
+        }
     }
 
     /// No call may be nested.

@@ -72,6 +72,8 @@ enum Stage {
     Open,
     /// For a message that has waited. Any other is spared a look at the clock.
     OpenLate,
+    /// The plain walk has found that nobody will have the message.
+    Unheard,
 }
 
 /// The fields that each delivery sets stand together, so that it takes fewer writes.
@@ -196,6 +198,16 @@ impl Frame {
         }
     }
 
+    #[inline(always)]
+    pub(in crate::kernel) fn set_unheard(&mut self) {
+        self.stage = Stage::Unheard;
+    }
+
+    #[inline(always)]
+    pub(in crate::kernel) fn is_unheard(&self) -> bool {
+        matches!(self.stage, Stage::Unheard)
+    }
+
     /// Lets code run once more for the follow-up that was last delivered.
     pub(in crate::kernel) fn reopen(&mut self) {
         self.stage = Stage::Open;
@@ -224,8 +236,14 @@ impl Frame {
     /// Becomes a frame within this one. The caller keeps a copy, and puts it back.
     #[inline]
     pub(in crate::kernel) fn nest(&mut self) {
-        (self.stage, self.actor, self.missed_periods) = (Stage::Closed, Actor::Running, 0);
-        self.outside = Marks::empty();
+        (self.stage, self.actor, self.outside) = (Stage::Closed, Actor::Running, Marks::empty());
+        self.nest_for_listener();
+    }
+
+    /// The same where a listener of the game is running for itself, and a message is about to be opened.
+    #[inline(always)]
+    pub(in crate::kernel) fn nest_for_listener(&mut self) {
+        self.missed_periods = 0;
         self.depth += 1;
     }
 

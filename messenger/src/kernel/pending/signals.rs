@@ -27,6 +27,8 @@ bitflags::bitflags! {
         const FAULT = 1 << 9;
         /// Raised for as long as there is a supervisor.
         const SUPERVISED = 1 << 10;
+        /// A panic may have left messages from the game loop undelivered.
+        const STRANDED = 1 << 11;
     }
 }
 

@@ -134,7 +134,14 @@ impl<H> Arena<H> {
     #[inline(always)]
     fn reach<L: 'static>(&self, slot: Slot) -> Option<NonNull<L>> {
         let place = self.places.find(slot)?;
-        (self.loan != Some(slot) && self.pools[place.kind].type_id == TypeId::of::<L>()).then_some(place.value.cast())
+        (self.loan != Some(slot) && self.holds::<L>(place)).then_some(place.value.cast())
+    }
+
+    /// Whether the value in one of its places is an `L`.
+    #[inline(always)]
+    fn holds<L: 'static>(&self, place: &Place) -> bool {
+        // SAFETY: by invariant 1, a place's kind has a pool.
+        unsafe { self.pools.find(place.kind).unwrap_unchecked() }.type_id == TypeId::of::<L>()
     }
 
     #[inline(always)]
@@ -225,18 +232,19 @@ impl<H> Drop for Arena<H> {
     }
 }
 
-/// Lends the listener in `slot` to `work`, along with the host. Gives `None` unless it is an `L`.
+/// Lends the listener in `slot` to `work`, along with the host. Gives `None` unless it is an `L`. Nothing may be lent out.
 #[inline]
 pub(crate) fn lend<H: Host, L: 'static, R>(
     host: &mut H,
     slot: Slot,
     work: impl FnOnce(&mut L, &mut H) -> R,
 ) -> Option<R> {
-    let mut value = host.arena().reach::<L>(slot)?;
     let mut host = start_lending(host);
-    host.arena().loan = Some(slot);
-    // SAFETY: it is a live `L`. Until the guard drops, `reach` refuses it, and nothing is evicted.
-    Some(work(unsafe { value.as_mut() }, &mut host))
+    let arena = host.arena();
+    let value = arena.places.find(slot).filter(|place| arena.holds::<L>(place))?.value;
+    arena.loan = Some(slot);
+    // SAFETY: it is a live `L`, and nothing was lent out. Until the guard drops, `reach` refuses it, and nothing is evicted.
+    Some(work(unsafe { value.cast().as_mut() }, &mut host))
 }
 
 /// Checks that nothing is lent out, and ends the loans that follow when the result is dropped.
@@ -257,24 +265,23 @@ pub(crate) fn hand_back<H: Host, L: 'static, R, F: FnOnce(&mut H) -> R>(
 ) -> Result<R, F> {
     let (arena, me) = (host.arena(), NonNull::from(me).cast::<u8>());
     let Some(slot) = arena.running() else { return Err(work) };
-    let place = &mut arena.places[slot];
+    let place = &arena.places[slot];
     // Had the optimiser seen that the two addresses are equal, it could use either pointer for the other. The handler
     // would then read its fields from before the nested call. A volatile read tells it nothing.
     let address = me.addr();
     // SAFETY: it is a local.
     let address = unsafe { (&raw const address).read_volatile() };
-    if arena.pools[place.kind].type_id != TypeId::of::<L>() || address != place.value.addr() {
+    if !arena.holds::<L>(place) || address != place.value.addr() {
         return Err(work);
     }
+    let place = &mut arena.places[slot];
     let (lent, handed_back) = (mem::replace(&mut place.value, me), arena.handed_back);
     arena.handed_back.insert(place.kind);
     arena.loan = Some(HANDED_BACK);
     Ok(work(&mut finally(host, move |host| {
         let arena = host.arena();
-        // It is there, since nothing is evicted during a loan.
-        if let Some(place) = arena.places.find_mut(slot) {
-            place.value = lent;
-        }
+        // SAFETY: the place is still there, since nothing is evicted during a loan.
+        unsafe { arena.places.find_mut(slot).unwrap_unchecked() }.value = lent;
         (arena.loan, arena.handed_back) = (Some(slot), handed_back);
     })))
 }

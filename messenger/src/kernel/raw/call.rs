@@ -23,6 +23,11 @@ pub(crate) trait Call<H> {
     fn call(listener: &mut Self::Listener, message: Payload<'_, Self::Message>, host: &mut H);
 }
 
+/// The host's own walk of a message that has no members in its list, as a type.
+pub(crate) trait Walk<H> {
+    fn walk(host: &mut H, letter: Letter<'_>) -> usize;
+}
+
 /// A handler, as a value.
 pub(crate) struct Caller<H> {
     calls: RunFns<H>,
@@ -58,9 +63,9 @@ impl<H> Arena<H> {
 
 /// A borrowed message with its type erased, ready for a walk or a call. It is unique if it is `mutable`.
 pub(crate) struct Letter<'a> {
-    message: NonNull<()>,
     /// That of its type, which stands for the type here. One that has none yet has no handlers.
     route: MaybeRoute,
+    message: NonNull<()>,
     borrow: PhantomData<&'a mut ()>,
 }
 
@@ -85,6 +90,37 @@ impl<'a> Letter<'a> {
     pub(crate) fn route(&self) -> Option<RouteId> {
         self.route.get()
     }
+
+    #[inline(always)]
+    pub(crate) fn is_of(&self, route: RouteId) -> bool {
+        self.route.number() == route.number()
+    }
+
+    /// The message, if it is an `M`.
+    #[inline(always)]
+    pub(crate) fn open<M: Message>(self) -> Option<Payload<'a, M>> {
+        let route = self.route.number();
+        if route != known_route_of::<M>().number() || route == 0 {
+            return None;
+        }
+        // SAFETY: no other type has that route, and a `mutable` message is unique.
+        Some(unsafe { payload(self.message) })
+    }
+}
+
+/// # Safety
+///
+/// It must point to an `M` that is borrowed for `'a`: uniquely, if that is `mutable`.
+#[inline(always)]
+unsafe fn payload<'a, M: Message>(message: NonNull<()>) -> Payload<'a, M> {
+    // SAFETY: the caller vouches for it.
+    unsafe {
+        if const { M::__OPTIONS.mutable } {
+            Payload::Unique(message.cast().as_mut())
+        } else {
+            Payload::Shared(message.cast().as_ref())
+        }
+    }
 }
 
 /// Gives a message to each member of its list until it is stopped, and says how many heard. Nobody does unless it is
@@ -98,13 +134,16 @@ pub(crate) fn walk_plain<H: Host, const NESTED: bool>(host: &mut H, sender: Opti
     }
     let arena = host.arena();
     let Some(route) = arena.lists.routes.peek_number(letter.route.number()) else { return 0 };
-    let Run { call, first, len } = route.entry;
     if let Some(_sender) = sender
-        && route.hearers.contains(Hearers::SENDER_WIRES)
+        && route.hearers == Hearers::MEMBERS_AND_SENDER_WIRES
     {
         return 0;
     }
-    let None = arena.loan else { return if NESTED { walk_nested(host, letter) } else { apart(host, letter) } };
+    if NESTED {
+        return walk_nested(host, letter);
+    }
+    let None = arena.loan else { return apart(host, letter) };
+    let Run { call, first, len } = route.entry;
     let mut host = finally(host, |host| host.arena().loan = None);
     // SAFETY: a route's entry was made for its members and its message, and nothing is lent out or handed back.
     unsafe { call(&mut host, letter.message, first, len) }
@@ -119,11 +158,11 @@ fn walk_nested<H: Host>(host: &mut H, letter: Letter<'_>) -> usize {
         return if route.hearers.is_plain() { walk_between(host, letter, Cursor::START, Cursor::END) } else { 0 };
     }
     assert!(arena.loan == Some(HANDED_BACK));
-    let (Run { call, first, len }, was_disturbed) = (Run { ..route.entry }, arena.lists.is_disturbed);
+    let Run { call, first, len } = route.entry;
     let mut host = finally(host, |host| {
         let arena = host.arena();
-        arena.loan = Some(HANDED_BACK);
-        arena.lists.is_disturbed |= was_disturbed;
+        // The walk clears the flag, and the outer one may have had blanks.
+        (arena.loan, arena.lists.is_disturbed) = (Some(HANDED_BACK), true);
     });
     // SAFETY: a route's entry was made for its members and its message. None of those is lent out or handed back.
     unsafe { call(&mut host, letter.message, first, len) }
@@ -233,6 +272,16 @@ pub(super) unsafe fn walk_nobody<H>(_: &mut H, _: NonNull<()>, _: *const Member,
     0
 }
 
+/// The entry of a list whose messages are left to `W`. In place of a length, it must be given the number of their route.
+pub(super) unsafe fn walk_others<H, W: Walk<H>>(
+    host: &mut H,
+    message: NonNull<()>,
+    _: *const Member,
+    route: usize,
+) -> usize {
+    W::walk(host, Letter { message, route: MaybeRoute::numbered(route), borrow: PhantomData })
+}
+
 /// The entry of a list that has one segment and no blanks. In place of members, it must be given all the runs.
 pub(super) unsafe fn walk_runs<H: Host>(host: &mut H, message: NonNull<()>, runs: *const Member, len: usize) -> usize {
     host.arena().lists.is_disturbed = false;
@@ -282,13 +331,7 @@ unsafe fn call_runs<H: Host>(host: &mut H, message: NonNull<()>, runs: &[Run<H>]
 unsafe fn lend_to<H: Host, C: Call<H>>(host: &mut H, slot: Slot, listener: NonNull<u8>, message: NonNull<()>) {
     host.arena().loan = Some(slot);
     // SAFETY: the caller vouches for both. A mutable message is unique, and `loan` keeps the host from the listener.
-    unsafe {
-        if const { C::Message::__OPTIONS.mutable } {
-            C::call(listener.cast().as_mut(), Payload::Unique(message.cast().as_mut()), host);
-        } else {
-            C::call(listener.cast().as_mut(), Payload::Shared(message.cast().as_ref()), host);
-        }
-    }
+    unsafe { C::call(listener.cast().as_mut(), payload(message), host) }
 }
 
 /// [`RunFns::one`] for the handler `C`.

@@ -5,13 +5,13 @@
 //! 1. A binding's functions were made for its kind's type and its route's message type. So were those in `direct`.
 //! 2. `positions` finds every member that has a value, so that eviction can blank it.
 //! 3. While a route's hearers are known, its list is walkable and has no blanks. If they are plain, the route is *open* and
-//!    `entry` walks the list. Otherwise `entry` calls nobody.
+//!    `entry` walks the list. Otherwise, or if the list is empty, `entry` calls nobody or is a [`Walk`] of the host's.
 
 use std::cell::Cell;
 use std::ptr;
 
 use super::arena::{Arena, Host, Kinds, Place};
-use super::call::{walk_nobody, walk_runs, walk_segments};
+use super::call::{Walk, walk_nobody, walk_others, walk_runs, walk_segments};
 use super::list::{Cursor, List, Member, Members, Position, Run, RunFn, RunFns};
 use crate::collections::Table;
 use crate::model::hearers::Hearers;
@@ -182,6 +182,12 @@ impl<H: Host> Arena<H> {
                 None => Run { call: walk_segments, first: first.cast(), len },
             };
         }
+    }
+
+    /// Has the plain walk leave a message to `W`, for as long as its hearers are known.
+    pub(crate) fn leave_to<W: Walk<H>>(&mut self, route: RouteId) {
+        self.lists.routes.entry(route).entry =
+            Run { call: walk_others::<H, W>, first: ptr::null(), len: route.number() };
     }
 
     #[inline]

@@ -19,7 +19,7 @@ mod pool;
 mod slices;
 
 pub(crate) use arena::{Arena, Host, hand_back, host, lend};
-pub(crate) use call::{Call, Caller, Letter, call, call_direct, walk_between, walk_plain};
+pub(crate) use call::{Call, Caller, Letter, Walk, call, call_direct, walk_between, walk_plain};
 pub(crate) use capsule::{Capsule, Erase};
 pub(crate) use fifo::{Fifo, Item, is_large};
 pub(crate) use list::Cursor;

@@ -44,6 +44,22 @@ struct Record {
     ran_in: u64,
 }
 
+impl Default for Record {
+    fn default() -> Self {
+        Self {
+            clock: Clock::ended(),
+            kind: ClockKind::Main,
+            parent: None,
+            order: 0,
+            anchor: Cell::new(Nanos::ZERO),
+            is_parked: false,
+            offered: 0,
+            owed: Nanos::ZERO,
+            ran_in: 0,
+        }
+    }
+}
+
 /// The `advance` that is under way.
 #[derive(Clone, Copy)]
 struct Advance {

@@ -33,4 +33,4 @@ pub(crate) use taps::Taps;
 pub(crate) use tasks::{Awaited, Outcomes, Tasks, Wait};
 pub(crate) use time::Time;
 pub(crate) use timers::{Phase, Round, Terms, Timers};
-pub(crate) use wires::{WireEnds, Wires};
+pub(crate) use wires::{WireEnds, WireRecord, Wires};

@@ -77,6 +77,12 @@ struct Node {
     role: Role,
 }
 
+impl Default for Node {
+    fn default() -> Self {
+        Self { flags: Flags::ENDED | Flags::DROPPED, kind: ListenerId::NOBODY.kind, role: Role::Listener }
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Nodes {
     all: Slab<Slot, Node>,
@@ -100,8 +106,17 @@ impl Nodes {
     /// The slot of `id`, unless it has any of the `unwanted` flags.
     #[inline(always)]
     pub(crate) fn find(&self, id: ListenerId, unwanted: Flags) -> Option<Slot> {
-        let (slot, node) = self.all.find(id.handle())?;
-        (!node.flags.intersects(unwanted)).then_some(slot)
+        match self.all.at_home(id.handle()) {
+            Some(node) if node.flags.intersects(unwanted) => None,
+            Some(_) => Some(id.home),
+            None => self.find_moved(id.stamp, unwanted),
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn find_moved(&self, stamp: Stamp, unwanted: Flags) -> Option<Slot> {
+        self.all.find_moved(stamp).filter(|(_, node)| !node.flags.intersects(unwanted)).map(|(slot, _)| slot)
     }
 
     /// The slot of `id`, until it is released.

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use crate::collections::{Chains, Keys, Slab, Table};
-use crate::model::id::Handle;
+use crate::model::id::{Handle, ListenerId};
 use crate::model::index::{RouteId, Slot, WaitNumber, WaitSlot};
 use crate::model::stamp::{Progress, Stamp};
 
@@ -20,6 +20,13 @@ pub(crate) struct Wait {
     pub(crate) task: Slot,
     pub(crate) number: WaitNumber,
     pub(crate) awaited: Awaited,
+}
+
+impl Default for Wait {
+    fn default() -> Self {
+        let nobody = ListenerId::NOBODY.home;
+        Self { task: nobody, number: WaitNumber::default(), awaited: Awaited::Task(nobody) }
+    }
 }
 
 /// How the latest tasks ended, oldest first. A copy costs nothing until either changes.
@@ -47,23 +54,24 @@ impl Outcomes {
     }
 }
 
-/// `B` is the code of one.
-pub(crate) struct Tasks<B> {
+/// `B` is the code of one, and `R` what takes a message for one of its waits.
+pub(crate) struct Tasks<B, R> {
     /// Each task's code, and the listener that it acts for.
     records: Table<Slot, Option<(B, Option<Slot>)>>,
     names: Keys<Slot, Slot>,
-    waits: Slab<WaitSlot, Wait>,
+    waits: Slab<WaitSlot, (Wait, Option<R>)>,
     by_task: Chains<Slot, WaitSlot>,
     by_route: Chains<RouteId, WaitSlot>,
     by_joined: Chains<Slot, WaitSlot>,
-    /// The last wait to have had its message. It is hidden but still linked, since its task often waits for the same again.
+    /// The last wait to have had its message, if that is the newest of its task. It is hidden but still linked, since the
+    /// task often waits for the same again.
     retired: Option<WaitSlot>,
     /// Those of transient tasks are apart, so that they cannot make the game forget its own.
     outcomes: Outcomes,
     transient_outcomes: Outcomes,
 }
 
-impl<B> Default for Tasks<B> {
+impl<B, R> Default for Tasks<B, R> {
     fn default() -> Self {
         Self {
             records: Table::default(),
@@ -79,7 +87,7 @@ impl<B> Default for Tasks<B> {
     }
 }
 
-impl<B> Tasks<B> {
+impl<B, R> Tasks<B, R> {
     #[inline]
     pub(crate) fn body(&self, task: Slot) -> Option<&B> {
         self.records.find(task).map(|(body, _)| body)
@@ -100,7 +108,12 @@ impl<B> Tasks<B> {
 
     #[inline]
     pub(crate) fn wait(&self, slot: WaitSlot) -> Wait {
-        self.waits[slot]
+        self.waits[slot].0
+    }
+
+    #[inline(always)]
+    pub(in crate::kernel) fn receiver(&self, slot: WaitSlot) -> Option<&R> {
+        self.waits[slot].1.as_ref()
     }
 
     #[inline]
@@ -124,6 +137,28 @@ impl<B> Tasks<B> {
         self.retired != Some(wait)
     }
 
+    /// Whether a task waits for a message type, or could [again](Self::renew_retired) without the kernel being told.
+    pub(in crate::kernel) fn may_be_awaited(&self, route: RouteId) -> bool {
+        self.by_route.first(route).is_some()
+    }
+
+    /// The oldest wait for a message type.
+    #[inline(always)]
+    pub(in crate::kernel) fn first_waiting(&self, route: RouteId) -> Option<WaitSlot> {
+        self.current_from(self.by_route.first(route)?)
+    }
+
+    /// The next wait for the same message type.
+    #[inline(always)]
+    pub(in crate::kernel) fn next_waiting(&self, wait: WaitSlot) -> Option<WaitSlot> {
+        self.current_from(self.by_route.next(wait)?)
+    }
+
+    #[inline(always)]
+    fn current_from(&self, wait: WaitSlot) -> Option<WaitSlot> {
+        if self.is_current(wait) { Some(wait) } else { self.by_route.next(wait) }
+    }
+
     #[inline]
     pub(crate) fn waits_for(&self, awaited: Awaited) -> impl Iterator<Item = WaitSlot> {
         let (by_route, first) = match awaited {
@@ -135,7 +170,7 @@ impl<B> Tasks<B> {
     }
 
     pub(in crate::kernel) fn waits(&self) -> impl Iterator<Item = (WaitSlot, Wait)> {
-        self.waits.iter().filter(|&(slot, _)| self.is_current(slot)).map(|(slot, &wait)| (slot, wait))
+        self.waits.iter().filter(|&(slot, _)| self.is_current(slot)).map(|(slot, &(wait, _))| (slot, wait))
     }
 
     /// The slots for waits that are not in use, without end.
@@ -191,30 +226,11 @@ impl<B> Tasks<B> {
     }
 
     /// Adds a wait: under a new handle, or under one that it has had before.
-    #[inline(always)]
-    pub(in crate::kernel) fn add_wait(&mut self, handle: Option<Handle<WaitSlot>>, wait: Wait) {
-        match self.retired.filter(|_| handle.is_none()) {
-            Some(slot) if self.can_serve(slot, wait) => {
-                self.retired = None;
-                self.waits.renew(slot).number = wait.number;
-            }
-            _ => self.link_wait(handle, wait),
-        }
-    }
-
-    /// A task's waits must stay oldest first.
-    #[inline(always)]
-    fn can_serve(&self, retired: WaitSlot, wait: Wait) -> bool {
-        let Wait { task, awaited, .. } = self.waits[retired];
-        (task, awaited) == (wait.task, wait.awaited) && self.by_task.next(retired).is_none()
-    }
-
-    #[inline(never)]
-    fn link_wait(&mut self, handle: Option<Handle<WaitSlot>>, wait: Wait) {
+    pub(in crate::kernel) fn add_wait(&mut self, handle: Option<Handle<WaitSlot>>, wait: Wait, receiver: Option<R>) {
         self.remove_retired();
         let slot = match handle {
-            Some(handle) => self.waits.insert_as(handle, wait),
-            None => self.waits.insert(wait),
+            Some(handle) => self.waits.insert_as(handle, (wait, receiver)),
+            None => self.waits.insert((wait, receiver)),
         };
         self.by_task.push(wait.task, slot);
         match wait.awaited {
@@ -224,23 +240,40 @@ impl<B> Tasks<B> {
     }
 
     /// As [`remove_wait`](Self::remove_wait), for one that has had its message.
-    #[inline]
+    #[inline(always)]
     pub(in crate::kernel) fn retire_wait(&mut self, slot: WaitSlot) {
         self.remove_retired();
-        self.retired = Some(slot);
+        match self.by_task.next(slot) {
+            None => self.retired = Some(slot),
+            Some(_) => _ = self.remove_wait(slot),
+        }
+    }
+
+    /// Adds a wait in place of the retired one, if that had the receiver which `is_wanted`. Gives its task.
+    #[inline(always)]
+    pub(in crate::kernel) fn renew_retired(
+        &mut self,
+        is_wanted: impl FnOnce(&R) -> bool,
+        number: WaitNumber,
+    ) -> Option<Slot> {
+        let slot = self.retired.filter(|&slot| self.receiver(slot).is_some_and(is_wanted))?;
+        self.retired = None;
+        let (wait, _) = self.waits.renew(slot);
+        wait.number = number;
+        Some(wait.task)
     }
 
     #[inline]
     fn remove_retired(&mut self) {
-        if let Some(slot) = self.retired.take() {
+        if let Some(slot) = self.retired {
+            self.retired = None;
             self.remove_wait(slot);
         }
     }
 
     #[inline(never)]
     pub(in crate::kernel) fn remove_wait(&mut self, slot: WaitSlot) -> Wait {
-        let wait = self.waits[slot];
-        self.waits.remove(slot);
+        let (wait, _) = self.waits.remove(slot);
         self.by_task.remove(wait.task, slot);
         match wait.awaited {
             Awaited::Message(route) => self.by_route.remove(route, slot),

@@ -95,6 +95,34 @@ struct Record<V> {
     has_default_clock: bool,
 }
 
+impl<V> Default for Record<V> {
+    #[inline]
+    fn default() -> Self {
+        let (span, clock, reach) = (Nanos::ZERO, ClockSlot::MAIN, Reach::Parts);
+        Self {
+            terms: Terms {
+                span,
+                sender: None,
+                owner: None,
+                target: None,
+                clock,
+                count: 0,
+                route: None,
+                repeat: None,
+                reach,
+            },
+            value: None,
+            deadline: Nanos::NEVER,
+            ticket: 0,
+            phase: Phase::Moment,
+            is_armed: false,
+            is_paused: false,
+            is_frozen: false,
+            has_default_clock: true,
+        }
+    }
+}
+
 /// `V` is a timer's message.
 pub(crate) struct Timers<V> {
     all: Slab<TimerSlot, Record<V>>,
@@ -310,18 +338,7 @@ impl<V> Timers<V> {
         key: Option<Rc<str>>,
         value: Option<V>,
     ) -> TimerSlot {
-        let (deadline, phase) = (Nanos::NEVER, Phase::Moment);
-        let record = Record {
-            terms,
-            value,
-            deadline,
-            ticket: 0,
-            phase,
-            is_armed: false,
-            is_paused: false,
-            is_frozen: false,
-            has_default_clock: true,
-        };
+        let record = Record { terms, value, ..Record::default() };
         let slot = match id {
             Some(id) => self.all.insert_as(id.0, record),
             None => self.all.insert(record),

@@ -4,6 +4,8 @@
 //!
 //! A wire is in the indexes from [`Wires::insert`] until [`Wires::unlink`], and its record stays until it is removed.
 
+use std::rc::Rc;
+
 use rustc_hash::FxHashMap;
 
 use crate::collections::{Chains, Counts, Links, Table};
@@ -17,9 +19,16 @@ pub(crate) struct WireEnds {
     pub(crate) once: bool,
 }
 
+/// It is shared, so that a wire can be removed while it acts.
+pub(crate) struct WireRecord<B> {
+    pub(crate) wire: Slot,
+    pub(crate) ends: WireEnds,
+    pub(crate) body: B,
+}
+
 /// `B` is the code of one.
 pub(crate) struct Wires<B> {
-    records: Table<Slot, Option<(WireEnds, B)>>,
+    records: Table<Slot, Option<Rc<WireRecord<B>>>>,
     /// The first wire for each message type and source.
     firsts: FxHashMap<(RouteId, Option<Slot>), Option<Slot>>,
     alike: Links<Slot>,
@@ -45,27 +54,33 @@ impl<B> Default for Wires<B> {
 impl<B> Wires<B> {
     #[inline]
     pub(crate) fn ends(&self, wire: Slot) -> Option<WireEnds> {
-        self.records.find(wire).map(|(ends, _)| *ends)
+        self.records.find(wire).map(|record| record.ends)
     }
 
     #[inline]
-    pub(in crate::kernel) fn record(&self, wire: Slot) -> Option<&(WireEnds, B)> {
+    pub(in crate::kernel) fn record(&self, wire: Slot) -> Option<&Rc<WireRecord<B>>> {
         self.records.find(wire)
     }
 
     #[inline]
     pub(crate) fn body(&self, wire: Slot) -> Option<&B> {
-        self.records.find(wire).map(|(_, body)| body)
+        self.records.find(wire).map(|record| &record.body)
     }
 
     /// The oldest live wire that hears a message type from this source, or from any sender.
     #[inline(always)]
     pub(in crate::kernel) fn first_hearing(&self, route: RouteId, source: Option<Slot>) -> Option<Slot> {
         // Most sources have wires for one message type, so the oldest usually spares the hashing.
-        match source.and_then(|it| self.by_source.first(it)) {
+        match source.and_then(|it| self.oldest_from(it)) {
             Some(oldest) if self.ends(oldest).is_some_and(|ends| ends.route == route) => Some(oldest),
             _ => self.look_up(route, source),
         }
+    }
+
+    /// The oldest live wire from a source, whatever it hears.
+    #[inline(always)]
+    pub(in crate::kernel) fn oldest_from(&self, source: Slot) -> Option<Slot> {
+        self.by_source.first(source)
     }
 
     /// The next that hears what this one does.
@@ -103,11 +118,11 @@ impl<B> Wires<B> {
         if let Some(target) = ends.target {
             self.by_target.push(target, wire);
         }
-        *self.records.entry(wire) = Some((ends, body));
+        *self.records.entry(wire) = Some(Rc::new(WireRecord { wire, ends, body }));
     }
 
     pub(in crate::kernel) fn unlink(&mut self, wire: Slot) -> WireEnds {
-        let ends = self.records[wire].0;
+        let ends = self.records[wire].ends;
         let first = self.firsts.entry((ends.route, ends.source)).or_default();
         self.alike.remove(first, wire);
         if first.is_none() {
@@ -122,8 +137,8 @@ impl<B> Wires<B> {
         ends
     }
 
-    pub(in crate::kernel) fn remove(&mut self, wire: Slot) -> Option<B> {
-        self.records.take(wire).map(|(_, body)| body)
+    pub(in crate::kernel) fn remove(&mut self, wire: Slot) -> Option<Rc<WireRecord<B>>> {
+        self.records.take(wire)
     }
 
     #[inline]

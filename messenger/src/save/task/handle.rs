@@ -57,7 +57,8 @@ impl SavedTask {
 
     /// As [`Task::next`].
     pub fn next<M: Message + Storable>(&self) -> Wait<M> {
-        self.next_where(|_| true)
+        self.recorder.expect(MessageType::of::<M>(), ValueType::of::<M>());
+        self.task.next()
     }
 
     /// As [`Task::next_where`]. `wanted` can keep no state, since that could not be saved.

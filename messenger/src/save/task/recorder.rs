@@ -16,8 +16,8 @@ use crate::save::error::SaveError;
 use crate::save::names::Named;
 use crate::save::types::earlier_names;
 use crate::save::value::{Shared, ValueType};
-use crate::task::begun::WaitKind;
 use crate::task::runner::{Journal, Runner};
+use crate::task::wait_state::WaitKind;
 
 const TOO_LONG: &str = "its record has more than 65,536 entries. End its body in a `loop`, and make what lasts from one \
                         round to the next an argument, so that each round starts a fresh record";

@@ -20,7 +20,7 @@ use crate::save::names::Named;
 use crate::save::problems::At;
 use crate::save::records::{Awaits, Due, Maybe, records};
 use crate::save::value::AnyValue;
-use crate::task::begun::WaitKind;
+use crate::task::wait_state::WaitKind;
 
 records! {
     pub(crate) struct Task {
