@@ -48,6 +48,7 @@ impl Marks {
 
     /// Those that only the careful walk heeds.
     pub(crate) const UNUSUAL: Self = Self::UNDELIVERABLE
+        .union(Self::POSTHUMOUS)
         .union(Self::UPWARD)
         .union(Self::REPLAYED)
         .union(Self::TO_TRANSIENT)

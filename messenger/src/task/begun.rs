@@ -7,6 +7,7 @@ use std::rc::Rc;
 
 use super::slot::{AnySlot, Source, WaitSlot};
 use super::wait_state::WaitState;
+use crate::kernel::AnyRcCell;
 use crate::model::index::WaitNumber;
 
 /// Beside the latest. It is enough for a loop around a wait with a timeout to allocate nothing.
@@ -17,13 +18,14 @@ const KEPT_SLOTS: usize = 3;
 pub(super) struct BegunWaits {
     /// The slot of the wait that began last. It stays when that has ended, since the next is often of its type.
     latest: RefCell<Option<Rc<dyn AnySlot>>>,
+    /// The same, to be found by its type.
+    typed: AnyRcCell,
     /// In the order in which they began. They are [followed](WaitState::set_followed), and removed as they end.
     others: RefCell<VecDeque<(WaitNumber, Rc<dyn AnySlot>)>>,
     /// The slots before the latest.
     kept: RefCell<Vec<Rc<dyn AnySlot>>>,
 }
 
-#[inline(always)]
 fn if_free<T: 'static, S: Source<T>>(slot: &Rc<dyn AnySlot>) -> Option<Rc<WaitSlot<T>>> {
     Rc::downcast::<WaitSlot<T>>(Rc::clone(slot) as Rc<dyn Any>).ok().filter(|slot| slot.can_serve::<S>())
 }
@@ -32,7 +34,7 @@ impl BegunWaits {
     /// The latest slot, if it can serve another wait.
     #[inline(always)]
     pub(super) fn reuse_latest<T: 'static, S: Source<T>>(&self) -> Option<Rc<WaitSlot<T>>> {
-        if_free::<T, S>(self.latest.borrow().as_ref()?)
+        self.typed.get::<WaitSlot<T>>().filter(|slot| slot.can_serve::<S>())
     }
 
     /// Makes another slot the latest: a free one, or else a new one.
@@ -44,6 +46,7 @@ impl BegunWaits {
         let (at, slot) = free.unzip();
         let slot = slot.unwrap_or_else(|| Rc::new(WaitSlot::new::<S>(state())));
         self.set_latest(slot.clone(), at);
+        self.typed.set(Rc::clone(&slot));
         slot
     }
 
@@ -94,6 +97,7 @@ impl BegunWaits {
     }
 
     pub(super) fn clear(&self) {
+        self.typed.clear();
         drop((self.others.take(), self.latest.take(), self.kept.take()));
     }
 }

@@ -2,7 +2,9 @@
 
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
+use std::rc::Rc;
 
+use super::waker::TaskWaker;
 use crate::collections::cold;
 use crate::kernel::{Kernel, Portal};
 
@@ -15,9 +17,23 @@ pub(super) struct Hub {
     /// What was asked while the portal was closed or in use, as from inside `task.run`.
     errands: RefCell<VecDeque<Errand>>,
     has_errands: Cell<bool>,
+    /// The waker of the task that is being polled.
+    polled: Cell<Option<Rc<TaskWaker>>>,
 }
 
 impl Hub {
+    pub(super) fn polled(&self) -> Option<Rc<TaskWaker>> {
+        let polled = self.polled.take();
+        self.polled.set(polled.clone());
+        polled
+    }
+
+    /// Gives the one before.
+    #[inline]
+    pub(super) fn set_polled(&self, task: Option<Rc<TaskWaker>>) -> Option<Rc<TaskWaker>> {
+        self.polled.replace(task)
+    }
+
     /// Lets `poll`, and whatever it calls, reach the kernel.
     #[inline]
     pub(super) fn open<R>(&self, kernel: &mut Kernel, poll: impl FnOnce() -> R) -> R {

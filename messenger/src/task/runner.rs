@@ -5,6 +5,7 @@
 
 use std::any::{Any, TypeId};
 use std::cell::{Cell, RefCell};
+use std::mem;
 use std::pin::Pin;
 use std::rc::Rc;
 use std::task::{self, Waker};
@@ -33,15 +34,10 @@ pub(crate) trait Journal: Any {
     fn polled(&self, kernel: &mut Kernel, task: ListenerId, is_outside: bool);
 }
 
-/// Which task is being polled, on this messenger.
-#[derive(Default)]
-pub(super) struct Polling(Cell<Option<Rc<TaskWaker>>>);
-
 pub(crate) struct Runner {
     hub: Rc<Hub>,
-    polling: Rc<Polling>,
     waker: Rc<TaskWaker>,
-    /// The same. It is moved to `polling` while the task is polled.
+    /// The same. It is moved to the hub while the task is polled.
     spare_waker: Cell<Option<Rc<TaskWaker>>>,
     future: RefCell<Option<BoxedFuture>>,
     begun: BegunWaits,
@@ -60,7 +56,6 @@ impl Runner {
         let waker = Rc::new(TaskWaker::new(id, kernel));
         Rc::new(Self {
             hub: kernel.extension(),
-            polling: kernel.extension(),
             spare_waker: Cell::new(Some(Rc::clone(&waker))),
             waker,
             future: RefCell::new(None),
@@ -146,8 +141,10 @@ impl Runner {
     /// Says whether the future is done.
     #[inline(always)]
     fn poll(&self, future: &mut BoxedFuture) -> bool {
-        let mut outer = self.polling.0.replace(self.spare_waker.take());
-        let _restore = finally(&mut outer, |outer| self.spare_waker.set(self.polling.0.replace(outer.take())));
+        let mut outer = self.hub.set_polled(self.spare_waker.take());
+        // The spare is empty meanwhile, so there is nothing to drop.
+        let _restore =
+            finally(&mut outer, |outer| mem::forget(self.spare_waker.replace(self.hub.set_polled(outer.take()))));
         let mut poll = || future.as_mut().poll(&mut task::Context::from_waker(self.waker.waker())).is_ready();
         if self.journal.is_some() { self.waker.poll_until_idle(&mut poll) } else { poll() }
     }
@@ -237,8 +234,7 @@ impl Waiter for Runner {
     }
 
     fn poller(&self, waker: &Waker) -> Poller {
-        let Some(task) = self.polling.0.take() else { return Poller::Outside(waker.clone()) };
-        self.polling.0.set(Some(Rc::clone(&task)));
+        let Some(task) = self.hub.polled() else { return Poller::Outside(waker.clone()) };
         let combinator = (!task.waker().will_wake(waker)).then(|| waker.clone());
         Poller::Task(task, combinator)
     }

@@ -36,7 +36,9 @@ pub(super) struct HearsAny;
 
 impl<M: Message + Clone> Source<M> for HearsAny {
     fn offer(&self, kernel: &mut Kernel, message: Letter<'_>, slot: &WaitSlot<M>) -> bool {
-        message.open::<M>().map(|message| slot.receive(kernel, message.get().clone())).is_some()
+        let Some(message) = message.open::<M>() else { return false };
+        slot.receive(kernel, message.get().clone());
+        true
     }
 }
 

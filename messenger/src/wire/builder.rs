@@ -8,7 +8,7 @@ use std::panic::Location;
 use super::chain::{Chain, Step};
 use super::connection::{Settings, Wire, reentered};
 use crate::kernel::handler::DeliverTo;
-use crate::kernel::{Context, Turn};
+use crate::kernel::{Context, KindOf, Turn};
 use crate::model::id::{Id, ListenerId};
 use crate::model::message::{Message, MessageType, MutableMessage};
 use crate::model::payload::Payload;
@@ -116,17 +116,18 @@ impl<M: Message, T: 'static> WireBuilder<M, T> {
     where
         T: DeliverTo<L>,
     {
+        let kind = KindOf::<L>::new();
         self.end(Some(target.into()), move |value, turn| {
-            turn.act_as_target::<L>(|listener, cx| T::__deliver(listener, value, cx));
+            turn.act_as_target(&kind, |listener, cx| T::__deliver(listener, value, cx));
         })
     }
 
     /// Calls `action` with `target` and the value: at once, as that listener, keeping the sender.
     #[track_caller]
     pub fn call<L: 'static>(self, target: Id<L>, action: impl FnMut(&mut L, &T, &mut Context<'_>) + 'static) -> Wire {
-        let (action, line) = (RefCell::new(action), Location::caller());
+        let (action, kind, line) = (RefCell::new(action), KindOf::<L>::new(), Location::caller());
         self.end(Some(target.into()), move |value, turn| match action.try_borrow_mut() {
-            Ok(mut action) => turn.act_as_target::<L>(|listener, cx| action(listener, value.get(), cx)),
+            Ok(mut action) => turn.act_as_target(&kind, |listener, cx| action(listener, value.get(), cx)),
             Err(_) => reentered(turn, line),
         })
     }

@@ -4,7 +4,7 @@ use super::spans;
 use crate::collections::cold;
 use crate::defer::finally;
 use crate::kernel::pending::{Actor, Call, Trail, Work};
-use crate::kernel::raw::{self, with_loan, without_loan};
+use crate::kernel::raw::{self, KindOf, with_loan, without_loan};
 use crate::kernel::world::Flags;
 use crate::kernel::{Context, Kernel, OuterCall, Step, TaskBody};
 use crate::model::address::{Address, Marks};
@@ -57,6 +57,19 @@ impl Kernel {
     ) -> Option<R> {
         self.changing(|kernel| !kernel.world.nodes.is_transient(slot));
         self.calling(Actor::Running, |kernel| kernel.lend(slot, work))
+    }
+
+    /// The same while a message is on its way, and nothing supervises.
+    #[inline]
+    pub(super) fn hear_as<L: 'static>(
+        &mut self,
+        slot: Slot,
+        kind: &KindOf<L>,
+        work: impl FnOnce(&mut L, &mut Context<'_>),
+    ) {
+        let outer = self.frame.begin_own_call(&mut self.calls, Actor::Running);
+        let mut kernel = finally(self, |kernel| kernel.frame.end_call(outer));
+        raw::lend_as(&mut *kernel, slot, kind, |listener, kernel| Context::run(kernel, |cx| work(listener, cx)));
     }
 
     /// As [`act_as`](Self::act_as), once a call has begun for it.
@@ -122,7 +135,6 @@ impl Kernel {
     pub(super) fn step_task(&mut self, slot: Slot, cause: Option<Serial>) {
         let Some(body) = self.world.tasks.body(slot).cloned() else { return };
         let _span = spans::task(self, slot);
-        self.supervise(Step::Stepping(slot));
         self.with_no_message(
             cause,
             #[inline(always)]
@@ -141,6 +153,7 @@ impl Kernel {
 
     #[inline(never)]
     fn take_watched_step(&mut self, slot: Slot, body: &dyn TaskBody) {
+        self.supervise(Step::Stepping(slot));
         let is_outside = self.is_supervised() && self.world.nodes.is_transient(slot);
         let step = |kernel: &mut Self| match is_outside {
             true => kernel.for_outsider(Marks::FROM_TRANSIENT, |kernel| body.step(kernel, slot)),

@@ -42,7 +42,15 @@ impl Kernel {
     #[inline(never)]
     #[track_caller]
     fn settle_and_raise(&mut self) {
-        if !self.settle_plainly() {
+        if !self.deliver_follow_ups() {
+            self.settle_rest_and_raise();
+        }
+    }
+
+    #[inline(never)]
+    #[track_caller]
+    fn settle_rest_and_raise(&mut self) {
+        if !self.resume_tasks() {
             self.settle_with_care();
             self.supervise(Step::Called);
             self.raise_unhandled_fault();
@@ -51,27 +59,34 @@ impl Kernel {
 
     #[inline(never)]
     fn settle_all(&mut self) {
-        if !self.settle_plainly() {
+        if !self.deliver_follow_ups() && !self.resume_tasks() {
             self.settle_with_care();
         }
     }
 
-    /// Runs woken tasks and follow-ups for as long as nothing else waits. Says whether that was all there was to do.
+    /// Delivers follow-ups for as long as nothing else waits. Says whether that was all there was to do.
     #[inline(always)]
-    fn settle_plainly(&mut self) -> bool {
-        loop {
-            while self.pending.signals.has_only(Work::CASCADE) {
-                if !FollowUps::deliver_first(self, |kernel| &mut kernel.pending.follow_ups) {
-                    self.end_cascade();
-                    self.pending.signals.clear(Work::CASCADE);
-                    return true;
-                }
+    fn deliver_follow_ups(&mut self) -> bool {
+        while self.pending.signals.has_only(Work::CASCADE) {
+            if !FollowUps::deliver_first(self, |kernel| &mut kernel.pending.follow_ups) {
+                self.end_cascade();
+                self.pending.signals.clear(Work::CASCADE);
+                return true;
             }
-            if !self.pending.signals.has_only(Work::CASCADE.union(Work::READY)) {
-                return false;
-            }
-            self.resume_next_task();
         }
+        false
+    }
+
+    /// The same for woken tasks, and their follow-ups.
+    #[inline(always)]
+    fn resume_tasks(&mut self) -> bool {
+        while self.pending.signals.has_only(Work::CASCADE.union(Work::READY)) {
+            self.resume_next_task();
+            if self.deliver_follow_ups() {
+                return true;
+            }
+        }
+        false
     }
 
     #[inline(always)]
@@ -336,7 +351,7 @@ impl Kernel {
     }
 
     /// Says whether one had been woken.
-    #[inline(never)]
+    #[inline(always)]
     fn resume_next_task(&mut self) -> bool {
         let next = self.pending.follow_ups.pop_ready();
         if !self.pending.follow_ups.has_ready() {

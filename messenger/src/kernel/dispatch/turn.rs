@@ -4,10 +4,9 @@ use std::rc::Rc;
 
 use super::spans;
 use super::walk::Walk;
-use crate::collections::cold;
 use crate::defer::{finally, on_panic};
 use crate::kernel::pending::{Actor, Call, Recipient, Way};
-use crate::kernel::raw::{self, Letter};
+use crate::kernel::raw::{self, KindOf, Letter};
 use crate::kernel::world::{Awaited, Flags, WireRecord};
 use crate::kernel::{Context, Event, Kernel, Step, WireBody};
 use crate::model::address::Marks;
@@ -145,10 +144,10 @@ impl Kernel {
 
     /// Gives a wire its turn where nothing watches, and nobody has had one before it. Says whether it acted.
     #[inline(always)]
-    pub(super) fn conduct_alone(&mut self, wire: Slot, message: Letter<'_>) -> bool {
-        let mut progress = Progress::default();
-        self.conduct(wire, None, message, &mut progress);
-        progress.has_heard
+    pub(super) fn conduct_alone(&mut self, wire: Rc<WireRecord<Rc<dyn WireBody>>>, message: Letter<'_>) -> bool {
+        let mut turn = Turn { kernel: self, record: &wire, last_words_of: None, progress: Progress::default() };
+        wire.body.conduct_if_it_hears(message, &mut turn);
+        turn.progress.has_heard
     }
 
     /// Whether a wire has lost the listener that it acts on since it was listed.
@@ -157,7 +156,7 @@ impl Kernel {
         self.world.wires.record(wire).is_some_and(|it| it.ends.target.is_some_and(is_gone) && it.body.acts_on_target())
     }
 
-    #[inline(always)]
+    #[inline]
     fn conduct(&mut self, wire: Slot, last_words_of: Option<Call>, message: Letter<'_>, progress: &mut Progress) {
         if let Some(record) = self.world.wires.record(wire).cloned() {
             let mut turn = Turn { kernel: self, record: &record, last_words_of, progress: *progress };
@@ -274,12 +273,25 @@ impl Turn<'_> {
 
     /// Runs `action` as the wire's target, if that will have it. A load may have passed the wire to a new one.
     #[inline]
-    pub(crate) fn act_as_target<L: 'static>(&mut self, action: impl FnOnce(&mut L, &mut Context<'_>)) {
+    pub(crate) fn act_as_target<L: 'static>(
+        &mut self,
+        kind: &KindOf<L>,
+        action: impl FnOnce(&mut L, &mut Context<'_>),
+    ) {
+        let is_usual = |&slot: &Slot| !self.kernel.world.nodes.has(slot, Flags::ENDED.union(Flags::DISABLED));
+        match self.record.lasting_target.filter(is_usual) {
+            Some(slot) if !self.kernel.is_supervised() => {
+                self.progress.has_heard = true;
+                self.blaming(slot, |kernel| kernel.hear_as(slot, kind, action));
+            }
+            _ => self.act_as_target_with_care(action),
+        }
+    }
+
+    #[inline(never)]
+    fn act_as_target_with_care<L: 'static>(&mut self, action: impl FnOnce(&mut L, &mut Context<'_>)) {
         let Some(slot) = self.record.ends.target else { return };
-        let is_usual =
-            !self.record.ends.once && !self.kernel.world.nodes.has(slot, Flags::ENDED.union(Flags::DISABLED));
-        if is_usual || cold(|| self.can_reach(slot) && self.begin_action(Some(slot))) {
-            self.progress.has_heard = true;
+        if self.can_reach(slot) && self.begin_action(Some(slot)) {
             self.blaming(slot, |kernel| _ = kernel.act_as(slot, action));
         }
     }

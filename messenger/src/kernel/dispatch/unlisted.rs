@@ -3,6 +3,8 @@
 //! That is so when nobody hears, when one wire or one waiting task hears alone, as between two components, and when all
 //! the wires for the message turn out to be from other senders.
 
+use std::rc::Rc;
+
 use super::spans;
 use super::walk::Arrival;
 use crate::kernel::Kernel;
@@ -28,14 +30,14 @@ impl Walk<Kernel> for Nobody {
 impl Walk<Kernel> for SenderWires {
     #[inline(always)]
     fn walk(kernel: &mut Kernel, letter: Letter<'_>) -> usize {
-        // Mostly the source is the sender itself, and has wires for one message type. The oldest then spares the hashing.
-        let wires = &kernel.world.wires;
+        // Mostly the source is the sender itself, and has one wire.
         if let Some(sender) = kernel.frame.address().sender
-            && let Some(oldest) = wires.oldest_from(sender)
-            && wires.ends(oldest).is_some_and(|ends| letter.is_of(ends.route))
+            && let Some(wire) = kernel.world.wires.sole_from(sender).filter(|wire| letter.is_of(wire.ends.route))
             && kernel.is_only_source(sender)
+            && kernel.hears_plainly(wire.wire)
         {
-            return kernel.walk_sole_wire(oldest, letter);
+            let has_heard = kernel.conduct_alone(Rc::clone(wire), letter);
+            return kernel.count_sole_hearer(has_heard);
         }
         kernel.walk_sender_wires(letter)
     }
@@ -83,29 +85,27 @@ impl Kernel {
         }
     }
 
-    /// Whether the current message surely counts as coming from a source, none of whose owners has wires.
+    /// Whether none of a source's owners has wires.
     #[inline(always)]
     fn is_only_source(&self, source: Slot) -> bool {
         self.next_source(self.world.nodes.owner(source)).is_none()
-            && !self.frame.address().marks.contains(Marks::POSTHUMOUS)
+    }
+
+    /// Whether a wire is switched on, and surely has its owner. One that has lost it lasts until the outer changes are made.
+    #[inline(always)]
+    fn hears_plainly(&self, wire: Slot) -> bool {
+        self.is_listening(wire) && !self.pending.signals.has(Work::OUTER_CHANGES)
     }
 
     #[inline(never)]
     fn walk_wires_from(&mut self, source: Option<Slot>, letter: Letter<'_>) -> usize {
-        match letter.route().and_then(|route| self.world.wires.first_hearing(route, source)) {
-            Some(first) => self.walk_sole_wire(first, letter),
-            None => self.count_sole_hearer(false),
-        }
-    }
-
-    /// Gives the first of a source's wires its turn, unless there is a second.
-    #[inline(always)]
-    fn walk_sole_wire(&mut self, wire: Slot, letter: Letter<'_>) -> usize {
-        // It may have lost its owner, which the careful walk would see, until the outer changes are made.
-        if self.world.wires.next_hearing(wire).is_some() || self.pending.signals.has(Work::OUTER_CHANGES) {
-            return 0;
-        }
-        let has_heard = self.is_listening(wire) && self.conduct_alone(wire, letter);
+        let wires = &self.world.wires;
+        let first = letter.route().and_then(|route| wires.first_hearing(route, source));
+        let has_heard = match first.and_then(|wire| wires.record(wire)) {
+            None => false,
+            Some(first) if wires.next_hearing(first.wire).is_some() || !self.hears_plainly(first.wire) => return 0,
+            Some(only) => self.conduct_alone(Rc::clone(only), letter),
+        };
         self.count_sole_hearer(has_heard)
     }
 
@@ -130,7 +130,7 @@ impl Kernel {
     fn walk_members_or_all(&mut self, message: &mut AnyPayload<'_>, arrival: &Arrival) -> usize {
         if let Address { target: None, route: Some(route), marks, .. } = self.frame.address()
             && self.arena.hearers(route) == Hearers::MEMBERS_AND_SENDER_WIRES
-            && !marks.intersects(Marks::UNUSUAL.union(Marks::POSTHUMOUS))
+            && !marks.intersects(Marks::UNUSUAL)
             && self.pending.last_words.has_no_hearers()
             && !spans::are_wanted()
         {

@@ -9,7 +9,7 @@ use crate::kernel::handler::{HandlerSpec, declared_handlers, persistence_of};
 use crate::kernel::pending::{Notice, OuterChange, Work};
 use crate::kernel::registry::{ListenerType, Persistence};
 use crate::kernel::world::{Awaited, Flags, Role};
-use crate::kernel::{Kernel, Step};
+use crate::kernel::{Kernel, KindOf, Step};
 use crate::linking::check_nothing_dropped;
 use crate::model::address::{Address, Marks};
 use crate::model::category::{CategoryRules, CategorySet};
@@ -172,9 +172,10 @@ impl Kernel {
     #[inline]
     #[track_caller]
     pub(crate) fn kind<L: 'static>(&mut self) -> Kind {
-        let kind = Kind::of(TypeId::of::<L>());
+        let of = KindOf::<L>::new();
+        let kind = of.get();
         if !self.registry.knows_kind(kind) {
-            self.arena.add_kind::<L>(kind);
+            self.arena.add_kind(&of);
             let life_messages = [TypeId::of::<Added<L>>(), TypeId::of::<Removed<L>>()];
             let (type_id, name, persistence) = (TypeId::of::<L>(), type_name::<L>(), Persistence::Undeclared);
             let (line, announce) = (Location::caller(), announce::<L>);

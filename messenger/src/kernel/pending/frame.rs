@@ -221,10 +221,17 @@ impl Frame {
     /// Begins a call within this frame, and gives what [`end_call`](Self::end_call) needs.
     #[inline]
     pub(in crate::kernel) fn begin_call(&mut self, calls: &mut Calls, actor: Actor) -> (Actor, Cause) {
-        let outer = (std::mem::replace(&mut self.actor, actor), self.cause);
-        if self.address.route.is_some() {
-            calls.next(self, self.cause.trail);
+        match self.address.route {
+            Some(_) => self.begin_own_call(calls, actor),
+            None => (std::mem::replace(&mut self.actor, actor), self.cause),
         }
+    }
+
+    /// The same, with a number of its own, as any call has that is for a message.
+    #[inline]
+    pub(in crate::kernel) fn begin_own_call(&mut self, calls: &mut Calls, actor: Actor) -> (Actor, Cause) {
+        let outer = (std::mem::replace(&mut self.actor, actor), self.cause);
+        calls.next(self, self.cause.trail);
         outer
     }
 

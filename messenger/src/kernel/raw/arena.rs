@@ -3,7 +3,7 @@
 //! # Invariants
 //!
 //! 1. A place's `value` points to a live value of its kind's type, and no two places share one. It is in that kind's
-//!    pool, unless the value has been handed back.
+//!    pool, unless the value has been handed back. A kind's type is the one that [`KindOf`] gives it.
 //! 2. At most one value is lent out, the one in `loan`. [`Arena::reach`] refuses it.
 //! 3. A value that is *handed back* is reached only through a pointer made from the reference that came back. Its place
 //!    holds that pointer meanwhile, and its kind is in `handed_back`. No pointer to it in a dispatch list is used.
@@ -11,6 +11,7 @@
 //! 5. An arena that is dropped during a loan leaks its memory rather than free it.
 
 use std::any::TypeId;
+use std::marker::PhantomData;
 use std::mem;
 use std::num::NonZeroU32;
 use std::ptr::NonNull;
@@ -64,6 +65,21 @@ pub(super) struct Place {
     pub(super) kind: Kind,
 }
 
+/// The kind of `L`. It spares a loan the comparison of types.
+pub(crate) struct KindOf<L>(Kind, PhantomData<fn(L) -> L>);
+
+impl<L: 'static> KindOf<L> {
+    #[inline]
+    pub(crate) fn new() -> Self {
+        Self(Kind::of(TypeId::of::<L>()), PhantomData)
+    }
+
+    #[inline]
+    pub(crate) fn get(&self) -> Kind {
+        self.0
+    }
+}
+
 /// A set of kinds, which may seem to hold more than were put in.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Kinds(u64);
@@ -98,8 +114,8 @@ impl<H> Default for Arena<H> {
 }
 
 impl<H> Arena<H> {
-    pub(crate) fn add_kind<L: 'static>(&mut self, kind: Kind) {
-        self.pools.entry(kind).get_or_insert_with(Pool::of::<L>);
+    pub(crate) fn add_kind<L: 'static>(&mut self, kind: &KindOf<L>) {
+        self.pools.entry(kind.0).get_or_insert_with(Pool::of::<L>);
     }
 
     #[inline]
@@ -239,9 +255,37 @@ pub(crate) fn lend<H: Host, L: 'static, R>(
     slot: Slot,
     work: impl FnOnce(&mut L, &mut H) -> R,
 ) -> Option<R> {
+    // SAFETY: `holds` compares the types.
+    unsafe { lend_if(host, slot, Arena::holds::<L>, work) }
+}
+
+/// As [`lend`], for a caller that has looked the kind up beforehand.
+#[inline]
+pub(crate) fn lend_as<H: Host, L: 'static, R>(
+    host: &mut H,
+    slot: Slot,
+    kind: &KindOf<L>,
+    work: impl FnOnce(&mut L, &mut H) -> R,
+) -> Option<R> {
+    // SAFETY: by invariant 1, a value of that kind is an `L`.
+    unsafe { lend_if(host, slot, |_, place| place.kind == kind.0, work) }
+}
+
+/// # Safety
+///
+/// `is_wanted` must accept only the place of an `L`.
+#[inline(always)]
+unsafe fn lend_if<H: Host, L: 'static, R>(
+    host: &mut H,
+    slot: Slot,
+    is_wanted: impl FnOnce(&Arena<H>, &Place) -> bool,
+    work: impl FnOnce(&mut L, &mut H) -> R,
+) -> Option<R> {
     let mut host = start_lending(host);
     let arena = host.arena();
-    let value = arena.places.find(slot).filter(|place| arena.holds::<L>(place))?.value;
+    let value = arena.places.find(slot).filter(|place| is_wanted(arena, place))?.value;
+    // SAFETY: `claim` gives that slot no place.
+    unsafe { std::hint::assert_unchecked(slot != HANDED_BACK) };
     arena.loan = Some(slot);
     // SAFETY: it is a live `L`, and nothing was lent out. Until the guard drops, `reach` refuses it, and nothing is evicted.
     Some(work(unsafe { value.cast().as_mut() }, &mut host))

@@ -62,6 +62,7 @@ impl<H> Arena<H> {
 }
 
 /// A borrowed message with its type erased, ready for a walk or a call. It is unique if it is `mutable`.
+#[repr(C)]
 pub(crate) struct Letter<'a> {
     /// That of its type, which stands for the type here. One that has none yet has no handlers.
     route: MaybeRoute,
@@ -137,6 +138,7 @@ pub(crate) fn walk_plain<H: Host, const NESTED: bool>(host: &mut H, sender: Opti
     if let Some(_sender) = sender
         && route.hearers == Hearers::MEMBERS_AND_SENDER_WIRES
     {
+        unlikely();
         return 0;
     }
     if NESTED {

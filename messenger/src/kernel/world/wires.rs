@@ -23,6 +23,8 @@ pub(crate) struct WireEnds {
 pub(crate) struct WireRecord<B> {
     pub(crate) wire: Slot,
     pub(crate) ends: WireEnds,
+    /// Its target, unless it acts only once.
+    pub(crate) lasting_target: Option<Slot>,
     pub(crate) body: B,
 }
 
@@ -33,6 +35,8 @@ pub(crate) struct Wires<B> {
     firsts: FxHashMap<(RouteId, Option<Slot>), Option<Slot>>,
     alike: Links<Slot>,
     by_source: Chains<Slot, Slot>,
+    /// The oldest wire of each source, unless it has another for the same message type.
+    sole: Table<Slot, Option<Rc<WireRecord<B>>>>,
     by_target: Chains<Slot, Slot>,
     /// Each node's queued broadcasts, and its ended parts that have some. Wires from it wait for these.
     unheard: Counts,
@@ -45,6 +49,7 @@ impl<B> Default for Wires<B> {
             firsts: FxHashMap::default(),
             alike: Links::default(),
             by_source: Chains::default(),
+            sole: Table::default(),
             by_target: Chains::default(),
             unheard: Counts::default(),
         }
@@ -71,16 +76,16 @@ impl<B> Wires<B> {
     #[inline(always)]
     pub(in crate::kernel) fn first_hearing(&self, route: RouteId, source: Option<Slot>) -> Option<Slot> {
         // Most sources have wires for one message type, so the oldest usually spares the hashing.
-        match source.and_then(|it| self.oldest_from(it)) {
+        match source.and_then(|it| self.by_source.first(it)) {
             Some(oldest) if self.ends(oldest).is_some_and(|ends| ends.route == route) => Some(oldest),
             _ => self.look_up(route, source),
         }
     }
 
-    /// The oldest live wire from a source, whatever it hears.
+    /// The oldest live wire from a source, if no other from there hears the same message type.
     #[inline(always)]
-    pub(in crate::kernel) fn oldest_from(&self, source: Slot) -> Option<Slot> {
-        self.by_source.first(source)
+    pub(in crate::kernel) fn sole_from(&self, source: Slot) -> Option<&Rc<WireRecord<B>>> {
+        self.sole.find(source)
     }
 
     /// The next that hears what this one does.
@@ -118,7 +123,9 @@ impl<B> Wires<B> {
         if let Some(target) = ends.target {
             self.by_target.push(target, wire);
         }
-        *self.records.entry(wire) = Some(Rc::new(WireRecord { wire, ends, body }));
+        let lasting_target = ends.target.filter(|_| !ends.once);
+        *self.records.entry(wire) = Some(Rc::new(WireRecord { wire, ends, lasting_target, body }));
+        self.update_sole(ends.source);
     }
 
     pub(in crate::kernel) fn unlink(&mut self, wire: Slot) -> WireEnds {
@@ -134,7 +141,15 @@ impl<B> Wires<B> {
         if let Some(target) = ends.target {
             self.by_target.remove(target, wire);
         }
+        self.update_sole(ends.source);
         ends
+    }
+
+    fn update_sole(&mut self, source: Option<Slot>) {
+        if let Some(source) = source {
+            let sole = self.by_source.first(source).filter(|&oldest| self.next_hearing(oldest).is_none());
+            *self.sole.entry(source) = sole.map(|wire| Rc::clone(&self.records[wire]));
+        }
     }
 
     pub(in crate::kernel) fn remove(&mut self, wire: Slot) -> Option<Rc<WireRecord<B>>> {
@@ -163,6 +178,7 @@ impl<B> Wires<B> {
         self.firsts.shrink_to_fit();
         self.alike.truncate(end);
         self.by_source.shrink_to(end);
+        self.sole.shrink_to_fit();
         self.by_target.shrink_to(end);
         self.unheard.truncate(end);
     }
