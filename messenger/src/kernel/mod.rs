@@ -28,7 +28,7 @@ pub(crate) use events::{Event, Outcome, OuterCall, Step};
 pub(crate) use inbox::{Backlog, Wakeups, lock};
 pub(crate) use ops::{ClockSetting, Countdown, NewWire, Until};
 pub(crate) use pending::{Signals, Trail};
-pub(crate) use raw::{AnyRcCell, KindOf, Letter, Portal};
+pub(crate) use raw::{AnyRcCell, DirectRc, KindOf, Letter, Portal};
 pub(crate) use registry::Persistence;
 pub use state::Context;
 pub(crate) use state::{Inbox, Kernel, Monitor, Receiver, Supervisor, TapBody, TaskBody, WireBody};

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::host::{FaultHook, UnheardHook};
 use super::inbox::{Backlog, Wakeups};
 use super::pending::{Cascade, Frame, Signals, Work};
+use super::raw::DirectRc;
 use super::registry::Registry;
 use super::value::TimerValue;
 use super::world::{Clocks, Nodes, Paths, Queue, Sticky, Taps, Tasks, Time, Timers, Wires};
@@ -25,7 +26,7 @@ impl Kernel {
         &self.world.paths
     }
 
-    pub(crate) fn wires(&self) -> &Wires<Rc<dyn WireBody>> {
+    pub(crate) fn wires(&self) -> &Wires<DirectRc<dyn WireBody>> {
         &self.world.wires
     }
 
@@ -34,7 +35,7 @@ impl Kernel {
     }
 
     #[inline]
-    pub(crate) fn tasks(&self) -> &Tasks<Rc<dyn TaskBody>, Rc<dyn Receiver>> {
+    pub(crate) fn tasks(&self) -> &Tasks<DirectRc<dyn TaskBody>, DirectRc<dyn Receiver>> {
         &self.world.tasks
     }
 

@@ -16,7 +16,7 @@ use super::pending::{
     Calls, Cascade, Changes, Departures, FollowUps, Frame, Fresh, LastWords, News, Recipients, Signals,
 };
 use super::plans::Plans;
-use super::raw::{self, Arena, Letter, Loans};
+use super::raw::{self, Arena, DirectRc, Letter, Loans};
 use super::registry::Registry;
 use super::value::TimerValue;
 use super::world::{Choices, Interests, Nodes, PartIndex, Paths, Queue, Sticky, Taps, Tasks, Time, Wires};
@@ -118,9 +118,9 @@ pub(super) struct World {
     pub(super) part_index: PartIndex,
     pub(super) interests: Interests,
     pub(super) choices: Choices,
-    pub(super) wires: Wires<Rc<dyn WireBody>>,
+    pub(super) wires: Wires<DirectRc<dyn WireBody>>,
     pub(super) taps: Taps<Rc<TapBody>>,
-    pub(super) tasks: Tasks<Rc<dyn TaskBody>, Rc<dyn Receiver>>,
+    pub(super) tasks: Tasks<DirectRc<dyn TaskBody>, DirectRc<dyn Receiver>>,
     pub(super) sticky: Sticky,
     pub(super) queue: Queue<Kernel>,
     pub(super) time: Time<TimerValue>,

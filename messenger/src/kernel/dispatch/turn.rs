@@ -6,7 +6,7 @@ use super::spans;
 use super::walk::Walk;
 use crate::defer::{finally, on_panic};
 use crate::kernel::pending::{Actor, Call, Recipient, Way};
-use crate::kernel::raw::{self, KindOf, Letter};
+use crate::kernel::raw::{self, DirectRc, KindOf, Letter};
 use crate::kernel::world::{Awaited, Flags, WireRecord};
 use crate::kernel::{Context, Event, Kernel, Step, WireBody};
 use crate::model::address::Marks;
@@ -27,7 +27,7 @@ struct Progress {
 /// One wire's turn with one message.
 pub(crate) struct Turn<'a> {
     kernel: &'a mut Kernel,
-    record: &'a WireRecord<Rc<dyn WireBody>>,
+    record: &'a WireRecord<DirectRc<dyn WireBody>>,
     last_words_of: Option<Call>,
     progress: Progress,
 }
@@ -144,7 +144,7 @@ impl Kernel {
 
     /// Gives a wire its turn where nothing watches, and nobody has had one before it. Says whether it acted.
     #[inline(always)]
-    pub(super) fn conduct_alone(&mut self, wire: Rc<WireRecord<Rc<dyn WireBody>>>, message: Letter<'_>) -> bool {
+    pub(super) fn conduct_alone(&mut self, wire: Rc<WireRecord<DirectRc<dyn WireBody>>>, message: Letter<'_>) -> bool {
         let mut turn = Turn { kernel: self, record: &wire, last_words_of: None, progress: Progress::default() };
         wire.body.conduct_if_it_hears(message, &mut turn);
         turn.progress.has_heard

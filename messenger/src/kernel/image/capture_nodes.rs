@@ -123,7 +123,7 @@ impl Kernel {
                 source: ends.source.map(id),
                 target: ends.target.map(id),
                 once: ends.once,
-                code: Rc::clone(code),
+                code: code.to_rc(),
             })),
             (Role::Task, _) => {
                 let (listener, name) = (world.tasks.listener(slot).map(id), world.tasks.name(slot).cloned());

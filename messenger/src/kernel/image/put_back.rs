@@ -83,7 +83,9 @@ impl Kernel {
             false => self.forget_structure(),
         }
         for (&task, code) in &mut tasks {
-            self.world.nodes.live(task).into_iter().for_each(|slot| self.world.tasks.exchange_body(slot, code));
+            if let Some(slot) = self.world.nodes.live(task) {
+                *code = self.world.tasks.replace_body(slot, Rc::clone(code).into()).to_rc();
+            }
         }
 
         self.put_clocks(image);

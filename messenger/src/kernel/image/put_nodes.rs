@@ -189,7 +189,7 @@ impl Kernel {
                 Body::Task(task) if is_new => {
                     let code = tasks(node.id).expect("a task that comes back has been rebuilt");
                     let listener = task.listener.and_then(|listener| self.world.nodes.any(listener));
-                    self.world.tasks.insert(slot, code, listener, task.name.clone());
+                    self.world.tasks.insert(slot, code.into(), listener, task.name.clone());
                 }
                 Body::Task(_) | Body::Ended => {}
             }

@@ -100,7 +100,7 @@ impl Kernel {
 
     fn move_wire(&mut self, wire: Slot, ends: WireEnds) {
         if let Some(code) =
-            self.world.wires.body(wire).filter(|_| self.world.wires.ends(wire) != Some(ends)).map(Rc::clone)
+            self.world.wires.body(wire).filter(|_| self.world.wires.ends(wire) != Some(ends)).map(|it| it.to_rc())
         {
             self.unlink_wire(wire);
             self.link_wire(wire, ends, code);

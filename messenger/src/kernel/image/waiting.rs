@@ -156,7 +156,7 @@ impl Kernel {
             },
         };
         let receiver = self.world.tasks.body(task).and_then(|body| body.receiver(number));
-        self.world.tasks.add_wait(handle, Wait { task, number, awaited }, receiver);
+        self.world.tasks.add_wait(handle, Wait { task, number, awaited }, receiver.map(Into::into));
         self.offer_to_indexes(task);
     }
 

@@ -65,7 +65,7 @@ impl Kernel {
     }
 
     pub(in crate::kernel) fn link_wire(&mut self, slot: Slot, ends: WireEnds, body: Rc<dyn WireBody>) {
-        self.world.wires.insert(slot, ends, body);
+        self.world.wires.insert(slot, ends, body.into());
         self.count_wire(ends, 1);
         ends.source.into_iter().for_each(|source| self.world.nodes.set(source, Flags::HAS_WIRES, true));
         self.offer_to_indexes(slot);

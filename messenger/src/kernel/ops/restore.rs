@@ -125,7 +125,7 @@ impl Kernel {
         body: Rc<dyn TaskBody>,
     ) {
         let slot = self.add_node_as(Some(id), id.kind, Role::Task, parent.or(listener), false);
-        self.world.tasks.insert(slot, body, listener, name);
+        self.world.tasks.insert(slot, body.into(), listener, name);
     }
 
     pub(crate) fn remember_outcome(&mut self, task: Stamp, has_finished: bool) {

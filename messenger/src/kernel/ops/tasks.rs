@@ -45,7 +45,7 @@ impl Kernel {
         }
         let slot = self.add_node(kind, Role::Task, owner, is_transient);
         let (id, listener) = (self.world.nodes.id(slot), parent.map_or(owner, |it| self.world.tasks.listener(it)));
-        self.world.tasks.insert(slot, body(self, id), listener, name);
+        self.world.tasks.insert(slot, body(self, id).into(), listener, name);
         self.push_first_step(slot, line);
         if let Some(call) = self.current_call() {
             self.pending.fresh.add_task(Made { id, call, line });
@@ -151,7 +151,7 @@ impl Kernel {
         if let Some(task) = self.world.nodes.live(task) {
             self.expect_waits(message);
             let wait = Wait { task, number, awaited: Awaited::Message(message.route) };
-            self.world.tasks.add_wait(None, wait, Some(receiver));
+            self.world.tasks.add_wait(None, wait, Some(receiver.into()));
             self.offer_to_indexes(task);
         }
     }

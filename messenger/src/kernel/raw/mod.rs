@@ -1,11 +1,15 @@
 //! All of the crate's `unsafe` code, behind a safe interface.
 //!
-//! It buys six things that the benchmark measures. A handler is called through a typed pointer, with no downcast,
-//! while it can still reach its neighbours in place ([`Arena`]). Messages of all types wait in one buffer, unboxed
-//! ([`Fifo`]). Borrowed state reaches handlers and tasks with no allocation and no extra argument on each call
-//! ([`Loans`], [`Portal`]). A timer holds a small message with no allocation ([`Capsule`]). A checkpoint copies
-//! listeners as slices of their pool ([`Arena::slices`]). A task's wait takes over the memory of its last with no call
-//! ([`AnyRcCell`]).
+//! It buys these things, which the benchmark measures:
+//!
+//! - A handler is called through a typed pointer, with no downcast, while it can still reach its neighbours in place
+//!   ([`Arena`]).
+//! - Messages of all types wait in one buffer, unboxed ([`Fifo`]).
+//! - Borrowed state reaches handlers and tasks with no allocation and no extra argument on each call ([`Loans`],
+//!   [`Portal`]).
+//! - A timer holds a small message with no allocation ([`Capsule`]).
+//! - A checkpoint copies listeners as slices of their pool ([`Arena::slices`]).
+//! - A task's step takes a tenth less time ([`DirectRc`]), and a twentieth fewer instructions ([`AnyRcCell`]).
 
 #![allow(unsafe_code)]
 
@@ -13,6 +17,7 @@ mod any_rc;
 mod arena;
 mod call;
 mod capsule;
+mod direct_rc;
 mod fifo;
 mod list;
 mod lists;
@@ -24,6 +29,7 @@ pub(crate) use any_rc::AnyRcCell;
 pub(crate) use arena::{Arena, Host, KindOf, hand_back, host, lend, lend_as};
 pub(crate) use call::{Call, Caller, Letter, Walk, call, call_direct, walk_between, walk_plain};
 pub(crate) use capsule::{Capsule, Erase};
+pub(crate) use direct_rc::DirectRc;
 pub(crate) use fifo::{Fifo, Item, is_large};
 pub(crate) use list::Cursor;
 pub(crate) use loan::{Loans, Portal, with_loan, without_loan};

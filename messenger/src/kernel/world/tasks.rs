@@ -198,9 +198,9 @@ impl<B, R> Tasks<B, R> {
         }
     }
 
-    /// Leaves its former code in `body`.
-    pub(in crate::kernel) fn exchange_body(&mut self, task: Slot, body: &mut B) {
-        std::mem::swap(&mut self.records[task].0, body);
+    /// Gives its former code.
+    pub(in crate::kernel) fn replace_body(&mut self, task: Slot, body: B) -> B {
+        std::mem::replace(&mut self.records[task].0, body)
     }
 
     /// The new listener must have no task with its name.
