@@ -84,9 +84,11 @@ impl<S: Index, I: Index> Keys<S, I> {
 
     #[inline]
     pub(crate) fn remove(&mut self, item: I) -> Option<Rc<str>> {
-        if self.by_item.is_empty() {
-            return None;
-        }
+        if self.by_item.is_empty() { None } else { self.remove_if_named(item) }
+    }
+
+    #[inline(never)]
+    fn remove_if_named(&mut self, item: I) -> Option<Rc<str>> {
         self.retire(item);
         self.by_item.remove(&item).map(|(_, key)| key)
     }

@@ -14,7 +14,7 @@ use crate::model::stamp::{Stamp, Stamps};
 
 const IN_USE: &str = "a slot names an entry";
 
-/// An empty slot holds the default value, so that reading an entry by its slot needs no test.
+/// An empty slot holds a value too, so that reading an entry by its slot needs no test.
 #[derive(Default)]
 struct Entry<T> {
     stamp: Option<Stamp>,
@@ -62,7 +62,7 @@ impl<I: Index, T: Default> Slab<I, T> {
         &mut self.stamps
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn insert(&mut self, value: T) -> I {
         let (slot, stamp) = (self.next_vacant(), self.stamps.draw());
         *self.entries.entry(slot) = Entry { stamp: Some(stamp), value };
@@ -106,11 +106,18 @@ impl<I: Index, T: Default> Slab<I, T> {
 
     #[inline]
     pub(crate) fn remove(&mut self, slot: I) -> T {
-        let Entry { stamp, value } = std::mem::take(self.entry_mut(slot));
-        self.forget_move(slot, stamp.expect("an entry is removed once"));
+        std::mem::take(self.vacate(slot))
+    }
+
+    /// Removes an entry, and gives its value where it lies. The caller takes from it whatever must be dropped.
+    #[inline(always)]
+    pub(crate) fn vacate(&mut self, slot: I) -> &mut T {
+        self.forget_move(slot);
         self.vacant.push_gently(slot);
         self.len -= 1;
-        value
+        let entry = self.entry_mut(slot);
+        assert!(entry.stamp.take().is_some(), "an entry is removed once");
+        &mut entry.value
     }
 
     /// Gives an entry a new handle, as if it had been removed and added again.
@@ -123,18 +130,16 @@ impl<I: Index, T: Default> Slab<I, T> {
     /// The same, with a stamp that no entry has.
     #[inline(always)]
     pub(crate) fn renew_as(&mut self, slot: I, stamp: Stamp) -> &mut T {
-        if !self.homes.is_empty() {
-            self.forget_move(slot, self.stamp(slot));
-        }
+        self.forget_move(slot);
         let entry = self.entry_mut(slot);
         entry.stamp = Some(stamp);
         &mut entry.value
     }
 
-    #[inline]
-    fn forget_move(&mut self, slot: I, stamp: Stamp) {
+    #[inline(always)]
+    fn forget_move(&mut self, slot: I) {
         if !self.homes.is_empty() {
-            cold(move || self.homes.remove(&slot).and_then(|_| self.moved.remove(&stamp)));
+            cold(move || self.homes.remove(&slot).and_then(|_| self.moved.remove(&self.stamp(slot))));
         }
     }
 
@@ -167,7 +172,7 @@ impl<I: Index, T: Default> Slab<I, T> {
         self.entries.peek(slot).filter(|entry| entry.stamp.is_some()).map(|entry| &entry.value)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn stamp(&self, slot: I) -> Stamp {
         self.entry(slot).stamp.expect(IN_USE)
     }

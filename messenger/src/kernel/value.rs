@@ -8,8 +8,9 @@ use crate::model::message::{AnyMessage, Message};
 
 trait Stored: 'static {
     fn message(&self) -> &dyn AnyMessage;
-    /// Lends the value to handlers, who must not find their changes there the next time if it `repeats`.
-    fn fire(&mut self, repeats: bool, deliver: &mut dyn FnMut(Fired<'_>));
+    /// What handlers are given, who must not find their changes there the next time if it `repeats`.
+    fn fired(&mut self, repeats: bool) -> Fired<'_>;
+    fn lend_copy(&self, _: &mut dyn FnMut(&mut dyn AnyMessage)) {}
     fn copy_into(&self, copies: &mut Vec<TimerValue>) -> bool;
 
     fn is_shared(&self) -> bool {
@@ -29,6 +30,8 @@ impl<S: Stored> Erase<dyn Stored> for S {
 
 pub(super) enum Fired<'a> {
     Lent(&'a mut dyn AnyMessage),
+    /// They must be [lent a copy](TimerValue::lend_copy).
+    Copied,
     /// A sticky broadcast shares its value with the copy that is kept, since it may not be `Clone`.
     Shared(&'a Rc<dyn AnyMessage>),
 }
@@ -40,11 +43,16 @@ impl<M: Message> Stored for Typed<M> {
         &self.0
     }
 
-    fn fire(&mut self, repeats: bool, deliver: &mut dyn FnMut(Fired<'_>)) {
-        match M::__cloner().filter(|_| M::__OPTIONS.mutable && repeats) {
-            Some(clone) => deliver(Fired::Lent(&mut clone(&self.0))),
-            None => deliver(Fired::Lent(&mut self.0)),
+    fn fired(&mut self, repeats: bool) -> Fired<'_> {
+        if M::__OPTIONS.mutable && repeats && M::__cloner().is_some() {
+            Fired::Copied
+        } else {
+            Fired::Lent(&mut self.0)
         }
+    }
+
+    fn lend_copy(&self, deliver: &mut dyn FnMut(&mut dyn AnyMessage)) {
+        M::__cloner().filter(|_| M::__OPTIONS.mutable).inspect(|clone| deliver(&mut clone(&self.0)));
     }
 
     fn copy_into(&self, copies: &mut Vec<TimerValue>) -> bool {
@@ -59,8 +67,8 @@ impl Stored for Shared {
         &*self.0
     }
 
-    fn fire(&mut self, _: bool, deliver: &mut dyn FnMut(Fired<'_>)) {
-        deliver(Fired::Shared(&self.0));
+    fn fired(&mut self, _: bool) -> Fired<'_> {
+        Fired::Shared(&self.0)
     }
 
     fn is_shared(&self) -> bool {
@@ -82,11 +90,12 @@ impl Stored for Boxed {
         &*self.0
     }
 
-    fn fire(&mut self, repeats: bool, deliver: &mut dyn FnMut(Fired<'_>)) {
-        match repeats && self.0.is_mutable() {
-            true => deliver(Fired::Lent(&mut *(self.1)(&*self.0))),
-            false => deliver(Fired::Lent(&mut *self.0)),
-        }
+    fn fired(&mut self, repeats: bool) -> Fired<'_> {
+        if repeats && self.0.is_mutable() { Fired::Copied } else { Fired::Lent(&mut *self.0) }
+    }
+
+    fn lend_copy(&self, deliver: &mut dyn FnMut(&mut dyn AnyMessage)) {
+        deliver(&mut *(self.1)(&*self.0));
     }
 
     fn copy_into(&self, copies: &mut Vec<TimerValue>) -> bool {
@@ -129,7 +138,11 @@ impl TimerValue {
     }
 
     #[inline]
-    pub(super) fn fire(&mut self, repeats: bool, deliver: &mut dyn FnMut(Fired<'_>)) {
-        self.0.get_mut().fire(repeats, deliver);
+    pub(super) fn fired(&mut self, repeats: bool) -> Fired<'_> {
+        self.0.get_mut().fired(repeats)
+    }
+
+    pub(super) fn lend_copy(&self, deliver: &mut dyn FnMut(&mut dyn AnyMessage)) {
+        self.0.get().lend_copy(deliver);
     }
 }

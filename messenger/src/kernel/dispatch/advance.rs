@@ -6,13 +6,15 @@ use rustc_hash::FxHashMap;
 
 use super::walk::Arrival;
 use crate::defer::finally;
-use crate::kernel::value::Fired;
+use crate::kernel::value::{Fired, TimerValue};
 use crate::kernel::world::{Phase, Round, Terms};
 use crate::kernel::{Event, Kernel, Outcome, OuterCall, Step};
 use crate::model::address::{Address, Marks};
 use crate::model::fault::{Fault, TASK};
 use crate::model::id::ClockId;
 use crate::model::index::{ClockSlot, RouteId, TimerSlot};
+use crate::model::origin::Origin;
+use crate::model::outcome::Delivery;
 use crate::model::payload::Payload;
 use crate::model::time::Nanos;
 use crate::model::timer::Missed;
@@ -111,7 +113,7 @@ impl Kernel {
             let ahead = if repeat == Some(Missed::Once) { self.world.time.ahead(clock, timer) } else { Nanos::ZERO };
             self.fire(timer, ahead);
             self.world.time.release();
-            if self.clocks().find(id) != Some(clock) {
+            if clock != ClockSlot::MAIN && self.clocks().find(id) != Some(clock) {
                 return;
             }
             if !was_paused && self.clocks().get(Some(clock)).is_paused() {
@@ -140,11 +142,27 @@ impl Kernel {
     /// Ends a timer or sets it again, and then delivers it with all that it causes. Its clock has `ahead` yet to go.
     fn fire(&mut self, slot: TimerSlot, ahead: Nanos) {
         self.supervise(Step::Firing(slot));
+        let (origin, &Terms { repeat, count, .. }) = (self.timers().origin(slot), self.timers().terms(slot));
+        if repeat.is_some() && (count != 1 || repeat == Some(Missed::Once)) {
+            self.fire_repeating(slot, ahead, origin);
+        } else {
+            let (terms, value) = self.world.time.remove(slot);
+            self.release(terms.sender);
+            match (value, terms.owner.zip(terms.wait())) {
+                (Some(mut value), _) => self.deliver_timer(&terms, &mut value, false, origin),
+                (None, Some((task, wait))) => self.fulfil(task, wait, Outcome::Elapsed, origin.cause),
+                (None, None) => {}
+            }
+        }
+        self.settle();
+    }
+
+    #[inline(never)]
+    fn fire_repeating(&mut self, slot: TimerSlot, ahead: Nanos, origin: Origin) {
         let timers = self.world.time.timers_mut();
-        let (id, origin, terms) = (timers.id(slot), timers.origin(slot), *timers.terms(slot));
-        let value = timers.value_mut(slot).take();
+        let (id, terms, value) = (timers.id(slot), *timers.terms(slot), timers.value_mut(slot).take());
         let missed = if terms.repeat == Some(Missed::Once) { ahead.0 / terms.span.0 } else { 0 };
-        let repeats = terms.repeat.is_some() && terms.count != 1;
+        let repeats = terms.count != 1;
         if repeats {
             timers.set_count(slot, terms.count.saturating_sub(1));
             timers.set_round(slot, Round::Plain);
@@ -152,19 +170,9 @@ impl Kernel {
         } else {
             self.end_timer(slot);
         }
-        if let Some((task, wait)) = terms.owner.zip(terms.wait()) {
-            self.fulfil(task, wait, Outcome::Elapsed, origin.cause);
-            return self.settle();
-        }
-        let mut address =
-            Address { sender: terms.sender, target: terms.target, route: terms.route, marks: terms.reach.into() };
-        address.marks.set(Marks::POSTHUMOUS, terms.sender.is_some_and(|sender| self.world.nodes.has_ended(sender)));
-        if self.host.watch.is_recording() {
-            self.tell_monitors(Event::Firing(terms.clock));
-        }
         self.frame.set_missed_periods(missed);
         // The value goes back to its timer if that still exists, even after a panic.
-        let mut firing = (&mut *self, value);
+        let mut firing = (self, value);
         let mut guard = finally(&mut firing, |(kernel, value)| {
             kernel.frame.set_missed_periods(0);
             if let Some(slot) = kernel.timers().find(id) {
@@ -172,16 +180,33 @@ impl Kernel {
             }
         });
         if let (kernel, Some(value)) = &mut *guard {
-            let arrival = Arrival::Timer(origin);
-            value.fire(repeats, &mut |fired| {
-                _ = match fired {
-                    Fired::Lent(message) => kernel.deliver_erased(address, None, Payload::Unique(message), arrival),
-                    Fired::Shared(value) => kernel.keep_and_deliver_shared(address, None, value.clone(), arrival),
-                }
-            });
+            kernel.deliver_timer(&terms, value, repeats, origin);
         }
-        drop(guard);
-        drop(firing);
-        self.settle();
+    }
+
+    #[inline(always)]
+    fn deliver_timer(&mut self, terms: &Terms, value: &mut TimerValue, repeats: bool, origin: Origin) {
+        let mut address =
+            Address { sender: terms.sender, target: terms.target, route: terms.route, marks: terms.reach.into() };
+        address.marks.set(Marks::POSTHUMOUS, terms.sender.is_some_and(|sender| self.world.nodes.has_ended(sender)));
+        if self.host.watch.is_recording() {
+            self.tell_monitors(Event::Firing(terms.clock));
+        }
+        match value.fired(repeats) {
+            Fired::Lent(message) => {
+                self.deliver_erased(address, None, Payload::Unique(message), Arrival::Timer(origin))
+            }
+            Fired::Copied => self.deliver_copy(address, value, origin),
+            Fired::Shared(value) => self.keep_and_deliver_shared(address, None, value.clone(), Arrival::Timer(origin)),
+        };
+    }
+
+    #[inline(never)]
+    fn deliver_copy(&mut self, address: Address, value: &TimerValue, origin: Origin) -> Delivery {
+        let mut delivery = Delivery::default();
+        value.lend_copy(&mut |copy| {
+            delivery = self.deliver_erased(address, None, Payload::Unique(copy), Arrival::Timer(origin))
+        });
+        delivery
     }
 }

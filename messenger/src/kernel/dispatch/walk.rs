@@ -48,7 +48,7 @@ pub(super) struct Walk {
 
 impl Kernel {
     /// The call that sent a message, if that has removed anyone who might hear it or pass it upward.
-    #[inline]
+    #[inline(always)]
     pub(super) fn last_words_of(&self, address: Address, arrival: Arrival) -> Option<Call> {
         let (Arrival::FollowUp(number) | Arrival::Nested(number, _)) = arrival else { return None };
         let call = Call { number, actor: address.sender };

@@ -170,6 +170,11 @@ impl Clock {
         self.state.get_mut().frozen = is_frozen;
     }
 
+    #[inline]
+    pub(super) fn set_now(&mut self, now: Nanos) {
+        self.state.get_mut().now = now;
+    }
+
     pub(super) fn hold_at(&mut self, moment: Nanos) {
         self.held_at = moment;
     }

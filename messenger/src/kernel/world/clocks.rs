@@ -159,6 +159,7 @@ impl Clocks {
     }
 
     /// A clock, brought up to date, or else what an ended one reads as.
+    #[inline]
     pub(crate) fn get(&self, slot: Option<ClockSlot>) -> &Clock {
         slot.map_or(&self.ended[0], |slot| self.synced(slot))
     }
@@ -193,6 +194,7 @@ impl Clocks {
         &record.clock
     }
 
+    #[inline(never)]
     fn sync(&self, slot: ClockSlot) {
         let mut lineage = self.lineage.borrow_mut();
         lineage.extend(self.lineage(slot));
@@ -575,16 +577,14 @@ impl Clocks {
         (record.owed, record.ran_in) = (record.owed + time, advance);
     }
 
-    /// Moves a clock that has its turn, at the cost of what it is owed.
+    /// Moves a clock that has its turn, at the cost of what it is owed. Gives its time.
     #[inline]
-    pub(super) fn move_to(&mut self, slot: ClockSlot, moment: Nanos) {
+    pub(super) fn move_to(&mut self, slot: ClockSlot, moment: Nanos) -> Nanos {
         let record = &mut self.all[slot];
-        let before = record.clock.update(|state| {
-            let before = state.now;
-            state.now = before.max(moment);
-            before
-        });
+        let before = record.clock.state().now;
+        record.clock.set_now(before.max(moment));
         record.owed = record.owed - (moment - before);
+        before.max(moment)
     }
 
     /// Spends what a topmost clock is owed on a pause that has just begun. Says whether it runs again in this turn.

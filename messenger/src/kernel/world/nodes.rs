@@ -443,7 +443,7 @@ impl Nodes {
             self.assign_clock(slot, None);
         }
         self.clocks.set(slot, ClockSlot::MAIN);
-        self.all.remove(slot);
+        self.all.vacate(slot);
         true
     }
 

@@ -112,7 +112,7 @@ impl<V> Time<V> {
         self.set(timer, if delay == Nanos::ZERO { Phase::NextAdvance } else { Phase::Moment }, delay);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(in crate::kernel) fn remove(&mut self, timer: TimerSlot) -> (Terms, Option<V>) {
         let removed = self.timers.remove(timer);
         self.post(removed.0.clock);
@@ -148,11 +148,16 @@ impl<V> Time<V> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn post(&mut self, clock: ClockSlot) {
         if clock != ClockSlot::MAIN {
-            self.clocks.post(clock, &firsts(&self.timers));
+            self.post_other(clock);
         }
+    }
+
+    #[inline(never)]
+    fn post_other(&mut self, clock: ClockSlot) {
+        self.clocks.post(clock, &firsts(&self.timers));
     }
 
     pub(in crate::kernel) fn add_clock(
@@ -287,9 +292,8 @@ impl<V> Time<V> {
     /// Moves a clock that has its turn.
     #[inline]
     pub(in crate::kernel) fn move_to(&mut self, clock: ClockSlot, moment: Nanos) {
-        self.clocks.move_to(clock, moment);
-        self.main_now = self.clocks.now(ClockSlot::MAIN);
-        self.post(clock);
+        let now = self.clocks.move_to(clock, moment);
+        if clock == ClockSlot::MAIN { self.main_now = now } else { self.post_other(clock) }
     }
 
     /// Takes the timer that [`first_due`](Self::first_due) found off its clock. Until [`release`](Self::release), the

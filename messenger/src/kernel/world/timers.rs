@@ -11,7 +11,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::deadlines::Deadline;
-use crate::collections::{Agenda, Chains, Due, Keys, Links, Position, Slab, Table};
+use crate::collections::{Agenda, Chains, Due, Keys, Links, Position, Slab, Table, cold};
 use crate::model::id::TimerId;
 use crate::model::index::{ClockSlot, RouteId, Slot, TimerSlot, WaitNumber};
 use crate::model::origin::Origin;
@@ -330,7 +330,7 @@ impl<V> Timers<V> {
 /// Changing what does not move a deadline.
 impl<V> Timers<V> {
     /// Adds a timer that must then be set: under a new id, or under one that it has had before. Its key must be free.
-    #[inline]
+    #[inline(always)]
     pub(in crate::kernel) fn insert(
         &mut self,
         id: Option<TimerId>,
@@ -338,10 +338,10 @@ impl<V> Timers<V> {
         key: Option<Rc<str>>,
         value: Option<V>,
     ) -> TimerSlot {
-        let record = Record { terms, value, ..Record::default() };
+        let record = || Record { terms, value, ..Record::default() };
         let slot = match id {
-            Some(id) => self.all.insert_as(id.0, record),
-            None => self.all.insert(record),
+            Some(id) => self.all.insert_as(id.0, record()),
+            None => self.all.insert(record()),
         };
         if let Some(owner) = terms.owner {
             self.by_owner.push(owner, slot);
@@ -377,8 +377,8 @@ impl<V> Timers<V> {
     pub(in crate::kernel) fn set_round(&mut self, slot: TimerSlot, round: Round) {
         match round {
             Round::Plain if self.rounds.is_empty() => {}
-            Round::Plain => drop(self.rounds.remove(&slot)),
-            round => drop(self.rounds.insert(slot, round)),
+            Round::Plain => cold(move || _ = self.rounds.remove(&slot)),
+            round => cold(move || _ = self.rounds.insert(slot, round)),
         }
     }
 
@@ -426,10 +426,11 @@ impl<V> Timers<V> {
 
 /// Changing deadlines, of which the clocks must then be told.
 impl<V> Timers<V> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn remove(&mut self, slot: TimerSlot) -> (Terms, Option<V>) {
         self.disarm(slot);
-        let Record { terms, value, .. } = self.all.remove(slot);
+        let record = self.all.vacate(slot);
+        let (terms, value) = (record.terms, record.value.take());
         if let Some(owner) = terms.owner {
             self.by_owner.remove(owner, slot);
         }
@@ -487,11 +488,18 @@ impl<V> Timers<V> {
         self.agendas.entry(record.terms.clock).get_or_insert_default().push(due, is_live(&self.all));
     }
 
-    #[inline]
+    #[inline(always)]
     fn disarm(&mut self, slot: TimerSlot) {
+        if self.all[slot].is_armed {
+            self.withdraw(slot);
+        }
+    }
+
+    #[inline(never)]
+    fn withdraw(&mut self, slot: TimerSlot) {
         let (stamp, record) = (self.all.stamp(slot), &mut self.all[slot]);
+        record.is_armed = false;
         match record.phase {
-            _ if !std::mem::take(&mut record.is_armed) => {}
             Phase::Moment => {
                 let position = Position::new(record.deadline.0, stamp);
                 self.agendas[record.terms.clock].withdraw(position, is_live(&self.all));
