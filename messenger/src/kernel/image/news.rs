@@ -17,8 +17,13 @@ use crate::model::message::AnyMessage;
 
 impl Kernel {
     /// Notes that a listener has come or gone, if anyone watches its type.
+    #[inline]
     pub(in crate::kernel) fn note_news(&mut self, slot: Slot, event: LifeEvent) {
-        self.note_news_of(self.world.nodes.id(slot), event);
+        // There has never been news of a type whose life-cycle messages have no routes.
+        let kind = self.world.nodes.kind(slot);
+        if [LifeEvent::Added, LifeEvent::Removed].iter().any(|&it| self.registry.life_route(kind, it).is_some()) {
+            self.note_news_of(self.world.nodes.id(slot), event);
+        }
     }
 
     fn note_news_of(&mut self, id: ListenerId, event: LifeEvent) {

@@ -14,7 +14,7 @@ use std::cell::Cell;
 use std::mem;
 use std::ptr::{self, NonNull};
 
-use crate::collections::PushGently;
+use crate::collections::{PushGently, cold};
 use crate::model::index::{BindingId, Slot};
 use crate::model::rank::Rank;
 
@@ -146,10 +146,10 @@ impl<H> List<H> {
         self.blanks > 0
     }
 
-    /// Whether most of it is blanks, which a list that nobody broadcasts to would otherwise gather for ever.
+    /// Whether the last blank has made them many. A list that nobody broadcasts to would otherwise gather them for ever.
     #[inline]
-    pub(super) fn is_sparse(&self) -> bool {
-        self.blanks as usize > SEGMENT && self.blanks as usize > self.len / 4
+    pub(super) fn has_become_sparse(&self) -> bool {
+        self.blanks as usize == SEGMENT.max(self.len / 4) + 1
     }
 
     /// Those who have not left, roughly in order.
@@ -171,6 +171,10 @@ impl<H> List<H> {
 
     #[inline]
     pub(super) fn add(&mut self, member: Member, rank: Rank) -> Position {
+        if self.last >= rank && self.blanks as usize == self.len && self.len > SEGMENT {
+            // After a load, each newcomer would otherwise have to be sorted in among those who have left.
+            cold(|| *self = Self::default());
+        }
         let is_last = self.last < rank;
         if is_last && self.segments.last().is_none_or(|last| last.members.len() >= SEGMENT) {
             let bound = if self.segments.is_empty() { Rank::FIRST } else { rank };
@@ -297,33 +301,41 @@ impl<H> Segment<H> {
 
     fn make_runs(&mut self, members: &impl Members<H>) {
         self.runs.clear();
+        let mut rest = &self.members[..];
         // Pointers come from the vector's own, so that they last for as long as it does not move.
-        let mut first = self.members.as_ptr();
-        let mut push = |call, len| {
-            self.runs.push(Run { call, first, len });
-            first = first.wrapping_add(len);
-        };
-        let address = |member: &Member| member.value.get().map_or(ptr::null_mut(), NonNull::as_ptr).addr();
-        for alike in self.members.chunk_by(|one, next| one.binding == next.binding) {
-            let calls = members.calls(&alike[0]);
-            let for_scattered = |len| if len == 1 { calls.one } else { calls.many };
-            let mut scattered = alike.len();
-            if alike.len() >= LEAST_DENSE {
-                scattered = 0;
-                for neighbours in alike.chunk_by(|one, next| address(one) + calls.stride == address(next)) {
-                    if neighbours.len() < LEAST_DENSE {
-                        scattered += neighbours.len();
-                        continue;
-                    }
-                    if scattered > 0 {
-                        push(for_scattered(scattered), mem::take(&mut scattered));
-                    }
-                    push(calls.dense, neighbours.len());
-                }
+        let first = |rest: &[Member]| self.members.as_ptr().wrapping_add(self.members.len() - rest.len());
+        while let [member, later @ ..] = rest {
+            let calls = members.calls(member);
+            let len = 1 + later.iter().take_while(|it| it.binding == member.binding).count();
+            match len < LEAST_DENSE {
+                true => self.runs.push(calls.scattered(first(rest), len)),
+                false => calls.push_runs(&rest[..len], first(rest), &mut self.runs),
             }
-            if scattered > 0 {
-                push(for_scattered(scattered), scattered);
-            }
+            rest = &rest[len..];
         }
+    }
+}
+
+impl<H> RunFns<H> {
+    #[inline]
+    fn scattered(&self, first: *const Member, len: usize) -> Run<H> {
+        Run { call: if len == 1 { self.one } else { self.many }, first, len }
+    }
+
+    /// Adds the runs of members that are `alike`, and begin at `first`. Some may be dense.
+    #[inline(never)]
+    fn push_runs(&self, alike: &[Member], first: *const Member, runs: &mut Vec<Run<H>>) {
+        let address = |member: &Member| member.value.get().map_or(ptr::null_mut(), NonNull::as_ptr).addr();
+        // Those before `done` have runs, and those from there to `seen` are scattered.
+        let (mut done, mut seen) = (0, 0);
+        for neighbours in alike.chunk_by(|one, next| address(one) + self.stride == address(next)) {
+            if neighbours.len() >= LEAST_DENSE {
+                runs.extend((done < seen).then(|| self.scattered(first.wrapping_add(done), seen - done)));
+                runs.push(Run { call: self.dense, first: first.wrapping_add(seen), len: neighbours.len() });
+                done = seen + neighbours.len();
+            }
+            seen += neighbours.len();
+        }
+        runs.extend((done < seen).then(|| self.scattered(first.wrapping_add(done), seen - done)));
     }
 }

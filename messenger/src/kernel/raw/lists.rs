@@ -88,7 +88,7 @@ impl<H> Lists<H> {
         }
     }
 
-    /// Says whether the list is now mostly blanks.
+    /// Says whether that has given the list too many blanks.
     #[inline]
     fn leave(&mut self, place: Place, id: BindingId) -> bool {
         let binding = &mut self.bindings[id.position()];
@@ -100,7 +100,7 @@ impl<H> Lists<H> {
         route.list.blank(std::mem::take(position));
         route.close();
         self.is_disturbed = true;
-        route.list.is_sparse()
+        route.list.has_become_sparse()
     }
 
     pub(super) fn shrink_positions(&mut self, kind: Kind, end: PoolIndex) {
