@@ -35,12 +35,12 @@ pub const fn declare_save<M: Saveable>() -> DeclaredSave {
     DeclaredSave(|| SavedType {
         message: crate::model::message::MessageType::of::<M>(),
         calls: vec![
-            Box::new(crate::save::calls::Calls::of::<M>()),
+            Box::new(crate::save::calls::TextCalls::of::<M>()),
             Box::new(crate::save::erased::Erase::of::<M>()),
             #[cfg(feature = "wiring")]
-            Box::new(crate::wiring::calls::Calls::of::<M>()),
+            Box::new(crate::wiring::calls::ValueCalls::of::<M>()),
             #[cfg(feature = "nats")]
-            Box::new(crate::nats::calls::Calls::of::<M>()),
+            Box::new(crate::nats::calls::JsonCalls::of::<M>()),
         ],
     })
 }

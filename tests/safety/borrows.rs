@@ -25,7 +25,7 @@ impl OnPoke for Node {
 }
 
 #[test]
-fn registering_thousands_moves_neither_the_running_listener_nor_its_roster() {
+fn registering_thousands_moves_neither_the_running_listener_nor_its_dispatch_list() {
     let mut messenger = Messenger::new();
     let grower = messenger.register(node(|_, cx| (0..5_000).for_each(|_| _ = cx.register(node(|_, _| {}), All))), All);
     let neighbour = messenger.register(node(|_, _| {}), All);

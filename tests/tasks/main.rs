@@ -9,6 +9,7 @@ mod foreign;
 mod hearing;
 mod joining;
 mod paused_frames;
+mod reuse;
 mod sleeping;
 mod steps;
 mod tweens;

@@ -210,3 +210,19 @@ fn a_lingering_wire_gives_up_its_path_with_its_owner() {
     assert_eq!(messenger.find("orc/notice"), None);
     assert!(messenger.path(wire).is_none_or(|path| messenger.find(&path) == Some(wire)));
 }
+
+#[test]
+fn wires_are_dropped_oldest_first_with_the_messenger() {
+    struct Tells(&'static str, std::sync::mpsc::Sender<&'static str>);
+    impl Drop for Tells {
+        fn drop(&mut self) {
+            self.1.send(self.0).unwrap();
+        }
+    }
+    let ((mut messenger, [source]), (sender, dropped)) = (with_probes(["source"]), std::sync::mpsc::channel());
+    let (older, newer) = (Tells("older", sender.clone()), Tells("newer", sender));
+    messenger.connect(Wire::on::<Ping>().from(source).run(move |_, _| _ = std::hint::black_box(&older)));
+    messenger.connect(Wire::on::<Ping>().run(move |_, _| _ = std::hint::black_box(&newer)));
+    drop(messenger);
+    assert_eq!(dropped.try_iter().collect::<Vec<_>>(), ["older", "newer"]);
+}

@@ -19,7 +19,7 @@ pub(crate) struct FieldDifference {
 
 /// Every difference but the order of maps' entries, sorted by field. A text that cannot be read differs as a whole.
 pub(crate) fn differences(left: &str, right: &str) -> Vec<FieldDifference> {
-    let mut walk = Walk::new(Lists::Ordered);
+    let mut walk = Comparison::new(Lists::Ordered);
     if left != right {
         walk.texts(left, right);
     }
@@ -33,20 +33,20 @@ pub(crate) fn same_but_for_order(written: &str, again: &str) -> Result<(), Error
     if written == again {
         return Ok(());
     }
-    let mut walk = Walk::new(Lists::Unordered);
+    let mut walk = Comparison::new(Lists::Unordered);
     walk.texts(written, again);
     let Some(FieldDifference { path, left, right }) = walk.found.first() else { return Ok(()) };
     let place = if path.is_empty() { "it".to_owned() } else { format!("`{}`", Short(path)) };
     Err(Error::new(format_args!("{place} is written as `{}` and comes back as `{}`", Short(left), Short(right))))
 }
 
-struct Walk {
+struct Comparison {
     lists: Lists,
     path: String,
     found: Vec<FieldDifference>,
 }
 
-impl Walk {
+impl Comparison {
     fn new(lists: Lists) -> Self {
         Self { lists, path: String::new(), found: Vec::new() }
     }

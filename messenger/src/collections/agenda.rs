@@ -22,9 +22,9 @@ const SPARES: usize = 64;
 
 /// Earlier first, then in the order first scheduled. As one number, it is compared without a branch.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Position(u128);
+pub(crate) struct DueOrder(u128);
 
-impl Position {
+impl DueOrder {
     #[inline]
     pub(crate) fn new(deadline: u64, stamp: Stamp) -> Self {
         Self(u128::from(deadline) << 64 | u128::from(stamp.get()))
@@ -42,8 +42,8 @@ pub(crate) struct Due<I> {
 
 impl<I> Due<I> {
     #[inline]
-    fn position(&self) -> Position {
-        Position::new(self.deadline, self.stamp)
+    fn position(&self) -> DueOrder {
+        DueOrder::new(self.deadline, self.stamp)
     }
 }
 
@@ -101,7 +101,7 @@ impl<I: Copy> Leaf<I> {
 pub(crate) struct Agenda<I> {
     front: BinaryHeap<Due<I>>,
     withdrawn_from_front: usize,
-    bounds: VecDeque<Position>,
+    bounds: VecDeque<DueOrder>,
     leaves: VecDeque<Leaf<I>>,
     spares: Vec<Vec<Due<I>>>,
 }
@@ -121,7 +121,7 @@ impl<I: Copy> Agenda<I> {
 
     /// `None` for the front.
     #[inline]
-    fn leaf_of(&self, position: Position) -> Option<usize> {
+    fn leaf_of(&self, position: DueOrder) -> Option<usize> {
         self.bounds.partition_point(|&bound| bound <= position).checked_sub(1)
     }
 
@@ -154,7 +154,7 @@ impl<I: Copy> Agenda<I> {
 
     /// Notes that the entry at `position` is no longer live.
     #[inline]
-    pub(crate) fn withdraw(&mut self, position: Position, is_live: impl Fn(&Due<I>) -> bool) {
+    pub(crate) fn withdraw(&mut self, position: DueOrder, is_live: impl Fn(&Due<I>) -> bool) {
         let Some(at) = self.leaf_of(position) else {
             self.withdrawn_from_front += 1;
             return self.uncover_first(&is_live);
@@ -270,19 +270,19 @@ mod tests {
     #[derive(Default)]
     struct Pair {
         agenda: Agenda<()>,
-        live: BTreeMap<Position, Due<()>>,
+        live: BTreeMap<DueOrder, Due<()>>,
         stamps: Stamps,
     }
 
     impl Pair {
-        fn push(&mut self, deadline: u64) -> Position {
+        fn push(&mut self, deadline: u64) -> DueOrder {
             let due = Due { deadline, stamp: self.stamps.draw(), item: (), ticket: 0 };
             self.live.insert(due.position(), due);
             self.agenda.push(due, |it| self.live.contains_key(&it.position()));
             due.position()
         }
 
-        fn withdraw(&mut self, position: Position) {
+        fn withdraw(&mut self, position: DueOrder) {
             self.live.remove(&position);
             self.agenda.withdraw(position, |it| self.live.contains_key(&it.position()));
         }

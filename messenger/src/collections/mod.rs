@@ -8,7 +8,7 @@ mod short_queue;
 mod slab;
 mod table;
 
-pub(crate) use agenda::{Agenda, Due, Position};
+pub(crate) use agenda::{Agenda, Due, DueOrder};
 pub(crate) use chains::{Chains, Links};
 pub(crate) use counts::Counts;
 pub(crate) use keys::Keys;

@@ -16,13 +16,13 @@ const IN_USE: &str = "a slot names an entry";
 
 /// An empty slot holds a value too, so that reading an entry by its slot needs no test.
 #[derive(Default)]
-struct Entry<T> {
+struct SlabEntry<T> {
     stamp: Option<Stamp>,
     value: T,
 }
 
 pub(crate) struct Slab<I, T> {
-    entries: Table<I, Entry<T>>,
+    entries: Table<I, SlabEntry<T>>,
     vacant: Vec<I>,
     len: usize,
     /// The position past every slot that is in use or listed as vacant.
@@ -65,7 +65,7 @@ impl<I: Index, T: Default> Slab<I, T> {
     #[inline(always)]
     pub(crate) fn insert(&mut self, value: T) -> I {
         let (slot, stamp) = (self.next_vacant(), self.stamps.draw());
-        *self.entries.entry(slot) = Entry { stamp: Some(stamp), value };
+        *self.entries.entry(slot) = SlabEntry { stamp: Some(stamp), value };
         self.len += 1;
         slot
     }
@@ -83,7 +83,7 @@ impl<I: Index, T: Default> Slab<I, T> {
             self.moved.insert(stamp, slot);
             self.homes.insert(slot, home);
         }
-        *self.entries.entry(slot) = Entry { stamp: Some(stamp), value };
+        *self.entries.entry(slot) = SlabEntry { stamp: Some(stamp), value };
         self.len += 1;
         slot
     }
@@ -178,14 +178,14 @@ impl<I: Index, T: Default> Slab<I, T> {
     }
 
     #[inline(always)]
-    fn entry(&self, slot: I) -> &Entry<T> {
+    fn entry(&self, slot: I) -> &SlabEntry<T> {
         let entry = self.entries.peek(slot).expect(IN_USE);
         debug_assert!(entry.stamp.is_some(), "{IN_USE}");
         entry
     }
 
     #[inline]
-    fn entry_mut(&mut self, slot: I) -> &mut Entry<T> {
+    fn entry_mut(&mut self, slot: I) -> &mut SlabEntry<T> {
         let entry = self.entries.peek_mut(slot).expect(IN_USE);
         debug_assert!(entry.stamp.is_some(), "{IN_USE}");
         entry

@@ -52,7 +52,7 @@ pub(crate) enum Event<'a> {
 
 /// What a supervisor is told of.
 #[derive(Clone, Copy)]
-pub(crate) enum Step {
+pub(crate) enum Activity {
     /// An outer call that delivers is about to.
     Calling(OuterCall),
     /// So many messages have left the queue in this `process`.

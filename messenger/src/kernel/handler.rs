@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
-use super::raw::{Call, Caller};
+use super::raw::{Caller, TypedHandler};
 use super::registry::{self, Persistence};
 use super::{Context, Kernel};
 use crate::model::message::{Message, MessageType};
@@ -57,7 +57,7 @@ impl Context<'_> {
 
 struct Handles<L, M>(PhantomData<(L, M)>);
 
-impl<L: 'static, M: DeliverTo<L>> Call<Kernel> for Handles<L, M> {
+impl<L: 'static, M: DeliverTo<L>> TypedHandler<Kernel> for Handles<L, M> {
     type Listener = L;
     type Message = M;
 

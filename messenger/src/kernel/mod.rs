@@ -24,11 +24,11 @@ mod value;
 mod world;
 
 pub(crate) use dispatch::Turn;
-pub(crate) use events::{Event, Outcome, OuterCall, Step};
+pub(crate) use events::{Activity, Event, Outcome, OuterCall};
 pub(crate) use inbox::{Backlog, Wakeups, lock};
 pub(crate) use ops::{ClockSetting, Countdown, NewWire, Until};
 pub(crate) use pending::{Signals, Trail};
-pub(crate) use raw::{AnyRcCell, DirectRc, KindOf, Letter, Portal};
+pub(crate) use raw::{AnyRcCell, KindOf, Letter, Portal};
 pub(crate) use registry::Persistence;
 pub use state::Context;
 pub(crate) use state::{Inbox, Kernel, Monitor, Receiver, Supervisor, TapBody, TaskBody, WireBody};

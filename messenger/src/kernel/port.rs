@@ -10,7 +10,7 @@ use super::pending::{Cascade, Frame, Signals, Work};
 use super::raw::DirectRc;
 use super::registry::Registry;
 use super::value::TimerValue;
-use super::world::{Clocks, Nodes, Paths, Queue, Sticky, Taps, Tasks, Time, Timers, Wires};
+use super::world::{Clocks, Nodes, Paths, Queue, Sticky, Taps, Tasks, Time, TimerStore, Wires};
 use super::{Inbox, Kernel, Monitor, Receiver, Supervisor, TapBody, TaskBody, WireBody};
 use crate::model::index::{Kind, Slot};
 use crate::model::limits::Limits;
@@ -58,7 +58,7 @@ impl Kernel {
     }
 
     #[inline]
-    pub(crate) fn timers(&self) -> &Timers<TimerValue> {
+    pub(crate) fn timers(&self) -> &TimerStore<TimerValue> {
         self.world.time.timers()
     }
 

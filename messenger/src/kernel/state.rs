@@ -9,11 +9,12 @@ use std::rc::Rc;
 use rustc_hash::FxHashSet;
 
 use super::dispatch::Turn;
-use super::events::{Event, Outcome, Step};
+use super::events::{Activity, Event, Outcome};
 use super::host::{Extensions, Hooks, Inboxes, Watch};
 use super::image::StructureCache;
 use super::pending::{
-    Calls, Cascade, Changes, Departures, FollowUps, Frame, Fresh, LastWords, News, Recipients, Signals,
+    CallCounter, Carried, Cascade, Changes, Departures, Endings, FollowUps, Frame, Fresh, LastWords, News, Recipients,
+    Signals,
 };
 use super::plans::Plans;
 use super::raw::{self, Arena, DirectRc, Letter, Loans};
@@ -106,7 +107,7 @@ pub(crate) struct Kernel {
     pub(super) plans: Plans,
     pub(super) structure: StructureCache,
     pub(super) frame: Frame,
-    pub(super) calls: Calls,
+    pub(super) calls: CallCounter,
     pub(super) pending: Pending,
     pub(super) host: Host,
 }
@@ -131,6 +132,8 @@ pub(super) struct World {
 pub(super) struct Pending {
     pub(super) signals: Rc<Signals>,
     pub(super) changes: Changes,
+    pub(super) endings: Endings,
+    pub(super) carried: Carried,
     pub(super) follow_ups: FollowUps<Kernel>,
     pub(super) cascade: Cascade,
     pub(super) last_words: LastWords,
@@ -169,7 +172,7 @@ impl Kernel {
             queue: Queue::default(),
             time: Time::new(family),
         };
-        let (arena, registry, plans) = (Arena::default(), Registry::default(), Plans::default());
+        let (arena, registry, plans) = (Arena::new(), Registry::default(), Plans::default());
         Self {
             world,
             arena,
@@ -177,14 +180,14 @@ impl Kernel {
             plans,
             structure: StructureCache::default(),
             frame: Frame::default(),
-            calls: Calls::default(),
+            calls: CallCounter::default(),
             pending: Pending::default(),
             host: Host::default(),
         }
     }
 }
 
-raw::host!(Kernel { arena, is_stopped: |kernel| kernel.frame.is_stopped() });
+raw::holder!(Kernel { arena, is_stopped: |kernel| kernel.frame.is_stopped() });
 
 impl AsMut<Loans> for Kernel {
     fn as_mut(&mut self) -> &mut Loans {
@@ -294,7 +297,7 @@ pub(crate) trait Supervisor {
         true
     }
 
-    fn see(&self, kernel: &Kernel, step: Step);
+    fn see(&self, kernel: &Kernel, activity: Activity);
 
     /// The marks that keep the current message from transient things, or from all others.
     fn screen(&self, kernel: &Kernel, message: &dyn AnyMessage, via: Via) -> Marks;

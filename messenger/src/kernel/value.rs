@@ -36,9 +36,9 @@ pub(super) enum Fired<'a> {
     Shared(&'a Rc<dyn AnyMessage>),
 }
 
-struct Typed<M>(M);
+struct TypedMessage<M>(M);
 
-impl<M: Message> Stored for Typed<M> {
+impl<M: Message> Stored for TypedMessage<M> {
     fn message(&self) -> &dyn AnyMessage {
         &self.0
     }
@@ -60,9 +60,9 @@ impl<M: Message> Stored for Typed<M> {
     }
 }
 
-struct Shared(Rc<dyn AnyMessage>);
+struct SharedMessage(Rc<dyn AnyMessage>);
 
-impl Stored for Shared {
+impl Stored for SharedMessage {
     fn message(&self) -> &dyn AnyMessage {
         &*self.0
     }
@@ -83,9 +83,9 @@ impl Stored for Shared {
 /// Copies a message that need not be `Clone`.
 pub(crate) type Copier = fn(&dyn AnyMessage) -> Box<dyn AnyMessage>;
 
-struct Boxed(Box<dyn AnyMessage>, Copier);
+struct BoxedMessage(Box<dyn AnyMessage>, Copier);
 
-impl Stored for Boxed {
+impl Stored for BoxedMessage {
     fn message(&self) -> &dyn AnyMessage {
         &*self.0
     }
@@ -109,15 +109,15 @@ impl TimerValue {
     #[inline]
     pub(crate) fn new<M: Message>(message: M, is_broadcast: bool) -> Self {
         match M::__OPTIONS.sticky && is_broadcast {
-            true => Self(Capsule::new(Shared(Rc::new(message)))),
-            false => Self(Capsule::new(Typed(message))),
+            true => Self(Capsule::new(SharedMessage(Rc::new(message)))),
+            false => Self(Capsule::new(TypedMessage(message))),
         }
     }
 
     pub(crate) fn boxed(message: Box<dyn AnyMessage>, is_broadcast: bool, copy: Copier) -> Self {
         match message.message_type().info.options.sticky && is_broadcast {
-            true => Self(Capsule::new(Shared(message.into()))),
-            false => Self(Capsule::new(Boxed(message, copy))),
+            true => Self(Capsule::new(SharedMessage(message.into()))),
+            false => Self(Capsule::new(BoxedMessage(message, copy))),
         }
     }
 

@@ -8,10 +8,10 @@ use std::time::Duration;
 /// It is checked after each queued message and its follow-ups, so at least one message is delivered.
 #[derive(Clone, Copy)]
 #[must_use]
-pub struct Budget<F = fn() -> bool>(Until<F>);
+pub struct Budget<F = fn() -> bool>(BudgetEnd<F>);
 
 #[derive(Clone, Copy)]
-enum Until<F> {
+enum BudgetEnd<F> {
     Delivered(usize),
     True(F),
 }
@@ -19,22 +19,22 @@ enum Until<F> {
 impl Budget {
     /// Stops once `count` queued messages have been delivered.
     pub const fn messages(count: usize) -> Self {
-        Self(Until::Delivered(count))
+        Self(BudgetEnd::Delivered(count))
     }
 }
 
 impl<F: FnMut() -> bool> Budget<F> {
     /// Stops as soon as `spent` returns true.
     pub const fn until(spent: F) -> Self {
-        Self(Until::True(spent))
+        Self(BudgetEnd::True(spent))
     }
 }
 
 impl<F> fmt::Debug for Budget<F> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.0 {
-            Until::Delivered(count) => write!(f, "Budget::messages({count})"),
-            Until::True(_) => f.write_str("Budget::until(..)"),
+            BudgetEnd::Delivered(count) => write!(f, "Budget::messages({count})"),
+            BudgetEnd::True(_) => f.write_str("Budget::until(..)"),
         }
     }
 }
@@ -61,11 +61,11 @@ pub(crate) mod sealed {
 impl<F: FnMut() -> bool> sealed::Meter for Budget<F> {
     fn start(mut self) -> impl FnMut() -> bool {
         move || match &mut self.0 {
-            Until::Delivered(left) => {
+            BudgetEnd::Delivered(left) => {
                 *left = left.saturating_sub(1);
                 *left == 0
             }
-            Until::True(spent) => spent(),
+            BudgetEnd::True(spent) => spent(),
         }
     }
 }

@@ -179,7 +179,9 @@ impl fmt::Display for Fault {
                 if !sent_from.is_empty() {
                     write!(f, "; sent from {}", listed(sent_from))?;
                 }
-                f.write_str(". Break the loop, or raise the limit with `set_limits`")
+                f.write_str(
+                    ". Break the loop, or raise the limit with `set_limits`: `cascade`, or `depth` for nested calls",
+                )
             }
             Self::Lost { listener_type, message, line, cure, .. } => {
                 write!(f, "`{message}` of `{}`, from {line}, was lost: {cure}", short_type_name(listener_type))

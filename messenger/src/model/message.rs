@@ -13,7 +13,7 @@ use crate::model::route::{MaybeRoute, RouteCell};
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a message",
     label = "not a message",
-    note = "a message has `#[derive(Message)]` on its struct or enum, and is passed by value, without `&`"
+    note = "a message is passed by value, without `&`, and has `#[derive(Message)]` on its struct or enum"
 )]
 pub trait Message: Sized + 'static {
     #[doc(hidden)]

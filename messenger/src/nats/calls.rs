@@ -6,12 +6,12 @@ use crate::save::calls::Value;
 use crate::save::types::Saveable;
 
 /// Both give the reason for a refusal as text.
-pub(crate) struct Calls {
+pub(crate) struct JsonCalls {
     pub(super) encode: fn(&dyn AnyMessage, &mut Vec<u8>) -> Result<(), String>,
     pub(super) decode: fn(&[u8]) -> Result<Value, String>,
 }
 
-impl Calls {
+impl JsonCalls {
     pub(crate) fn of<M: Saveable>() -> Self {
         Self {
             encode: |message, payload| json::write(message.downcast_ref::<M>().expect("it is this type"), payload),

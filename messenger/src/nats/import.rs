@@ -5,7 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 
-use super::intake::{Arrival, Intake, Status};
+use super::intake::{Intake, Received, Status};
 use super::reporter::Reporter;
 use super::status::{BridgeConnected, BridgeDisconnected};
 use super::subjects::{Subjects, Topic};
@@ -85,14 +85,14 @@ impl Importer {
         }
     }
 
-    fn admit(&self, kernel: &mut Kernel, arrival: Arrival, bytes: &[u8]) {
+    fn admit(&self, kernel: &mut Kernel, arrival: Received, bytes: &[u8]) {
         let text = || String::from_utf8_lossy(bytes).into_owned();
         match arrival {
-            Arrival::Payload(id) => self.import(kernel, self.subjects.topic(id), bytes),
-            Arrival::Refusal(id) => self.reporter.refuse(kernel, Some(&self.subjects.topic(id).subject), text()),
-            Arrival::Unknown => self.reporter.refuse(kernel, Some(&text()), UNKNOWN.to_owned()),
-            Arrival::Complaint => self.reporter.complain(kernel, text()),
-            Arrival::Status(status) => self.announce(kernel, status),
+            Received::Payload(id) => self.import(kernel, self.subjects.topic(id), bytes),
+            Received::Refusal(id) => self.reporter.refuse(kernel, Some(&self.subjects.topic(id).subject), text()),
+            Received::Unknown => self.reporter.refuse(kernel, Some(&text()), UNKNOWN.to_owned()),
+            Received::Complaint => self.reporter.complain(kernel, text()),
+            Received::Status(status) => self.announce(kernel, status),
         }
     }
 

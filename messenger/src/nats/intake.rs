@@ -10,7 +10,7 @@ use super::subjects::TopicId;
 
 /// What the bytes of an entry are.
 #[derive(Clone, Copy)]
-pub(super) enum Arrival {
+pub(super) enum Received {
     Payload(TopicId),
     /// The reason why a message on this topic was refused.
     Refusal(TopicId),
@@ -30,7 +30,7 @@ pub(super) enum Status {
 }
 
 pub(super) struct Intake {
-    pub(super) buffer: Buffer<Arrival>,
+    pub(super) buffer: Buffer<Received>,
     /// How many messages found no room.
     pub(super) overflowed: u64,
     /// The latest complaint and status that found no room.
@@ -56,12 +56,12 @@ impl Intake {
     }
 
     /// Adds a message, or the report of one.
-    pub(super) fn push(&mut self, arrival: Arrival, bytes: &[u8]) {
+    pub(super) fn push(&mut self, arrival: Received, bytes: &[u8]) {
         self.overflowed += u64::from(!self.buffer.push(arrival, bytes));
     }
 
     pub(super) fn complain(&mut self, text: String) {
-        if !self.buffer.push(Arrival::Complaint, text.as_bytes()) {
+        if !self.buffer.push(Received::Complaint, text.as_bytes()) {
             self.late_complaint = Some(text);
         }
     }
@@ -80,7 +80,7 @@ impl Intake {
     /// A status is the smallest of entries, so once one has found no room, no later one can get ahead of it.
     fn announce(&mut self, status: Status) {
         self.status = Some(status);
-        if !self.buffer.push(Arrival::Status(status), &[]) {
+        if !self.buffer.push(Received::Status(status), &[]) {
             self.late_status = Some(status);
         }
     }

@@ -5,7 +5,7 @@ use std::ptr;
 use async_nats::Subject;
 use rustc_hash::FxHashMap;
 
-use super::calls::Calls;
+use super::calls::JsonCalls;
 use super::error::{BridgeError, LONGEST_PREFIX};
 use crate::model::category::{CategoryInfo, CategorySet};
 use crate::model::index::RouteId;
@@ -14,7 +14,7 @@ use crate::save::types::{self, SavedType};
 /// A subject on which a message crosses.
 pub(super) struct Topic {
     pub(super) subject: Subject,
-    pub(super) calls: &'static Calls,
+    pub(super) calls: &'static JsonCalls,
 }
 
 /// A place in [`Subjects::topics`].

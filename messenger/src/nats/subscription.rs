@@ -11,7 +11,7 @@ use tokio::time::timeout;
 use super::connection::{Connection, Epoch};
 use super::dialling::EVENT_CAPACITY;
 use super::import::Importer;
-use super::intake::{Arrival, Intake};
+use super::intake::{Intake, Received};
 use super::order::Order;
 use super::subjects::Incoming;
 
@@ -107,13 +107,13 @@ impl Subscription<'_> {
             match self.importer.subjects.incoming(&message.subject) {
                 Incoming::Imported(topic) if size > limit => {
                     let reason = format!("its payload of {size} bytes is over the bridge's limit of {limit}");
-                    hand_over(Arrival::Refusal(topic), reason.as_bytes());
+                    hand_over(Received::Refusal(topic), reason.as_bytes());
                 }
                 Incoming::Imported(topic) if self.order.borrow_mut().is_overtaken(message.reply.as_deref()) => {
-                    hand_over(Arrival::Refusal(topic), OVERTAKEN.as_bytes());
+                    hand_over(Received::Refusal(topic), OVERTAKEN.as_bytes());
                 }
-                Incoming::Imported(topic) => hand_over(Arrival::Payload(topic), &message.payload),
-                Incoming::Unknown => hand_over(Arrival::Unknown, message.subject.as_bytes()),
+                Incoming::Imported(topic) => hand_over(Received::Payload(topic), &message.payload),
+                Incoming::Unknown => hand_over(Received::Unknown, message.subject.as_bytes()),
                 Incoming::Foreign => {}
             }
         }

@@ -15,7 +15,7 @@ use tokio::time::sleep;
 use super::connection::{Connection, Trouble};
 use super::dialling::Dialling;
 use super::import::Importer;
-use super::intake::{Arrival, Intake};
+use super::intake::{Intake, Received};
 use super::order::{Numbering, Order};
 use super::outbox::Outbox;
 use super::permissions::Permissions;
@@ -230,6 +230,6 @@ impl Worker {
     }
 
     fn refuse(&self, topic: TopicId, reason: &str) {
-        self.importer.receive(|intake| intake.push(Arrival::Refusal(topic), reason.as_bytes()));
+        self.importer.receive(|intake| intake.push(Received::Refusal(topic), reason.as_bytes()));
     }
 }

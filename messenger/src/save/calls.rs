@@ -8,7 +8,7 @@ use crate::save::types::Saveable;
 
 pub(crate) type Value = Box<dyn AnyMessage>;
 
-pub(crate) struct Calls {
+pub(crate) struct TextCalls {
     pub(crate) write: fn(&dyn AnyMessage, &mut String) -> Result<(), codec::Error>,
     pub(crate) verify: fn(&str, &mut String) -> Result<(), codec::Error>,
     pub(crate) digest: fn(&dyn AnyMessage, &mut codec::Digest) -> Result<(), codec::Error>,
@@ -16,7 +16,7 @@ pub(crate) struct Calls {
     pub(crate) read: fn(&str, u32) -> Result<Value, String>,
 }
 
-impl Calls {
+impl TextCalls {
     pub(crate) fn of<M: Saveable>() -> Self {
         Self {
             write: |value, text| codec::write(value.downcast_ref::<M>().expect(OWN_TYPE), text),

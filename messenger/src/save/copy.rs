@@ -6,13 +6,13 @@ use std::rc::Rc;
 use crate::codec::Digest;
 use crate::kernel::TimerValue;
 use crate::model::message::AnyMessage;
-use crate::save::calls::Calls;
+use crate::save::calls::TextCalls;
 use crate::save::error::SaveError;
 use crate::save::ids::{AnyId, GameCodec, IdSort, Token, with_game_codec};
 use crate::save::types;
 use crate::save::version::VERSION;
 
-pub(crate) fn calls_of(message: &dyn AnyMessage) -> Result<&'static Calls, SaveError> {
+pub(crate) fn calls_of(message: &dyn AnyMessage) -> Result<&'static TextCalls, SaveError> {
     let unlisted = || "`save` messages cannot register themselves on this platform, or from a plugin".to_owned();
     let saved = types::by_route(message.message_type().route);
     Ok(saved.ok_or_else(|| SaveError::Payload { message: message.name(), reason: unlisted() })?.calls())

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use serde::Deserializer;
 use serde::de::Error;
 
-use super::calls::Calls;
+use super::calls::TextCalls;
 use super::erased::Erase;
 use super::error::SaveError;
 use super::ids::{AnyId, GameCodec, IdCodec, Token, with_codec, with_game_codec};
@@ -89,7 +89,7 @@ impl Messenger {
 
 /// The text of a `save` message.
 pub(crate) fn text_of(message: &dyn AnyMessage) -> Option<String> {
-    let (calls, mut text) = (types::by_route(message.message_type().route)?.calls::<Calls>(), String::new());
+    let (calls, mut text) = (types::by_route(message.message_type().route)?.calls::<TextCalls>(), String::new());
     with_game_codec(Rc::new(Numbers), || (calls.write)(message, &mut text)).ok().map(|()| text)
 }
 

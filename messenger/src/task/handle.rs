@@ -8,9 +8,9 @@ use std::rc::{Rc, Weak};
 use std::task::Poll;
 use std::time::Duration;
 
+use super::cell::{WaitCell, WaitSource};
 use super::hub::Hub;
 use super::runner::Runner;
-use super::slot::{Source, WaitSlot};
 use super::sources::{Elapses, Given, Hears, HearsAny, Joins};
 use super::start::Start;
 use super::wait::Wait;
@@ -79,7 +79,7 @@ impl Task {
     /// As [`next`](Self::next), for the first message that is `wanted`.
     pub fn next_where<M: Message + Clone>(&self, wanted: impl FnMut(&M) -> bool + 'static) -> Wait<M> {
         fn want<M: Message + Clone, F: FnMut(&M) -> bool + 'static>(task: &Task, wanted: F) -> Wait<M> {
-            task.wait_for_message::<M, Hears<F>>(|slot| slot.source::<Hears<F>>().want(wanted))
+            task.wait_for_message::<M, Hears<F>>(|cell| cell.source::<Hears<F>>().want(wanted))
         }
         want(self, wanted)
     }
@@ -247,7 +247,7 @@ impl Task {
 
     /// `begin` must have the kernel end the wait.
     #[inline]
-    fn wait<T: 'static, S: Source<T> + Default>(
+    fn wait<T: 'static, S: WaitSource<T> + Default>(
         &self,
         number: Option<WaitNumber>,
         kind: WaitKind,
@@ -267,17 +267,17 @@ impl Task {
     }
 
     #[inline(always)]
-    fn wait_for_message<M: Message, S: Source<M> + Default>(&self, prepare: impl FnOnce(&WaitSlot<M>)) -> Wait<M> {
+    fn wait_for_message<M: Message, S: WaitSource<M> + Default>(&self, prepare: impl FnOnce(&WaitCell<M>)) -> Wait<M> {
         let Some(runner) = self.runner() else { return Wait::new(None) };
         let number = runner.draw_number();
-        let slot = runner.begin::<M, S>(number, WaitKind::Message(route_of::<M>()));
-        prepare(&slot);
+        let cell = runner.begin::<M, S>(number, WaitKind::Message(route_of::<M>()));
+        prepare(&cell);
         if runner.goes_to_kernel(number)
-            && runner.hub().enter(|kernel| kernel.await_again(&*slot, number)) != Some(true)
+            && runner.hub().enter(|kernel| kernel.await_again(&*cell, number)) != Some(true)
         {
-            await_message(&runner, slot.clone(), number, MessageType::of::<M>);
+            await_message(&runner, cell.clone(), number, MessageType::of::<M>);
         }
-        Wait::new(Some(slot))
+        Wait::new(Some(cell))
     }
 
     /// Never finishes if the task has ended, before `work` or through it: an ended task is not resumed.

@@ -47,10 +47,22 @@ impl Hub {
         self.portal.enter(work).ok()
     }
 
-    /// Runs `errand` now if the kernel is within reach, and otherwise as soon as it is. Says whether that was now.
+    /// Runs `errand` now if the kernel is within reach, and otherwise as soon as it is.
     #[inline]
-    pub(super) fn act(&self, errand: impl FnOnce(&mut Kernel) + 'static) -> bool {
-        self.portal.enter(errand).map_err(|errand| self.keep(Box::new(errand))).is_ok()
+    pub(super) fn act(&self, errand: impl FnOnce(&mut Kernel) + 'static) {
+        if let Err(errand) = self.portal.enter(errand) {
+            self.keep(Box::new(errand));
+        }
+    }
+
+    /// As [`act`](Self::act), but never ahead of an errand that waits. Says whether it has run.
+    pub(super) fn act_in_order(&self, errand: impl FnOnce(&mut Kernel) + 'static) -> bool {
+        if self.has_errands.get() {
+            self.keep(Box::new(errand))
+        } else {
+            self.act(errand)
+        }
+        !self.has_errands.get()
     }
 
     #[cold]

@@ -3,10 +3,10 @@
 //! The kernel owns each task and its waits, and ends them as it ends everything else. The future is polled here.
 
 mod begun;
+mod cell;
 mod handle;
 mod hub;
 pub(crate) mod runner;
-mod slot;
 mod sources;
 pub(crate) mod start;
 mod wait;

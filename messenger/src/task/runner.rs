@@ -11,8 +11,8 @@ use std::rc::Rc;
 use std::task::{self, Waker};
 
 use super::begun::BegunWaits;
+use super::cell::{AnyWaitCell as _, WaitCell, WaitSource};
 use super::hub::Hub;
-use super::slot::{AnySlot as _, Source, WaitSlot};
 use super::wait_state::{Poller, WaitKind, WaitState, Waiter};
 use super::waker::TaskWaker;
 use crate::defer::{finally, on_panic};
@@ -37,7 +37,7 @@ pub(crate) trait Journal: Any {
 pub(crate) struct Runner {
     hub: Rc<Hub>,
     waker: Rc<TaskWaker>,
-    /// The same. It is moved to the hub while the task is polled.
+    /// A second reference to `waker`, which is moved to the hub while the task is polled.
     spare_waker: Cell<Option<Rc<TaskWaker>>>,
     future: RefCell<Option<BoxedFuture>>,
     begun: BegunWaits,
@@ -94,24 +94,24 @@ impl Runner {
         self.next_number.replace(WaitNumber(self.next_number.get().0.wrapping_add(1)))
     }
 
-    /// Notes a wait that begins, and gives its slot.
+    /// Notes a wait that begins, and gives its cell.
     #[inline(always)]
-    pub(super) fn begin<T: 'static, S: Source<T> + Default>(
+    pub(super) fn begin<T: 'static, S: WaitSource<T> + Default>(
         self: &Rc<Self>,
         number: WaitNumber,
         kind: WaitKind,
-    ) -> Rc<WaitSlot<T>> {
-        let slot = self.begun.reuse_latest::<T, S>().unwrap_or_else(|| self.change_slot::<T, S>());
-        slot.state().begin(number, kind);
-        slot
+    ) -> Rc<WaitCell<T>> {
+        let cell = self.begun.reuse_latest::<T, S>().unwrap_or_else(|| self.change_cell::<T, S>());
+        cell.state().begin(number, kind);
+        cell
     }
 
     #[inline(never)]
-    fn change_slot<T: 'static, S: Source<T> + Default>(self: &Rc<Self>) -> Rc<WaitSlot<T>> {
-        let slot =
+    fn change_cell<T: 'static, S: WaitSource<T> + Default>(self: &Rc<Self>) -> Rc<WaitCell<T>> {
+        let cell =
             self.begun.change_latest::<T, S>(|| WaitState::new(Rc::clone(&self.waker), Rc::<Self>::downgrade(self)));
-        slot.state().set_followed(self.journal.is_some());
-        slot
+        cell.state().set_followed(self.journal.is_some());
+        cell
     }
 
     /// Whether the kernel must be told of a wait that has begun. If not, it is given the value that it had at once, if it did.
@@ -126,16 +126,16 @@ impl Runner {
 
     #[cold]
     fn fulfil_from_journal(&self, number: WaitNumber) {
-        if let Some((journal, slot)) = self.journal.as_ref().zip(self.begun.find(number))
-            && let Some(value) = journal.immediate(number, slot.value_type())
+        if let Some((journal, cell)) = self.journal.as_ref().zip(self.begun.find(number))
+            && let Some(value) = journal.immediate(number, cell.value_type())
         {
-            slot.put(None, value);
+            cell.put(None, value);
         }
     }
 
     /// Gives a wait its value as it begins.
     pub(super) fn fulfil_at_once(&self, kernel: &mut Kernel, number: WaitNumber, value: Box<dyn Any>) {
-        self.begun.find(number).inspect(|slot| slot.put(Some(kernel), value));
+        self.begun.find(number).inspect(|cell| cell.put(Some(kernel), value));
     }
 
     /// Says whether the future is done.
@@ -200,10 +200,10 @@ impl Runner {
         number: WaitNumber,
         value: impl FnOnce(WaitKind, TypeId) -> Option<Box<dyn Any>>,
     ) -> bool {
-        let Some(slot) = self.begun.find(number) else { return false };
-        let Some(value) = value(slot.state().kind(), slot.value_type()) else { return false };
-        self.begun.remove(slot.state());
-        slot.put(None, value);
+        let Some(cell) = self.begun.find(number) else { return false };
+        let Some(value) = value(cell.state().kind(), cell.value_type()) else { return false };
+        self.begun.remove(cell.state());
+        cell.put(None, value);
         true
     }
 
@@ -230,7 +230,7 @@ impl Waiter for Runner {
         let cancel = move |kernel: &mut Kernel| {
             kernel.nodes().live(id).into_iter().for_each(|it| kernel.cancel_wait(it, number))
         };
-        self.is_detached.get() || self.hub.act(cancel)
+        self.is_detached.get() || self.hub.act_in_order(cancel)
     }
 
     fn poller(&self, waker: &Waker) -> Poller {
@@ -256,11 +256,11 @@ impl TaskBody for Runner {
     }
 
     fn receiver(&self, wait: WaitNumber) -> Option<Rc<dyn Receiver>> {
-        self.begun.find(wait).map(|slot| slot as _)
+        self.begun.find(wait).map(|cell| cell as _)
     }
 
     fn fulfil(&self, kernel: &mut Kernel, wait: WaitNumber, outcome: Outcome, cause: Option<Serial>) {
-        self.begun.find(wait).inspect(|slot| slot.conclude(kernel, outcome, cause));
+        self.begun.find(wait).inspect(|cell| cell.conclude(kernel, outcome, cause));
     }
 
     fn is_recorded(&self) -> bool {

@@ -2,14 +2,14 @@
 
 use std::cell::RefCell;
 
-use super::slot::{AnySlot as _, Source, WaitSlot};
+use super::cell::{AnyWaitCell as _, WaitCell, WaitSource};
 use crate::kernel::{Kernel, Letter, Outcome};
 use crate::model::message::Message;
 
 #[derive(Default)]
 pub(super) struct Elapses;
 
-impl Source<()> for Elapses {
+impl WaitSource<()> for Elapses {
     fn conclude(&self, _: Outcome) -> Option<()> {
         Some(())
     }
@@ -18,26 +18,26 @@ impl Source<()> for Elapses {
 #[derive(Default)]
 pub(super) struct Joins;
 
-impl Source<bool> for Joins {
+impl WaitSource<bool> for Joins {
     fn conclude(&self, outcome: Outcome) -> Option<bool> {
         Some(outcome == Outcome::Joined { has_finished: true })
     }
 }
 
-/// For a value that is [put](super::slot::AnySlot::put) there.
+/// For a value that is [put](super::cell::AnyWaitCell::put) there.
 #[derive(Default)]
 pub(super) struct Given;
 
-impl<T> Source<T> for Given {}
+impl<T> WaitSource<T> for Given {}
 
 /// Takes a clone of the first message.
 #[derive(Default)]
 pub(super) struct HearsAny;
 
-impl<M: Message + Clone> Source<M> for HearsAny {
-    fn offer(&self, kernel: &mut Kernel, message: Letter<'_>, slot: &WaitSlot<M>) -> bool {
+impl<M: Message + Clone> WaitSource<M> for HearsAny {
+    fn offer(&self, kernel: &mut Kernel, message: Letter<'_>, cell: &WaitCell<M>) -> bool {
         let Some(message) = message.open::<M>() else { return false };
-        slot.receive(kernel, message.get().clone());
+        cell.receive(kernel, message.get().clone());
         true
     }
 }
@@ -58,16 +58,16 @@ impl<F> Hears<F> {
     }
 }
 
-impl<M: Message + Clone, F: FnMut(&M) -> bool + 'static> Source<M> for Hears<F> {
-    fn offer(&self, kernel: &mut Kernel, message: Letter<'_>, slot: &WaitSlot<M>) -> bool {
+impl<M: Message + Clone, F: FnMut(&M) -> bool + 'static> WaitSource<M> for Hears<F> {
+    fn offer(&self, kernel: &mut Kernel, message: Letter<'_>, cell: &WaitCell<M>) -> bool {
         let Some(message) = message.open::<M>() else { return false };
         let is_wanted = self.0.borrow_mut().as_mut().is_some_and(|wanted| wanted(message.get()));
-        if !slot.state().is_waiting() {
+        if !cell.state().is_waiting() {
             // The predicate has dropped its own wait, and could not be dropped while it ran.
             self.empty();
         }
         if is_wanted {
-            slot.receive(kernel, message.get().clone());
+            cell.receive(kernel, message.get().clone());
         }
         is_wanted
     }

@@ -5,7 +5,7 @@ use std::pin::Pin;
 use std::rc::Rc;
 use std::task::{self, Poll};
 
-use super::slot::{AnySlot as _, WaitSlot};
+use super::cell::{AnyWaitCell as _, WaitCell};
 use crate::model::index::WaitNumber;
 
 /// Something that a [`Task`](crate::Task) waits for. The wait begins when this is made, not when it is first polled,
@@ -13,17 +13,17 @@ use crate::model::index::WaitNumber;
 #[must_use = "a wait does nothing for the task until it is awaited"]
 pub struct Wait<T: 'static> {
     /// A wait of a task that has ended has none, and never ends.
-    slot: Option<Rc<WaitSlot<T>>>,
+    cell: Option<Rc<WaitCell<T>>>,
 }
 
 impl<T> Wait<T> {
     #[inline]
-    pub(super) fn new(slot: Option<Rc<WaitSlot<T>>>) -> Self {
-        Self { slot }
+    pub(super) fn new(cell: Option<Rc<WaitCell<T>>>) -> Self {
+        Self { cell }
     }
 
     pub(super) fn number(&self) -> WaitNumber {
-        self.slot.as_ref().map(|slot| slot.state().number()).unwrap_or_default()
+        self.cell.as_ref().map(|cell| cell.state().number()).unwrap_or_default()
     }
 }
 
@@ -32,11 +32,11 @@ impl<T> Future for Wait<T> {
 
     #[inline]
     fn poll(self: Pin<&mut Self>, cx: &mut task::Context<'_>) -> Poll<T> {
-        let Some(slot) = &self.slot else { return Poll::Pending };
-        if let Some(value) = slot.take() {
+        let Some(cell) = &self.cell else { return Poll::Pending };
+        if let Some(value) = cell.take() {
             return Poll::Ready(value);
         }
-        slot.state().note_poll(cx.waker());
+        cell.state().note_poll(cx.waker());
         Poll::Pending
     }
 }
@@ -44,14 +44,14 @@ impl<T> Future for Wait<T> {
 impl<T> Drop for Wait<T> {
     #[inline]
     fn drop(&mut self) {
-        if let Some(slot) = &self.slot {
-            slot.end();
+        if let Some(cell) = &self.cell {
+            cell.end();
         }
     }
 }
 
 impl<T> fmt::Debug for Wait<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Wait").field("ready", &self.slot.as_ref().is_some_and(|slot| slot.has_value())).finish()
+        f.debug_struct("Wait").field("ready", &self.cell.as_ref().is_some_and(|cell| cell.has_value())).finish()
     }
 }

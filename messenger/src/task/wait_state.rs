@@ -40,7 +40,7 @@ pub(super) enum Poller {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Stage {
+enum WaitStage {
     /// It can serve another wait.
     Free,
     Waiting,
@@ -63,7 +63,7 @@ pub(super) struct WaitState {
     waiter: Weak<dyn Waiter>,
     number: Cell<WaitNumber>,
     kind: Cell<WaitKind>,
-    stage: Cell<Stage>,
+    stage: Cell<WaitStage>,
     /// Whether its task is to be told of its value.
     is_followed: Cell<bool>,
     polled: Cell<PolledBy>,
@@ -78,7 +78,7 @@ impl WaitState {
             waiter,
             number: Cell::default(),
             kind: Cell::new(WaitKind::Sleep),
-            stage: Cell::new(Stage::Free),
+            stage: Cell::new(WaitStage::Free),
             is_followed: Cell::new(false),
             polled: Cell::new(PolledBy::Nobody),
             poller: Cell::new(None),
@@ -96,12 +96,12 @@ impl WaitState {
 
     #[inline]
     pub(super) fn is_free(&self) -> bool {
-        self.stage.get() == Stage::Free
+        self.stage.get() == WaitStage::Free
     }
 
     #[inline]
     pub(super) fn is_waiting(&self) -> bool {
-        self.stage.get() == Stage::Waiting
+        self.stage.get() == WaitStage::Waiting
     }
 
     pub(super) fn is_polled_by_a_task(&self) -> bool {
@@ -112,7 +112,7 @@ impl WaitState {
     pub(super) fn begin(&self, number: WaitNumber, kind: WaitKind) {
         self.number.set(number);
         self.kind.set(kind);
-        self.stage.set(Stage::Waiting);
+        self.stage.set(WaitStage::Waiting);
     }
 
     pub(super) fn set_followed(&self, is_followed: bool) {
@@ -137,7 +137,7 @@ impl WaitState {
     /// It must be waiting.
     #[inline]
     pub(super) fn fulfil(&self) {
-        self.stage.set(Stage::Fulfilled);
+        self.stage.set(WaitStage::Fulfilled);
     }
 
     /// Wakes its own task for the current message, if that is all there is to do once it has its value. Says whether it was.
@@ -179,23 +179,24 @@ impl WaitState {
         }
     }
 
-    /// Its wait has been dropped, and is called off unless it has had its value.
+    /// Its wait has been dropped, and is called off unless it has had its value. Says whether it may be [freed](Self::free).
     #[inline]
-    pub(super) fn end(&self) {
-        match self.stage.get() == Stage::Fulfilled && self.polled.get() == PolledBy::Nobody {
-            true => self.stage.set(Stage::Free),
-            false => self.end_early(),
-        }
+    pub(super) fn end(&self) -> bool {
+        self.stage.get() == WaitStage::Fulfilled && self.polled.get() == PolledBy::Nobody || self.end_early()
     }
 
     #[inline(never)]
-    fn end_early(&self) {
-        let was_waiting = self.stage.replace(Stage::Abandoned) == Stage::Waiting;
-        if !was_waiting || self.waiter.upgrade().is_some_and(|waiter| waiter.call_off(self)) {
-            self.stage.set(Stage::Free);
-        }
+    fn end_early(&self) -> bool {
+        let was_waiting = self.stage.replace(WaitStage::Abandoned) == WaitStage::Waiting;
+        let is_let_go = !was_waiting || self.waiter.upgrade().is_some_and(|waiter| waiter.call_off(self));
         self.polled.set(PolledBy::Nobody);
         self.poller.set(None);
+        is_let_go
+    }
+
+    #[inline]
+    pub(super) fn free(&self) {
+        self.stage.set(WaitStage::Free);
     }
 }
 

@@ -11,7 +11,7 @@ use crate::model::id::ListenerId;
 use crate::model::origin::Serial;
 
 /// The part that any thread may hold.
-struct Shared {
+struct SharedWaker {
     task: ListenerId,
     /// Whether a step is already on its way.
     is_woken: AtomicBool,
@@ -20,7 +20,7 @@ struct Shared {
     wakeups: Arc<Wakeups>,
 }
 
-impl Wake for Shared {
+impl Wake for SharedWaker {
     fn wake(self: Arc<Self>) {
         self.wake_by_ref();
     }
@@ -34,7 +34,7 @@ impl Wake for Shared {
 
 pub(super) struct TaskWaker {
     task: ListenerId,
-    shared: Arc<Shared>,
+    shared: Arc<SharedWaker>,
     waker: Waker,
     /// Whether it is among the kernel's woken tasks.
     is_ready: Cell<bool>,
@@ -43,7 +43,7 @@ pub(super) struct TaskWaker {
 impl TaskWaker {
     pub(super) fn new(task: ListenerId, kernel: &Kernel) -> Self {
         let (is_woken, is_held) = (AtomicBool::new(false), AtomicBool::new(false));
-        let shared = Arc::new(Shared { task, is_woken, is_held, wakeups: Arc::clone(kernel.wakeups()) });
+        let shared = Arc::new(SharedWaker { task, is_woken, is_held, wakeups: Arc::clone(kernel.wakeups()) });
         Self { task, waker: Waker::from(Arc::clone(&shared)), shared, is_ready: Cell::new(false) }
     }
 

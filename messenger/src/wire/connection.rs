@@ -81,7 +81,7 @@ impl Settings {
 type Recipe = Option<Rc<dyn Any>>;
 
 /// The code of a wire that is written in Rust.
-struct Body<M> {
+struct RustWire<M> {
     steps: Steps<M>,
     output: Option<&'static str>,
     line: CallSite,
@@ -97,7 +97,7 @@ impl Wire {
                 posts.iter().for_each(|post| post(turn));
             }),
         };
-        let body = Box::new(move |recipe| Rc::new(Body { steps, output, line, recipe }) as _);
+        let body = Box::new(move |recipe| Rc::new(RustWire { steps, output, line, recipe }) as _);
         Self { wire, body, recipe: None, mark: Mark::here() }
     }
 
@@ -117,7 +117,7 @@ impl Wire {
     }
 }
 
-impl<M: Message> WireBody for Body<M> {
+impl<M: Message> WireBody for RustWire<M> {
     #[inline]
     fn conduct(&self, message: Letter<'_>, turn: &mut Turn<'_>) {
         self.steps.take(message.open().expect("a wire is given only the messages that it hears"), turn);

@@ -9,7 +9,7 @@ use crate::save::types::{Saveable, SavedType};
 
 type Build = fn(&Value, Option<&dyn Spelling>) -> Result<Box<dyn AnyMessage>, Misfit>;
 
-pub(crate) struct Calls {
+pub(crate) struct ValueCalls {
     pub(super) shape_at: fn(&[&str]) -> Shape,
     pub(super) missing_fields: fn(&[&str]) -> Vec<&'static str>,
     pub(super) same_field: fn(&str, &str) -> bool,
@@ -20,7 +20,7 @@ pub(crate) struct Calls {
 
 const OWN_TYPE: &str = "a type's calls are given only messages of that type";
 
-impl Calls {
+impl ValueCalls {
     pub(crate) fn of<M: Saveable>() -> Self {
         Self {
             shape_at: shape_at::<M>,
@@ -40,7 +40,7 @@ impl Calls {
 #[derive(Clone, Copy)]
 pub(super) struct Named {
     pub(super) saved: &'static SavedType,
-    pub(super) calls: &'static Calls,
+    pub(super) calls: &'static ValueCalls,
 }
 
 impl Named {

@@ -7,7 +7,7 @@ use super::file::Draft;
 use super::finder::no_handler;
 use super::mistakes::excerpt;
 use super::path::Path;
-use super::plan::Plan;
+use super::plan::WirePlan;
 use super::recipe::FileWire;
 use super::script::{Inputs, Variable};
 use super::trails::{Hop, trace};
@@ -23,7 +23,7 @@ use crate::model::payload::{AnyPayload, Payload};
 const MAX_FAULT_CHARACTERS: usize = 400;
 
 pub(super) struct Flow {
-    plan: Rc<Plan>,
+    plan: Rc<WirePlan>,
     /// With none, it hears whatever the kernel gives it.
     from: Option<Path>,
     /// With none, it broadcasts.
@@ -117,7 +117,7 @@ impl Flow {
         has_decided: &mut bool,
         turn: &mut Turn<'_>,
     ) -> Result<(), String> {
-        let Plan { mapping, filter, post, .. } = &*self.plan;
+        let WirePlan { mapping, filter, post, .. } = &*self.plan;
         let sender = object.or(turn.view().nodes().owner(turn.wire()));
         let is_read = mapping.is_some() || filter.is_some() || post.is_some();
         let message =

@@ -9,7 +9,7 @@ use super::spelt::first_ignored;
 use super::value::{Spelling, Value};
 use crate::model::message::AnyMessage;
 
-pub(super) struct Plan {
+pub(super) struct WirePlan {
     /// The line of its `[[wire]]`.
     pub(super) line: usize,
     pub(super) on: Named,
@@ -21,7 +21,7 @@ pub(super) struct Plan {
     pub(super) once: bool,
 }
 
-impl Plan {
+impl WirePlan {
     /// What the expressions read from `variable`.
     pub(super) fn chains(&self, variable: Variable) -> impl Iterator<Item = &Chain> {
         let mut chains = Vec::new();

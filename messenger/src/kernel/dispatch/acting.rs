@@ -6,7 +6,7 @@ use crate::defer::finally;
 use crate::kernel::pending::{Actor, Call, Trail, Work};
 use crate::kernel::raw::{self, KindOf, with_loan, without_loan};
 use crate::kernel::world::Flags;
-use crate::kernel::{Context, Kernel, OuterCall, Step, TaskBody};
+use crate::kernel::{Activity, Context, Kernel, OuterCall, TaskBody};
 use crate::model::address::{Address, Marks};
 use crate::model::id::ListenerId;
 use crate::model::index::Slot;
@@ -59,7 +59,7 @@ impl Kernel {
         self.calling(Actor::Running, |kernel| kernel.lend(slot, work))
     }
 
-    /// The same while a message is on its way, and nothing supervises.
+    /// As [`act_as`](Self::act_as), while a message is on its way and nothing supervises.
     #[inline]
     pub(super) fn hear_as<L: 'static>(
         &mut self,
@@ -153,7 +153,7 @@ impl Kernel {
 
     #[inline(never)]
     fn take_watched_step(&mut self, slot: Slot, body: &dyn TaskBody) {
-        self.supervise(Step::Stepping(slot));
+        self.supervise(Activity::Stepping(slot));
         let is_outside = self.is_supervised() && self.world.nodes.is_transient(slot);
         let step = |kernel: &mut Self| match is_outside {
             true => kernel.for_outsider(Marks::FROM_TRANSIENT, |kernel| body.step(kernel, slot)),

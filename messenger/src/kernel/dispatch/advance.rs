@@ -8,7 +8,7 @@ use super::walk::Arrival;
 use crate::defer::finally;
 use crate::kernel::value::{Fired, TimerValue};
 use crate::kernel::world::{Phase, Round, Terms};
-use crate::kernel::{Event, Kernel, Outcome, OuterCall, Step};
+use crate::kernel::{Activity, Event, Kernel, Outcome, OuterCall};
 use crate::model::address::{Address, Marks};
 use crate::model::fault::{Fault, TASK};
 use crate::model::id::ClockId;
@@ -141,7 +141,7 @@ impl Kernel {
 
     /// Ends a timer or sets it again, and then delivers it with all that it causes. Its clock has `ahead` yet to go.
     fn fire(&mut self, slot: TimerSlot, ahead: Nanos) {
-        self.supervise(Step::Firing(slot));
+        self.supervise(Activity::Firing(slot));
         let (origin, &Terms { repeat, count, .. }) = (self.timers().origin(slot), self.timers().terms(slot));
         if repeat.is_some() && (count != 1 || repeat == Some(Missed::Once)) {
             self.fire_repeating(slot, ahead, origin);

@@ -17,9 +17,9 @@ use crate::model::target::Target;
 use crate::model::time::Nanos;
 
 /// A broadcast from nobody that cannot expire. It needs no address, and has retained no slot.
-struct Bare<M>(M);
+struct BareEntry<M>(M);
 
-impl<M: Message> Item<Kernel> for Bare<M> {
+impl<M: Message> Item<Kernel> for BareEntry<M> {
     #[inline(always)]
     fn arrive(self, kernel: &mut Kernel) {
         kernel.publish_queued();
@@ -36,9 +36,9 @@ impl<M: Message> Item<Kernel> for Bare<M> {
     }
 }
 
-struct Addressed<M>(Address, M);
+struct AddressedEntry<M>(Address, M);
 
-impl<M: Message> Item<Kernel> for Addressed<M> {
+impl<M: Message> Item<Kernel> for AddressedEntry<M> {
     #[inline]
     fn arrive(self, kernel: &mut Kernel) {
         let sent_at = kernel.world.queue.last_sent_at();
@@ -60,9 +60,9 @@ impl<M: Message> Item<Kernel> for Addressed<M> {
     }
 }
 
-struct Boxed(Address, Box<dyn AnyMessage>);
+struct BoxedEntry(Address, Box<dyn AnyMessage>);
 
-impl Item<Kernel> for Boxed {
+impl Item<Kernel> for BoxedEntry {
     fn arrive(self, kernel: &mut Kernel) {
         let sent_at = kernel.world.queue.last_sent_at();
         if kernel.leave_queue(self.0, sent_at, self.1.message_type().info.options) {
@@ -135,15 +135,15 @@ impl Kernel {
         let route = known_route_of::<M>();
         let is_bare = const { M::__OPTIONS.max_age.is_none() } && !address.names_anyone() && address.marks.bits() == 0;
         if is_bare {
-            return match self.push_plain::<M, _>(route, Bare(message)) {
+            return match self.push_plain::<M, _>(route, BareEntry(message)) {
                 Ok(()) => Ok(()),
-                Err(Bare(message)) => self.enqueue_with_care(Address::OPEN, message, line),
+                Err(BareEntry(message)) => self.enqueue_with_care(Address::OPEN, message, line),
             };
         }
         let address = Address { route: route.get(), ..address };
-        match self.push_plain::<M, _>(route, Addressed(address, message)) {
+        match self.push_plain::<M, _>(route, AddressedEntry(address, message)) {
             Ok(()) => self.retain_address(address),
-            Err(Addressed(_, message)) => return self.enqueue_with_care(address, message, line),
+            Err(AddressedEntry(_, message)) => return self.enqueue_with_care(address, message, line),
         }
         Ok(())
     }
@@ -185,7 +185,7 @@ impl Kernel {
         if self.world.queue.own_len() + incoming >= backlog {
             return Err(SendError::Full(message));
         }
-        self.world.queue.push(Addressed(address, message), self.world.time.main_now(), origin);
+        self.world.queue.push(AddressedEntry(address, message), self.world.time.main_now(), origin);
         self.world.queue.set_plain_limit(if origin.is_some() || self.is_supervised() { 0 } else { backlog });
         self.note_queued(address);
         Ok(())
@@ -213,7 +213,7 @@ impl Kernel {
     ) {
         let address = Address { route: Some(self.route(&*message)), ..address };
         let address = marked(address, message.message_type().info.options);
-        self.world.queue.push(Boxed(address, message), sent_at, origin);
+        self.world.queue.push(BoxedEntry(address, message), sent_at, origin);
         self.note_queued(address);
     }
 

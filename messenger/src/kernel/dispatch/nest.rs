@@ -170,10 +170,10 @@ impl Kernel {
         let given = short_type_name(given);
         let Some(running) = self.arena.running().map(|slot| self.registry.listener_type(self.world.nodes.kind(slot)))
         else {
-            panic!("no listener is running here, so there is none to hand back: pass `&mut ()`, not a `{given}`")
+            panic!("no listener is running here, so there is none to hand back: pass `&mut ()`, not the `{given}`")
         };
         let name = short_type_name(running.name);
-        assert!(running.type_id == type_id, "the running listener is a `{name}`, not a `{given}`: pass `self`");
+        assert!(running.type_id == type_id, "the running listener's type is `{name}`, not `{given}`: pass `self`");
         panic!("this `{given}` is not the running listener: pass `self`")
     }
 }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use crate::defer::finally;
 use crate::kernel::world::Queue;
-use crate::kernel::{Kernel, OuterCall, Step};
+use crate::kernel::{Activity, Kernel, OuterCall};
 use crate::model::outcome::Report;
 
 impl Kernel {
@@ -61,7 +61,7 @@ impl Kernel {
         kernel.catch_up();
         let taken = deliver(&mut kernel);
         drop(kernel);
-        self.supervise(Step::Processed(taken));
+        self.supervise(Activity::Processed(taken));
         self.settle();
         let (expired, remaining) = (self.world.queue.expired(), self.world.queue.len());
         Report { delivered: taken - expired, expired, coalesced, remaining }
@@ -69,17 +69,17 @@ impl Kernel {
 
     #[inline]
     pub(super) fn has_to_catch_up(&self) -> bool {
-        self.pending.signals.has_any() || self.host.inboxes.has_woken_tasks() || !self.pending.changes.woken.is_empty()
+        self.pending.signals.has_any() || self.host.inboxes.has_woken_tasks() || self.pending.carried.has_woken()
     }
 
     /// Begins a `process` or an `advance`: sees to what waits, then runs the tasks that outside futures have woken.
     #[inline]
     pub(super) fn catch_up(&mut self) {
         if self.host.inboxes.has_woken_tasks() {
-            self.pending.changes.woken.extend(self.host.inboxes.wakeups().take_woken());
+            self.pending.carried.add_woken(self.host.inboxes.wakeups().take_woken());
         }
         self.settle();
-        while let Some(task) = self.pending.changes.woken.pop_front() {
+        while let Some(task) = self.pending.carried.pop_woken() {
             self.make_ready(task, None);
             self.settle();
         }

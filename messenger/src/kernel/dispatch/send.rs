@@ -98,7 +98,7 @@ impl Kernel {
     }
 
     fn strand(&mut self, stranded: Stranded) {
-        self.pending.changes.stranded.push_back(stranded);
+        self.pending.carried.push_stranded(stranded);
         self.pending.signals.raise(Work::CASCADE | Work::STRANDED);
     }
 
@@ -202,7 +202,7 @@ impl Kernel {
     }
 
     /// Opens the frame, and chooses between the walks. If the plain one will do, it says how many have heard on that.
-    /// If it gives 0, nobody has been called.
+    /// If it gives 0, either nobody has been called or the frame says that the message is unheard.
     #[inline(always)]
     fn begin_delivery<const NESTED: bool>(
         &mut self,

@@ -3,7 +3,7 @@
 use super::walk::Arrival;
 use crate::kernel::pending::{Change, FollowUps, OuterChange, Stranded, Trail, Work};
 use crate::kernel::world::Flags;
-use crate::kernel::{Kernel, Step};
+use crate::kernel::{Activity, Kernel};
 use crate::model::address::Address;
 use crate::model::id::ListenerId;
 use crate::model::origin::Serial;
@@ -52,7 +52,7 @@ impl Kernel {
     fn settle_rest_and_raise(&mut self) {
         if !self.resume_tasks() {
             self.settle_with_care();
-            self.supervise(Step::Called);
+            self.supervise(Activity::Called);
             self.raise_unhandled_fault();
         }
     }
@@ -108,7 +108,7 @@ impl Kernel {
                 continue;
             }
             self.end_cascade();
-            let Some(stranded) = self.pending.changes.stranded.pop_front() else {
+            let Some(stranded) = self.pending.carried.pop_stranded() else {
                 return self.pending.signals.clear(Work::CASCADE | Work::STRANDED);
             };
             self.deliver_stranded(stranded);
@@ -228,7 +228,7 @@ impl Kernel {
     fn end_for_guard(&mut self, id: ListenerId) {
         if let Some(slot) = self.world.nodes.live(id) {
             if !self.world.nodes.is_transient(slot) {
-                self.supervise(Step::Meddling);
+                self.supervise(Activity::Meddling);
             }
             let by = self.current_call();
             self.end(slot, by);
@@ -241,13 +241,13 @@ impl Kernel {
 
     #[inline]
     pub(in crate::kernel) fn defer(&mut self, change: Change) {
-        self.pending.changes.next.push_back(change);
+        self.pending.changes.push(change);
         self.pending.signals.raise(Work::CHANGES);
     }
 
     #[inline]
     pub(in crate::kernel) fn defer_outer(&mut self, change: OuterChange) {
-        self.pending.changes.outer.push_back(change);
+        self.pending.changes.push_outer(change);
         self.pending.signals.raise(Work::OUTER_CHANGES);
     }
 
@@ -267,9 +267,9 @@ impl Kernel {
     fn make_all_changes(&mut self) {
         let is_outermost = self.frame.depth() == 0;
         loop {
-            if let Some(change) = self.pending.changes.next.pop_front() {
+            if let Some(change) = self.pending.changes.pop() {
                 self.make_change(change);
-            } else if let Some(change) = is_outermost.then(|| self.pending.changes.outer.pop_front()).flatten() {
+            } else if let Some(change) = is_outermost.then(|| self.pending.changes.pop_outer()).flatten() {
                 self.make_outer_change(change);
             } else if let Some(id) = self.pending.signals.next_dropped_guard() {
                 self.end_for_guard(id);
@@ -321,7 +321,7 @@ impl Kernel {
     /// They do not count towards the cascade, since no message has caused them.
     fn send_notices(&mut self) {
         self.pending.signals.clear(Work::NOTICES);
-        while let Some(notice) = self.pending.changes.notices.pop_front() {
+        while let Some(notice) = self.pending.carried.pop_notice() {
             if let Some(slot) = self.world.nodes.live(notice.about.0) {
                 self.world.nodes.set(slot, Flags::ANNOUNCED, false);
             }

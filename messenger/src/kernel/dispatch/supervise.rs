@@ -8,7 +8,7 @@ use crate::kernel::image::Standing;
 use crate::kernel::pending::Work;
 use crate::kernel::registry::Persistence;
 use crate::kernel::world::Awaited;
-use crate::kernel::{Kernel, OuterCall, Step};
+use crate::kernel::{Activity, Kernel, OuterCall};
 use crate::model::address::{Address, Marks};
 use crate::model::index::{RouteId, Slot, TimerSlot};
 use crate::model::message::AnyMessage;
@@ -21,15 +21,15 @@ impl Kernel {
     }
 
     #[inline(always)]
-    pub(in crate::kernel) fn supervise(&self, step: Step) {
+    pub(in crate::kernel) fn supervise(&self, activity: Activity) {
         if self.is_supervised() {
-            self.tell_supervisors(step);
+            self.tell_supervisors(activity);
         }
     }
 
     #[cold]
-    fn tell_supervisors(&self, step: Step) {
-        self.host.supervisors.iter().for_each(|supervisor| supervisor.see(self, step));
+    fn tell_supervisors(&self, activity: Activity) {
+        self.host.supervisors.iter().for_each(|supervisor| supervisor.see(self, activity));
     }
 
     /// Guards are seen to first, so that what they remove is not taken for the call's doing.
@@ -37,7 +37,7 @@ impl Kernel {
     pub(super) fn begin_outer_call(&mut self, call: impl FnOnce(&Self) -> OuterCall) {
         if self.pending.signals.has(const { Work::GUARDS.union(Work::SUPERVISED) }) {
             self.prepare_outer_call();
-            self.tell_supervisors(Step::Calling(call(self)));
+            self.tell_supervisors(Activity::Calling(call(self)));
         }
     }
 
@@ -60,7 +60,7 @@ impl Kernel {
     #[inline(always)]
     pub(crate) fn begin_edit(&mut self) {
         if self.pending.signals.has(Work::GUARDS.union(Work::SUPERVISED)) {
-            self.supervise(Step::Editing);
+            self.supervise(Activity::Editing);
             self.see_to_guards();
         }
     }
@@ -68,7 +68,7 @@ impl Kernel {
     /// As [`begin_edit`](Self::begin_edit), for a call that [takes a message](Self::begin_accepting).
     #[inline]
     pub(crate) fn begin_accepting_edit(&mut self) -> Accepting {
-        self.supervise(Step::Editing);
+        self.supervise(Activity::Editing);
         self.begin_accepting()
     }
 
@@ -76,7 +76,7 @@ impl Kernel {
     #[inline(always)]
     pub(crate) fn changing(&self, is_saved: impl FnOnce(&Self) -> bool) {
         if self.is_supervised() && !self.frame.outside().is_empty() && is_saved(self) {
-            self.tell_supervisors(Step::Meddling);
+            self.tell_supervisors(Activity::Meddling);
         }
     }
 
@@ -104,7 +104,7 @@ impl Kernel {
     pub(crate) fn shows_to_probe(&self, message: &dyn AnyMessage) -> bool {
         let is_shown = !self.frame.address().marks.contains(Marks::NOT_TO_TRANSIENT) && self.shows(None, message);
         if is_shown {
-            self.supervise(Step::Shown);
+            self.supervise(Activity::Shown);
         }
         is_shown
     }
@@ -157,7 +157,7 @@ impl Kernel {
         let is_from_transient = self.frame.outside().contains(Marks::FROM_TRANSIENT);
         let may_stay = !(is_saved && is_from_transient) || self.host.supervisors.iter().all(|it| it.admits_timers());
         self.changing(|_| is_saved && may_stay);
-        self.tell_supervisors(Step::Scheduled(timer));
+        self.tell_supervisors(Activity::Scheduled(timer));
         may_stay
     }
 

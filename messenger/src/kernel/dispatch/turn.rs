@@ -8,7 +8,7 @@ use crate::defer::{finally, on_panic};
 use crate::kernel::pending::{Actor, Call, Recipient, Way};
 use crate::kernel::raw::{self, DirectRc, KindOf, Letter};
 use crate::kernel::world::{Awaited, Flags, WireRecord};
-use crate::kernel::{Context, Event, Kernel, Step, WireBody};
+use crate::kernel::{Activity, Context, Event, Kernel, WireBody};
 use crate::model::address::Marks;
 use crate::model::id::ListenerId;
 use crate::model::index::{BindingId, Slot, WaitSlot};
@@ -18,7 +18,7 @@ use crate::model::payload::AnyPayload;
 
 /// What has come of a turn so far. It outlives a panic.
 #[derive(Clone, Copy, Default)]
-struct Progress {
+struct TurnOutcome {
     has_heard: bool,
     /// The listener that a wire is acting on, which is blamed for a caught panic.
     target: Option<Slot>,
@@ -29,7 +29,7 @@ pub(crate) struct Turn<'a> {
     kernel: &'a mut Kernel,
     record: &'a WireRecord<DirectRc<dyn WireBody>>,
     last_words_of: Option<Call>,
-    progress: Progress,
+    progress: TurnOutcome,
 }
 
 impl Kernel {
@@ -40,7 +40,7 @@ impl Kernel {
         if self.frame.is_stopped() && recipient.way != Way::Observer || !self.still_hears(walk, recipient) {
             return;
         }
-        let mut progress = Progress::default();
+        let mut progress = TurnOutcome::default();
         if !self.host.watch.is_on() && !walk.catches_panics {
             let _span = spans::handler(self, slot);
             self.take_turn(walk, recipient, message, &mut progress);
@@ -56,7 +56,7 @@ impl Kernel {
         walk: &Walk,
         recipient: Recipient,
         mut message: AnyPayload<'_>,
-        progress: &mut Progress,
+        progress: &mut TurnOutcome,
     ) {
         let (slot, was_stopped) = (recipient.slot, self.frame.is_stopped());
         let is_outside = self.is_supervised() && self.world.nodes.is_transient(slot);
@@ -72,7 +72,7 @@ impl Kernel {
             self.report_panic(progress.target.or(recipient), &*panic);
         }
         if is_outside && (progress.has_heard || matches!(recipient.way, Way::Tap | Way::Observer)) {
-            self.supervise(Step::Shown);
+            self.supervise(Activity::Shown);
         }
         if is_outside && self.frame.is_stopped() && !was_stopped {
             self.frame.set_stopped(self.admits_stop(message.get()));
@@ -112,7 +112,7 @@ impl Kernel {
     }
 
     #[inline]
-    fn take_turn(&mut self, walk: &Walk, recipient: Recipient, message: AnyPayload<'_>, progress: &mut Progress) {
+    fn take_turn(&mut self, walk: &Walk, recipient: Recipient, message: AnyPayload<'_>, progress: &mut TurnOutcome) {
         let slot = recipient.slot;
         match recipient.way {
             Way::Handler(binding) => {
@@ -145,7 +145,7 @@ impl Kernel {
     /// Gives a wire its turn where nothing watches, and nobody has had one before it. Says whether it acted.
     #[inline(always)]
     pub(super) fn conduct_alone(&mut self, wire: Rc<WireRecord<DirectRc<dyn WireBody>>>, message: Letter<'_>) -> bool {
-        let mut turn = Turn { kernel: self, record: &wire, last_words_of: None, progress: Progress::default() };
+        let mut turn = Turn { kernel: self, record: &wire, last_words_of: None, progress: TurnOutcome::default() };
         wire.body.conduct_if_it_hears(message, &mut turn);
         turn.progress.has_heard
     }
@@ -157,7 +157,7 @@ impl Kernel {
     }
 
     #[inline]
-    fn conduct(&mut self, wire: Slot, last_words_of: Option<Call>, message: Letter<'_>, progress: &mut Progress) {
+    fn conduct(&mut self, wire: Slot, last_words_of: Option<Call>, message: Letter<'_>, progress: &mut TurnOutcome) {
         if let Some(record) = self.world.wires.record(wire).cloned() {
             let mut turn = Turn { kernel: self, record: &record, last_words_of, progress: *progress };
             record.body.conduct_if_it_hears(message, &mut finally(&mut turn, |turn| *progress = turn.progress));

@@ -9,57 +9,59 @@ use super::spans;
 use super::walk::Arrival;
 use crate::kernel::Kernel;
 use crate::kernel::pending::Work;
-use crate::kernel::raw::{self, Letter, Walk};
+use crate::kernel::raw::{self, Letter, WalkOthers};
 use crate::model::address::{Address, Marks};
 use crate::model::hearers::Hearers;
 use crate::model::index::{RouteId, Slot};
 use crate::model::payload::AnyPayload;
 
-// The plain walks of messages that no listener hears. Where more than one may hear, they leave it to the careful walk.
+// The plain walks of messages that no listener hears. Where more than one may hear, they run no user's code and give 0
+// without `end_plain_walk`, which leaves the message to the careful walk.
 struct Nobody;
 struct SenderWires;
 struct OtherWires;
 struct Waits;
 
-impl Walk<Kernel> for Nobody {
+impl WalkOthers<Kernel> for Nobody {
     fn walk(kernel: &mut Kernel, _: Letter<'_>) -> usize {
-        kernel.count_sole_hearer(false)
+        kernel.end_plain_walk(false)
     }
 }
 
-impl Walk<Kernel> for SenderWires {
+impl WalkOthers<Kernel> for SenderWires {
     #[inline(always)]
     fn walk(kernel: &mut Kernel, letter: Letter<'_>) -> usize {
         // Mostly the source is the sender itself, and has one wire.
         if let Some(sender) = kernel.frame.address().sender
             && let Some(wire) = kernel.world.wires.sole_from(sender).filter(|wire| letter.is_of(wire.ends.route))
             && kernel.is_only_source(sender)
-            && kernel.hears_plainly(wire.wire)
+            && kernel.is_listening(wire.wire)
+            && !kernel.may_have_orphans()
         {
             let has_heard = kernel.conduct_alone(Rc::clone(wire), letter);
-            return kernel.count_sole_hearer(has_heard);
+            return kernel.end_plain_walk(has_heard);
         }
         kernel.walk_sender_wires(letter)
     }
 }
 
-impl Walk<Kernel> for OtherWires {
+impl WalkOthers<Kernel> for OtherWires {
     #[inline(always)]
     fn walk(kernel: &mut Kernel, letter: Letter<'_>) -> usize {
         kernel.walk_wires_from(None, letter)
     }
 }
 
-impl Walk<Kernel> for Waits {
+impl WalkOthers<Kernel> for Waits {
     #[inline(always)]
     fn walk(kernel: &mut Kernel, letter: Letter<'_>) -> usize {
         let (tasks, Some(route)) = (&kernel.world.tasks, letter.route()) else { return 0 };
-        let Some(wait) = tasks.first_waiting(route) else { return kernel.count_sole_hearer(false) };
+        let Some(wait) = tasks.first_waiting(route) else { return kernel.end_plain_walk(false) };
         if tasks.next_waiting(wait).is_some() {
             return 0;
         }
         let has_heard = kernel.is_listening(tasks.wait(wait).task) && kernel.offer(wait, letter);
-        kernel.count_sole_hearer(has_heard)
+        kernel.end_plain_walk(has_heard)
     }
 }
 
@@ -79,7 +81,7 @@ impl Kernel {
     #[inline(never)]
     fn walk_sender_wires(&mut self, letter: Letter<'_>) -> usize {
         match self.next_source(self.frame.address().sender) {
-            None => self.count_sole_hearer(false),
+            None => self.end_plain_walk(false),
             Some(source) if self.is_only_source(source) => self.walk_wires_from(Some(source), letter),
             Some(_) => 0,
         }
@@ -91,10 +93,10 @@ impl Kernel {
         self.next_source(self.world.nodes.owner(source)).is_none()
     }
 
-    /// Whether a wire is switched on, and surely has its owner. One that has lost it lasts until the outer changes are made.
+    /// A wire that has lost its owner lasts until the outer changes are made, and only the careful walk passes it over.
     #[inline(always)]
-    fn hears_plainly(&self, wire: Slot) -> bool {
-        self.is_listening(wire) && !self.pending.signals.has(Work::OUTER_CHANGES)
+    fn may_have_orphans(&self) -> bool {
+        self.pending.signals.has(Work::OUTER_CHANGES)
     }
 
     #[inline(never)]
@@ -103,14 +105,15 @@ impl Kernel {
         let first = letter.route().and_then(|route| wires.first_hearing(route, source));
         let has_heard = match first.and_then(|wire| wires.record(wire)) {
             None => false,
-            Some(first) if wires.next_hearing(first.wire).is_some() || !self.hears_plainly(first.wire) => return 0,
-            Some(only) => self.conduct_alone(Rc::clone(only), letter),
+            Some(first) if wires.next_hearing(first.wire).is_some() || self.may_have_orphans() => return 0,
+            Some(only) => self.is_listening(only.wire) && self.conduct_alone(Rc::clone(only), letter),
         };
-        self.count_sole_hearer(has_heard)
+        self.end_plain_walk(has_heard)
     }
 
+    /// Says how many heard, and keeps the message from the careful walk even if nobody did.
     #[inline(always)]
-    fn count_sole_hearer(&mut self, has_heard: bool) -> usize {
+    fn end_plain_walk(&mut self, has_heard: bool) -> usize {
         if !has_heard {
             self.frame.set_unheard();
         }
@@ -147,5 +150,33 @@ impl Kernel {
     fn unheard(&mut self, message: &AnyPayload<'_>) -> usize {
         self.report_unheard(message.get(), false);
         0
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::model::message::route_of;
+    use crate::prelude::*;
+
+    #[derive(Message, Clone)]
+    struct Bell;
+
+    #[test]
+    fn a_wait_that_has_had_its_message_does_not_keep_that_from_the_plain_walk() {
+        struct Ear;
+        #[handler]
+        impl OnBell for Ear {
+            fn _on_bell(&mut self, _: &Bell, _: &mut Context) {}
+        }
+        let mut messenger = Messenger::new();
+        messenger.register(Ear, All);
+        messenger.run(|cx| {
+            cx.spawn(async |task| {
+                task.next::<Bell>().await;
+                task.next_frame().await;
+            })
+        });
+        assert_eq!([(); 2].map(|()| messenger.broadcast(Bell).heard), [2, 1]);
+        assert!(messenger.kernel.arena.hearers(route_of::<Bell>()).is_plain());
     }
 }

@@ -201,7 +201,8 @@ impl Kernel {
             let mut others = Hearers::empty();
             others.set(Hearers::SENDER_WIRES, self.plans.has_sourced_wires(route));
             others.set(Hearers::OTHER_WIRES, self.plans.has_unsourced_wires(route));
-            others.set(Hearers::WAITS, self.world.tasks.may_be_awaited(route));
+            self.world.tasks.remove_retired_for(route);
+            others.set(Hearers::WAITS, self.world.tasks.first_waiting(route).is_some());
             self.set_hearers(route, others);
         }
         is_walkable

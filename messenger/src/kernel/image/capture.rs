@@ -42,7 +42,7 @@ struct Capture<'a> {
 impl Kernel {
     /// No message may be on its way.
     pub(crate) fn capture(&self) -> Result<(Image, Borrowed<'_>), Obstacle> {
-        if self.pending.follow_ups.has_messages() || !self.pending.changes.stranded.is_empty() {
+        if self.pending.follow_ups.has_messages() || !self.pending.carried.stranded().is_empty() {
             return Err(Obstacle::Interrupted);
         }
         let (nodes, mut unguarded, mut strays) = (&self.world.nodes, self.doomed(), Vec::new());
@@ -219,7 +219,7 @@ impl Capture<'_> {
     /// Those that only transient things watch for are no part of the game.
     fn notices(&mut self) -> Vec<(ListenerId, LifeEvent)> {
         let (kernel, mut notices) = (self.kernel, Vec::new());
-        let for_the_game = kernel.pending.changes.notices.iter().filter(|it| !it.marks.contains(Marks::TO_TRANSIENT));
+        let for_the_game = kernel.pending.carried.notices().iter().filter(|it| !it.marks.contains(Marks::TO_TRANSIENT));
         for (id, event) in for_the_game.map(|notice| notice.about) {
             let persistence = kernel.registry.listener_type(id.kind).persistence;
             let slot = kernel.world.nodes.any(id);

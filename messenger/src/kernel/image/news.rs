@@ -7,7 +7,7 @@ use super::put_back::Audience;
 use super::succession::Succession;
 use crate::defer::finally;
 use crate::kernel::Kernel;
-use crate::kernel::pending::{Item, Work};
+use crate::kernel::pending::{NewsItem, Work};
 use crate::kernel::world::Flags;
 use crate::model::address::{Address, Marks};
 use crate::model::id::ListenerId;
@@ -41,10 +41,10 @@ impl Kernel {
 
     /// The game that these were for is being replaced, but transient listeners have yet to hear of them.
     pub(super) fn turn_notices_into_news(&mut self, succession: &Succession) {
-        for notice in mem::take(&mut self.pending.changes.notices) {
+        for notice in self.pending.carried.take_notices() {
             let (id, event) = notice.about;
             if self.world.nodes.any(id).is_some_and(|slot| self.stays(slot, succession)) {
-                self.pending.changes.notices.push_back(notice);
+                self.pending.carried.push_notice(notice);
             } else if !notice.marks.contains(Marks::NOT_TO_TRANSIENT) {
                 self.note_news_of(id, event);
             }
@@ -60,7 +60,7 @@ impl Kernel {
             }
             Audience::Waiting => {
                 self.pending.news.set_held(true);
-                if self.pending.changes.notices.is_empty() {
+                if self.pending.carried.notices().is_empty() {
                     self.pending.signals.clear(Work::NOTICES);
                     self.release_announced();
                 }
@@ -91,7 +91,7 @@ impl Kernel {
     pub(in crate::kernel) fn tell_news(&mut self) -> bool {
         let Some(item) = self.pending.news.next() else { return false };
         match item {
-            Item::Life(id, event) => {
+            NewsItem::Life(id, event) => {
                 if let Some(slot) = self.world.nodes.any(id).filter(|&slot| self.pending.news.unhide(slot)) {
                     self.unhide(slot);
                 }
@@ -99,8 +99,8 @@ impl Kernel {
                     self.tell_transient((self.registry.listener_type(id.kind).announce)(event, id));
                 }
             }
-            Item::Sticky(route) => self.replay_to_transient(route),
-            Item::Restored => self.tell_transient(Box::new(Restored)),
+            NewsItem::Sticky(route) => self.replay_to_transient(route),
+            NewsItem::Restored => self.tell_transient(Box::new(Restored)),
         }
         true
     }

@@ -11,7 +11,7 @@ use super::succession::Succession;
 use crate::kernel::pending::Work;
 use crate::kernel::value::TimerValue;
 use crate::kernel::world::Phase;
-use crate::kernel::{Kernel, Step, TaskBody};
+use crate::kernel::{Activity, Kernel, TaskBody};
 use crate::model::address::{Address, Marks};
 use crate::model::id::ListenerId;
 use crate::model::index::RouteId;
@@ -54,7 +54,7 @@ impl Kernel {
             self.forget_structure();
             self.renew_named_clocks(image);
         }
-        self.supervise(Step::Meddling);
+        self.supervise(Activity::Meddling);
         self.drop_leftovers();
         self.turn_notices_into_news(succession);
         let staying = self.end_other_timers(image, succession);
@@ -134,10 +134,10 @@ impl Kernel {
 
     /// Drops what a panic has left of the game that is being replaced. A transient task still gets its first step.
     fn drop_leftovers(&mut self) {
-        if self.pending.follow_ups.has_messages() || !self.pending.changes.stranded.is_empty() {
+        if self.pending.follow_ups.has_messages() || !self.pending.carried.stranded().is_empty() {
             let first_steps = self.pending.follow_ups.addresses().filter(|address| address.route.is_none());
             let tasks: Vec<_> = first_steps.filter_map(|address| address.target).collect();
-            let dropped = (self.pending.follow_ups.take(), mem::take(&mut self.pending.changes.stranded));
+            let dropped = (self.pending.follow_ups.take(), self.pending.carried.take_stranded());
             self.discard(dropped);
             tasks.into_iter().for_each(|task| self.make_ready(self.world.nodes.id(task), None));
             self.pending.last_words.clear();

@@ -112,7 +112,7 @@ impl Kernel {
 
     /// Whether a wire of the image has just ended, because it needs something transient that is gone.
     pub(super) fn has_lost_wires(&self, image: &Image) -> bool {
-        let mut ended = self.pending.changes.ended.iter();
+        let mut ended = self.pending.endings.ended().iter();
         ended.any(|&slot| self.world.nodes.holds_ended(slot) && self.is_wire_of(slot, image))
     }
 
@@ -160,7 +160,7 @@ impl Kernel {
                 self.note_news(slot, LifeEvent::Removed);
                 self.end_dependants(slot, None);
             }
-            next = self.pending.changes.ending.pop_front();
+            next = self.pending.endings.pop_dependant();
         }
     }
 

@@ -7,7 +7,7 @@ use super::standing::Standing;
 use super::succession::Succession;
 use crate::kernel::pending::Work;
 use crate::kernel::value::TimerValue;
-use crate::kernel::world::{Awaited, Flags, Kept, Phase, Wait};
+use crate::kernel::world::{Awaited, Flags, Kept, Phase, WaitRecord};
 use crate::kernel::{Kernel, Outcome};
 use crate::model::address::{Address, Marks};
 use crate::model::id::{Handle, ListenerId, TimerId};
@@ -156,7 +156,7 @@ impl Kernel {
             },
         };
         let receiver = self.world.tasks.body(task).and_then(|body| body.receiver(number));
-        self.world.tasks.add_wait(handle, Wait { task, number, awaited }, receiver.map(Into::into));
+        self.world.tasks.add_wait(handle, WaitRecord { task, number, awaited }, receiver.map(Into::into));
         self.offer_to_indexes(task);
     }
 

@@ -1,9 +1,7 @@
 //! Starting afresh, and giving back memory.
 
-use std::mem;
-
 use crate::kernel::Kernel;
-use crate::kernel::pending::{Changes, Departures, Fresh, LastWords, Recipients, Work};
+use crate::kernel::pending::{Departures, Fresh, LastWords, Recipients, Work};
 use crate::kernel::world::Outcomes;
 
 impl Kernel {
@@ -31,7 +29,7 @@ impl Kernel {
     pub(in crate::kernel) fn drop_unfinished_work(&mut self) {
         if self.pending.signals.has(Work::CASCADE | Work::NOTICES) {
             self.drop_cascade();
-            let dropped = (mem::take(&mut self.pending.changes.stranded), mem::take(&mut self.pending.changes.notices));
+            let dropped = (self.pending.carried.take_stranded(), self.pending.carried.take_notices());
             self.discard(dropped);
             self.release_announced();
             self.pending.cascade.reset();
@@ -65,9 +63,9 @@ impl Kernel {
         self.host.clock_names.shrink_to_fit();
         let pending = &mut self.pending;
         pending.follow_ups.shrink_to_fit();
-        let Changes { next, outer, notices, stranded, ended, announced, ending, woken } = &mut pending.changes;
-        _ = (next.shrink_to_fit(), outer.shrink_to_fit(), notices.shrink_to_fit(), stranded.shrink_to_fit());
-        _ = (ended.shrink_to_fit(), announced.shrink_to_fit(), ending.shrink_to_fit(), woken.shrink_to_fit());
+        pending.changes.shrink_to_fit();
+        pending.endings.shrink_to_fit();
+        pending.carried.shrink_to_fit();
         (pending.departures, pending.fresh, pending.recipients) =
             (Departures::default(), Fresh::default(), Recipients::default());
         if !pending.follow_ups.has_messages() {

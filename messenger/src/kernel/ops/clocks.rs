@@ -176,7 +176,7 @@ impl Kernel {
             || self.world.queue.len() > 0
             || self.host.inboxes.all().iter().any(|inbox| inbox.has_mail())
             || self.host.inboxes.has_woken_tasks()
-            || !self.pending.changes.woken.is_empty();
+            || self.pending.carried.has_woken();
         if is_busy { Some(Duration::ZERO) } else { self.world.time.next_due() }
     }
 }

@@ -9,7 +9,7 @@ use crate::kernel::handler::{HandlerSpec, declared_handlers, persistence_of};
 use crate::kernel::pending::{Notice, OuterChange, Work};
 use crate::kernel::registry::{ListenerType, Persistence};
 use crate::kernel::world::{Awaited, Flags, Role};
-use crate::kernel::{Kernel, KindOf, Step};
+use crate::kernel::{Activity, Kernel, KindOf};
 use crate::linking::check_nothing_dropped;
 use crate::model::address::{Address, Marks};
 use crate::model::category::{CategoryRules, CategorySet};
@@ -111,7 +111,7 @@ impl Kernel {
             self.world.paths.inherit(slot, Some(owner));
             self.world.nodes.set_clock(slot, self.world.nodes.clock(owner));
         }
-        self.supervise(Step::Made(slot));
+        self.supervise(Activity::Made(slot));
         slot
     }
 
@@ -155,7 +155,7 @@ impl Kernel {
 
     /// Has an `Added` or a `Removed` go first in the next delivering call.
     pub(crate) fn add_life_notice(&mut self, id: ListenerId, event: LifeEvent, marks: Marks) {
-        self.pending.changes.notices.push_back(Notice { about: (id, event), marks });
+        self.pending.carried.push_notice(Notice { about: (id, event), marks });
         self.pending.signals.raise(Work::NOTICES);
     }
 

@@ -38,7 +38,7 @@ impl Kernel {
                 self.end_one(slot, by, true);
                 self.end_dependants(slot, by);
             }
-            next = self.pending.changes.ending.pop_front();
+            next = self.pending.endings.pop_dependant();
         }
     }
 
@@ -104,20 +104,24 @@ impl Kernel {
     #[inline]
     pub(in crate::kernel) fn end_dependants(&mut self, slot: Slot, by: Option<Call>) {
         self.world.nodes.sort_parts(slot);
-        let (world, changes) = (&self.world, &mut self.pending.changes);
+        let (world, endings) = (&self.world, &mut self.pending.endings);
         for part in world.nodes.parts(slot) {
             // A wire with a source is judged once the handler is done, because it is spared if that has gone too.
             if world.wires.ends(part).is_some_and(|ends| ends.source.is_some()) {
-                changes.outer.push_back(OuterChange::EndIfOrphan { wire: world.nodes.id(part), owner: slot, by });
+                self.pending.changes.push_outer(OuterChange::EndIfOrphan {
+                    wire: world.nodes.id(part),
+                    owner: slot,
+                    by,
+                });
                 self.pending.signals.raise(Work::OUTER_CHANGES);
                 if let Some(call) = by {
                     self.pending.last_words.expect_hearers(call, slot);
                 }
             } else {
-                changes.ending.push_back(part);
+                endings.push_dependant(part);
             }
         }
-        world.wires.to(slot).for_each(|wire| changes.ending.push_back(wire));
+        world.wires.to(slot).for_each(|wire| endings.push_dependant(wire));
     }
 
     /// Ends a wire whose owner has ended, unless it may yet hear a source that has gone too.
@@ -134,7 +138,7 @@ impl Kernel {
     /// Has an ended node looked at once the follow-ups are done.
     #[inline]
     pub(in crate::kernel) fn revisit(&mut self, slot: Slot) {
-        self.pending.changes.ended.push_back(slot);
+        self.pending.endings.push_ended(slot);
         self.pending.signals.raise(Work::ENDED);
     }
 
@@ -188,13 +192,13 @@ impl Kernel {
     pub(in crate::kernel) fn drop_ended(&mut self) {
         self.pending.last_words.clear();
         // A node leaves the list only afterwards, so that a panic in `Drop` does not leak its slot.
-        while let Some(&slot) = self.pending.changes.ended.front() {
+        while let Some(&slot) = self.pending.endings.ended().front() {
             if self.world.nodes.holds_ended(slot) {
                 if let Some(clock) = self.clocks().own(slot) {
                     self.remove_clock_slot(clock);
                 }
                 if self.world.nodes.has(slot, Flags::ANNOUNCED) && self.pending.signals.has(Work::NOTICES) {
-                    self.pending.changes.announced.push(slot);
+                    self.pending.endings.keep_announced(slot);
                     // Only its value waits, or else a transient watcher would change how long a saved wire or clock lasts.
                     self.end_wires_from(slot);
                 } else {
@@ -202,7 +206,7 @@ impl Kernel {
                     self.free_upwards(slot);
                 }
             }
-            self.pending.changes.ended.pop_front();
+            self.pending.endings.pop_ended();
             if self.pending.signals.has(Work::CHANGES | Work::OUTER_CHANGES | Work::GUARDS) {
                 return;
             }
@@ -212,7 +216,7 @@ impl Kernel {
 
     /// Lets go of those who were kept for the notices, which are now among the follow-ups.
     pub(in crate::kernel) fn release_announced(&mut self) {
-        std::mem::take(&mut self.pending.changes.announced).into_iter().for_each(|slot| self.revisit(slot));
+        self.pending.endings.take_announced().into_iter().for_each(|slot| self.revisit(slot));
     }
 
     #[inline]
@@ -263,13 +267,13 @@ impl Kernel {
         if self.pending.follow_ups.has_messages() {
             return;
         }
-        let count = self.pending.changes.ended.len();
+        let count = self.pending.endings.ended().len();
         for at in 0..count {
-            if let Some(slot) = Some(self.pending.changes.ended[at]).filter(|&it| self.world.nodes.holds_ended(it)) {
+            if let Some(slot) = Some(self.pending.endings.ended()[at]).filter(|&it| self.world.nodes.holds_ended(it)) {
                 self.end_wires_from(slot);
             }
         }
-        if self.pending.changes.ended.len() > count {
+        if self.pending.endings.ended().len() > count {
             self.defer_outer(OuterChange::EndIdleWires);
         }
     }

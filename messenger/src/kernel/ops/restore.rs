@@ -170,7 +170,7 @@ impl Kernel {
     pub(crate) fn interrupted(&self) -> impl Iterator<Item = (MessageType, Option<Slot>)> {
         let follow_ups = self.pending.follow_ups.messages().filter(|it| !it.0.marks.contains(Marks::UNDELIVERABLE));
         let follow_ups = follow_ups.map(|(address, message)| (message.message_type(), address.target));
-        follow_ups.chain(self.pending.changes.stranded.iter().filter_map(|stranded| {
+        follow_ups.chain(self.pending.carried.stranded().iter().filter_map(|stranded| {
             Some((stranded.message.message_type(), self.all_live(stranded.target.map(|target| target.id)).ok()?))
         }))
     }

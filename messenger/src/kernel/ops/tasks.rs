@@ -4,7 +4,7 @@ use std::ptr;
 use std::rc::Rc;
 
 use crate::kernel::pending::{Change, Made, OuterChange, Work};
-use crate::kernel::world::{Awaited, Flags, Phase, Role, Terms, Wait};
+use crate::kernel::world::{Awaited, Flags, Phase, Role, Terms, WaitRecord};
 use crate::kernel::{Kernel, Outcome, Receiver, TaskBody};
 use crate::model::fault::{Loss, TASK};
 use crate::model::id::ListenerId;
@@ -150,13 +150,13 @@ impl Kernel {
     ) {
         if let Some(task) = self.world.nodes.live(task) {
             self.expect_waits(message);
-            let wait = Wait { task, number, awaited: Awaited::Message(message.route) };
+            let wait = WaitRecord { task, number, awaited: Awaited::Message(message.route) };
             self.world.tasks.add_wait(None, wait, Some(receiver.into()));
             self.offer_to_indexes(task);
         }
     }
 
-    /// The same if this receiver was the last to take a message, which costs far less. Says whether it was.
+    /// As [`await_message`](Self::await_message) but far cheaper, if this receiver was the last to take one. Says whether it was.
     #[inline(always)]
     pub(crate) fn await_again(&mut self, receiver: &impl Receiver, number: WaitNumber) -> bool {
         let task = self.world.tasks.renew_retired(|known| ptr::addr_eq(&**known, receiver), number);
@@ -172,7 +172,7 @@ impl Kernel {
         line: CallSite,
     ) -> Option<bool> {
         if let Some(other) = self.world.nodes.live(other) {
-            self.world.tasks.add_wait(None, Wait { task, number, awaited: Awaited::Task(other) }, None);
+            self.world.tasks.add_wait(None, WaitRecord { task, number, awaited: Awaited::Task(other) }, None);
             return None;
         }
         self.world.tasks.outcome(other.stamp).or_else(|| {

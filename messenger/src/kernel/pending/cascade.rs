@@ -9,13 +9,13 @@ use crate::model::index::RouteId;
 use crate::model::origin::CallSite;
 
 /// A message type, or `None` for a task's step.
-type Step = Option<RouteId>;
+type EdgeEnd = Option<RouteId>;
 
 /// While `from` was being delivered, `to` was sent.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Edge {
-    pub(crate) from: Step,
-    pub(crate) to: Step,
+    pub(crate) from: EdgeEnd,
+    pub(crate) to: EdgeEnd,
     pub(crate) line: Option<CallSite>,
 }
 

@@ -5,14 +5,9 @@ use std::collections::VecDeque;
 
 use super::frame::Call;
 use crate::kernel::value::TimerValue;
-use crate::model::address::Marks;
 use crate::model::fault::Fault;
 use crate::model::id::ListenerId;
 use crate::model::index::{RouteId, Slot};
-use crate::model::lifecycle::LifeEvent;
-use crate::model::message::AnyMessage;
-use crate::model::origin::CallSite;
-use crate::model::target::Target;
 
 /// Done before the next message, even a nested one.
 pub(crate) enum Change {
@@ -43,33 +38,36 @@ pub(crate) enum OuterChange {
     Report(Box<Fault>, Option<ListenerId>),
 }
 
-/// An `Added` or a `Removed` that waits for a delivering call.
-pub(crate) struct Notice {
-    /// The listener that it tells of.
-    pub(crate) about: (ListenerId, LifeEvent),
-    pub(crate) marks: Marks,
-}
-
-/// A message from the game loop whose call unwound before its turn came, because the work ahead of it panicked.
-pub(crate) struct Stranded {
-    pub(crate) message: Box<dyn AnyMessage>,
-    pub(crate) target: Option<Target>,
-    pub(crate) line: CallSite,
-}
-
-/// Each list is first in, first out, and independent of the others.
+/// Each list is first in, first out.
 #[derive(Default)]
 pub(crate) struct Changes {
-    pub(in crate::kernel) next: VecDeque<Change>,
-    pub(in crate::kernel) outer: VecDeque<OuterChange>,
-    pub(in crate::kernel) notices: VecDeque<Notice>,
-    pub(in crate::kernel) stranded: VecDeque<Stranded>,
-    /// Nodes that have ended, and may now be dropped or released.
-    pub(in crate::kernel) ended: VecDeque<Slot>,
-    /// Ended nodes that must stay readable until the notices have been delivered.
-    pub(in crate::kernel) announced: Vec<Slot>,
-    /// Those that are about to end, with the one that is ending now.
-    pub(in crate::kernel) ending: VecDeque<Slot>,
-    /// Tasks that outside futures have woken, and that the current `process` or `advance` will run.
-    pub(in crate::kernel) woken: VecDeque<ListenerId>,
+    next: VecDeque<Change>,
+    outer: VecDeque<OuterChange>,
+}
+
+impl Changes {
+    #[inline]
+    pub(in crate::kernel) fn push(&mut self, change: Change) {
+        self.next.push_back(change);
+    }
+
+    #[inline]
+    pub(in crate::kernel) fn pop(&mut self) -> Option<Change> {
+        self.next.pop_front()
+    }
+
+    #[inline]
+    pub(in crate::kernel) fn push_outer(&mut self, change: OuterChange) {
+        self.outer.push_back(change);
+    }
+
+    #[inline]
+    pub(in crate::kernel) fn pop_outer(&mut self) -> Option<OuterChange> {
+        self.outer.pop_front()
+    }
+
+    pub(in crate::kernel) fn shrink_to_fit(&mut self) {
+        self.next.shrink_to_fit();
+        self.outer.shrink_to_fit();
+    }
 }

@@ -1,4 +1,4 @@
-//! Follow-ups and woken tasks. A nested call sets those that wait aside, and has a line of its own.
+//! Follow-ups and woken tasks. A nested call sets those that wait aside, and has a level of its own.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::mem;
@@ -13,7 +13,7 @@ use crate::model::message::AnyMessage;
 use crate::model::origin::{Origin, Serial};
 
 struct Level<H: 'static> {
-    line: Fifo<H>,
+    fifo: Fifo<H>,
     /// Those of the follow-ups that were sent while recording, by position.
     origins: VecDeque<(u64, Origin)>,
     /// The position of each listener's `Added`, which may have left since.
@@ -24,20 +24,20 @@ struct Level<H: 'static> {
 
 impl<H> Default for Level<H> {
     fn default() -> Self {
-        Self { line: Fifo::default(), origins: VecDeque::new(), added: BTreeMap::new(), ready: ShortQueue::default() }
+        Self { fifo: Fifo::default(), origins: VecDeque::new(), added: BTreeMap::new(), ready: ShortQueue::default() }
     }
 }
 
 impl<H> Level<H> {
     fn push<I: Item<H>>(&mut self, item: I, origin: Option<Origin>) {
-        let Self { line, origins, .. } = self;
-        origins.drain(..origins.partition_point(|&(position, _)| position + 1 < line.popped()));
-        origins.extend(origin.map(|origin| (line.pushed(), origin)));
-        line.push(item);
+        let Self { fifo, origins, .. } = self;
+        origins.drain(..origins.partition_point(|&(position, _)| position + 1 < fifo.popped()));
+        origins.extend(origin.map(|origin| (fifo.pushed(), origin)));
+        fifo.push(item);
     }
 
     fn has_added(&self, id: ListenerId) -> bool {
-        self.added.get(&id).is_some_and(|&position| position >= self.line.popped())
+        self.added.get(&id).is_some_and(|&position| position >= self.fifo.popped())
     }
 }
 
@@ -58,26 +58,26 @@ impl<H> Default for FollowUps<H> {
 impl<H> FollowUps<H> {
     #[inline]
     pub(crate) fn is_empty(&self) -> bool {
-        self.current.line.len() == 0 && self.current.ready.is_empty()
+        self.current.fifo.len() == 0 && self.current.ready.is_empty()
     }
 
     #[inline]
     pub(crate) fn has_messages(&self) -> bool {
-        self.current.line.len() > 0
+        self.current.fifo.len() > 0
     }
 
     pub(crate) fn addresses(&self) -> impl Iterator<Item = Address> {
-        self.current.line.iter().map(|(_, address, ..)| address)
+        self.current.fifo.iter().map(|(_, address, ..)| address)
     }
 
     pub(crate) fn messages(&self) -> impl Iterator<Item = (Address, &dyn AnyMessage)> {
-        self.current.line.iter().filter_map(|(_, address, message)| Some((address, message?)))
+        self.current.fifo.iter().filter_map(|(_, address, message)| Some((address, message?)))
     }
 
     /// Hands the item back if it needs more than a push.
     #[inline(always)]
     pub(crate) fn try_push<I: Item<H>>(&mut self, item: I) -> Result<(), I> {
-        self.current.line.try_push(item)
+        self.current.fifo.try_push(item)
     }
 
     pub(crate) fn push<I: Item<H>>(&mut self, item: I, origin: Option<Origin>) {
@@ -93,25 +93,25 @@ impl<H> FollowUps<H> {
     ) {
         let current = &mut self.current;
         if event == LifeEvent::Added {
-            while let Some(oldest) = current.added.first_entry().filter(|it| *it.get() < current.line.popped()) {
+            while let Some(oldest) = current.added.first_entry().filter(|it| *it.get() < current.fifo.popped()) {
                 oldest.remove();
             }
-            current.added.insert(id, current.line.pushed());
+            current.added.insert(id, current.fifo.pushed());
         }
         let outer = self.others[..self.set_aside].iter_mut().find(|level| level.has_added(id));
         outer.unwrap_or(current).push(item, origin);
     }
 
-    /// Gives the host's first follow-up to the host. Says whether there was one.
+    /// Gives the holder's first follow-up to the holder. Says whether there was one.
     #[inline(always)]
-    pub(crate) fn deliver_first(host: &mut H, follow_ups: impl FnOnce(&mut H) -> &mut Self) -> bool {
-        Fifo::deliver_first(host, |host| &mut follow_ups(host).current.line)
+    pub(crate) fn deliver_first(holder: &mut H, follow_ups: impl FnOnce(&mut H) -> &mut Self) -> bool {
+        Fifo::deliver_first(holder, |holder| &mut follow_ups(holder).current.fifo)
     }
 
     /// Where the follow-up that has just left came from.
     pub(crate) fn last_origin(&self) -> Origin {
-        let Level { line, origins, .. } = &self.current;
-        let found = origins.binary_search_by_key(&line.popped(), |&(position, _)| position + 1);
+        let Level { fifo, origins, .. } = &self.current;
+        let found = origins.binary_search_by_key(&fifo.popped(), |&(position, _)| position + 1);
         found.map(|at| origins[at].1).unwrap_or_default()
     }
 
@@ -138,7 +138,7 @@ impl<H> FollowUps<H> {
     pub(crate) fn take(&mut self) -> Fifo<H> {
         self.current.origins.clear();
         self.current.added.clear();
-        mem::take(&mut self.current.line)
+        mem::take(&mut self.current.fifo)
     }
 
     /// Sets aside all that waits, and says whether there was any. If so, [`resume`](Self::resume) must follow.
@@ -167,10 +167,10 @@ impl<H> FollowUps<H> {
         let nested = &mut self.others[self.set_aside];
         mem::swap(&mut self.current, nested);
         for (id, position) in mem::take(&mut nested.added) {
-            let ahead = position.checked_sub(nested.line.popped());
-            self.current.added.extend(ahead.map(|ahead| (id, self.current.line.pushed() + ahead)));
+            let ahead = position.checked_sub(nested.fifo.popped());
+            self.current.added.extend(ahead.map(|ahead| (id, self.current.fifo.pushed() + ahead)));
         }
-        while nested.line.move_first_to(&mut self.current.line) {}
+        while nested.fifo.move_first_to(&mut self.current.fifo) {}
         while let Some(task) = nested.ready.pop() {
             self.current.ready.push(task);
         }
@@ -178,9 +178,9 @@ impl<H> FollowUps<H> {
 
     /// No call may be nested.
     pub(crate) fn shrink_to_fit(&mut self) {
-        self.current.line.shrink_to_fit();
+        self.current.fifo.shrink_to_fit();
         self.current.origins = VecDeque::new();
-        self.current.added.retain(|_, position| *position >= self.current.line.popped());
+        self.current.added.retain(|_, position| *position >= self.current.fifo.popped());
         self.current.ready.shrink_to_fit();
         self.others = Vec::new();
     }

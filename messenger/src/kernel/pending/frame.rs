@@ -53,9 +53,9 @@ pub(crate) struct Failures(u32);
 
 /// Numbers calls, across all frames.
 #[derive(Default)]
-pub(crate) struct Calls(u32);
+pub(crate) struct CallCounter(u32);
 
-impl Calls {
+impl CallCounter {
     /// Tells the code that runs next from all that ran before.
     #[inline(always)]
     pub(in crate::kernel) fn next(&mut self, frame: &mut Frame, trail: Trail) {
@@ -220,7 +220,7 @@ impl Frame {
 
     /// Begins a call within this frame, and gives what [`end_call`](Self::end_call) needs.
     #[inline]
-    pub(in crate::kernel) fn begin_call(&mut self, calls: &mut Calls, actor: Actor) -> (Actor, Cause) {
+    pub(in crate::kernel) fn begin_call(&mut self, calls: &mut CallCounter, actor: Actor) -> (Actor, Cause) {
         match self.address.route {
             Some(_) => self.begin_own_call(calls, actor),
             None => (std::mem::replace(&mut self.actor, actor), self.cause),
@@ -229,7 +229,7 @@ impl Frame {
 
     /// The same, with a number of its own, as any call has that is for a message.
     #[inline]
-    pub(in crate::kernel) fn begin_own_call(&mut self, calls: &mut Calls, actor: Actor) -> (Actor, Cause) {
+    pub(in crate::kernel) fn begin_own_call(&mut self, calls: &mut CallCounter, actor: Actor) -> (Actor, Cause) {
         let outer = (std::mem::replace(&mut self.actor, actor), self.cause);
         calls.next(self, self.cause.trail);
         outer

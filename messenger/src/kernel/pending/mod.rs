@@ -1,8 +1,10 @@
 //! What lasts no longer than an outer call, unless a panic cuts that short. None of it runs users' code.
 
+mod carried;
 mod cascade;
 mod changes;
 mod departures;
+mod endings;
 mod follow_ups;
 mod frame;
 mod fresh;
@@ -11,15 +13,17 @@ mod news;
 mod recipients;
 mod signals;
 
+pub(super) use carried::{Carried, Notice, Stranded};
 pub(super) use cascade::{Cascade, Edge};
-pub(super) use changes::{Change, Changes, Notice, OuterChange, Stranded};
+pub(super) use changes::{Change, Changes, OuterChange};
 pub(super) use departures::{Departures, Moment};
+pub(super) use endings::Endings;
 pub(super) use follow_ups::FollowUps;
 pub(crate) use frame::Trail;
-pub(super) use frame::{Actor, Call, Calls, Cause, Failures, Frame};
+pub(super) use frame::{Actor, Call, CallCounter, Cause, Failures, Frame};
 pub(super) use fresh::{Fresh, Made};
 pub(super) use last_words::LastWords;
-pub(super) use news::{Item, News};
+pub(super) use news::{News, NewsItem};
 pub(super) use recipients::{Recipient, Recipients, Way};
 pub(crate) use signals::Signals;
 pub(super) use signals::Work;

@@ -7,7 +7,7 @@ use crate::model::index::{RouteId, Slot};
 use crate::model::lifecycle::LifeEvent;
 
 /// In the order in which they are told.
-pub(crate) enum Item {
+pub(crate) enum NewsItem {
     Life(ListenerId, LifeEvent),
     Sticky(RouteId),
     Restored,
@@ -67,13 +67,13 @@ impl News {
         self.hidden
     }
 
-    pub(crate) fn next(&mut self) -> Option<Item> {
+    pub(crate) fn next(&mut self) -> Option<NewsItem> {
         if self.is_held {
             return None;
         }
-        (self.gone.pop_first().map(|id| Item::Life(id, LifeEvent::Removed)))
-            .or_else(|| self.come.pop_first().map(|id| Item::Life(id, LifeEvent::Added)))
-            .or_else(|| self.sticky.pop_front().map(Item::Sticky))
-            .or_else(|| std::mem::take(&mut self.is_restored).then_some(Item::Restored))
+        (self.gone.pop_first().map(|id| NewsItem::Life(id, LifeEvent::Removed)))
+            .or_else(|| self.come.pop_first().map(|id| NewsItem::Life(id, LifeEvent::Added)))
+            .or_else(|| self.sticky.pop_front().map(NewsItem::Sticky))
+            .or_else(|| std::mem::take(&mut self.is_restored).then_some(NewsItem::Restored))
     }
 }

@@ -8,12 +8,13 @@
 //! 3. A value that is *handed back* is reached only through a pointer made from the reference that came back. Its place
 //!    holds that pointer meanwhile, and its kind is in `handed_back`. No pointer to it in a dispatch list is used.
 //! 4. While `loan` is not `None`, no value is evicted, and a dispatch list only loses members, in place.
-//! 5. An arena that is dropped during a loan leaks its memory rather than free it.
+//! 5. The arena stays in its holder during a loan, as [`Holder`] promises. Dropping it then aborts the process.
 
 use std::any::TypeId;
 use std::marker::PhantomData;
 use std::mem;
 use std::num::NonZeroU32;
+use std::process;
 use std::ptr::NonNull;
 
 use super::lists::Lists;
@@ -27,18 +28,18 @@ use crate::model::index::{Kind, PoolIndex, Slot};
 /// # Safety
 ///
 /// `arena` must always give the same field, and that field must never be replaced or swapped during a loan.
-pub(crate) unsafe trait Host: Sized + 'static {
+pub(crate) unsafe trait Holder: Sized + 'static {
     fn arena(&mut self) -> &mut Arena<Self>;
     /// Whether the message should go no further.
     fn is_stopped(&self) -> bool;
 }
 
-/// Makes a struct the host of one of its fields.
-macro_rules! host {
-    ($host:ty { $field:ident, is_stopped: |$this:ident| $is_stopped:expr }) => {
-        // SAFETY: it is always the one field. Only the host's constructor and its drop move that.
+/// Makes a struct the holder of one of its fields.
+macro_rules! holder {
+    ($holder:ty { $field:ident, is_stopped: |$this:ident| $is_stopped:expr }) => {
+        // SAFETY: it is always the one field. Only the holder's constructor and its drop move that.
         #[allow(unsafe_code)]
-        unsafe impl $crate::kernel::raw::Host for $host {
+        unsafe impl $crate::kernel::raw::Holder for $holder {
             #[inline(always)]
             fn arena(&mut self) -> &mut $crate::kernel::raw::Arena<Self> {
                 &mut self.$field
@@ -53,7 +54,7 @@ macro_rules! host {
     };
 }
 
-pub(crate) use host;
+pub(crate) use holder;
 
 /// Stands in `loan` while every value that was lent out has been handed back.
 pub(super) const HANDED_BACK: Slot = Slot(NonZeroU32::MAX);
@@ -106,14 +107,13 @@ pub(crate) struct Arena<H> {
     given: Vec<u64>,
 }
 
-impl<H> Default for Arena<H> {
-    fn default() -> Self {
+impl<H> Arena<H> {
+    #[expect(clippy::new_without_default, reason = "`mem::take` would break invariant 5")]
+    pub(crate) fn new() -> Self {
         let (places, pools, lists) = Default::default();
         Self { places, pools, lists, loan: None, handed_back: Kinds::default(), given: Vec::new() }
     }
-}
 
-impl<H> Arena<H> {
     pub(crate) fn add_kind<L: 'static>(&mut self, kind: &KindOf<L>) {
         self.pools.entry(kind.0).get_or_insert_with(Pool::of::<L>);
     }
@@ -240,74 +240,74 @@ impl<H> Arena<H> {
 impl<H> Drop for Arena<H> {
     fn drop(&mut self) {
         if self.loan.is_some() {
-            mem::forget((mem::take(&mut self.pools), mem::take(&mut self.lists)));
-            return;
+            eprintln!("a messenger was replaced while one of its listeners was running");
+            process::abort();
         }
         // If one listener's `Drop` panics, the second call drops the rest.
         finally(self, Self::drop_values).drop_values();
     }
 }
 
-/// Lends the listener in `slot` to `work`, along with the host. Gives `None` unless it is an `L`. Nothing may be lent out.
+/// Lends the listener in `slot` to `work`, along with the holder. Gives `None` unless it is an `L`. Nothing may be lent out.
 #[inline]
-pub(crate) fn lend<H: Host, L: 'static, R>(
-    host: &mut H,
+pub(crate) fn lend<H: Holder, L: 'static, R>(
+    holder: &mut H,
     slot: Slot,
     work: impl FnOnce(&mut L, &mut H) -> R,
 ) -> Option<R> {
     // SAFETY: `holds` compares the types.
-    unsafe { lend_if(host, slot, Arena::holds::<L>, work) }
+    unsafe { lend_if(holder, slot, Arena::holds::<L>, work) }
 }
 
 /// As [`lend`], for a caller that has looked the kind up beforehand.
 #[inline]
-pub(crate) fn lend_as<H: Host, L: 'static, R>(
-    host: &mut H,
+pub(crate) fn lend_as<H: Holder, L: 'static, R>(
+    holder: &mut H,
     slot: Slot,
     kind: &KindOf<L>,
     work: impl FnOnce(&mut L, &mut H) -> R,
 ) -> Option<R> {
     // SAFETY: by invariant 1, a value of that kind is an `L`.
-    unsafe { lend_if(host, slot, |_, place| place.kind == kind.0, work) }
+    unsafe { lend_if(holder, slot, |_, place| place.kind == kind.0, work) }
 }
 
 /// # Safety
 ///
 /// `is_wanted` must accept only the place of an `L`.
 #[inline(always)]
-unsafe fn lend_if<H: Host, L: 'static, R>(
-    host: &mut H,
+unsafe fn lend_if<H: Holder, L: 'static, R>(
+    holder: &mut H,
     slot: Slot,
     is_wanted: impl FnOnce(&Arena<H>, &Place) -> bool,
     work: impl FnOnce(&mut L, &mut H) -> R,
 ) -> Option<R> {
-    let mut host = start_lending(host);
-    let arena = host.arena();
+    let mut holder = start_lending(holder);
+    let arena = holder.arena();
     let value = arena.places.find(slot).filter(|place| is_wanted(arena, place))?.value;
     // SAFETY: `claim` gives that slot no place.
     unsafe { std::hint::assert_unchecked(slot != HANDED_BACK) };
     arena.loan = Some(slot);
     // SAFETY: it is a live `L`, and nothing was lent out. Until the guard drops, `reach` refuses it, and nothing is evicted.
-    Some(work(unsafe { value.cast().as_mut() }, &mut host))
+    Some(work(unsafe { value.cast().as_mut() }, &mut holder))
 }
 
 /// Checks that nothing is lent out, and ends the loans that follow when the result is dropped.
 #[inline(always)]
-pub(super) fn start_lending<H: Host>(host: &mut H) -> Finally<'_, H, impl FnMut(&mut H)> {
-    let before = host.arena().loan;
-    assert!(host.arena().running().is_none());
-    finally(host, move |host| host.arena().loan = before)
+pub(super) fn start_lending<H: Holder>(holder: &mut H) -> Finally<'_, H, impl FnMut(&mut H)> {
+    let before = holder.arena().loan;
+    assert!(holder.arena().running().is_none());
+    finally(holder, move |holder| holder.arena().loan = before)
 }
 
 /// Takes back the listener that is lent out, so that `work` can reach it and lend it again. Hands `work` back unless
 /// `me` is that listener.
 #[inline(always)]
-pub(crate) fn hand_back<H: Host, L: 'static, R, F: FnOnce(&mut H) -> R>(
-    host: &mut H,
+pub(crate) fn hand_back<H: Holder, L: 'static, R, F: FnOnce(&mut H) -> R>(
+    holder: &mut H,
     me: &mut L,
     work: F,
 ) -> Result<R, F> {
-    let (arena, me) = (host.arena(), NonNull::from(me).cast::<u8>());
+    let (arena, me) = (holder.arena(), NonNull::from(me).cast::<u8>());
     let Some(slot) = arena.running() else { return Err(work) };
     let place = &arena.places[slot];
     // Had the optimiser seen that the two addresses are equal, it could use either pointer for the other. The handler
@@ -322,9 +322,9 @@ pub(crate) fn hand_back<H: Host, L: 'static, R, F: FnOnce(&mut H) -> R>(
     let (lent, handed_back) = (mem::replace(&mut place.value, me), arena.handed_back);
     arena.handed_back.insert(place.kind);
     arena.loan = Some(HANDED_BACK);
-    Ok(work(&mut finally(host, move |host| {
-        let arena = host.arena();
-        // SAFETY: the place is still there, since nothing is evicted during a loan.
+    Ok(work(&mut finally(holder, move |holder| {
+        let arena = holder.arena();
+        // SAFETY: by invariants 4 and 5, the place is still there.
         unsafe { arena.places.find_mut(slot).unwrap_unchecked() }.value = lent;
         (arena.loan, arena.handed_back) = (Some(slot), handed_back);
     })))

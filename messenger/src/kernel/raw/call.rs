@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::ptr::NonNull;
 use std::slice;
 
-use super::arena::{Arena, HANDED_BACK, Host, start_lending};
+use super::arena::{Arena, HANDED_BACK, Holder, start_lending};
 use super::list::{Cursor, Member, Run, RunFns, Segment};
 use crate::defer::finally;
 use crate::model::hearers::Hearers;
@@ -16,16 +16,16 @@ use crate::model::payload::{AnyPayload, Payload};
 use crate::model::route::MaybeRoute;
 
 /// A handler, as a type.
-pub(crate) trait Call<H> {
+pub(crate) trait TypedHandler<H> {
     type Listener: 'static;
     type Message: Message;
 
-    fn call(listener: &mut Self::Listener, message: Payload<'_, Self::Message>, host: &mut H);
+    fn call(listener: &mut Self::Listener, message: Payload<'_, Self::Message>, holder: &mut H);
 }
 
-/// The host's own walk of a message that has no members in its list, as a type.
-pub(crate) trait Walk<H> {
-    fn walk(host: &mut H, letter: Letter<'_>) -> usize;
+/// The holder's own walk of a message that has no members in its list, as a type.
+pub(crate) trait WalkOthers<H> {
+    fn walk(holder: &mut H, letter: Letter<'_>) -> usize;
 }
 
 /// A handler, as a value.
@@ -35,8 +35,8 @@ pub(crate) struct Caller<H> {
     route: RouteId,
 }
 
-impl<H: Host> Caller<H> {
-    pub(crate) fn of<C: Call<H>>() -> Self {
+impl<H: Holder> Caller<H> {
+    pub(crate) fn of<C: TypedHandler<H>>() -> Self {
         let dense = if C::Message::__OPTIONS.mutable { run_dense::<H, C> } else { run_dense_shared::<H, C> };
         let calls = RunFns { one: run_one::<H, C>, many: run_many::<H, C>, dense, stride: stride::<C::Listener>() };
         Self { calls, listener: TypeId::of::<C::Listener>(), route: route_of::<C::Message>() }
@@ -128,12 +128,16 @@ unsafe fn payload<'a, M: Message>(message: NonNull<()>) -> Payload<'a, M> {
 /// [known](Arena::set_hearers) that nothing else would. `NESTED` only says which case to inline: that in which a listener
 /// has been handed back, or the other.
 #[inline(always)]
-pub(crate) fn walk_plain<H: Host, const NESTED: bool>(host: &mut H, sender: Option<Slot>, letter: Letter<'_>) -> usize {
+pub(crate) fn walk_plain<H: Holder, const NESTED: bool>(
+    holder: &mut H,
+    sender: Option<Slot>,
+    letter: Letter<'_>,
+) -> usize {
     #[inline(never)]
-    fn apart<H: Host>(host: &mut H, letter: Letter<'_>) -> usize {
-        walk_nested(host, letter)
+    fn apart<H: Holder>(holder: &mut H, letter: Letter<'_>) -> usize {
+        walk_nested(holder, letter)
     }
-    let arena = host.arena();
+    let arena = holder.arena();
     let Some(route) = arena.lists.routes.peek_number(letter.route.number()) else { return 0 };
     if let Some(_sender) = sender
         && route.hearers == Hearers::MEMBERS_AND_SENDER_WIRES
@@ -142,47 +146,47 @@ pub(crate) fn walk_plain<H: Host, const NESTED: bool>(host: &mut H, sender: Opti
         return 0;
     }
     if NESTED {
-        return walk_nested(host, letter);
+        return walk_nested(holder, letter);
     }
-    let None = arena.loan else { return apart(host, letter) };
+    let None = arena.loan else { return apart(holder, letter) };
     let Run { call, first, len } = route.entry;
-    let mut host = finally(host, |host| host.arena().loan = None);
+    let mut holder = finally(holder, |holder| holder.arena().loan = None);
     // SAFETY: a route's entry was made for its members and its message, and nothing is lent out or handed back.
-    unsafe { call(&mut host, letter.message, first, len) }
+    unsafe { call(&mut holder, letter.message, first, len) }
 }
 
 /// [`walk_plain`], within a handler that has handed itself back.
 #[inline(always)]
-fn walk_nested<H: Host>(host: &mut H, letter: Letter<'_>) -> usize {
-    let arena = host.arena();
+fn walk_nested<H: Holder>(holder: &mut H, letter: Letter<'_>) -> usize {
+    let arena = holder.arena();
     let Some(route) = arena.lists.routes.peek_number(letter.route.number()) else { return 0 };
     if route.kinds.may_overlap(arena.handed_back) {
-        return if route.hearers.is_plain() { walk_between(host, letter, Cursor::START, Cursor::END) } else { 0 };
+        return if route.hearers.is_plain() { walk_between(holder, letter, Cursor::START, Cursor::END) } else { 0 };
     }
     assert!(arena.loan == Some(HANDED_BACK));
     let Run { call, first, len } = route.entry;
-    let mut host = finally(host, |host| {
-        let arena = host.arena();
+    let mut holder = finally(holder, |holder| {
+        let arena = holder.arena();
         // The walk clears the flag, and the outer one may have had blanks.
         (arena.loan, arena.lists.is_disturbed) = (Some(HANDED_BACK), true);
     });
     // SAFETY: a route's entry was made for its members and its message. None of those is lent out or handed back.
-    unsafe { call(&mut host, letter.message, first, len) }
+    unsafe { call(&mut holder, letter.message, first, len) }
 }
 
 /// Gives a message to some members of a walkable list until it is stopped, and says how many heard.
 #[inline(never)]
-pub(crate) fn walk_between<H: Host>(host: &mut H, letter: Letter<'_>, from: Cursor, to: Cursor) -> usize {
-    let arena = host.arena();
+pub(crate) fn walk_between<H: Holder>(holder: &mut H, letter: Letter<'_>, from: Cursor, to: Cursor) -> usize {
+    let arena = holder.arena();
     let Some(route) = arena.lists.routes.peek_number(letter.route.number()) else { return 0 };
     let is_nested = arena.loan == Some(HANDED_BACK);
     let (segments, count) = route.list.segments().expect("the list is walkable");
     let has_handed_back = route.kinds.may_overlap(arena.handed_back);
     // An outer walk may be under way, so this is never cleared here.
     arena.lists.is_disturbed = route.list.has_blanks() || is_nested && arena.lists.is_disturbed;
-    let (mut host, mut heard) = (start_lending(host), 0);
+    let (mut holder, mut heard) = (start_lending(holder), 0);
     for at in from.segment..(count as u32).min(to.segment.saturating_add(1)) {
-        if host.is_stopped() {
+        if holder.is_stopped() {
             break;
         }
         // SAFETY: it is one of the segments. Other code runs only during a loan, when no run changes.
@@ -192,8 +196,8 @@ pub(crate) fn walk_between<H: Host>(host: &mut H, letter: Letter<'_>, from: Curs
         // SAFETY: they are the list's runs, the message is of its type, and whatever was lent out has returned.
         heard += unsafe {
             match (start, end, has_handed_back) {
-                (0, usize::MAX, false) => call_runs(&mut *host, letter.message, runs),
-                _ => call_some(&mut *host, letter.message, runs, start..end, has_handed_back),
+                (0, usize::MAX, false) => call_runs(&mut *holder, letter.message, runs),
+                _ => call_some(&mut *holder, letter.message, runs, start..end, has_handed_back),
             }
         };
     }
@@ -206,8 +210,8 @@ pub(crate) fn walk_between<H: Host>(host: &mut H, letter: Letter<'_>, from: Curs
 ///
 /// The runs must be those of a walkable list, and the message of its type. Nothing may be lent out.
 #[inline]
-unsafe fn call_some<H: Host>(
-    host: &mut H,
+unsafe fn call_some<H: Holder>(
+    holder: &mut H,
     message: NonNull<()>,
     runs: &[Run<H>],
     mut wanted: Range<usize>,
@@ -221,14 +225,14 @@ unsafe fn call_some<H: Host>(
         wanted = wanted.start.saturating_sub(run.len)..wanted.end.saturating_sub(run.len);
         if has_handed_back {
             for member in members {
-                if member.value.get().is_some() && !host.is_stopped() {
+                if member.value.get().is_some() && !holder.is_stopped() {
                     // SAFETY: a member has its binding's kind, and the binding has the list's message.
-                    heard += unsafe { call_in_place(host, member.slot, member.binding, message) };
+                    heard += unsafe { call_in_place(holder, member.slot, member.binding, message) };
                 }
             }
-        } else if !members.is_empty() && !host.is_stopped() {
+        } else if !members.is_empty() && !holder.is_stopped() {
             // SAFETY: the function was made for them and this message, and the member that was called last has returned.
-            heard += unsafe { (run.call)(host, message, members.as_ptr(), members.len()) };
+            heard += unsafe { (run.call)(holder, message, members.as_ptr(), members.len()) };
         }
     }
     heard
@@ -236,18 +240,18 @@ unsafe fn call_some<H: Host>(
 
 /// Gives a message to one listener, and says whether it was there to hear.
 #[inline]
-pub(crate) fn call<H: Host>(host: &mut H, slot: Slot, id: BindingId, letter: Letter<'_>) -> bool {
-    let arena = host.arena();
+pub(crate) fn call<H: Holder>(holder: &mut H, slot: Slot, id: BindingId, letter: Letter<'_>) -> bool {
+    let arena = holder.arena();
     let (Some(place), binding) = (arena.places.find(slot), &arena.lists.bindings[id.position()]) else { return false };
     assert!(place.kind == binding.kind && Some(binding.route) == letter.route());
     // SAFETY: the binding is for this listener's type and this message's, and nothing else is lent out.
-    unsafe { call_in_place(&mut *start_lending(host), slot, id, letter.message) > 0 }
+    unsafe { call_in_place(&mut *start_lending(holder), slot, id, letter.message) > 0 }
 }
 
 /// Gives a message to one listener if all of its kind handle that, and says how many heard.
 #[inline(always)]
-pub(crate) fn call_direct<H: Host>(host: &mut H, slot: Slot, letter: Letter<'_>) -> usize {
-    let arena = host.arena();
+pub(crate) fn call_direct<H: Holder>(holder: &mut H, slot: Slot, letter: Letter<'_>) -> usize {
+    let arena = holder.arena();
     let (Some(place), Some(route)) = (arena.places.find(slot), arena.lists.routes.peek_number(letter.route.number()))
     else {
         return 0;
@@ -255,18 +259,18 @@ pub(crate) fn call_direct<H: Host>(host: &mut H, slot: Slot, letter: Letter<'_>)
     let Some(&(run, binding)) = route.direct.find(place.kind) else { return 0 };
     let member = Member { value: Some(place.value).into(), slot, binding };
     // SAFETY: the function was made for this listener's type and this message's, and nothing else is lent out.
-    unsafe { run(&mut start_lending(host), letter.message, &member, 1) }
+    unsafe { run(&mut start_lending(holder), letter.message, &member, 1) }
 }
 
 /// # Safety
 ///
 /// The listener and the message must be of the binding's types, and whatever was lent out must have returned.
 #[inline(always)]
-unsafe fn call_in_place<H: Host>(host: &mut H, slot: Slot, binding: BindingId, message: NonNull<()>) -> usize {
-    let arena = host.arena();
+unsafe fn call_in_place<H: Holder>(holder: &mut H, slot: Slot, binding: BindingId, message: NonNull<()>) -> usize {
+    let arena = holder.arena();
     let member = Member { value: Some(arena.places[slot].value).into(), slot, binding };
     // SAFETY: the caller vouches for the types, and the pointer comes from the listener's place.
-    unsafe { (arena.lists.bindings[binding.position()].calls.one)(host, message, &member, 1) }
+    unsafe { (arena.lists.bindings[binding.position()].calls.one)(holder, message, &member, 1) }
 }
 
 /// The entry of a list that is closed.
@@ -275,35 +279,40 @@ pub(super) unsafe fn walk_nobody<H>(_: &mut H, _: NonNull<()>, _: *const Member,
 }
 
 /// The entry of a list whose messages are left to `W`. In place of a length, it must be given the number of their route.
-pub(super) unsafe fn walk_others<H, W: Walk<H>>(
-    host: &mut H,
+pub(super) unsafe fn walk_others<H, W: WalkOthers<H>>(
+    holder: &mut H,
     message: NonNull<()>,
     _: *const Member,
     route: usize,
 ) -> usize {
-    W::walk(host, Letter { message, route: MaybeRoute::numbered(route), borrow: PhantomData })
+    W::walk(holder, Letter { message, route: MaybeRoute::numbered(route), borrow: PhantomData })
 }
 
 /// The entry of a list that has one segment and no blanks. In place of members, it must be given all the runs.
-pub(super) unsafe fn walk_runs<H: Host>(host: &mut H, message: NonNull<()>, runs: *const Member, len: usize) -> usize {
-    host.arena().lists.is_disturbed = false;
+pub(super) unsafe fn walk_runs<H: Holder>(
+    holder: &mut H,
+    message: NonNull<()>,
+    runs: *const Member,
+    len: usize,
+) -> usize {
+    holder.arena().lists.is_disturbed = false;
     // SAFETY: the caller gives runs. Other code runs only during a loan, when they do not change.
-    unsafe { call_runs(host, message, slice::from_raw_parts(runs.cast(), len)) }
+    unsafe { call_runs(holder, message, slice::from_raw_parts(runs.cast(), len)) }
 }
 
 /// The entry of any other list that has no blanks. In place of members, it must be given all the segments.
-pub(super) unsafe fn walk_segments<H: Host>(
-    host: &mut H,
+pub(super) unsafe fn walk_segments<H: Holder>(
+    holder: &mut H,
     message: NonNull<()>,
     segments: *const Member,
     len: usize,
 ) -> usize {
-    host.arena().lists.is_disturbed = false;
+    holder.arena().lists.is_disturbed = false;
     let mut heard = 0;
     for at in 0..len {
         // SAFETY: the caller gives segments. Other code runs only during a loan, when their runs do not change.
-        heard += unsafe { call_runs(host, message, (*segments.cast::<Segment<H>>().add(at)).runs()) };
-        if host.is_stopped() {
+        heard += unsafe { call_runs(holder, message, (*segments.cast::<Segment<H>>().add(at)).runs()) };
+        if holder.is_stopped() {
             break;
         }
     }
@@ -314,12 +323,12 @@ pub(super) unsafe fn walk_segments<H: Host>(
 ///
 /// The runs must be those of a walkable list, and the message of its type. No member may be lent out or handed back.
 #[inline(always)]
-unsafe fn call_runs<H: Host>(host: &mut H, message: NonNull<()>, runs: &[Run<H>]) -> usize {
+unsafe fn call_runs<H: Holder>(holder: &mut H, message: NonNull<()>, runs: &[Run<H>]) -> usize {
     let mut heard = 0;
     for run in runs {
         // SAFETY: the function was made for these members and this message. The member before them has returned.
-        heard += unsafe { (run.call)(host, message, run.first, run.len) };
-        if host.is_stopped() {
+        heard += unsafe { (run.call)(holder, message, run.first, run.len) };
+        if holder.is_stopped() {
             break;
         }
     }
@@ -330,38 +339,53 @@ unsafe fn call_runs<H: Host>(host: &mut H, message: NonNull<()>, runs: &[Run<H>]
 ///
 /// `listener` must be the live value in `slot`, of the handler's type, with nothing lent out. So must `message` be.
 #[inline(always)]
-unsafe fn lend_to<H: Host, C: Call<H>>(host: &mut H, slot: Slot, listener: NonNull<u8>, message: NonNull<()>) {
-    host.arena().loan = Some(slot);
-    // SAFETY: the caller vouches for both. A mutable message is unique, and `loan` keeps the host from the listener.
-    unsafe { C::call(listener.cast().as_mut(), payload(message), host) }
+unsafe fn lend_to<H: Holder, C: TypedHandler<H>>(
+    holder: &mut H,
+    slot: Slot,
+    listener: NonNull<u8>,
+    message: NonNull<()>,
+) {
+    holder.arena().loan = Some(slot);
+    // SAFETY: the caller vouches for both. A mutable message is unique, and `loan` keeps the holder from the listener.
+    unsafe { C::call(listener.cast().as_mut(), payload(message), holder) }
 }
 
 /// [`RunFns::one`] for the handler `C`.
 #[inline]
-unsafe fn run_one<H: Host, C: Call<H>>(host: &mut H, message: NonNull<()>, member: *const Member, _: usize) -> usize {
+unsafe fn run_one<H: Holder, C: TypedHandler<H>>(
+    holder: &mut H,
+    message: NonNull<()>,
+    member: *const Member,
+    _: usize,
+) -> usize {
     // SAFETY: the caller gives a member, which stays in place and changes only within its cell.
     let member = unsafe { &*member };
     // Set even for a blank: with no branch around it, a run of inlined handlers stores it once.
-    host.arena().loan = Some(member.slot);
+    holder.arena().loan = Some(member.slot);
     let Some(value) = member.value.get() else {
         unlikely();
         return 0;
     };
     // SAFETY: the caller vouches for the types. The value is live, since nothing is evicted during a loan.
-    unsafe { lend_to::<H, C>(host, member.slot, value, message) };
+    unsafe { lend_to::<H, C>(holder, member.slot, value, message) };
     1
 }
 
 /// [`RunFns::many`] for the handler `C`.
-unsafe fn run_many<H: Host, C: Call<H>>(host: &mut H, message: NonNull<()>, first: *const Member, len: usize) -> usize {
+unsafe fn run_many<H: Holder, C: TypedHandler<H>>(
+    holder: &mut H,
+    message: NonNull<()>,
+    first: *const Member,
+    len: usize,
+) -> usize {
     let mut unheard = 0;
     for position in 0..len {
         // SAFETY: the caller gives `len` members and vouches for the types. The member before this one has returned.
-        if unsafe { run_one::<H, C>(host, message, first.add(position), 1) } == 0 {
+        if unsafe { run_one::<H, C>(holder, message, first.add(position), 1) } == 0 {
             unlikely();
             unheard += 1;
         }
-        if host.is_stopped() {
+        if holder.is_stopped() {
             return position + 1 - unheard;
         }
     }
@@ -369,31 +393,31 @@ unsafe fn run_many<H: Host, C: Call<H>>(host: &mut H, message: NonNull<()>, firs
 }
 
 /// [`RunFns::dense`] for the handler `C`, whose message is not `mutable`.
-unsafe fn run_dense_shared<H: Host, C: Call<H>>(
-    host: &mut H,
+unsafe fn run_dense_shared<H: Holder, C: TypedHandler<H>>(
+    holder: &mut H,
     message: NonNull<()>,
     first: *const Member,
     len: usize,
 ) -> usize {
     /// A reference among the arguments tells the compiler that no listener overlaps it, so the loop can be vectorised.
     #[inline(never)]
-    unsafe fn apart<H: Host, C: Call<H>>(
-        host: &mut H,
+    unsafe fn apart<H: Holder, C: TypedHandler<H>>(
+        holder: &mut H,
         message: &C::Message,
         first: *const Member,
         len: usize,
     ) -> usize {
         // SAFETY: the caller vouches for all that this needs, and the message is only read.
-        unsafe { run_dense::<H, C>(host, NonNull::from(message).cast(), first, len) }
+        unsafe { run_dense::<H, C>(holder, NonNull::from(message).cast(), first, len) }
     }
     // SAFETY: the caller vouches for the message's type, and for the rest.
-    unsafe { apart::<H, C>(host, message.cast().as_ref(), first, len) }
+    unsafe { apart::<H, C>(holder, message.cast().as_ref(), first, len) }
 }
 
 /// [`RunFns::dense`] for the handler `C`. Once anyone has left, the rest go by their own pointers.
 #[inline(always)]
-unsafe fn run_dense<H: Host, C: Call<H>>(
-    host: &mut H,
+unsafe fn run_dense<H: Holder, C: TypedHandler<H>>(
+    holder: &mut H,
     message: NonNull<()>,
     first: *const Member,
     len: usize,
@@ -401,20 +425,20 @@ unsafe fn run_dense<H: Host, C: Call<H>>(
     // SAFETY: the caller gives `len` members, which stay in place and change only within their cells.
     let (members, mut done) = (unsafe { slice::from_raw_parts(first, len) }, 0);
     if let Some(base) = members[0].value.get() {
-        while done < len && !host.arena().lists.is_disturbed && !host.is_stopped() {
+        while done < len && !holder.arena().lists.is_disturbed && !holder.is_stopped() {
             // SAFETY: the members are neighbours in one chunk of their pool, and with no blank all are still there.
             unsafe {
                 let listener = base.add(done * const { stride::<C::Listener>() });
-                lend_to::<H, C>(host, members[done].slot, listener, message);
+                lend_to::<H, C>(holder, members[done].slot, listener, message);
             }
             done += 1;
         }
     }
-    if done == len || host.is_stopped() {
+    if done == len || holder.is_stopped() {
         return done;
     }
     // SAFETY: they are the rest of the caller's members.
-    done + unsafe { run_many::<H, C>(host, message, first.add(done), len - done) }
+    done + unsafe { run_many::<H, C>(holder, message, first.add(done), len - done) }
 }
 
 /// The distance between neighbours in a pool, where even a value of no size has room of its own.

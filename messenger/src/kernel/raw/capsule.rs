@@ -13,9 +13,9 @@ pub(crate) trait Erase<T: ?Sized>: 'static {
     fn erase_mut(&mut self) -> &mut T;
 }
 
-struct Boxed<V>(Box<V>);
+struct BoxedValue<V>(Box<V>);
 
-impl<T: ?Sized, V: Erase<T>> Erase<T> for Boxed<V> {
+impl<T: ?Sized, V: Erase<T>> Erase<T> for BoxedValue<V> {
     fn erase(&self) -> &T {
         self.0.erase()
     }
@@ -26,7 +26,7 @@ impl<T: ?Sized, V: Erase<T>> Erase<T> for Boxed<V> {
 }
 
 /// Each must be given a room that holds a live value of the type for which it was made. `drop` ends that value.
-struct Calls<T: ?Sized> {
+struct Vtable<T: ?Sized> {
     get: unsafe fn(&Room) -> &T,
     get_mut: unsafe fn(&mut Room) -> &mut T,
     drop: unsafe fn(&mut Room),
@@ -34,7 +34,7 @@ struct Calls<T: ?Sized> {
 
 pub(crate) struct Capsule<T: ?Sized + 'static> {
     room: Room,
-    calls: &'static Calls<T>,
+    calls: &'static Vtable<T>,
     /// The value need be neither `Send` nor `Sync`.
     owns: PhantomData<*mut T>,
 }
@@ -42,7 +42,7 @@ pub(crate) struct Capsule<T: ?Sized + 'static> {
 impl<T: ?Sized> Capsule<T> {
     #[inline]
     pub(crate) fn new<V: Erase<T>>(value: V) -> Self {
-        if const { fits::<V>() } { Self::holding(value) } else { Self::holding(Boxed(Box::new(value))) }
+        if const { fits::<V>() } { Self::holding(value) } else { Self::holding(BoxedValue(Box::new(value))) }
     }
 
     #[inline]
@@ -52,7 +52,7 @@ impl<T: ?Sized> Capsule<T> {
         // SAFETY: a `V` fits the room.
         unsafe { room.get_mut().as_mut_ptr().cast::<V>().write(value) };
         let calls = &const {
-            Calls {
+            Vtable {
                 // SAFETY: the caller vouches that the room holds a `V`, and has borrowed it for as long.
                 get: |room| unsafe { &*room.get().cast::<V>() }.erase(),
                 // SAFETY: the same, uniquely.

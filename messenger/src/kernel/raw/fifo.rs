@@ -19,7 +19,7 @@ type Word = MaybeUninit<u64>;
 
 /// What can wait to be given to an `H`.
 pub(crate) trait Item<H>: 'static {
-    fn arrive(self, host: &mut H);
+    fn arrive(self, holder: &mut H);
     fn address(&self) -> Address;
 
     /// Its message, for those who look into the buffer.
@@ -48,18 +48,18 @@ struct ItemType<H> {
 }
 
 #[repr(C)]
-struct Record<H: 'static, I> {
+struct ItemRecord<H: 'static, I> {
     item_type: &'static ItemType<H>,
     item: I,
 }
 
-impl<H, I: Item<H>> Record<H, I> {
+impl<H, I: Item<H>> ItemRecord<H, I> {
     const FITS: bool = align_of::<Self>() <= align_of::<Word>();
     const WORDS: usize = size_of::<Self>().div_ceil(size_of::<Word>());
     const TYPE: &'static ItemType<H> = &ItemType {
         words: Self::WORDS,
         // SAFETY: the caller gives a record of this type, and never uses it again.
-        arrive: |host, record| unsafe { record.cast::<Self>().read() }.item.arrive(host),
+        arrive: |holder, record| unsafe { record.cast::<Self>().read() }.item.arrive(holder),
         read: |record| {
             // SAFETY: the caller gives a record of this type.
             let item = unsafe { &(*record.cast::<Self>()).item };
@@ -72,11 +72,11 @@ impl<H, I: Item<H>> Record<H, I> {
     };
 }
 
-struct Boxed<I>(Box<I>);
+struct BoxedItem<I>(Box<I>);
 
-impl<H, I: Item<H>> Item<H> for Boxed<I> {
-    fn arrive(self, host: &mut H) {
-        self.0.arrive(host);
+impl<H, I: Item<H>> Item<H> for BoxedItem<I> {
+    fn arrive(self, holder: &mut H) {
+        self.0.arrive(holder);
     }
 
     fn address(&self) -> Address {
@@ -141,25 +141,25 @@ impl<H> Fifo<H> {
     #[inline(always)]
     pub(crate) fn try_push<I: Item<H>>(&mut self, item: I) -> Result<(), I> {
         let len = self.words.len();
-        if !Record::<H, I>::FITS || self.words.capacity() - len < Record::<H, I>::WORDS {
+        if !ItemRecord::<H, I>::FITS || self.words.capacity() - len < ItemRecord::<H, I>::WORDS {
             return Err(item);
         }
         // SAFETY: there is room for the record, which needs no more alignment than a word.
         unsafe {
-            let record = Record { item_type: Record::<H, I>::TYPE, item };
-            self.words.as_mut_ptr().add(len).cast::<Record<H, I>>().write(record);
-            self.words.set_len(len + Record::<H, I>::WORDS);
+            let record = ItemRecord { item_type: ItemRecord::<H, I>::TYPE, item };
+            self.words.as_mut_ptr().add(len).cast::<ItemRecord<H, I>>().write(record);
+            self.words.set_len(len + ItemRecord::<H, I>::WORDS);
         }
         self.pushed += 1;
         Ok(())
     }
 
     pub(crate) fn push<I: Item<H>>(&mut self, item: I) {
-        if Record::<H, I>::FITS { self.push_fitting(item) } else { self.push_fitting(Boxed(Box::new(item))) }
+        if ItemRecord::<H, I>::FITS { self.push_fitting(item) } else { self.push_fitting(BoxedItem(Box::new(item))) }
     }
 
     fn push_fitting<I: Item<H>>(&mut self, item: I) {
-        self.make_room(Record::<H, I>::WORDS);
+        self.make_room(ItemRecord::<H, I>::WORDS);
         assert!(self.try_push(item).is_ok());
     }
 
@@ -222,12 +222,12 @@ impl<H> Fifo<H> {
         Some((record, item_type))
     }
 
-    /// Gives the first item of the host's buffer to the host. Says whether there was one.
+    /// Gives the first item of the holder's buffer to the holder. Says whether there was one.
     #[inline(always)]
-    pub(crate) fn deliver_first(host: &mut H, fifo: impl FnOnce(&mut H) -> &mut Self) -> bool {
-        let Some((record, item_type)) = fifo(host).pop() else { return false };
+    pub(crate) fn deliver_first(holder: &mut H, fifo: impl FnOnce(&mut H) -> &mut Self) -> bool {
+        let Some((record, item_type)) = fifo(holder).pop() else { return false };
         // SAFETY: the function was made for this record, which has been passed over, and no code has run since.
-        unsafe { (item_type.arrive)(host, record) };
+        unsafe { (item_type.arrive)(holder, record) };
         true
     }
 

@@ -5,13 +5,13 @@
 //! 1. A binding's functions were made for its kind's type and its route's message type. So were those in `direct`.
 //! 2. `positions` finds every member that has a value, so that eviction can blank it.
 //! 3. While a route's hearers are known, its list is walkable and has no blanks. If they are plain, the route is *open* and
-//!    `entry` walks the list. Otherwise, or if the list is empty, `entry` calls nobody or is a [`Walk`] of the host's.
+//!    `entry` walks the list. Otherwise, or if the list is empty, `entry` calls nobody or is a [`WalkOthers`] of the holder's.
 
 use std::cell::Cell;
 use std::ptr;
 
-use super::arena::{Arena, Host, Kinds, Place};
-use super::call::{Walk, walk_nobody, walk_others, walk_runs, walk_segments};
+use super::arena::{Arena, Holder, Kinds, Place};
+use super::call::{WalkOthers, walk_nobody, walk_others, walk_runs, walk_segments};
 use super::list::{Cursor, List, Member, Members, Position, Run, RunFn, RunFns};
 use crate::collections::Table;
 use crate::model::hearers::Hearers;
@@ -44,7 +44,7 @@ impl<H> Route<H> {
     }
 }
 
-pub(super) struct Binding<H> {
+pub(super) struct BindingEntry<H> {
     pub(super) calls: RunFns<H>,
     pub(super) kind: Kind,
     pub(super) route: RouteId,
@@ -55,7 +55,7 @@ pub(super) struct Binding<H> {
 
 pub(super) struct Lists<H> {
     pub(super) routes: Table<RouteId, Route<H>>,
-    pub(super) bindings: Vec<Binding<H>>,
+    pub(super) bindings: Vec<BindingEntry<H>>,
     last_bindings: Table<Kind, Option<BindingId>>,
     /// Whether the list that is being walked may have blanks, which a dense run would not see.
     pub(super) is_disturbed: bool,
@@ -75,7 +75,7 @@ impl<H> Lists<H> {
             *entry.direct.entry(kind) = Some((calls.one, id));
         }
         let previous = self.last_bindings.entry(kind).replace(id);
-        self.bindings.push(Binding { calls, kind, route, previous, positions: Table::default() });
+        self.bindings.push(BindingEntry { calls, kind, route, previous, positions: Table::default() });
         id
     }
 
@@ -110,7 +110,7 @@ impl<H> Lists<H> {
 
 struct Refresh<'a, H, F> {
     places: &'a Table<Slot, Option<Place>>,
-    bindings: &'a mut [Binding<H>],
+    bindings: &'a mut [BindingEntry<H>],
     rank: F,
 }
 
@@ -130,7 +130,7 @@ impl<H, F: Fn(Slot, BindingId) -> Rank> Members<H> for Refresh<'_, H, F> {
     }
 }
 
-impl<H: Host> Arena<H> {
+impl<H: Holder> Arena<H> {
     /// Puts a listener in its binding's list, unless it is there already.
     #[inline(always)]
     pub(crate) fn join(&mut self, slot: Slot, id: BindingId, rank: Rank) {
@@ -184,8 +184,8 @@ impl<H: Host> Arena<H> {
         }
     }
 
-    /// Has the plain walk leave a message to `W`, for as long as its hearers are known.
-    pub(crate) fn leave_to<W: Walk<H>>(&mut self, route: RouteId) {
+    /// Has the plain walk leave a message to `W`, until the list changes or its hearers are forgotten or set anew.
+    pub(crate) fn leave_to<W: WalkOthers<H>>(&mut self, route: RouteId) {
         self.lists.routes.entry(route).entry =
             Run { call: walk_others::<H, W>, first: ptr::null(), len: route.number() };
     }

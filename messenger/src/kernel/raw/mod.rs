@@ -10,6 +10,10 @@
 //! - A timer holds a small message with no allocation ([`Capsule`]).
 //! - A checkpoint copies listeners as slices of their pool ([`Arena::slices`]).
 //! - A task's step takes a tenth less time ([`DirectRc`]), and a twentieth fewer instructions ([`AnyRcCell`]).
+//!
+//! It relies on two things outside it. No two types share a route or a kind (`model/index`). And no code swaps a kernel,
+//! or its arena, for another while a listener is lent out: Rust cannot forbid that to one who has a `&mut`. Users never
+//! have one.
 
 #![allow(unsafe_code)]
 
@@ -26,8 +30,8 @@ mod pool;
 mod slices;
 
 pub(crate) use any_rc::AnyRcCell;
-pub(crate) use arena::{Arena, Host, KindOf, hand_back, host, lend, lend_as};
-pub(crate) use call::{Call, Caller, Letter, Walk, call, call_direct, walk_between, walk_plain};
+pub(crate) use arena::{Arena, Holder, KindOf, hand_back, holder, lend, lend_as};
+pub(crate) use call::{Caller, Letter, TypedHandler, WalkOthers, call, call_direct, walk_between, walk_plain};
 pub(crate) use capsule::{Capsule, Erase};
 pub(crate) use direct_rc::DirectRc;
 pub(crate) use fifo::{Fifo, Item, is_large};

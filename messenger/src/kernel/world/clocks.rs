@@ -29,7 +29,7 @@ use crate::model::time::Nanos;
 /// With no more driven clocks than this, parking them is not worth its cost.
 const FEW: usize = 4;
 
-struct Record {
+struct ClockRecord {
     clock: Clock,
     kind: ClockKind,
     parent: Option<ClockSlot>,
@@ -44,7 +44,7 @@ struct Record {
     ran_in: u64,
 }
 
-impl Default for Record {
+impl Default for ClockRecord {
     fn default() -> Self {
         Self {
             clock: Clock::ended(),
@@ -69,7 +69,7 @@ struct Advance {
 }
 
 pub(crate) struct Clocks {
-    all: Slab<ClockSlot, Record>,
+    all: Slab<ClockSlot, ClockRecord>,
     family: Family,
     by_name: BTreeMap<Rc<str>, ClockSlot>,
     by_listener: FxHashMap<Slot, ClockSlot>,
@@ -242,7 +242,7 @@ impl Clocks {
             }
             self.synced(slot).state().wait_until(moment)
         };
-        let is_behind = |it: &Record| !it.clock.state().paused && (it.owed > Nanos::ZERO || it.offered > 0);
+        let is_behind = |it: &ClockRecord| !it.clock.state().paused && (it.owed > Nanos::ZERO || it.offered > 0);
         let driven = self.driven.iter().map(|&it| if is_behind(&self.all[it]) { Some(Nanos::ZERO) } else { wait(it) });
         let parked = self.deadlines.first(None).map(|((moment, _), _)| moment - self.real);
         driven.chain([parked, self.touched.and_then(wait)]).flatten().min()
@@ -285,7 +285,7 @@ impl Clocks {
             ClockKind::Own(_) => Name::Fixed("own"),
         };
         self.orders += 1;
-        let record = Record {
+        let record = ClockRecord {
             clock: Clock::new(name, ClockState { now, ..ClockState::NEW }),
             kind: kind.clone(),
             parent: None,

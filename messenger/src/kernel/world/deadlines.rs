@@ -4,7 +4,7 @@
 //!
 //! A clock that is in `posted` has exactly one live entry, in the agenda of the parent that it was posted under.
 
-use crate::collections::{Agenda, Due, Position, Table};
+use crate::collections::{Agenda, Due, DueOrder, Table};
 use crate::model::index::ClockSlot;
 use crate::model::stamp::Stamp;
 use crate::model::time::Nanos;
@@ -50,7 +50,7 @@ impl Deadlines {
         };
         self.posted.set(clock, None);
         if let Some((moment, stamp)) = former {
-            agenda.withdraw(Position::new(moment.0, stamp), is_live(&self.posted));
+            agenda.withdraw(DueOrder::new(moment.0, stamp), is_live(&self.posted));
         }
         if let Some((moment, stamp)) = deadline {
             self.tickets = self.tickets.wrapping_add(1);

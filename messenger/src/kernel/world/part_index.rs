@@ -21,7 +21,7 @@ pub(crate) enum PartQuery {
     OfKind(Kind),
 }
 
-struct Index {
+struct Candidates {
     query: PartQuery,
     candidates: VecDeque<ListenerId>,
     /// Whether the candidates are oldest first, with none twice.
@@ -30,7 +30,7 @@ struct Index {
     most: usize,
 }
 
-impl Index {
+impl Candidates {
     fn sort(&mut self) {
         if !std::mem::replace(&mut self.is_sorted, true) {
             let mut candidates = Vec::from(std::mem::take(&mut self.candidates));
@@ -43,7 +43,7 @@ impl Index {
 
 /// It is filled by calls that only read the game.
 #[derive(Default)]
-pub(crate) struct PartIndex(RefCell<FxHashMap<Slot, Vec<Index>>>);
+pub(crate) struct PartIndex(RefCell<FxHashMap<Slot, Vec<Candidates>>>);
 
 impl PartIndex {
     /// A walk over more nodes than this is worth an index.
@@ -89,7 +89,7 @@ impl PartIndex {
 
     pub(in crate::kernel) fn insert(&self, owner: Slot, query: PartQuery, candidates: Vec<ListenerId>) {
         let index =
-            Index { query, most: Self::most(candidates.len()), candidates: candidates.into(), is_sorted: false };
+            Candidates { query, most: Self::most(candidates.len()), candidates: candidates.into(), is_sorted: false };
         self.0.borrow_mut().entry(owner).or_default().push(index);
     }
 

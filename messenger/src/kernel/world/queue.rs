@@ -1,4 +1,4 @@
-//! The queue: one line across all message types, delivered in batches.
+//! The queue: one order across all message types, delivered in batches.
 //!
 //! # Invariants
 //!
@@ -28,7 +28,7 @@ fn coalescing_key(address: Address) -> CoalescingKey {
 
 /// `H` is what the messages are given to.
 pub(crate) struct Queue<H: 'static> {
-    line: Fifo<H>,
+    fifo: Fifo<H>,
     times: SendTimes,
     stretch_end: u64,
     stretch_time: Nanos,
@@ -55,10 +55,10 @@ impl<H> Default for Queue<H> {
 }
 
 impl<H> Queue<H> {
-    fn around(line: Fifo<H>) -> Self {
+    fn around(fifo: Fifo<H>) -> Self {
         let (origins, newest, unsealed) = (VecDeque::new(), FxHashMap::default(), FxHashMap::default());
         Self {
-            line,
+            fifo,
             times: SendTimes::default(),
             stretch_end: 0,
             stretch_time: Nanos::ZERO,
@@ -76,7 +76,7 @@ impl<H> Queue<H> {
 
     #[inline(always)]
     pub(crate) fn len(&self) -> usize {
-        self.line.len()
+        self.fifo.len()
     }
 
     /// How many entries the program itself has queued. Imports are left out of its backlog, or else a flood from the
@@ -88,7 +88,7 @@ impl<H> Queue<H> {
 
     /// The entries, first to last, with all the marks that they would need to be queued afresh.
     pub(crate) fn iter(&self) -> impl Iterator<Item = (Address, Nanos, &dyn AnyMessage)> {
-        self.line.iter().filter_map(|(position, mut address, message)| {
+        self.fifo.iter().filter_map(|(position, mut address, message)| {
             address.marks = self.marks_of(position, address);
             Some((address, self.times.get(position), message?))
         })
@@ -112,25 +112,25 @@ impl<H> Queue<H> {
     /// Allows [`push_plain`](Self::push_plain) up to a length of `limit`, unless an entry would have to seal others.
     pub(in crate::kernel) fn set_plain_limit(&mut self, limit: usize) {
         let is_plain = limit > 0 && self.unsealed.is_empty();
-        self.plain_end = if is_plain { self.line.popped().saturating_add(limit as u64) } else { 0 };
+        self.plain_end = if is_plain { self.fifo.popped().saturating_add(limit as u64) } else { 0 };
     }
 
     /// Adds an entry that neither coalesces, nor has an origin, nor is imported, or else hands it back.
     #[inline(always)]
     pub(in crate::kernel) fn push_plain<I: Item<H>>(&mut self, item: I, now: Nanos) -> Result<(), I> {
-        if self.line.pushed() < self.plain_end && self.times.covers(now) { self.line.try_push(item) } else { Err(item) }
+        if self.fifo.pushed() < self.plain_end && self.times.covers(now) { self.fifo.try_push(item) } else { Err(item) }
     }
 
     pub(in crate::kernel) fn push<I: Item<H>>(&mut self, item: I, sent_at: Nanos, origin: Option<Origin>) {
         self.note_arrival(item.address(), sent_at, origin);
-        self.line.push(item);
+        self.fifo.push(item);
     }
 
     fn note_arrival(&mut self, address: Address, sent_at: Nanos, origin: Option<Origin>) {
-        let position = self.line.pushed();
+        let position = self.fifo.pushed();
         self.times.push(position, sent_at, address.marks.contains(Marks::COALESCES));
         if address.marks.contains(Marks::COALESCES) {
-            self.line.bookmark_next();
+            self.fifo.bookmark_next();
             self.newest.insert(coalescing_key(address), position);
         }
         if address.marks & (Marks::COALESCES | Marks::SEALED) == Marks::COALESCES {
@@ -155,7 +155,7 @@ impl<H> Queue<H> {
         if position < self.batch_end || !overtakes && self.is_sealed(position, address) {
             return None;
         }
-        let older = self.line.bookmarked(position)?;
+        let older = self.fifo.bookmarked(position)?;
         self.times.change(position, now);
         self.coalesced += 1;
         match (self.origins.binary_search_by_key(&position, |&(position, _)| position), origin) {
@@ -168,7 +168,7 @@ impl<H> Queue<H> {
 
     /// Makes a batch of all that is queued, and says how many were coalesced since the last began.
     pub(in crate::kernel) fn begin_batch(&mut self) -> usize {
-        self.batch_end = self.line.pushed();
+        self.batch_end = self.fifo.pushed();
         self.expired = 0;
         mem::take(&mut self.coalesced)
     }
@@ -183,24 +183,24 @@ impl<H> Queue<H> {
 
     pub(in crate::kernel) fn end_batch(&mut self) {
         (self.waited_end, self.stretch_end) = (mem::take(&mut self.batch_end), 0);
-        let delivered = self.origins.partition_point(|&(position, _)| position < self.line.popped());
+        let delivered = self.origins.partition_point(|&(position, _)| position < self.fifo.popped());
         self.origins.drain(..delivered);
     }
 
-    /// Gives the next entry of the host's batch to the host. Says whether there was one.
+    /// Gives the next entry of the holder's batch to the holder. Says whether there was one.
     #[inline(always)]
-    pub(in crate::kernel) fn deliver_next(host: &mut H, queue: impl Fn(&mut H) -> &mut Self) -> bool {
-        let this = queue(host);
-        (this.line.popped() < this.stretch_end || this.begin_stretch())
-            && Fifo::deliver_first(host, |host| &mut queue(host).line)
+    pub(in crate::kernel) fn deliver_next(holder: &mut H, queue: impl Fn(&mut H) -> &mut Self) -> bool {
+        let this = queue(holder);
+        (this.fifo.popped() < this.stretch_end || this.begin_stretch())
+            && Fifo::deliver_first(holder, |holder| &mut queue(holder).fifo)
     }
 
     /// Says whether the batch has any more.
     #[inline(never)]
     fn begin_stretch(&mut self) -> bool {
-        let has_more = self.line.popped() < self.batch_end;
+        let has_more = self.fifo.popped() < self.batch_end;
         if has_more {
-            let (time, end) = self.times.skip_to(self.line.popped());
+            let (time, end) = self.times.skip_to(self.fifo.popped());
             (self.stretch_time, self.stretch_end) = (time, end.min(self.batch_end));
         }
         has_more
@@ -216,7 +216,7 @@ impl<H> Queue<H> {
     pub(in crate::kernel) fn note_departure(&mut self, address: Address) {
         self.imported -= usize::from(address.marks.contains(Marks::IMPORTED));
         let key = coalescing_key(address);
-        if self.newest.get(&key) == Some(&(self.line.popped() - 1)) {
+        if self.newest.get(&key) == Some(&(self.fifo.popped() - 1)) {
             self.newest.remove(&key);
             if self.newest.is_empty() {
                 self.unsealed.clear();
@@ -226,12 +226,12 @@ impl<H> Queue<H> {
 
     /// Whether a `process` had left waiting the entry that has just left.
     pub(in crate::kernel) fn last_had_waited(&self, address: Address) -> bool {
-        address.marks.contains(Marks::WAITED) || self.line.popped() <= self.waited_end
+        address.marks.contains(Marks::WAITED) || self.fifo.popped() <= self.waited_end
     }
 
     /// Where the entry that has just left came from.
     pub(in crate::kernel) fn last_origin(&self) -> Origin {
-        self.origin_at(self.line.popped() - 1).unwrap_or_default()
+        self.origin_at(self.fifo.popped() - 1).unwrap_or_default()
     }
 
     fn origin_at(&self, position: u64) -> Option<Origin> {
@@ -240,8 +240,8 @@ impl<H> Queue<H> {
 
     /// Takes out the entries for which `keep` does not hold, for the caller to drop. It may change their times.
     pub(in crate::kernel) fn retain(&mut self, mut keep: impl FnMut(Address, &mut Nanos) -> bool) -> Fifo<H> {
-        let entries: Vec<_> = self.line.iter().map(|(position, address, _)| (position, address)).collect();
-        let empty = Self::around(self.line.successor());
+        let entries: Vec<_> = self.fifo.iter().map(|(position, address, _)| (position, address)).collect();
+        let empty = Self::around(self.fifo.successor());
         let mut old = mem::replace(self, empty);
         (self.coalesced, self.expired) = (old.coalesced, old.expired);
         (self.batch_end, self.waited_end) = (old.batch_end, old.waited_end);
@@ -251,19 +251,19 @@ impl<H> Queue<H> {
             address.marks = old.marks_of(position, address);
             if keep(address, &mut sent_at) {
                 self.note_arrival(address, sent_at, old.origin_at(position));
-                old.line.move_first_to(&mut self.line);
+                old.fifo.move_first_to(&mut self.fifo);
             } else {
                 self.batch_end -= u64::from(position < old.batch_end);
                 self.waited_end -= u64::from(position < old.waited_end);
-                old.line.move_first_to(&mut removed);
+                old.fifo.move_first_to(&mut removed);
             }
         }
         removed
     }
 
     pub(in crate::kernel) fn shrink_to_fit(&mut self) {
-        self.line.shrink_to_fit();
-        self.times.shrink_to_fit(self.line.popped());
+        self.fifo.shrink_to_fit();
+        self.times.shrink_to_fit(self.fifo.popped());
         self.origins.shrink_to_fit();
         self.newest.shrink_to_fit();
         self.unsealed.shrink_to_fit();

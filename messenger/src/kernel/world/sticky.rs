@@ -20,7 +20,7 @@ pub(crate) struct Kept {
     pub(crate) origin: Origin,
 }
 
-struct Entry {
+struct StickyEntry {
     kept: Kept,
     /// Those who are owed a replay.
     late: BTreeSet<ListenerId>,
@@ -33,7 +33,7 @@ struct Entry {
 #[derive(Default)]
 pub(crate) struct Sticky {
     /// In the order sent. A game has few, so they are searched in turn.
-    entries: Vec<Entry>,
+    entries: Vec<StickyEntry>,
     /// Those whom a broadcast that is under way has yet to reach.
     unreached: Table<RouteId, Table<Slot, bool>>,
 }
@@ -68,7 +68,7 @@ impl Sticky {
 
     /// Its type must have no kept value.
     pub(in crate::kernel) fn insert(&mut self, kept: Kept) {
-        self.entries.push(Entry { kept, late: BTreeSet::new(), served: BTreeSet::new(), is_stopped: false });
+        self.entries.push(StickyEntry { kept, late: BTreeSet::new(), served: BTreeSet::new(), is_stopped: false });
     }
 
     pub(in crate::kernel) fn remove(&mut self, route: RouteId) -> Option<Kept> {
@@ -138,11 +138,11 @@ impl Sticky {
     }
 
     #[inline]
-    fn entry(&self, route: RouteId) -> Option<&Entry> {
+    fn entry(&self, route: RouteId) -> Option<&StickyEntry> {
         self.entries.iter().find(|entry| entry.kept.route == route)
     }
 
-    fn entry_mut(&mut self, route: RouteId) -> Option<&mut Entry> {
+    fn entry_mut(&mut self, route: RouteId) -> Option<&mut StickyEntry> {
         self.entries.iter_mut().find(|entry| entry.kept.route == route)
     }
 }

@@ -16,13 +16,13 @@ pub(crate) enum Awaited<T = Slot> {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Wait {
+pub(crate) struct WaitRecord {
     pub(crate) task: Slot,
     pub(crate) number: WaitNumber,
     pub(crate) awaited: Awaited,
 }
 
-impl Default for Wait {
+impl Default for WaitRecord {
     fn default() -> Self {
         let nobody = ListenerId::NOBODY.home;
         Self { task: nobody, number: WaitNumber::default(), awaited: Awaited::Task(nobody) }
@@ -59,7 +59,7 @@ pub(crate) struct Tasks<B, R> {
     /// Each task's code, and the listener that it acts for.
     records: Table<Slot, Option<(B, Option<Slot>)>>,
     names: Keys<Slot, Slot>,
-    waits: Slab<WaitSlot, (Wait, Option<R>)>,
+    waits: Slab<WaitSlot, (WaitRecord, Option<R>)>,
     by_task: Chains<Slot, WaitSlot>,
     by_route: Chains<RouteId, WaitSlot>,
     by_joined: Chains<Slot, WaitSlot>,
@@ -107,7 +107,7 @@ impl<B, R> Tasks<B, R> {
     }
 
     #[inline]
-    pub(crate) fn wait(&self, slot: WaitSlot) -> Wait {
+    pub(crate) fn wait(&self, slot: WaitSlot) -> WaitRecord {
         self.waits[slot].0
     }
 
@@ -137,11 +137,6 @@ impl<B, R> Tasks<B, R> {
         self.retired != Some(wait)
     }
 
-    /// Whether a task waits for a message type, or could [again](Self::renew_retired) without the kernel being told.
-    pub(in crate::kernel) fn may_be_awaited(&self, route: RouteId) -> bool {
-        self.by_route.first(route).is_some()
-    }
-
     /// The oldest wait for a message type.
     #[inline(always)]
     pub(in crate::kernel) fn first_waiting(&self, route: RouteId) -> Option<WaitSlot> {
@@ -169,7 +164,7 @@ impl<B, R> Tasks<B, R> {
         std::iter::successors(first, chains).filter(|&it| self.is_current(it))
     }
 
-    pub(in crate::kernel) fn waits(&self) -> impl Iterator<Item = (WaitSlot, Wait)> {
+    pub(in crate::kernel) fn waits(&self) -> impl Iterator<Item = (WaitSlot, WaitRecord)> {
         self.waits.iter().filter(|&(slot, _)| self.is_current(slot)).map(|(slot, &(wait, _))| (slot, wait))
     }
 
@@ -226,7 +221,12 @@ impl<B, R> Tasks<B, R> {
     }
 
     /// Adds a wait: under a new handle, or under one that it has had before.
-    pub(in crate::kernel) fn add_wait(&mut self, handle: Option<Handle<WaitSlot>>, wait: Wait, receiver: Option<R>) {
+    pub(in crate::kernel) fn add_wait(
+        &mut self,
+        handle: Option<Handle<WaitSlot>>,
+        wait: WaitRecord,
+        receiver: Option<R>,
+    ) {
         self.remove_retired();
         let slot = match handle {
             Some(handle) => self.waits.insert_as(handle, (wait, receiver)),
@@ -263,6 +263,13 @@ impl<B, R> Tasks<B, R> {
         Some(wait.task)
     }
 
+    /// Must be called before it is noted that no task waits for a message type, since a renewal would not change that.
+    pub(in crate::kernel) fn remove_retired_for(&mut self, route: RouteId) {
+        if self.retired.is_some_and(|slot| self.wait(slot).awaited == Awaited::Message(route)) {
+            self.remove_retired();
+        }
+    }
+
     #[inline]
     fn remove_retired(&mut self) {
         if let Some(slot) = self.retired {
@@ -272,7 +279,7 @@ impl<B, R> Tasks<B, R> {
     }
 
     #[inline(never)]
-    pub(in crate::kernel) fn remove_wait(&mut self, slot: WaitSlot) -> Wait {
+    pub(in crate::kernel) fn remove_wait(&mut self, slot: WaitSlot) -> WaitRecord {
         let (wait, _) = self.waits.remove(slot);
         self.by_task.remove(wait.task, slot);
         match wait.awaited {

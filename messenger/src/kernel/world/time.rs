@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::clock::{Clock, ClockKind, ClockState};
 use super::clocks::Clocks;
 use super::deadlines::Deadline;
-use super::timers::{Phase, Terms, Timers};
+use super::timers::{Phase, Terms, TimerStore};
 use crate::model::id::{ClockId, Family, TimerId};
 use crate::model::index::{ClockSlot, TimerSlot};
 use crate::model::stamp::Progress;
@@ -17,7 +17,7 @@ type FrameWaiters = Vec<((u64, u64), TimerId)>;
 /// `V` is a timer's message.
 pub(crate) struct Time<V> {
     clocks: Clocks,
-    timers: Timers<V>,
+    timers: TimerStore<V>,
     /// The main clock's time, which every queued message reads.
     main_now: Nanos,
     /// The nested clocks that are held at the moment of the firing timer.
@@ -26,7 +26,7 @@ pub(crate) struct Time<V> {
 }
 
 #[inline]
-fn firsts<V>(timers: &Timers<V>) -> impl Fn(ClockSlot) -> Option<Deadline> {
+fn firsts<V>(timers: &TimerStore<V>) -> impl Fn(ClockSlot) -> Option<Deadline> {
     |clock| timers.first(clock).map(|(deadline, _)| deadline)
 }
 
@@ -34,7 +34,7 @@ impl<V> Time<V> {
     pub(in crate::kernel) fn new(family: Family) -> Self {
         Self {
             clocks: Clocks::new(family),
-            timers: Timers::default(),
+            timers: TimerStore::default(),
             main_now: Nanos::ZERO,
             held: Vec::new(),
             frame_waiters: Vec::new(),
@@ -47,12 +47,12 @@ impl<V> Time<V> {
     }
 
     #[inline]
-    pub(crate) fn timers(&self) -> &Timers<V> {
+    pub(crate) fn timers(&self) -> &TimerStore<V> {
         &self.timers
     }
 
     #[inline]
-    pub(in crate::kernel) fn timers_mut(&mut self) -> &mut Timers<V> {
+    pub(in crate::kernel) fn timers_mut(&mut self) -> &mut TimerStore<V> {
         &mut self.timers
     }
 

@@ -11,7 +11,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::deadlines::Deadline;
-use crate::collections::{Agenda, Chains, Due, Keys, Links, Position, Slab, Table, cold};
+use crate::collections::{Agenda, Chains, Due, DueOrder, Keys, Links, Slab, Table, cold};
 use crate::model::id::TimerId;
 use crate::model::index::{ClockSlot, RouteId, Slot, TimerSlot, WaitNumber};
 use crate::model::origin::Origin;
@@ -79,7 +79,7 @@ impl<L: Copy + Eq, C> Terms<L, C> {
     }
 }
 
-struct Record<V> {
+struct TimerRecord<V> {
     terms: Terms,
     /// A sleep has none, nor has a timer while it fires.
     value: Option<V>,
@@ -95,7 +95,7 @@ struct Record<V> {
     has_default_clock: bool,
 }
 
-impl<V> Default for Record<V> {
+impl<V> Default for TimerRecord<V> {
     #[inline]
     fn default() -> Self {
         let (span, clock, reach) = (Nanos::ZERO, ClockSlot::MAIN, Reach::Parts);
@@ -124,8 +124,8 @@ impl<V> Default for Record<V> {
 }
 
 /// `V` is a timer's message.
-pub(crate) struct Timers<V> {
-    all: Slab<TimerSlot, Record<V>>,
+pub(crate) struct TimerStore<V> {
+    all: Slab<TimerSlot, TimerRecord<V>>,
     agendas: Table<ClockSlot, Option<Box<Agenda<TimerSlot>>>>,
     /// The first timers that wait for the start and for the end of an `advance`.
     waiting: [Option<TimerSlot>; 2],
@@ -147,7 +147,7 @@ pub(crate) struct Timers<V> {
     advances: u64,
 }
 
-impl<V> Default for Timers<V> {
+impl<V> Default for TimerStore<V> {
     fn default() -> Self {
         Self {
             all: Slab::default(),
@@ -169,12 +169,12 @@ impl<V> Default for Timers<V> {
     }
 }
 
-fn is_live<V>(all: &Slab<TimerSlot, Record<V>>) -> impl Fn(&Due<TimerSlot>) -> bool {
+fn is_live<V>(all: &Slab<TimerSlot, TimerRecord<V>>) -> impl Fn(&Due<TimerSlot>) -> bool {
     |due| all.get(due.item).is_some_and(|it| it.is_armed && it.ticket == due.ticket && all.stamp(due.item) == due.stamp)
 }
 
 /// Reading.
-impl<V> Timers<V> {
+impl<V> TimerStore<V> {
     #[inline]
     pub(crate) fn id(&self, slot: TimerSlot) -> TimerId {
         TimerId(self.all.handle(slot))
@@ -328,7 +328,7 @@ impl<V> Timers<V> {
 }
 
 /// Changing what does not move a deadline.
-impl<V> Timers<V> {
+impl<V> TimerStore<V> {
     /// Adds a timer that must then be set: under a new id, or under one that it has had before. Its key must be free.
     #[inline(always)]
     pub(in crate::kernel) fn insert(
@@ -338,7 +338,7 @@ impl<V> Timers<V> {
         key: Option<Rc<str>>,
         value: Option<V>,
     ) -> TimerSlot {
-        let record = || Record { terms, value, ..Record::default() };
+        let record = || TimerRecord { terms, value, ..TimerRecord::default() };
         let slot = match id {
             Some(id) => self.all.insert_as(id.0, record()),
             None => self.all.insert(record()),
@@ -425,7 +425,7 @@ impl<V> Timers<V> {
 }
 
 /// Changing deadlines, of which the clocks must then be told.
-impl<V> Timers<V> {
+impl<V> TimerStore<V> {
     #[inline(always)]
     pub(super) fn remove(&mut self, slot: TimerSlot) -> (Terms, Option<V>) {
         self.disarm(slot);
@@ -501,7 +501,7 @@ impl<V> Timers<V> {
         record.is_armed = false;
         match record.phase {
             Phase::Moment => {
-                let position = Position::new(record.deadline.0, stamp);
+                let position = DueOrder::new(record.deadline.0, stamp);
                 self.agendas[record.terms.clock].withdraw(position, is_live(&self.all));
             }
             phase => self.stop_waiting(slot, phase),

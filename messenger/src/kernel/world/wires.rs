@@ -30,13 +30,14 @@ pub(crate) struct WireRecord<B> {
 
 /// `B` is the code of one.
 pub(crate) struct Wires<B> {
+    /// The oldest wire of each source, unless it has another for the same message type. It stands first, so that `records`
+    /// decides the order in which wires are dropped.
+    sole: Table<Slot, Option<Rc<WireRecord<B>>>>,
     records: Table<Slot, Option<Rc<WireRecord<B>>>>,
     /// The first wire for each message type and source.
     firsts: FxHashMap<(RouteId, Option<Slot>), Option<Slot>>,
     alike: Links<Slot>,
     by_source: Chains<Slot, Slot>,
-    /// The oldest wire of each source, unless it has another for the same message type.
-    sole: Table<Slot, Option<Rc<WireRecord<B>>>>,
     by_target: Chains<Slot, Slot>,
     /// Each node's queued broadcasts, and its ended parts that have some. Wires from it wait for these.
     unheard: Counts,

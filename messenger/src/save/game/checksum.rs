@@ -15,7 +15,7 @@ use crate::model::id::{ClockId, ListenerId, TimerId};
 use crate::model::index::{Kind, Slot};
 use crate::model::message::AnyMessage;
 use crate::model::stamp::Stamp;
-use crate::save::calls::Calls;
+use crate::save::calls::TextCalls;
 use crate::save::copy::calls_of;
 use crate::save::error::{SaveError, unwritable};
 use crate::save::ids::{AnyId, GameCodec, Token, with_game_codec};
@@ -149,7 +149,7 @@ struct Sum<'a> {
     digest: Digest,
     places: &'a Places,
     /// The type of the last message and the hash of its name, which the next is likely to have too.
-    last: Option<(TypeId, u64, &'static Calls)>,
+    last: Option<(TypeId, u64, &'static TextCalls)>,
 }
 
 impl<'a> Sum<'a> {

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::check_tasks::PlannedTasks;
 use super::paths::Sender;
-use super::plan::{ClockKey, Plan, PlannedClock, Queued, Replaced, Sticky, Timed, reach};
+use super::plan::{ClockKey, PlannedClock, Queued, Replaced, RestorePlan, Sticky, Timed, reach};
 use crate::kernel::{Countdown, Kernel, Round, Terms};
 use crate::model::address::Address;
 use crate::model::category::CategorySet;
@@ -15,7 +15,7 @@ use crate::model::origin::CallSite;
 use crate::save::copy::timer_value;
 use crate::save::version::FIRST_VERSION;
 
-pub(super) fn apply(kernel: &mut Kernel, plan: Plan<'_>, line: CallSite) {
+pub(super) fn apply(kernel: &mut Kernel, plan: RestorePlan<'_>, line: CallSite) {
     let is_first_format = plan.version == FIRST_VERSION;
     let mut apply = Apply { kernel, line, is_first_format, is_object: plan.is_object, departed: FxHashMap::default() };
     apply.clear(plan.replaced, &plan.clocks);

@@ -9,7 +9,7 @@ use super::check_tasks::{self, NewIds};
 use super::format::{Saved, SavedQueued, SavedSticky, SavedTimer};
 use super::paths::{Paths, Sender};
 use super::payloads::Payloads;
-use super::plan::{Loaded, Plan, Queued, Replaced, Sticky, Timed, Timing, reach};
+use super::plan::{Loaded, Queued, Replaced, RestorePlan, Sticky, Timed, Timing, reach};
 use crate::kernel::{Kernel, Outcomes};
 use crate::model::address::Marks;
 use crate::model::id::{ListenerId, TimerId};
@@ -27,7 +27,7 @@ pub(super) fn plan<'s>(
     (saved, version): (&'s Saved, u32),
     kind_of_tasks: Kind,
     line: CallSite,
-) -> Result<Plan<'s>, RestoreError> {
+) -> Result<RestorePlan<'s>, RestoreError> {
     let paths = Paths::new(kernel, object).ok_or(RestoreProblem::Gone)?;
     let wrong_call = |reason: &str| RestoreProblem::Invalid { entry: "state".to_owned(), reason: reason.to_owned() };
     let (clocks, timers, queue, sticky, tasks) = match (saved, object) {
@@ -52,7 +52,7 @@ pub(super) fn plan<'s>(
     let mut tasks = check_tasks::plan(tasks, (&check.paths, &check.payloads, &ids), line, &mut check.found);
     tasks.outcomes.extend(check.payloads.outcomes());
     check.found.check()?;
-    Ok(Plan {
+    Ok(RestorePlan {
         version,
         is_object: object.is_some(),
         replaced,

@@ -15,7 +15,7 @@ use crate::model::id::{Handle, ListenerId, TimerId};
 use crate::model::index::{Index, Slot, TimerSlot};
 use crate::model::names::short_type_name;
 use crate::model::stamp::{Stamp, Stamps};
-use crate::save::calls::{Calls, Value};
+use crate::save::calls::{TextCalls, Value};
 use crate::save::error::SaveError;
 use crate::save::ids::{AnyId, IdCodec, IdSort, with_codec};
 use crate::save::value::{AnyValue, Verify};
@@ -211,7 +211,7 @@ impl Payloads {
     pub(super) fn read(
         &self,
         paths: &Paths<'_>,
-        calls: &Calls,
+        calls: &TextCalls,
         text: &str,
         missing: impl FnMut(&str),
     ) -> Result<Value, String> {

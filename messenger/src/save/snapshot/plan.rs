@@ -17,7 +17,7 @@ use crate::model::timer::Missed;
 use crate::save::calls::Value;
 use crate::save::records::left_when_overdue;
 
-pub(super) struct Plan<'s> {
+pub(super) struct RestorePlan<'s> {
     /// The format of the snapshot.
     pub(super) version: u32,
     pub(super) is_object: bool,

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use crate::kernel::image::Standing;
-use crate::kernel::{Kernel, Step};
+use crate::kernel::{Activity, Kernel};
 use crate::model::address::{Address, Marks};
 use crate::model::message::MessageType;
 use crate::model::origin::Via;
@@ -44,14 +44,14 @@ impl Course {
         if self.is_off_beat.get() { Source::Unrepeatable } else { Source::Outside }
     }
 
-    pub(super) fn see(&self, kernel: &Kernel, step: Step) {
-        match step {
-            Step::Calling(_) => {
+    pub(super) fn see(&self, kernel: &Kernel, activity: Activity) {
+        match activity {
+            Activity::Calling(_) => {
                 self.position.set(0);
                 self.is_off_beat.set(false);
             }
-            Step::Firing(timer) => self.is_off_beat.set(kernel.standing_of_timer(timer) != Standing::Saved),
-            Step::Stepping(task) if !kernel.nodes().is_transient(task) => _ = self.count(),
+            Activity::Firing(timer) => self.is_off_beat.set(kernel.standing_of_timer(timer) != Standing::Saved),
+            Activity::Stepping(task) if !kernel.nodes().is_transient(task) => _ = self.count(),
             _ => {}
         }
     }

@@ -8,7 +8,7 @@ use super::cast::{Cast, Opened};
 use super::course::{Course, OUTSIDE, Source, reaches_the_game};
 use super::format::Arrival;
 use crate::kernel::image::Standing;
-use crate::kernel::{Kernel, Step, Supervisor};
+use crate::kernel::{Activity, Kernel, Supervisor};
 use crate::model::address::{Address, Marks};
 use crate::model::message::AnyMessage;
 use crate::model::origin::{CallSite, Via};
@@ -97,9 +97,9 @@ impl Supervisor for Player {
         self.is_wanted.get()
     }
 
-    fn see(&self, kernel: &Kernel, step: Step) {
-        self.course.see(kernel, step);
-        if let Step::Made(slot) = step {
+    fn see(&self, kernel: &Kernel, activity: Activity) {
+        self.course.see(kernel, activity);
+        if let Activity::Made(slot) = activity {
             self.cast.note_made(kernel, slot);
         }
     }

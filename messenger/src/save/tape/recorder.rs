@@ -13,7 +13,7 @@ use super::course::{Course, OUTSIDE, Source, reaches_the_game};
 use super::format::{Arrival, Call, Entry, Letter, Recording};
 use super::reel::Reel;
 use crate::kernel::image::Standing;
-use crate::kernel::{ClockKind, Kernel, OuterCall, Step, Supervisor};
+use crate::kernel::{Activity, ClockKind, Kernel, OuterCall, Supervisor};
 use crate::model::address::{Address, Marks};
 use crate::model::id::ListenerId;
 use crate::model::message::AnyMessage;
@@ -240,30 +240,36 @@ impl Recorder {
 }
 
 impl Supervisor for Recorder {
-    fn see(&self, kernel: &Kernel, step: Step) {
+    fn see(&self, kernel: &Kernel, activity: Activity) {
         let state = &mut *self.state.borrow_mut();
-        self.course.see(kernel, step);
-        if !matches!(step, Step::Made(_) | Step::Meddling) {
+        self.course.see(kernel, activity);
+        if !matches!(activity, Activity::Made(_) | Activity::Meddling) {
             Self::end_edit(state, kernel);
         }
-        match step {
-            Step::Calling(call) => self.begin_call(state, kernel, call),
-            Step::Called => self.end_call(state, kernel),
-            Step::Processed(taken) => {
+        match activity {
+            Activity::Calling(call) => self.begin_call(state, kernel, call),
+            Activity::Called => self.end_call(state, kernel),
+            Activity::Processed(taken) => {
                 if let Some(running) = state.call.as_mut().filter(|running| taken < running.queue.len()) {
                     running.call = Some(Call::Process(Maybe::Some(
                         running.queue[..taken].iter().filter(|&&it| it).count() as u64,
                     )));
                 }
             }
-            Step::Editing if !kernel.frame().is_delivering() => {
+            Activity::Editing if !kernel.frame().is_delivering() => {
                 state.is_changed |= state.call.take().is_some();
                 Self::note_edit(state, kernel);
             }
-            Step::Editing if !kernel.frame().outside().is_empty() => state.revision = Some(kernel.nodes().revision()),
-            Step::Meddling => state.is_changed = true,
-            Step::Made(slot) => state.is_miscounted |= self.cast.note_made(kernel, slot) && state.edited.is_some(),
-            Step::Editing | Step::Scheduled(_) | Step::Firing(_) | Step::Stepping(_) | Step::Shown => {}
+            Activity::Editing if !kernel.frame().outside().is_empty() => {
+                state.revision = Some(kernel.nodes().revision())
+            }
+            Activity::Meddling => state.is_changed = true,
+            Activity::Made(slot) => state.is_miscounted |= self.cast.note_made(kernel, slot) && state.edited.is_some(),
+            Activity::Editing
+            | Activity::Scheduled(_)
+            | Activity::Firing(_)
+            | Activity::Stepping(_)
+            | Activity::Shown => {}
         }
     }
 

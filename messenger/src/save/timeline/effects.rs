@@ -10,7 +10,7 @@ use super::births::{Aliases, Births};
 use super::heard::{Earlier, Heard, Key, Root};
 use super::queued::Queued;
 use crate::kernel::image::{Numbering, Standing};
-use crate::kernel::{Flags, Kernel, OuterCall, Role, Step, Supervisor};
+use crate::kernel::{Activity, Flags, Kernel, OuterCall, Role, Supervisor};
 use crate::model::address::{Address, Marks};
 use crate::model::id::TimerId;
 use crate::model::index::{RouteId, Slot};
@@ -166,14 +166,14 @@ impl Playing {
 }
 
 impl Supervisor for Effects {
-    fn see(&self, kernel: &Kernel, step: Step) {
+    fn see(&self, kernel: &Kernel, activity: Activity) {
         let playing = &mut *self.playing.borrow_mut();
-        match step {
-            Step::Calling(call) => {
+        match activity {
+            Activity::Calling(call) => {
                 playing.root = Root::Game;
                 playing.is_acting = matches!(call, OuterCall::Act(Some(it)) if kernel.nodes().is_transient(it));
             }
-            Step::Firing(timer) => {
+            Activity::Firing(timer) => {
                 let (terms, nodes) = (kernel.timers().terms(timer), kernel.nodes());
                 playing.root = match kernel.standing_of_timer(timer) {
                     Standing::Saved => Root::Game,
@@ -183,7 +183,7 @@ impl Supervisor for Effects {
                     _ => Root::Outside,
                 };
             }
-            Step::Made(slot)
+            Activity::Made(slot)
                 if !kernel.nodes().is_transient(slot) || kernel.nodes().has(slot, Flags::MADE_BY_THE_GAME) =>
             {
                 self.aliases.borrow_mut().note(
@@ -192,14 +192,14 @@ impl Supervisor for Effects {
                     &playing.earlier_births,
                 );
             }
-            Step::Scheduled(timer)
+            Activity::Scheduled(timer)
                 if kernel.timers().terms(timer).sender.is_none()
                     && !kernel.frame().outside().contains(Marks::FROM_TRANSIENT)
                     && kernel.standing_of_timer(timer) == Standing::Transient =>
             {
                 playing.log.timers.push(kernel.timers().id(timer));
             }
-            Step::Shown => {
+            Activity::Shown => {
                 if let Some(current) = playing.current(kernel) {
                     let heard = &mut playing.log.heard[current.place];
                     heard.is_shown = true;

@@ -10,7 +10,7 @@ use super::mapping::MapSite;
 use super::table::{Item, Reader};
 use crate::wiring::calls::Named;
 use crate::wiring::path::Path;
-use crate::wiring::plan::{Mapping, Plan, Template};
+use crate::wiring::plan::{Mapping, Template, WirePlan};
 use crate::wiring::script::Variable;
 use crate::wiring::value::Value;
 
@@ -22,7 +22,7 @@ pub(in crate::wiring) struct Draft {
     pub(in crate::wiring) to: Option<Spanned<Path>>,
     /// The message that the target is given.
     pub(in crate::wiring) delivers: Option<Named>,
-    pub(in crate::wiring) plan: Option<Rc<Plan>>,
+    pub(in crate::wiring) plan: Option<Rc<WirePlan>>,
 }
 
 impl Reader<'_> {
@@ -57,7 +57,7 @@ impl Reader<'_> {
             from: from.and_then(|from| self.path("from", from)),
             to: to.and_then(|to| self.path("to", to)),
             delivers,
-            plan: on.map(|on| Rc::new(Plan { line, on, mapping, filter, post, priority, once })),
+            plan: on.map(|on| Rc::new(WirePlan { line, on, mapping, filter, post, priority, once })),
         }
     }
 

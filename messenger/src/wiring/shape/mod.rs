@@ -1,7 +1,7 @@
 //! What a message's type wants, learned from its `Deserialize` so that serde's renames and defaults are respected.
 
-mod probe;
+mod finder;
 mod required;
 
-pub(super) use probe::{Shape, shape_at};
+pub(super) use finder::{Shape, shape_at};
 pub(super) use required::{missing_fields, same_field};

@@ -14,7 +14,7 @@ use crate::model::origin::Origin;
 use crate::model::target::Reach;
 use crate::model::time::Nanos;
 use crate::model::timer::Missed;
-use crate::save::calls::Calls;
+use crate::save::calls::TextCalls;
 use crate::save::copy::timer_value;
 use crate::save::error::RestoreProblem;
 use crate::save::game::format::{Mark, Message, Purpose, Timer, To};
@@ -34,7 +34,7 @@ fn find_message(name: &str, problems: &mut Problems) -> Option<&'static SavedTyp
 }
 
 fn read_value(saved: &SavedType, text: &str, at: At, problems: &mut Problems) -> Option<Box<dyn AnyMessage>> {
-    problems.read((saved.calls::<Calls>().read)(text, VERSION), at, saved.name())
+    problems.read((saved.calls::<TextCalls>().read)(text, VERSION), at, saved.name())
 }
 
 /// The message of each timer setup. It is sought only for a timer that is loaded, since it may have gone with its target.

@@ -8,9 +8,9 @@ use crate::kernel::{Kernel, Letter, Outcome, Receiver};
 use crate::model::origin::Serial;
 
 /// How a wait gets its value.
-pub(super) trait Source<T>: Any {
-    /// [Gives](WaitSlot::receive) the slot a value if the message is wanted, and says whether it was.
-    fn offer(&self, _: &mut Kernel, _: Letter<'_>, _: &WaitSlot<T>) -> bool {
+pub(super) trait WaitSource<T>: Any {
+    /// [Gives](WaitCell::receive) the cell a value if the message is wanted, and says whether it was.
+    fn offer(&self, _: &mut Kernel, _: Letter<'_>, _: &WaitCell<T>) -> bool {
         false
     }
 
@@ -23,32 +23,32 @@ pub(super) trait Source<T>: Any {
 }
 
 /// It serves one wait at a time.
-pub(super) struct WaitSlot<T> {
+pub(super) struct WaitCell<T> {
     state: WaitState,
     value: Cell<Option<T>>,
-    source: Box<dyn Source<T>>,
+    source: Box<dyn WaitSource<T>>,
     source_type: TypeId,
     /// Whether the source may hold something of the task's.
     is_source_filled: Cell<bool>,
 }
 
-impl<T: 'static> WaitSlot<T> {
-    pub(super) fn new<S: Source<T> + Default>(state: WaitState) -> Self {
+impl<T: 'static> WaitCell<T> {
+    pub(super) fn new<S: WaitSource<T> + Default>(state: WaitState) -> Self {
         let (source, source_type) = (Box::<S>::default(), TypeId::of::<S>());
         Self { state, value: Cell::new(None), source, source_type, is_source_filled: Cell::new(false) }
     }
 
     /// Whether it is free, and has such a source.
     #[inline]
-    pub(super) fn can_serve<S: Source<T>>(&self) -> bool {
+    pub(super) fn can_serve<S: WaitSource<T>>(&self) -> bool {
         self.state.is_free() && self.source_type == TypeId::of::<S>()
     }
 
     /// Its source, to be filled for the wait that has begun.
     #[inline]
-    pub(super) fn source<S: Source<T>>(&self) -> &S {
+    pub(super) fn source<S: WaitSource<T>>(&self) -> &S {
         self.is_source_filled.set(true);
-        (&*self.source as &dyn Any).downcast_ref().expect("a slot keeps its source")
+        (&*self.source as &dyn Any).downcast_ref().expect("a cell keeps its source")
     }
 
     #[inline]
@@ -63,11 +63,15 @@ impl<T: 'static> WaitSlot<T> {
     /// Its wait has been dropped. It drops what it holds, so that it can serve another.
     #[inline]
     pub(super) fn end(&self) {
-        self.state.end();
-        self.value.take();
+        let (may_serve_again, value) = (self.state.end(), self.value.take());
         if self.is_source_filled.get() {
             self.is_source_filled.set(false);
             self.source.empty();
+        }
+        drop(value);
+        // Only now, since a `Drop` may begin another wait.
+        if may_serve_again {
+            self.state.free();
         }
     }
 
@@ -99,14 +103,14 @@ impl<T: 'static> WaitSlot<T> {
     }
 }
 
-impl<T: 'static> Receiver for WaitSlot<T> {
+impl<T: 'static> Receiver for WaitCell<T> {
     fn offer(&self, kernel: &mut Kernel, message: Letter<'_>) -> bool {
         self.state.is_waiting() && self.source.offer(kernel, message, self)
     }
 }
 
-/// A slot, as its task keeps it.
-pub(super) trait AnySlot: Any + Receiver {
+/// A cell, as its task keeps it.
+pub(super) trait AnyWaitCell: Any + Receiver {
     fn state(&self) -> &WaitState;
     fn value_type(&self) -> TypeId;
     fn conclude(&self, kernel: &mut Kernel, outcome: Outcome, cause: Option<Serial>);
@@ -114,7 +118,7 @@ pub(super) trait AnySlot: Any + Receiver {
     fn put(&self, kernel: Option<&mut Kernel>, value: Box<dyn Any>);
 }
 
-impl<T: 'static> AnySlot for WaitSlot<T> {
+impl<T: 'static> AnyWaitCell for WaitCell<T> {
     #[inline]
     fn state(&self) -> &WaitState {
         &self.state

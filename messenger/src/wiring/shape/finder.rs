@@ -46,18 +46,18 @@ impl Shape {
 
 /// The shape of what lies at `path` inside an `M`.
 pub(in crate::wiring) fn shape_at<M: DeserializeOwned>(path: &[&str]) -> Shape {
-    M::deserialize(Probe { path, wrappers: 0 }).map_or_else(|Found(shape)| shape, |_| Shape::Unknown)
+    M::deserialize(ShapeFinder { path, wrappers: 0 }).map_or_else(|Found(shape)| shape, |_| Shape::Unknown)
 }
 
 /// More options and newtypes than this around one value are a type that contains itself.
 const MAX_WRAPPERS: u8 = 16;
 
-struct Probe<'a> {
+struct ShapeFinder<'a> {
     path: &'a [&'a str],
     wrappers: u8,
 }
 
-impl Probe<'_> {
+impl ShapeFinder<'_> {
     fn found<T>(self, shape: Shape) -> Result<T, Found> {
         Err(Found(if self.path.is_empty() { shape } else { Shape::Unknown }))
     }
@@ -77,7 +77,7 @@ macro_rules! shapes {
     )*)*};
 }
 
-impl<'de> Deserializer<'de> for Probe<'_> {
+impl<'de> Deserializer<'de> for ShapeFinder<'_> {
     type Error = Found;
 
     shapes! {
@@ -108,11 +108,11 @@ impl<'de> Deserializer<'de> for Probe<'_> {
         visitor: V,
     ) -> Result<V::Value, Found> {
         let Some((&field, path)) = self.path.split_first() else { return self.found(Shape::Fields(fields)) };
-        visitor.visit_map(MapDeserializer::new(iter::once((field, Probe { path, wrappers: 0 }))))
+        visitor.visit_map(MapDeserializer::new(iter::once((field, ShapeFinder { path, wrappers: 0 }))))
     }
 }
 
-impl IntoDeserializer<'_, Found> for Probe<'_> {
+impl IntoDeserializer<'_, Found> for ShapeFinder<'_> {
     type Deserializer = Self;
 
     fn into_deserializer(self) -> Self {
