@@ -40,12 +40,19 @@ impl<I: Index> Links<I> {
 
     #[inline]
     pub(crate) fn push(&mut self, first: &mut Option<I>, item: I) {
-        let last = first.and_then(|first| self.0.entry(first).previous.replace(item));
-        match last {
-            Some(last) => self.0.entry(last).next = Some(item),
-            None => *first = Some(item),
-        }
-        *self.0.entry(item) = Link { previous: last.or(Some(item)), next: None };
+        let Some(first) = *first else {
+            *first = Some(item);
+            return *self.0.entry(item) = Link { previous: Some(item), next: None };
+        };
+        let previous = self.link(first).previous.replace(item);
+        previous.into_iter().for_each(|last| self.link(last).next = Some(item));
+        *self.0.entry(item) = Link { previous, next: None };
+    }
+
+    /// That of an item which is in a list.
+    #[inline(always)]
+    fn link(&mut self, item: I) -> &mut Link<I> {
+        self.0.peek_mut(item).expect("the item is in a list")
     }
 
     /// Removes an item from the list that it is in.
@@ -53,11 +60,11 @@ impl<I: Index> Links<I> {
     pub(crate) fn remove(&mut self, first: &mut Option<I>, item: I) {
         let Link { previous, next } = self.0.get(item);
         match previous {
-            Some(previous) if *first != Some(item) => self.0.entry(previous).next = next,
+            Some(previous) if *first != Some(item) => self.link(previous).next = next,
             _ => *first = next,
         }
         if let Some(after) = next.or(*first) {
-            self.0.entry(after).previous = previous;
+            self.link(after).previous = previous;
         }
     }
 

@@ -3,7 +3,7 @@
 //! # Invariants
 //!
 //! 1. An entry is in its handle's home slot, or else in both `moved` and `homes`.
-//! 2. Every empty slot is in `vacant`, which may also list some that have been filled since.
+//! 2. Every empty slot is in `vacant`, which may also list some that have been filled since, if it `is_inexact`.
 
 use rustc_hash::FxHashMap;
 
@@ -24,6 +24,7 @@ struct SlabEntry<T> {
 pub(crate) struct Slab<I, T> {
     entries: Table<I, SlabEntry<T>>,
     vacant: Vec<I>,
+    is_inexact: bool,
     len: usize,
     /// The position past every slot that is in use or listed as vacant.
     end: usize,
@@ -35,7 +36,16 @@ pub(crate) struct Slab<I, T> {
 impl<I, T> Default for Slab<I, T> {
     fn default() -> Self {
         let (moved, homes) = (FxHashMap::default(), FxHashMap::default());
-        Self { entries: Table::default(), vacant: Vec::new(), len: 0, end: 0, stamps: Stamps::default(), moved, homes }
+        Self {
+            entries: Table::default(),
+            vacant: Vec::new(),
+            is_inexact: false,
+            len: 0,
+            end: 0,
+            stamps: Stamps::default(),
+            moved,
+            homes,
+        }
     }
 }
 
@@ -65,7 +75,8 @@ impl<I: Index, T: Default> Slab<I, T> {
     #[inline(always)]
     pub(crate) fn insert(&mut self, value: T) -> I {
         let (slot, stamp) = (self.next_vacant(), self.stamps.draw());
-        *self.entries.entry(slot) = SlabEntry { stamp: Some(stamp), value };
+        // What an empty slot holds needs no drop, and reading it would wait for memory.
+        std::mem::forget(std::mem::replace(self.entries.entry(slot), SlabEntry { stamp: Some(stamp), value }));
         self.len += 1;
         slot
     }
@@ -76,6 +87,7 @@ impl<I: Index, T: Default> Slab<I, T> {
         if self.vacant.len() > self.end * 2 {
             self.list_vacant();
         }
+        self.is_inexact = true;
         self.vacant.extend((self.end..home.position()).map(I::at));
         self.end = self.end.max(home.position() + 1);
         let slot = if self.get(home).is_some() { self.next_vacant() } else { home };
@@ -93,13 +105,14 @@ impl<I: Index, T: Default> Slab<I, T> {
         Handle { stamp: self.stamps.draw(), home: I::at(0) }
     }
 
-    #[inline]
+    #[inline(always)]
     fn next_vacant(&mut self) -> I {
         while let Some(slot) = self.vacant.pop() {
-            if self.get(slot).is_none() {
+            if !self.is_inexact || self.get(slot).is_none() {
                 return slot;
             }
         }
+        self.is_inexact = false;
         self.end += 1;
         I::at(self.end - 1)
     }
@@ -219,6 +232,7 @@ impl<I: Index, T: Default> Slab<I, T> {
 
     /// The lowest are used first, which lets the next `shrink_to_fit` free the most.
     fn list_vacant(&mut self) {
+        self.is_inexact = false;
         self.vacant = (0..self.end).rev().map(I::at).filter(|&slot| self.get(slot).is_none()).collect();
     }
 }

@@ -146,10 +146,10 @@ impl Kernel {
         if repeat.is_some() && (count != 1 || repeat == Some(Missed::Once)) {
             self.fire_repeating(slot, ahead, origin);
         } else {
-            let (terms, value) = self.world.time.remove(slot);
+            let (terms, mut value) = self.world.time.remove(slot);
             self.release(terms.sender);
-            match (value, terms.owner.zip(terms.wait())) {
-                (Some(mut value), _) => self.deliver_timer(&terms, &mut value, false, origin),
+            match (&mut value, terms.owner.zip(terms.wait())) {
+                (Some(value), _) => self.deliver_timer(&terms, value, false, origin),
                 (None, Some((task, wait))) => self.fulfil(task, wait, Outcome::Elapsed, origin.cause),
                 (None, None) => {}
             }

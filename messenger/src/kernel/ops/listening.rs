@@ -8,7 +8,7 @@ use std::mem;
 use crate::kernel::Kernel;
 use crate::kernel::handler::HandlerSpec;
 use crate::kernel::pending::{Change, OuterChange, Work};
-use crate::kernel::registry::Registry;
+use crate::kernel::registry::{Binding, Registry};
 use crate::kernel::world::{Flags, Interest, Nodes, Role};
 use crate::linking::registration_works;
 use crate::model::category::{CategoryInfo, CategorySet};
@@ -16,6 +16,7 @@ use crate::model::error::ListenError;
 use crate::model::id::ListenerId;
 use crate::model::index::{BindingId, Kind, RouteId, Slot};
 use crate::model::rank::{Rank, Tier};
+use crate::model::stamp::Stamp;
 
 #[inline]
 fn rank(nodes: &Nodes, registry: &Registry<Kernel>, slot: Slot, binding: BindingId) -> Rank {
@@ -194,13 +195,20 @@ impl Kernel {
     }
 
     /// As [`set_listening`](Self::set_listening), for a listener that has just been made.
-    #[inline]
-    pub(super) fn listen_from_birth(&mut self, slot: Slot, binding: BindingId) {
+    #[inline(always)]
+    pub(super) fn listen_from_birth(&mut self, slot: Slot, stamp: Stamp, bindings: &[BindingId]) {
         let Some(index) = self.arena.pool_index(slot) else { return };
-        self.world.interests.set(binding, index, Interest::Listening);
-        self.plans.count_listener(self.registry.route_of(binding), 1);
-        if !self.world.nodes.has(slot, Flags::DISABLED) {
-            self.join(slot, binding);
+        let is_enabled = !self.world.nodes.has(slot, Flags::DISABLED);
+        for &binding in bindings {
+            let &Binding { spec: HandlerSpec { message, priority, .. }, type_order, .. } =
+                self.registry.binding(binding);
+            self.world.interests.set(binding, index, Interest::Listening);
+            self.plans.count_listener(message.route, 1);
+            match is_enabled {
+                false => {}
+                true if self.frame.is_delivering() || message.info.options.sticky => self.join(slot, binding),
+                true => self.arena.join(slot, binding, Rank::new(Tier::Listeners, priority, type_order, stamp)),
+            }
         }
     }
 
@@ -228,7 +236,6 @@ impl Kernel {
         }
     }
 
-    #[inline]
     fn join(&mut self, slot: Slot, binding: BindingId) {
         let route = self.registry.route_of(binding);
         if self.world.sticky.get(route).is_some() {

@@ -40,11 +40,8 @@ impl Kernel {
         let kind = self.kind::<L>();
         let handlers = self.choose_handlers(kind, categories)?;
         let Ok(owner) = self.all_live(owner) else { return Ok(Id::new(self.world.nodes.stale_id(kind))) };
-        let slot = self.add_listener_node(kind, owner, is_transient);
+        let slot = self.add_listener_node(kind, owner, categories, is_transient);
         self.arena.insert(slot, kind, listener);
-        if self.is_saved_kind(kind) {
-            self.world.choices.begin(slot, categories);
-        }
         Ok(Id::new(self.start_listening(slot, &handlers)))
     }
 
@@ -60,22 +57,34 @@ impl Kernel {
     }
 
     #[track_caller]
-    #[inline(always)]
-    fn add_listener_node(&mut self, kind: Kind, owner: Option<Slot>, is_transient: bool) -> Slot {
+    #[inline(never)]
+    fn add_listener_node(
+        &mut self,
+        kind: Kind,
+        owner: Option<Slot>,
+        categories: CategorySet,
+        is_transient: bool,
+    ) -> Slot {
         let ListenerType { persistence, name, .. } = *self.registry.listener_type(kind);
         assert!(
             persistence != Persistence::Saved || !owner.is_some_and(|owner| self.world.nodes.is_transient(owner)),
             "a `{}` is saved, so it cannot be a part of something transient: give it a saved owner, or none",
             short_type_name(name)
         );
-        self.add_node(kind, Role::Listener, owner, is_transient || persistence == Persistence::Transient)
+        let slot =
+            self.add_node_as(None, kind, Role::Listener, owner, is_transient || persistence == Persistence::Transient);
+        if persistence == Persistence::Saved {
+            self.world.choices.begin(slot, categories);
+        }
+        slot
     }
 
     fn start_listening(&mut self, slot: Slot, handlers: &[BindingId]) -> ListenerId {
-        handlers.iter().for_each(|&binding| self.listen_from_birth(slot, binding));
+        let id = self.world.nodes.id(slot);
+        self.listen_from_birth(slot, id.stamp, handlers);
         self.offer_to_indexes(slot);
-        self.announce_life(slot, LifeEvent::Added);
-        self.world.nodes.id(slot)
+        self.announce_life(slot, id.kind, LifeEvent::Added);
+        id
     }
 
     /// The slot of a listener that may be left out, or an error if it is named and has ended.
@@ -85,12 +94,11 @@ impl Kernel {
     }
 
     /// Adds a node that hears nothing yet. Its owner must be live.
-    #[inline]
     pub(super) fn add_node(&mut self, kind: Kind, role: Role, owner: Option<Slot>, is_transient: bool) -> Slot {
         self.add_node_as(None, kind, role, owner, is_transient)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn add_node_as(
         &mut self,
         id: Option<ListenerId>,
@@ -129,8 +137,8 @@ impl Kernel {
 
     /// Sends a listener's `Added` or `Removed`, if anyone watches for it.
     #[inline]
-    pub(super) fn announce_life(&mut self, slot: Slot, event: LifeEvent) {
-        if self.pending.news.is_held() || self.registry.life_route(self.world.nodes.kind(slot), event).is_some() {
+    pub(super) fn announce_life(&mut self, slot: Slot, kind: Kind, event: LifeEvent) {
+        if self.pending.news.is_held() || self.registry.life_route(kind, event).is_some() {
             self.send_life_message(slot, event);
         }
     }

@@ -78,18 +78,22 @@ impl Kernel {
         self.revisit(slot);
     }
 
-    #[inline]
+    #[inline(always)]
     fn end_listener(&mut self, slot: Slot, is_event: bool) {
-        self.each_binding(slot, |kernel, binding| {
-            let route = kernel.registry.route_of(binding);
-            if kernel.interest(slot, binding) == Interest::Listening {
-                kernel.plans.count_listener(route, -1);
-                kernel.leave_place(slot, binding);
+        let (kind, index) = (self.world.nodes.kind(slot), self.arena.pool_index(slot));
+        for &binding in self.registry.bindings_of(kind) {
+            let route = self.registry.route_of(binding);
+            if index.is_some_and(|index| self.world.interests.get(binding, index) == Interest::Listening) {
+                self.plans.count_listener(route, -1);
+                if self.arena.leave(slot, binding) {
+                    self.pending.changes.push_outer(OuterChange::Refresh(route));
+                    self.pending.signals.raise(Work::OUTER_CHANGES);
+                }
             }
-            kernel.world.sticky.forget(route, || kernel.world.nodes.id(slot));
-        });
+            self.world.sticky.forget(route, || self.world.nodes.id(slot));
+        }
         if is_event {
-            self.announce_life(slot, LifeEvent::Removed);
+            self.announce_life(slot, kind, LifeEvent::Removed);
         }
     }
 

@@ -18,7 +18,7 @@ use crate::model::timer::{Owner, Timer, When};
 impl Kernel {
     #[inline]
     #[track_caller]
-    pub(crate) fn schedule<M: Message>(&mut self, message: M, mut timer: Timer) -> TimerId {
+    pub(crate) fn schedule<M: Message>(&mut self, message: M, timer: Timer) -> TimerId {
         assert!(
             !M::__OPTIONS.mutable || !matches!(timer.when, When::Every(_)) || M::__cloner().is_some(),
             "each firing of a repeating timer starts from the scheduled value, so the `mutable` message `{}` must be \
@@ -28,11 +28,11 @@ impl Kernel {
         if !self.registry.knows_maybe_route(known_route_of::<M>()) {
             self.add_route(MessageType::of::<M>());
         }
-        self.schedule_value(route_of::<M>(), TimerValue::new(message, timer.target.is_none()), &mut timer)
+        self.schedule_value(route_of::<M>(), TimerValue::new(message, timer.target.is_none()), &timer)
     }
 
     #[track_caller]
-    fn schedule_value(&mut self, route: RouteId, value: TimerValue, timer: &mut Timer) -> TimerId {
+    fn schedule_value(&mut self, route: RouteId, value: TimerValue, timer: &Timer) -> TimerId {
         let (line, sender, aim) = (Location::caller(), self.acting(), timer.target.map(|target| target.id));
         // A closure would be blamed for a panic, in place of the caller.
         let named_clock = match timer.clock {
@@ -52,7 +52,7 @@ impl Kernel {
             }
             return self.world.time.timers_mut().stale_id();
         };
-        let key = timer.key.take().map(Rc::<str>::from);
+        let key = timer.key.as_deref().map(Rc::<str>::from);
         let _replaced =
             key.as_ref().and_then(|key| self.timers().keyed(owner, key)).map(|it| self.replace_timer(it, call, aim));
         let (Ok(target), Ok(named_clock), false) = (self.all_live(aim), named_clock, timer.times == Some(0)) else {

@@ -1,4 +1,6 @@
 //! A `Box<dyn Trait>` that keeps a small value inside itself, so that most timers allocate nothing.
+//!
+//! The crate `smallbox` does the same in one word more. That takes a timer to 132 bytes, where 128 are allowed.
 
 use std::cell::UnsafeCell;
 use std::marker::PhantomData;

@@ -169,8 +169,24 @@ impl<H> List<H> {
         Cursor { segment: at as u32, offset: offset as u32 }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn add(&mut self, member: Member, rank: Rank) -> Position {
+        let at = self.segments.len().wrapping_sub(1);
+        let has_room = |last: &&mut Segment<H>| last.members.len() < last.members.capacity().min(SEGMENT);
+        let Some(segment) = self.segments.last_mut().filter(has_room).filter(|_| self.last < rank) else {
+            return self.add_anywhere(member, rank);
+        };
+        let offset = segment.members.len();
+        segment.sorted += usize::from(segment.sorted == offset);
+        segment.intact += usize::from(segment.intact == offset);
+        segment.members.push(member);
+        segment.is_stale = true;
+        (self.last, self.len, self.is_walkable) = (rank, self.len + 1, false);
+        Position::new(at, offset)
+    }
+
+    #[inline(never)]
+    fn add_anywhere(&mut self, member: Member, rank: Rank) -> Position {
         if self.last >= rank && self.blanks as usize == self.len && self.len > SEGMENT {
             // After a load, each newcomer would otherwise have to be sorted in among those who have left.
             cold(|| *self = Self::default());

@@ -13,7 +13,7 @@ use std::ptr;
 use super::arena::{Arena, Holder, Kinds, Place};
 use super::call::{WalkOthers, walk_nobody, walk_others, walk_runs, walk_segments};
 use super::list::{Cursor, List, Member, Members, Position, Run, RunFn, RunFns};
-use crate::collections::Table;
+use crate::collections::{Table, cold};
 use crate::model::hearers::Hearers;
 use crate::model::index::{BindingId, Index, Kind, PoolIndex, RouteId, Slot};
 use crate::model::rank::Rank;
@@ -83,13 +83,17 @@ impl<H> Lists<H> {
     pub(super) fn leave_all(&mut self, place: Place) {
         let mut next = self.last_bindings.get(place.kind);
         while let Some(id) = next {
-            self.leave(place, id);
-            next = self.bindings[id.position()].previous;
+            let binding = &self.bindings[id.position()];
+            next = binding.previous;
+            // It has nearly always left already.
+            if binding.positions.get(place.index) != Position::NONE {
+                cold(|| self.leave(place, id));
+            }
         }
     }
 
     /// Says whether that has given the list too many blanks.
-    #[inline]
+    #[inline(always)]
     fn leave(&mut self, place: Place, id: BindingId) -> bool {
         let binding = &mut self.bindings[id.position()];
         let Some(position) = binding.positions.peek_mut(place.index).filter(|it| **it != Position::NONE) else {
@@ -145,7 +149,7 @@ impl<H: Holder> Arena<H> {
     }
 
     /// Takes a listener out of its binding's list, at once. Says whether the list should now be refreshed.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn leave(&mut self, slot: Slot, id: BindingId) -> bool {
         self.places.find(slot).is_some_and(|&place| self.lists.leave(place, id))
     }
