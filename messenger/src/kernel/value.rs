@@ -8,13 +8,12 @@ use crate::model::message::{AnyMessage, Message};
 
 trait Stored: 'static {
     fn message(&self) -> &dyn AnyMessage;
-    /// What handlers are given, who must not find their changes there the next time if it `repeats`.
-    fn fired(&mut self, repeats: bool) -> Fired<'_>;
+    fn lent(&mut self, repeats: bool) -> Option<&mut dyn AnyMessage>;
     fn lend_copy(&self, _: &mut dyn FnMut(&mut dyn AnyMessage)) {}
     fn copy_into(&self, copies: &mut Vec<TimerValue>) -> bool;
 
-    fn is_shared(&self) -> bool {
-        false
+    fn shared(&self) -> Option<&Rc<dyn AnyMessage>> {
+        None
     }
 }
 
@@ -28,14 +27,6 @@ impl<S: Stored> Erase<dyn Stored> for S {
     }
 }
 
-pub(super) enum Fired<'a> {
-    Lent(&'a mut dyn AnyMessage),
-    /// They must be [lent a copy](TimerValue::lend_copy).
-    Copied,
-    /// A sticky broadcast shares its value with the copy that is kept, since it may not be `Clone`.
-    Shared(&'a Rc<dyn AnyMessage>),
-}
-
 struct TypedMessage<M>(M);
 
 impl<M: Message> Stored for TypedMessage<M> {
@@ -43,12 +34,8 @@ impl<M: Message> Stored for TypedMessage<M> {
         &self.0
     }
 
-    fn fired(&mut self, repeats: bool) -> Fired<'_> {
-        if M::__OPTIONS.mutable && repeats && M::__cloner().is_some() {
-            Fired::Copied
-        } else {
-            Fired::Lent(&mut self.0)
-        }
+    fn lent(&mut self, repeats: bool) -> Option<&mut dyn AnyMessage> {
+        if M::__OPTIONS.mutable && repeats && M::__cloner().is_some() { None } else { Some(&mut self.0) }
     }
 
     fn lend_copy(&self, deliver: &mut dyn FnMut(&mut dyn AnyMessage)) {
@@ -67,12 +54,12 @@ impl Stored for SharedMessage {
         &*self.0
     }
 
-    fn fired(&mut self, _: bool) -> Fired<'_> {
-        Fired::Shared(&self.0)
+    fn lent(&mut self, _: bool) -> Option<&mut dyn AnyMessage> {
+        None
     }
 
-    fn is_shared(&self) -> bool {
-        true
+    fn shared(&self) -> Option<&Rc<dyn AnyMessage>> {
+        Some(&self.0)
     }
 
     fn copy_into(&self, copies: &mut Vec<TimerValue>) -> bool {
@@ -90,8 +77,8 @@ impl Stored for BoxedMessage {
         &*self.0
     }
 
-    fn fired(&mut self, repeats: bool) -> Fired<'_> {
-        if repeats && self.0.is_mutable() { Fired::Copied } else { Fired::Lent(&mut *self.0) }
+    fn lent(&mut self, repeats: bool) -> Option<&mut dyn AnyMessage> {
+        if repeats && self.0.is_mutable() { None } else { Some(&mut *self.0) }
     }
 
     fn lend_copy(&self, deliver: &mut dyn FnMut(&mut dyn AnyMessage)) {
@@ -128,7 +115,12 @@ impl TimerValue {
 
     /// Whether it is a sticky broadcast.
     pub(crate) fn is_shared(&self) -> bool {
-        self.0.get().is_shared()
+        self.shared().is_some()
+    }
+
+    /// A sticky broadcast shares its value with the copy that is kept, since it may not be `Clone`.
+    pub(super) fn shared(&self) -> Option<&Rc<dyn AnyMessage>> {
+        self.0.get().shared()
     }
 
     /// Adds a copy to a list if the message is `Clone`, and says whether it is. Returning the copy would stall the processor.
@@ -137,11 +129,13 @@ impl TimerValue {
         self.0.get().copy_into(copies)
     }
 
+    /// The message itself, unless it is shared, or handlers could change it and it `repeats`.
     #[inline]
-    pub(super) fn fired(&mut self, repeats: bool) -> Fired<'_> {
-        self.0.get_mut().fired(repeats)
+    pub(super) fn lent(&mut self, repeats: bool) -> Option<&mut dyn AnyMessage> {
+        self.0.get_mut().lent(repeats)
     }
 
+    /// For one that is neither [`lent`](Self::lent) nor [`shared`](Self::shared).
     pub(super) fn lend_copy(&self, deliver: &mut dyn FnMut(&mut dyn AnyMessage)) {
         self.0.get().lend_copy(deliver);
     }

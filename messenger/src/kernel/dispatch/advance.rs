@@ -6,15 +6,14 @@ use rustc_hash::FxHashMap;
 
 use super::walk::Arrival;
 use crate::defer::finally;
-use crate::kernel::value::{Fired, TimerValue};
+use crate::kernel::value::TimerValue;
 use crate::kernel::world::{Phase, Round, Terms};
 use crate::kernel::{Activity, Event, Kernel, Outcome, OuterCall};
 use crate::model::address::{Address, Marks};
 use crate::model::fault::{Fault, TASK};
 use crate::model::id::ClockId;
 use crate::model::index::{ClockSlot, RouteId, TimerSlot};
-use crate::model::origin::Origin;
-use crate::model::outcome::Delivery;
+use crate::model::message::AnyMessage;
 use crate::model::payload::Payload;
 use crate::model::time::Nanos;
 use crate::model::timer::Missed;
@@ -96,7 +95,8 @@ impl Kernel {
     fn run_clock(&mut self, clock: ClockSlot) {
         let (id, mut load) = (self.clocks().id(clock), Load::default());
         let horizon_of = |kernel: &Self| kernel.clocks().now(clock) + kernel.clocks().arrears(clock).1;
-        let mut horizon = horizon_of(self);
+        let is_paused = |kernel: &Self| kernel.clocks().get(Some(clock)).is_paused();
+        let (mut horizon, mut was_paused) = (horizon_of(self), is_paused(self));
         loop {
             let Some((moment, timer)) = self.world.time.first_due(clock).filter(|&(moment, _)| moment <= horizon)
             else {
@@ -107,7 +107,6 @@ impl Kernel {
             if self.timers().is_chained(timer) && !load.admit(self.host.limits.backlog, route) {
                 return self.report_overload(clock, &load);
             }
-            let was_paused = self.clocks().get(Some(clock)).is_paused();
             self.world.time.move_to(clock, moment);
             self.world.time.pop(clock, timer);
             let ahead = if repeat == Some(Missed::Once) { self.world.time.ahead(clock, timer) } else { Nanos::ZERO };
@@ -116,11 +115,11 @@ impl Kernel {
             if clock != ClockSlot::MAIN && self.clocks().find(id) != Some(clock) {
                 return;
             }
-            if !was_paused && self.clocks().get(Some(clock)).is_paused() {
+            if !std::mem::replace(&mut was_paused, is_paused(self)) && was_paused {
                 if !self.world.time.sit_out(clock) {
                     break;
                 }
-                horizon = horizon_of(self);
+                (horizon, was_paused) = (horizon_of(self), false);
             }
         }
         self.world.time.forfeit(clock);
@@ -142,15 +141,18 @@ impl Kernel {
     /// Ends a timer or sets it again, and then delivers it with all that it causes. Its clock has `ahead` yet to go.
     fn fire(&mut self, slot: TimerSlot, ahead: Nanos) {
         self.supervise(Activity::Firing(slot));
-        let (origin, &Terms { repeat, count, .. }) = (self.timers().origin(slot), self.timers().terms(slot));
+        self.world.time.timers_mut().note_firing(slot);
+        let Terms { repeat, count, .. } = *self.timers().terms(slot);
         if repeat.is_some() && (count != 1 || repeat == Some(Missed::Once)) {
-            self.fire_repeating(slot, ahead, origin);
+            self.fire_repeating(slot, ahead);
         } else {
             let (terms, mut value) = self.world.time.remove(slot);
             self.release(terms.sender);
             match (&mut value, terms.owner.zip(terms.wait())) {
-                (Some(value), _) => self.deliver_timer(&terms, value, false, origin),
-                (None, Some((task, wait))) => self.fulfil(task, wait, Outcome::Elapsed, origin.cause),
+                (Some(value), _) => self.deliver_timer(&terms, value, false),
+                (None, Some((task, wait))) => {
+                    self.fulfil(task, wait, Outcome::Elapsed, self.timers().last_origin().cause)
+                }
                 (None, None) => {}
             }
         }
@@ -158,7 +160,7 @@ impl Kernel {
     }
 
     #[inline(never)]
-    fn fire_repeating(&mut self, slot: TimerSlot, ahead: Nanos, origin: Origin) {
+    fn fire_repeating(&mut self, slot: TimerSlot, ahead: Nanos) {
         let timers = self.world.time.timers_mut();
         let (id, terms, value) = (timers.id(slot), *timers.terms(slot), timers.value_mut(slot).take());
         let missed = if terms.repeat == Some(Missed::Once) { ahead.0 / terms.span.0 } else { 0 };
@@ -180,33 +182,33 @@ impl Kernel {
             }
         });
         if let (kernel, Some(value)) = &mut *guard {
-            kernel.deliver_timer(&terms, value, repeats, origin);
+            kernel.deliver_timer(&terms, value, repeats);
         }
     }
 
     #[inline(always)]
-    fn deliver_timer(&mut self, terms: &Terms, value: &mut TimerValue, repeats: bool, origin: Origin) {
-        let mut address =
-            Address { sender: terms.sender, target: terms.target, route: terms.route, marks: terms.reach.into() };
-        address.marks.set(Marks::POSTHUMOUS, terms.sender.is_some_and(|sender| self.world.nodes.has_ended(sender)));
+    fn deliver_timer(&mut self, terms: &Terms, value: &mut TimerValue, repeats: bool) {
         if self.host.watch.is_recording() {
             self.tell_monitors(Event::Firing(terms.clock));
         }
-        match value.fired(repeats) {
-            Fired::Lent(message) => {
-                self.deliver_erased(address, None, Payload::Unique(message), Arrival::Timer(origin))
-            }
-            Fired::Copied => self.deliver_copy(address, value, origin),
-            Fired::Shared(value) => self.keep_and_deliver_shared(address, None, value.clone(), Arrival::Timer(origin)),
-        };
+        if let Some(message) = value.lent(repeats) {
+            self.lend_fired(terms, message);
+        } else if let Some(shared) = value.shared() {
+            self.keep_and_deliver_shared(self.address_of_timer(terms), None, shared.clone(), Arrival::Timer);
+        } else {
+            value.lend_copy(&mut |copy| self.lend_fired(terms, copy));
+        }
     }
 
-    #[inline(never)]
-    fn deliver_copy(&mut self, address: Address, value: &TimerValue, origin: Origin) -> Delivery {
-        let mut delivery = Delivery::default();
-        value.lend_copy(&mut |copy| {
-            delivery = self.deliver_erased(address, None, Payload::Unique(copy), Arrival::Timer(origin))
-        });
-        delivery
+    #[inline(always)]
+    fn lend_fired(&mut self, terms: &Terms, message: &mut dyn AnyMessage) {
+        self.deliver_erased(self.address_of_timer(terms), None, Payload::Unique(message), Arrival::Timer);
+    }
+
+    #[inline(always)]
+    fn address_of_timer(&self, terms: &Terms) -> Address {
+        let mut marks = Marks::from(terms.reach);
+        marks.set(Marks::POSTHUMOUS, terms.sender.is_some_and(|sender| self.world.nodes.has_ended(sender)));
+        Address { sender: terms.sender, target: terms.target, route: terms.route, marks }
     }
 }

@@ -28,7 +28,7 @@ pub(super) enum Arrival {
     Interjected,
     Nested(u32, Origin),
     Queue,
-    Timer(Origin),
+    Timer,
     Replay(Origin),
 }
 
@@ -100,7 +100,7 @@ impl Kernel {
             Arrival::Interjected => (Via::FollowUp, Origin::default()),
             Arrival::Nested(_, origin) => (Via::Nested, origin),
             Arrival::Queue => (Via::Queue, self.world.queue.last_origin()),
-            Arrival::Timer(origin) => (Via::Timer, origin),
+            Arrival::Timer => (Via::Timer, self.timers().last_origin()),
             Arrival::Replay(origin) => (Via::Replay, origin),
         }
     }

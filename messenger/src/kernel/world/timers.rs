@@ -140,6 +140,7 @@ pub(crate) struct TimerStore<V> {
     by_clock: Chains<ClockSlot, TimerSlot>,
     keys: Keys<Slot, TimerSlot>,
     origins: Table<TimerSlot, Origin>,
+    last_origin: Origin,
     /// Only for those whose round is not plain.
     rounds: FxHashMap<TimerSlot, Round>,
     tickets: u32,
@@ -161,6 +162,7 @@ impl<V> Default for TimerStore<V> {
             by_clock: Chains::default(),
             keys: Keys::default(),
             origins: Table::default(),
+            last_origin: Origin::default(),
             rounds: FxHashMap::default(),
             tickets: 0,
             tickets_before_advance: 0,
@@ -255,6 +257,11 @@ impl<V> TimerStore<V> {
     #[inline]
     pub(crate) fn origin(&self, slot: TimerSlot) -> Origin {
         self.origins.get(slot)
+    }
+
+    /// That of the timer which is firing, and may have ended for that.
+    pub(in crate::kernel) fn last_origin(&self) -> Origin {
+        self.last_origin
     }
 
     #[inline]
@@ -366,6 +373,11 @@ impl<V> TimerStore<V> {
     #[inline]
     pub(in crate::kernel) fn value_mut(&mut self, slot: TimerSlot) -> &mut Option<V> {
         &mut self.all[slot].value
+    }
+
+    #[inline]
+    pub(in crate::kernel) fn note_firing(&mut self, slot: TimerSlot) {
+        self.last_origin = self.origin(slot);
     }
 
     #[inline]
