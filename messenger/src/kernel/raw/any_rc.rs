@@ -40,9 +40,8 @@ impl AnyRcCell {
     pub(crate) fn set<T: 'static>(&self, value: Rc<T>) {
         let (pointer, type_id) = (Rc::into_raw(value).cast(), TypeId::of::<T>());
         // SAFETY: it is given this pointer, once.
-        let held =
-            Held { pointer, type_id, drop: |pointer| unsafe { Rc::decrement_strong_count(pointer.cast::<T>()) } };
-        drop(Self(Cell::new(self.0.replace(held))));
+        let drop = |pointer: *const ()| unsafe { Rc::decrement_strong_count(pointer.cast::<T>()) };
+        let _former = Self(Cell::new(self.0.replace(Held { pointer, type_id, drop })));
     }
 
     pub(crate) fn clear(&self) {

@@ -108,7 +108,7 @@ pub(crate) struct Arena<H> {
 }
 
 impl<H> Arena<H> {
-    #[expect(clippy::new_without_default, reason = "`mem::take` would break invariant 5")]
+    /// It is not `Default`, since `mem::take` would break invariant 5.
     pub(crate) fn new() -> Self {
         let (places, pools, lists) = Default::default();
         Self { places, pools, lists, loan: None, handed_back: Kinds::default(), given: Vec::new() }
