@@ -8,7 +8,7 @@ use std::rc::{Rc, Weak};
 use std::task::Poll;
 use std::time::Duration;
 
-use super::cell::{WaitCell, WaitSource};
+use super::cell::{AnyWaitCell as _, WaitCell, WaitSource};
 use super::hub::Hub;
 use super::runner::Runner;
 use super::sources::{Elapses, Given, Hears, HearsAny, Joins};
@@ -255,7 +255,10 @@ impl Task {
     ) -> Wait<T> {
         let Some(runner) = self.runner() else { return Wait::new(None) };
         let (id, number) = (self.id, number.unwrap_or_else(|| runner.draw_number()));
-        let wait = Wait::new(Some(runner.begin::<T, S>(number, kind)));
+        let cell = runner.begin::<T, S>(number, || kind);
+        // A sleep and a wait for a frame share cells.
+        cell.state().set_kind(kind);
+        let wait = Wait::new(Some(cell));
         if runner.goes_to_kernel(number) {
             runner.hub().act(move |kernel| {
                 if let Some(task) = kernel.nodes().live(id) {
@@ -270,7 +273,7 @@ impl Task {
     fn wait_for_message<M: Message, S: WaitSource<M> + Default>(&self, prepare: impl FnOnce(&WaitCell<M>)) -> Wait<M> {
         let Some(runner) = self.runner() else { return Wait::new(None) };
         let number = runner.draw_number();
-        let cell = runner.begin::<M, S>(number, WaitKind::Message(route_of::<M>()));
+        let cell = runner.begin::<M, S>(number, || WaitKind::Message(route_of::<M>()));
         prepare(&cell);
         if runner.goes_to_kernel(number)
             && runner.hub().enter(|kernel| kernel.await_again(&*cell, number)) != Some(true)

@@ -94,22 +94,23 @@ impl Runner {
         self.next_number.replace(WaitNumber(self.next_number.get().0.wrapping_add(1)))
     }
 
-    /// Notes a wait that begins, and gives its cell.
+    /// Notes a wait that begins, and gives its cell. One that has served before keeps its `kind`.
     #[inline(always)]
     pub(super) fn begin<T: 'static, S: WaitSource<T> + Default>(
         self: &Rc<Self>,
         number: WaitNumber,
-        kind: WaitKind,
+        kind: impl FnOnce() -> WaitKind,
     ) -> Rc<WaitCell<T>> {
-        let cell = self.begun.reuse_latest::<T, S>().unwrap_or_else(|| self.change_cell::<T, S>());
-        cell.state().begin(number, kind);
+        let cell = self.begun.reuse_latest::<T, S>().unwrap_or_else(|| self.change_cell::<T, S>(kind()));
+        cell.state().begin(number);
         cell
     }
 
     #[inline(never)]
-    fn change_cell<T: 'static, S: WaitSource<T> + Default>(self: &Rc<Self>) -> Rc<WaitCell<T>> {
-        let cell =
-            self.begun.change_latest::<T, S>(|| WaitState::new(Rc::clone(&self.waker), Rc::<Self>::downgrade(self)));
+    fn change_cell<T: 'static, S: WaitSource<T> + Default>(self: &Rc<Self>, kind: WaitKind) -> Rc<WaitCell<T>> {
+        let cell = self
+            .begun
+            .change_latest::<T, S>(|| WaitState::new(Rc::clone(&self.waker), Rc::<Self>::downgrade(self), kind));
         cell.state().set_followed(self.journal.is_some());
         cell
     }

@@ -72,12 +72,12 @@ pub(super) struct WaitState {
 }
 
 impl WaitState {
-    pub(super) fn new(own: Rc<TaskWaker>, waiter: Weak<dyn Waiter>) -> Self {
+    pub(super) fn new(own: Rc<TaskWaker>, waiter: Weak<dyn Waiter>, kind: WaitKind) -> Self {
         Self {
             own,
             waiter,
             number: Cell::default(),
-            kind: Cell::new(WaitKind::Sleep),
+            kind: Cell::new(kind),
             stage: Cell::new(WaitStage::Free),
             is_followed: Cell::new(false),
             polled: Cell::new(PolledBy::Nobody),
@@ -109,10 +109,14 @@ impl WaitState {
     }
 
     #[inline]
-    pub(super) fn begin(&self, number: WaitNumber, kind: WaitKind) {
+    pub(super) fn begin(&self, number: WaitNumber) {
         self.number.set(number);
-        self.kind.set(kind);
         self.stage.set(WaitStage::Waiting);
+    }
+
+    #[inline]
+    pub(super) fn set_kind(&self, kind: WaitKind) {
+        self.kind.set(kind);
     }
 
     pub(super) fn set_followed(&self, is_followed: bool) {

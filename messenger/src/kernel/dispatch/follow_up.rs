@@ -252,7 +252,8 @@ impl Kernel {
     #[inline(always)]
     pub(super) fn count_task_step(&mut self) -> bool {
         if self.frame.trail() == Trail::NONE && self.pending.cascade.is_plain() {
-            self.count_plain_step();
+            // Its waking has raised the flag.
+            self.pending.cascade.count_quietly();
             return true;
         }
         cold(|| {
