@@ -105,22 +105,13 @@ impl<'a> Letter<'a> {
             return None;
         }
         // SAFETY: no other type has that route, and a `mutable` message is unique.
-        Some(unsafe { payload(self.message) })
-    }
-}
-
-/// # Safety
-///
-/// It must point to an `M` that is borrowed for `'a`: uniquely, if that is `mutable`.
-#[inline(always)]
-unsafe fn payload<'a, M: Message>(message: NonNull<()>) -> Payload<'a, M> {
-    // SAFETY: the caller vouches for it.
-    unsafe {
-        if const { M::__OPTIONS.mutable } {
-            Payload::Unique(message.cast().as_mut())
-        } else {
-            Payload::Shared(message.cast().as_ref())
-        }
+        Some(unsafe {
+            if const { M::__OPTIONS.mutable } {
+                Payload::Unique(self.message.cast().as_mut())
+            } else {
+                Payload::Shared(self.message.cast().as_ref())
+            }
+        })
     }
 }
 
@@ -347,7 +338,13 @@ unsafe fn lend_to<H: Holder, C: TypedHandler<H>>(
 ) {
     holder.arena().loan = Some(slot);
     // SAFETY: the caller vouches for both. A mutable message is unique, and `loan` keeps the holder from the listener.
-    unsafe { C::call(listener.cast().as_mut(), payload(message), holder) }
+    unsafe {
+        if const { C::Message::__OPTIONS.mutable } {
+            C::call(listener.cast().as_mut(), Payload::Unique(message.cast().as_mut()), holder);
+        } else {
+            C::call(listener.cast().as_mut(), Payload::Shared(message.cast().as_ref()), holder);
+        }
+    }
 }
 
 /// [`RunFns::one`] for the handler `C`.
