@@ -4,6 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::rc::Rc;
 
+use super::wait_state::peek;
 use super::waker::TaskWaker;
 use crate::collections::cold;
 use crate::kernel::{Kernel, Portal};
@@ -23,9 +24,7 @@ pub(super) struct Hub {
 
 impl Hub {
     pub(super) fn polled(&self) -> Option<Rc<TaskWaker>> {
-        let polled = self.polled.take();
-        self.polled.set(polled.clone());
-        polled
+        peek(&self.polled, Option::clone)
     }
 
     /// Gives the one before.

@@ -115,7 +115,9 @@ impl Kernel {
             if clock != ClockSlot::MAIN && self.clocks().find(id) != Some(clock) {
                 return;
             }
-            if !std::mem::replace(&mut was_paused, is_paused(self)) && was_paused {
+            let was_running = !was_paused;
+            was_paused = is_paused(self);
+            if was_running && was_paused {
                 if !self.world.time.sit_out(clock) {
                     break;
                 }

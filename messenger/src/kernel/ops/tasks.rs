@@ -11,7 +11,6 @@ use crate::model::id::ListenerId;
 use crate::model::index::{Slot, TimerSlot, WaitNumber};
 use crate::model::message::MessageType;
 use crate::model::origin::{CallSite, Serial};
-use crate::model::target::Reach;
 use crate::model::time::Nanos;
 
 /// When a sleep ends.
@@ -122,8 +121,7 @@ impl Kernel {
 
     #[inline]
     pub(crate) fn sleep_terms(&self, task: Slot, wait: WaitNumber, span: Nanos) -> Terms {
-        let (owner, clock, reach) = (Some(task), self.world.nodes.clock(task), Reach::Parts);
-        Terms { span, sender: None, owner, target: None, clock, count: wait.0, route: None, repeat: None, reach }
+        Terms { owner: Some(task), count: wait.0, ..Terms::new(span, self.world.nodes.clock(task)) }
     }
 
     pub(crate) fn sleep(&mut self, task: Slot, wait: WaitNumber, until: Until, line: CallSite) {

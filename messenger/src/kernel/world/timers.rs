@@ -65,6 +65,13 @@ pub(crate) struct Terms<L = Slot, C = ClockSlot> {
 }
 
 impl<L: Copy + Eq, C> Terms<L, C> {
+    /// For once, with no message, and naming no listener.
+    #[inline]
+    pub(crate) fn new(span: Nanos, clock: C) -> Self {
+        let reach = Reach::Parts;
+        Self { span, sender: None, owner: None, target: None, clock, count: 0, route: None, repeat: None, reach }
+    }
+
     /// The wait that it ends, if it is a task's sleep.
     pub(crate) fn wait(&self) -> Option<WaitNumber> {
         self.route.is_none().then_some(WaitNumber(self.count))
@@ -98,19 +105,8 @@ struct TimerRecord<V> {
 impl<V> Default for TimerRecord<V> {
     #[inline]
     fn default() -> Self {
-        let (span, clock, reach) = (Nanos::ZERO, ClockSlot::MAIN, Reach::Parts);
         Self {
-            terms: Terms {
-                span,
-                sender: None,
-                owner: None,
-                target: None,
-                clock,
-                count: 0,
-                route: None,
-                repeat: None,
-                reach,
-            },
+            terms: Terms::new(Nanos::ZERO, ClockSlot::MAIN),
             value: None,
             deadline: Nanos::NEVER,
             ticket: 0,

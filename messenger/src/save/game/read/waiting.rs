@@ -84,20 +84,10 @@ impl Reader<'_> {
         let clock = self.clock(&timer.clock, at);
         let clock = self.problems.need(clock, at, || "it has no clock".to_owned())?;
         let (phase, remaining, frames_waited) = timer.due.parts(timer.span);
-        let (span, reach) = (timer.span.into(), Reach::Parts);
+        let span = timer.span.into();
         let mut image = TimerImage {
             id: self.ids.timer(at.1),
-            terms: Terms {
-                span,
-                sender: None,
-                owner: None,
-                target: None,
-                clock,
-                count: 0,
-                route: None,
-                repeat: None,
-                reach,
-            },
+            terms: Terms::new(span, clock),
             key: None,
             round: if let Due::Overdue(by) = timer.due { Round::Overdue(by.into()) } else { Round::Plain },
             is_paused: setup.paused,
