@@ -12,8 +12,11 @@ use crate::server::Server;
 fn a_panic_on_the_bridges_thread_is_a_fault_and_closes_it() {
     let server = Server::start();
     let mut game = Game::connected(arena(&server).import(Admin).export(Combat));
+    // The wake for the connection may lag behind the news of it. It is over once that thread has sent an export.
+    let mut peer = Peer::subscribed(&server, "arena.combat.>");
+    game.messenger.broadcast(Parry);
+    assert_eq!(peer.next().0, "arena.combat.melee.parry");
     game.messenger.on_wake(|| panic!("a careless hook"));
-    let peer = Peer::new(&server);
     peer.publish("arena.admin.say", r#""wake up""#);
     game.await_fault("it has closed, because its thread panicked: a careless hook");
     game.await_statuses(&["connected", "disconnected"]);
