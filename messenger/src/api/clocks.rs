@@ -24,13 +24,13 @@ on_messenger_and_context! {
     /// cx.schedule(Hit(5), Timer::every(Duration::from_secs(1)).to(target).on(fight));
     /// ```
     pub fn add_clock(&mut self, name: impl AsRef<str>) -> ClockId {
-        let clock = self.edit().add_clock(name.as_ref(), false);
+        let clock = self.edit().editor().add_clock(name.as_ref(), false);
         self.kernel.clocks().id(clock)
     }
 
     /// As [`add_clock`](Self::add_clock), for a clock that is never saved or rewound, such as a menu's.
     pub fn add_transient_clock(&mut self, name: impl AsRef<str>) -> ClockId {
-        let clock = self.edit().add_clock(name.as_ref(), true);
+        let clock = self.edit().editor().add_clock(name.as_ref(), true);
         self.kernel.clocks().id(clock)
     }
 
@@ -42,7 +42,7 @@ on_messenger_and_context! {
     /// If `parent` belongs to another messenger, or the clock would be nested in itself.
     #[track_caller]
     pub fn add_clock_in(&mut self, parent: ClockId, name: impl AsRef<str>) -> ClockId {
-        self.edit().add_clock_in(parent, name.as_ref())
+        self.edit().editor().add_clock_in(parent, name.as_ref())
     }
 
     /// Finds or makes a listener's own clock, by which it alone can be slowed, hastened or stunned.
@@ -67,7 +67,7 @@ on_messenger_and_context! {
     /// cx.clock_mut(stunned).pause_for(Duration::from_secs(2));
     /// ```
     pub fn own_clock(&mut self, id: impl Into<ListenerId>) -> ClockId {
-        self.edit().own_clock(id.into())
+        self.edit().editor().own_clock(id.into())
     }
 
     /// Ends a clock, and says whether it existed. Its timers, listeners and nested clocks pass to its parent, or to the
@@ -78,7 +78,7 @@ on_messenger_and_context! {
     /// If it belongs to another messenger.
     #[track_caller]
     pub fn remove_clock(&mut self, id: ClockId) -> bool {
-        self.edit().remove_clock(id)
+        self.edit().timing().remove_clock(id)
     }
 
     /// A clock.
@@ -100,7 +100,7 @@ on_messenger_and_context! {
     #[must_use]
     #[track_caller]
     pub fn clock_mut(&mut self, id: ClockId) -> &mut Clock {
-        self.edit().clock_mut(id)
+        self.edit().timing().clock_mut(id)
     }
 
     /// Makes `clock` the default for a listener and all that it owns. The timers and sleeps that took their clock by
@@ -111,6 +111,6 @@ on_messenger_and_context! {
     /// If the clock belongs to another messenger, or is nested in the listener's own.
     #[track_caller]
     pub fn set_clock(&mut self, id: impl Into<ListenerId>, clock: ClockId) {
-        self.edit().set_clock(id.into(), clock);
+        self.edit().editor().set_clock(id.into(), clock);
     }
 }

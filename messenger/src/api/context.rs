@@ -59,7 +59,7 @@ impl Context<'_> {
         assert!(
             self.kernel.registry().listener_type(self.kernel.nodes().kind(slot)).type_id == TypeId::of::<L>(),
             "the running listener is a `{}`, not a `{}`",
-            short_type_name(self.kernel.type_name(slot)),
+            short_type_name(self.kernel.world().type_name(slot)),
             short_type_name(type_name::<L>()),
         );
         Id::new(self.kernel.nodes().id(slot))

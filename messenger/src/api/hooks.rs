@@ -12,7 +12,7 @@ impl Messenger {
     /// Removes a listener as [`remove`](Self::remove) does, and gives back its value.
     #[track_caller]
     pub fn take<L: 'static>(&mut self, id: Id<L>) -> Option<L> {
-        let listener = self.edit().take(id.into());
+        let listener = self.edit().editor().take(id.into());
         self.done(listener)
     }
 
@@ -20,7 +20,9 @@ impl Messenger {
     /// hooks stay, and the memory is given back. No [`Removed`](crate::Removed) is sent.
     #[track_caller]
     pub fn clear(&mut self) {
-        self.edit().clear();
+        let kernel = self.edit();
+        kernel.unload_inboxes();
+        kernel.editor().clear();
         self.shrink_to_fit();
     }
 
@@ -30,7 +32,7 @@ impl Messenger {
     #[track_caller]
     pub fn shrink_to_fit(&mut self) {
         self.done(());
-        self.edit().shrink_to_fit();
+        self.edit().editor().shrink_to_fit();
     }
 }
 

@@ -59,7 +59,7 @@ on_messenger_and_context! {
     /// If the listener has no handler in one of the categories.
     #[track_caller]
     pub fn try_register<L: 'static>(&mut self, listener: L, categories: impl Categories) -> Result<Id<L>, ListenError> {
-        self.edit().register(None, listener, CategorySet::of(categories), false)
+        self.edit().editor().register(None, listener, CategorySet::of(categories), false)
     }
 
     /// Adds categories to what a listener hears, and says whether anything changed. Overlaps deliver once.
@@ -94,13 +94,13 @@ on_messenger_and_context! {
     ///
     /// If the listener has no handler in one of the categories. Nothing is changed.
     pub fn try_listen(&mut self, id: impl Into<ListenerId>, categories: impl Categories) -> Result<bool, ListenError> {
-        self.edit().listen(id.into(), CategorySet::of(categories))
+        self.edit().listening().listen(id.into(), CategorySet::of(categories))
     }
 
     /// Takes categories from what a listener hears, and says whether anything changed. A child is carved out of its
     /// parent. The listener keeps its place in the order.
     pub fn unlisten(&mut self, id: impl Into<ListenerId>, categories: impl Categories) -> bool {
-        let changed = self.edit().unlisten(id.into(), CategorySet::of(categories));
+        let changed = self.edit().listening().unlisten(id.into(), CategorySet::of(categories));
         self.done(changed)
     }
 
@@ -129,19 +129,19 @@ on_messenger_and_context! {
     /// assert!(cx.subscribe::<Hit, _>(cx.me::<Orc>()));
     /// ```
     pub fn subscribe<M: DeliverTo<L>, L: 'static>(&mut self, id: Id<L>) -> bool {
-        self.edit().subscribe(id.into(), &HandlerSpec::of::<L, M>())
+        self.edit().editor().subscribe(id.into(), &HandlerSpec::of::<L, M>())
     }
 
     /// Stops a listener hearing the broadcasts of one message, and says whether anything changed.
     pub fn unsubscribe<M: Message>(&mut self, id: impl Into<ListenerId>) -> bool {
-        let changed = self.edit().unsubscribe(id.into(), route_of::<M>());
+        let changed = self.edit().listening().unsubscribe(id.into(), route_of::<M>());
         self.done(changed)
     }
 
     /// Overrides the priority of all of a listener's handlers. Higher runs first. Set during a delivery, it counts from
     /// the next message.
     pub fn set_priority(&mut self, id: impl Into<ListenerId>, priority: i32) {
-        self.edit().set_priority(id.into(), priority);
+        self.edit().listening().set_priority(id.into(), priority);
         self.done(());
     }
 
@@ -237,7 +237,7 @@ on_messenger_and_context! {
     /// ```
     #[track_caller]
     pub fn remove(&mut self, id: impl Into<ListenerId>) -> bool {
-        let existed = self.edit().remove(id.into());
+        let existed = self.edit().editor().remove(id.into());
         self.done(existed)
     }
 

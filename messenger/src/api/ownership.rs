@@ -48,7 +48,7 @@ on_messenger_and_context! {
     /// Makes an empty owner for things that only show the game, such as a HUD. It is never saved, nor is anything that
     /// it owns, and it stays as it is through a load or a rewind.
     pub fn transient_group(&mut self) -> Id<Group> {
-        or_panic(self.edit().register(None, Group, CategorySet::of(()), true))
+        or_panic(self.edit().editor().register(None, Group, CategorySet::of(()), true))
     }
 
     /// Registers a listener as a part of `owner`. If that has been removed, the part has already ended.
@@ -63,7 +63,7 @@ on_messenger_and_context! {
         listener: L,
         categories: impl Categories,
     ) -> Id<L> {
-        or_panic(self.edit().register(Some(owner.into()), listener, CategorySet::of(categories), false))
+        or_panic(self.edit().editor().register(Some(owner.into()), listener, CategorySet::of(categories), false))
     }
 
     /// Makes a listener a part of `owner`. Its path, its default clock and whether it is enabled follow.
@@ -73,7 +73,7 @@ on_messenger_and_context! {
     /// If either has been removed, the listener would own itself, two paths would clash, or something saved would
     /// come under something transient.
     pub fn set_owner(&mut self, id: impl Into<ListenerId>, owner: impl Into<ListenerId>) -> Result<(), OwnerError> {
-        let result = self.edit().set_owner(id.into(), owner.into());
+        let result = self.edit().editor().set_owner(id.into(), owner.into());
         self.done(result)
     }
 
@@ -94,20 +94,20 @@ on_messenger_and_context! {
 
     /// A listener's direct parts, oldest first. Wires, taps and tasks are not among them.
     pub fn parts<I: Into<ListenerId>>(&self, owner: I) -> impl Iterator<Item = ListenerId> + use<I> {
-        self.kernel.nodes().find(owner.into(), Self::GONE).map(|owner| self.kernel.parts(owner)).unwrap_or_default().into_iter()
+        self.kernel.nodes().find(owner.into(), Self::GONE).map(|owner| self.kernel.world().parts(owner)).unwrap_or_default().into_iter()
     }
 
     /// The first registered among the direct parts of `owner` that are of type `L`.
     #[must_use]
     pub fn part<L: 'static>(&self, owner: impl Into<ListenerId>) -> Option<Id<L>> {
-        self.kernel.part_of_kind(self.kernel.nodes().find(owner.into(), Self::GONE)?, Kind::of(TypeId::of::<L>())).map(Id::new)
+        self.kernel.world().part_of_kind(self.kernel.nodes().find(owner.into(), Self::GONE)?, Kind::of(TypeId::of::<L>())).map(Id::new)
     }
 
     /// Switches a listener on or off. Off, it and all that it owns hear nothing; their timers and sleeps go on.
     pub fn set_enabled(&mut self, id: impl Into<ListenerId>, enabled: bool) {
         let kernel = self.edit();
         if let Some(slot) = kernel.nodes().live(id.into()) {
-            kernel.set_enabled(slot, enabled);
+            kernel.editor().set_enabled(slot, enabled);
         }
         self.done(());
     }
@@ -140,13 +140,13 @@ on_messenger_and_context! {
     ///
     /// If the listener has been removed, the key is empty, `.` or `..` or holds a `/`, or its path is in use.
     pub fn set_key(&mut self, id: impl Into<ListenerId>, key: impl AsRef<str>) -> Result<(), KeyError> {
-        self.edit().set_key(id.into(), key.as_ref())
+        self.edit().editor().set_key(id.into(), key.as_ref())
     }
 
     /// The keys of a listener's keyed owners and its own, joined by `/`. Without its own key it has no path.
     #[must_use]
     pub fn path(&self, id: impl Into<ListenerId>) -> Option<String> {
-        self.kernel.path(self.kernel.nodes().live(id.into())?)
+        self.kernel.world().path(self.kernel.nodes().live(id.into())?)
     }
 
     /// The listener with this path.

@@ -110,7 +110,7 @@ on_messenger_and_context! {
     /// Drops the queued messages in `categories`, those of the running batch too, and says how many.
     pub fn clear_queue(&mut self, categories: impl Categories) -> usize {
         let categories = CategorySet::of(categories);
-        let dropped = self.edit().retain_queued(|kernel, address, _| {
+        let dropped = self.edit().editor().retain_queued(|kernel, address, _| {
             !address.route.is_some_and(|route| categories.covers(kernel.registry().category(route)))
         });
         self.done(dropped)
@@ -140,7 +140,7 @@ on_messenger_and_context! {
     /// Drops the kept broadcast of a `sticky` message, so that late listeners get none.
     pub fn forget<M: Message>(&mut self) {
         self.kernel.changing(|_| M::__OPTIONS.save);
-        self.edit().forget(route_of::<M>());
+        self.edit().listening().forget(route_of::<M>());
         self.done(());
     }
 

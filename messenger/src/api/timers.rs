@@ -59,7 +59,7 @@ on_messenger_and_context! {
     /// ```
     #[inline]
     pub fn cancel(&mut self, timers: impl Into<Timers>) -> usize {
-        let cancelled = self.edit().cancel(&timers.into());
+        let cancelled = self.edit().editor().cancel(&timers.into());
         self.done(cancelled)
     }
 
@@ -83,12 +83,12 @@ on_messenger_and_context! {
     /// assert_eq!(cx.pause(Timers::of(cx.id())), 1);
     /// ```
     pub fn pause(&mut self, timers: impl Into<Timers>) -> usize {
-        self.edit().set_paused(&timers.into(), true)
+        self.edit().editor().set_paused(&timers.into(), true)
     }
 
     /// Resumes a timer or a selection of them, and says how many were paused.
     pub fn resume(&mut self, timers: impl Into<Timers>) -> usize {
-        self.edit().set_paused(&timers.into(), false)
+        self.edit().editor().set_paused(&timers.into(), false)
     }
 
     /// Restarts a timer with a new delay, or period if it repeats, and says whether it exists. It keeps its pause and
@@ -99,7 +99,7 @@ on_messenger_and_context! {
     /// If the timer repeats and `span` is zero.
     #[track_caller]
     pub fn reset(&mut self, id: TimerId, span: Duration) -> bool {
-        self.edit().set_span(id, span, false)
+        self.edit().editor().set_span(id, span, false)
     }
 
     /// Gives a timer a new delay or period that keeps the time already elapsed, and says whether it exists. If that much
@@ -110,19 +110,19 @@ on_messenger_and_context! {
     /// If the timer repeats and `span` is zero.
     #[track_caller]
     pub fn retime(&mut self, id: TimerId, span: Duration) -> bool {
-        self.edit().set_span(id, span, true)
+        self.edit().editor().set_span(id, span, true)
     }
 
     /// A timer, unless it has ended.
     #[must_use]
     pub fn timer(&self, id: TimerId) -> Option<TimerInfo> {
-        self.kernel.timer_info(self.kernel.timers().find(id)?)
+        self.kernel.world().timer_info(self.kernel.timers().find(id)?)
     }
 
     /// The timers of a selection, in the order they were scheduled.
     pub fn timers<S: Into<Timers>>(&self, timers: S) -> impl Iterator<Item = TimerInfo> + use<S> {
-        let slots = self.kernel.select_messages(&timers.into());
-        slots.into_iter().filter_map(|slot| self.kernel.timer_info(slot)).collect::<Vec<_>>().into_iter()
+        let slots = self.kernel.world().select_messages(&timers.into());
+        slots.into_iter().filter_map(|slot| self.kernel.world().timer_info(slot)).collect::<Vec<_>>().into_iter()
     }
 
     /// How long an idle loop may sleep: zero while any work waits, and `None` if nothing will ever fall due.

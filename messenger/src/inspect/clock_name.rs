@@ -27,7 +27,7 @@ impl ClockName {
     pub(super) fn of(kernel: &Kernel, slot: ClockSlot) -> Self {
         let clocks = kernel.clocks();
         let own_of = match *clocks.kind(slot) {
-            ClockKind::Own(listener) => Some(Box::new(ListenerName::of(kernel, listener))),
+            ClockKind::Own(listener) => Some(Box::new(ListenerName::of(kernel.world(), listener))),
             ClockKind::Main | ClockKind::Named { .. } => None,
         };
         let name = clipped(format_args!("{}", clocks.get(Some(slot)).name()), LONGEST_NAME);

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::text::{ELLIPSIS, one_line, tail};
-use crate::kernel::Kernel;
+use crate::kernel::World;
 use crate::model::id::ListenerId;
 use crate::model::index::Slot;
 use crate::model::names::short_type_name;
@@ -42,23 +42,23 @@ impl fmt::Display for ListenerName {
 }
 
 impl ListenerName {
-    pub(super) fn of(kernel: &Kernel, slot: Slot) -> Self {
-        let acts_for = kernel.tasks().listener(slot).or(wire_ends(kernel, slot)[1]);
-        Self { acts_for: acts_for.map(|listener| Box::new(Self::alone(kernel, listener))), ..Self::alone(kernel, slot) }
+    pub(super) fn of(world: &World, slot: Slot) -> Self {
+        let acts_for = world.tasks.listener(slot).or(wire_ends(world, slot)[1]);
+        Self { acts_for: acts_for.map(|listener| Box::new(Self::alone(world, listener))), ..Self::alone(world, slot) }
     }
 
-    fn alone(kernel: &Kernel, slot: Slot) -> Self {
-        let scope = kernel.paths().nearest_keyed(slot);
-        let nearest_path = scope.map(|scope| path(kernel, scope));
+    fn alone(world: &World, slot: Slot) -> Self {
+        let scope = world.paths.nearest_keyed(slot);
+        let nearest_path = scope.map(|scope| path(world, scope));
         let (path, within) = if scope == Some(slot) { (nearest_path, None) } else { (None, nearest_path) };
-        Self { id: kernel.nodes().id(slot), type_name: type_label(kernel, slot), path, within, acts_for: None }
+        Self { id: world.nodes.id(slot), type_name: type_label(world, slot), path, within, acts_for: None }
     }
 }
 
 /// The path that a keyed listener has or had, without its beginning if it is long.
-fn path(kernel: &Kernel, slot: Slot) -> String {
+fn path(world: &World, slot: Slot) -> String {
     let mut path = String::new();
-    for part in kernel.paths().outwards(Some(slot)).filter_map(|keyed| kernel.paths().key(keyed)) {
+    for part in world.paths.outwards(Some(slot)).filter_map(|keyed| world.paths.key(keyed)) {
         if !path.is_empty() {
             path.insert(0, '/');
         }
@@ -72,11 +72,11 @@ fn path(kernel: &Kernel, slot: Slot) -> String {
 }
 
 /// A wire's source and target; none for anything else.
-pub(super) fn wire_ends(kernel: &Kernel, slot: Slot) -> [Option<Slot>; 2] {
-    let Some((ends, body)) = kernel.wires().ends(slot).zip(kernel.wires().body(slot)) else { return [None; 2] };
-    body.present_ends(kernel, slot).unwrap_or([ends.source, ends.target])
+pub(super) fn wire_ends(world: &World, slot: Slot) -> [Option<Slot>; 2] {
+    let Some((ends, body)) = world.wires().ends(slot).zip(world.wires().body(slot)) else { return [None; 2] };
+    body.present_ends(world, slot).unwrap_or([ends.source, ends.target])
 }
 
-pub(super) fn type_label(kernel: &Kernel, slot: Slot) -> String {
-    short_type_name(kernel.type_name(slot))
+pub(super) fn type_label(world: &World, slot: Slot) -> String {
+    short_type_name(world.type_name(slot))
 }

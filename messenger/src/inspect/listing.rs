@@ -91,7 +91,7 @@ impl Messenger {
         let info = |slot| ListenerInfo {
             id: nodes.id(slot),
             number: nodes.stamp(slot).serial(),
-            type_name: kernel.type_name(slot),
+            type_name: kernel.world().type_name(slot),
             owner: nodes.owner(slot).map(|owner| nodes.id(owner)),
             key: kernel.paths().key(slot).cloned(),
             enabled: !nodes.has(slot, Flags::DISABLED),
@@ -103,7 +103,7 @@ impl Messenger {
     /// How reports name a listener, unless it has been removed.
     #[must_use]
     pub fn name_of(&self, id: impl Into<ListenerId>) -> Option<ListenerName> {
-        self.kernel.nodes().live(id.into()).map(|slot| ListenerName::of(&self.kernel, slot))
+        self.kernel.nodes().live(id.into()).map(|slot| ListenerName::of(self.kernel.world(), slot))
     }
 
     /// Every task, oldest first. Each is described only when the iterator reaches it.
@@ -125,7 +125,7 @@ fn task_info(kernel: &Kernel, task: Slot) -> TaskInfo {
     let (tasks, timers) = (kernel.tasks(), kernel.timers());
     let waits = tasks.waits_of(task).map(|wait| match tasks.wait(wait).awaited {
         Awaited::Message(route) => TaskWait::Message(kernel.registry().name(route)),
-        Awaited::Task(other) => TaskWait::Task(ListenerName::of(kernel, other)),
+        Awaited::Task(other) => TaskWait::Task(ListenerName::of(kernel.world(), other)),
     });
     let sleeps = timers.owned_by(task).filter(|&timer| timers.terms(timer).wait().is_some()).map(|timer| {
         TaskWait::Time(kernel.time().remaining(timer).as_delay(), ClockName::of(kernel, timers.terms(timer).clock))
@@ -136,7 +136,7 @@ fn task_info(kernel: &Kernel, task: Slot) -> TaskInfo {
     let function = None;
     TaskInfo {
         id: TaskId(kernel.nodes().id(task)),
-        label: ListenerName::of(kernel, task),
+        label: ListenerName::of(kernel.world(), task),
         name: tasks.name(task).map(ToString::to_string),
         function,
         waits: waits.chain(sleeps).collect(),

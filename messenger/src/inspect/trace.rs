@@ -120,7 +120,7 @@ impl Tally {
         let whole = began.elapsed();
         self.running.last_mut().into_iter().for_each(|outer| outer.1 += whole);
         let time = self.times.entry((kernel.nodes().kind(listener), route)).or_insert_with(|| HandlerTime {
-            listener_type: type_label(kernel, listener),
+            listener_type: type_label(kernel.world(), listener),
             message: kernel.registry().name(route),
             calls: 0,
             total: Duration::ZERO,
@@ -159,7 +159,6 @@ impl Monitor for Collector {
                     trace.faults.push((fault.clone(), during.map(|serial| serial.0.get())));
                 }
             },
-            Event::TimerEnding { .. } => return,
             Event::Stopped(_) | Event::Refused { .. } | Event::Firing(_) => {}
         }
         recorder.see(kernel, event);

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::model::address::Address;
 use crate::model::fault::Fault;
-use crate::model::id::{ClockId, TimerId};
+use crate::model::id::ClockId;
 use crate::model::index::{ClockSlot, Slot, TimerSlot};
 use crate::model::message::{AnyMessage, MessageType};
 use crate::model::origin::{CallSite, Origin, Serial, Via};
@@ -16,7 +16,7 @@ pub(crate) enum Outcome {
     Joined { has_finished: bool },
 }
 
-/// A step in the delivery of the current message, or the end of a timer.
+/// A step in the delivery of the current message.
 #[derive(Clone, Copy)]
 pub(crate) enum Event<'a> {
     Began {
@@ -43,11 +43,6 @@ pub(crate) enum Event<'a> {
     },
     /// A timer on this clock is about to deliver its message. It is told only while recording.
     Firing(ClockSlot),
-    /// A timer is about to end unfired: with the listener, or else because a newer one has its key.
-    TimerEnding {
-        timer: TimerId,
-        with: Option<Slot>,
-    },
 }
 
 /// What a supervisor is told of.
@@ -61,9 +56,6 @@ pub(crate) enum Activity {
     Called,
     /// A call that can change the messenger is about to.
     Editing,
-    /// Something outside the game is about to change what is saved.
-    Meddling,
-    Made(Slot),
     Scheduled(TimerSlot),
     Firing(TimerSlot),
     Stepping(Slot),

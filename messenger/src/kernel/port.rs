@@ -3,20 +3,62 @@
 use std::any::Any;
 use std::rc::Rc;
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::host::{FaultHook, UnheardHook};
 use super::inbox::{Backlog, Wakeups};
 use super::pending::{Cascade, Frame, Signals, Work};
 use super::raw::DirectRc;
-use super::registry::Registry;
+use super::state::Routing;
 use super::value::TimerValue;
-use super::world::{Clocks, Nodes, Paths, Queue, Sticky, Taps, Tasks, Time, TimerStore, Wires};
-use super::{Inbox, Kernel, Monitor, Receiver, Supervisor, TapBody, TaskBody, WireBody};
+use super::world::{Clocks, Nodes, Paths, Queue, Registry, Sticky, Taps, Tasks, Time, TimerStore, Wires};
+use super::{Inbox, Kernel, Monitor, Receiver, Supervisor, TapBody, TaskBody, WireBody, World};
+use crate::model::address::Marks;
+use crate::model::id::ListenerId;
 use crate::model::index::{Kind, Slot};
 use crate::model::limits::Limits;
+use crate::model::message::MessageType;
+
+/// The stores that lie deeper, to read.
+impl World {
+    #[inline(always)]
+    pub(crate) fn registry(&self) -> &Registry<Kernel> {
+        &self.routing.registry
+    }
+
+    #[inline(always)]
+    pub(crate) fn wires(&self) -> &Wires<DirectRc<dyn WireBody>> {
+        &self.routing.wires
+    }
+
+    #[inline(always)]
+    pub(crate) fn sticky(&self) -> &Sticky {
+        &self.routing.sticky
+    }
+
+    #[inline(always)]
+    pub(crate) fn clocks(&self) -> &Clocks {
+        self.time.clocks()
+    }
+
+    #[inline(always)]
+    pub(crate) fn timers(&self) -> &TimerStore<TimerValue> {
+        self.time.timers()
+    }
+}
 
 /// The stores, to read.
 impl Kernel {
+    #[inline]
+    pub(crate) fn world(&self) -> &World {
+        &self.world
+    }
+
+    #[inline]
+    pub(crate) fn routing(&self) -> &Routing {
+        &self.world.routing
+    }
+
     #[inline]
     pub(crate) fn nodes(&self) -> &Nodes {
         &self.world.nodes
@@ -27,11 +69,11 @@ impl Kernel {
     }
 
     pub(crate) fn wires(&self) -> &Wires<DirectRc<dyn WireBody>> {
-        &self.world.wires
+        &self.world.routing.wires
     }
 
     pub(crate) fn taps(&self) -> &Taps<Rc<TapBody>> {
-        &self.world.taps
+        &self.world.routing.taps
     }
 
     #[inline]
@@ -40,7 +82,7 @@ impl Kernel {
     }
 
     pub(crate) fn sticky(&self) -> &Sticky {
-        &self.world.sticky
+        &self.world.routing.sticky
     }
 
     pub(crate) fn queue(&self) -> &Queue<Self> {
@@ -64,7 +106,7 @@ impl Kernel {
 
     #[inline]
     pub(crate) fn registry(&self) -> &Registry<Self> {
-        &self.registry
+        &self.world.routing.registry
     }
 
     #[inline]
@@ -83,11 +125,45 @@ impl Kernel {
     /// Whether a broadcast would take the plain walk.
     #[cfg(test)]
     pub(crate) fn is_plain(&self, route: crate::model::index::RouteId) -> bool {
-        self.arena.hearers(route).is_plain()
+        self.world.routing.arena.hearers(route).is_plain()
+    }
+}
+
+/// The work that waits.
+impl Kernel {
+    pub(crate) fn next_due(&self) -> Option<Duration> {
+        const BUSY: Work = Work::GUARDS.union(Work::REPLAYS).union(Work::CASCADE).union(Work::NOTICES);
+        let is_busy = self.pending.signals.has(BUSY)
+            || self.world.queue.len() > 0
+            || self.inboxes_with_mail() > 0
+            || self.host.inboxes.has_woken_tasks()
+            || self.pending.carried.has_woken();
+        if is_busy { Some(Duration::ZERO) } else { self.world.time.next_due() }
     }
 
-    pub(crate) fn type_name(&self, slot: Slot) -> &'static str {
-        self.registry.listener_type(self.world.nodes.kind(slot)).name
+    /// The tasks that run in the next delivering call.
+    pub(crate) fn ready_tasks(&self) -> impl Iterator<Item = ListenerId> {
+        self.pending.follow_ups.ready()
+    }
+
+    /// The type and the target of each message that a panic has left on its way, unless it is for one who is gone.
+    pub(crate) fn interrupted(&self) -> impl Iterator<Item = (MessageType, Option<Slot>)> {
+        let follow_ups = self.pending.follow_ups.messages().filter(|it| !it.0.marks.contains(Marks::UNDELIVERABLE));
+        let follow_ups = follow_ups.map(|(address, message)| (message.message_type(), address.target));
+        follow_ups.chain(self.pending.carried.stranded().iter().filter_map(|stranded| {
+            let target = self.world.nodes.all_live(stranded.target.map(|target| target.id)).ok()?;
+            Some((stranded.message.message_type(), target))
+        }))
+    }
+
+    /// How many inboxes have messages that have yet to be queued.
+    pub(crate) fn inboxes_with_mail(&self) -> usize {
+        self.host.inboxes.all().iter().filter(|inbox| inbox.has_mail()).count()
+    }
+
+    /// Drops a user's value once the world is whole.
+    pub(crate) fn discard(&mut self, value: impl Any) {
+        self.pending.discard(value);
     }
 }
 
@@ -95,23 +171,20 @@ impl Kernel {
 impl Kernel {
     #[inline]
     pub(crate) fn value<L: 'static>(&self, slot: Slot) -> Option<&L> {
-        self.arena.get(slot)
+        self.world.routing.arena.get(slot)
     }
 
     #[inline]
     pub(crate) fn value_mut<L: 'static>(&mut self, slot: Slot) -> Option<&mut L> {
         self.changing(|kernel| !kernel.world.nodes.is_transient(slot));
-        self.arena.get_mut(slot)
+        self.world.routing.arena.get_mut(slot)
     }
 
     /// The live ones of one type, oldest first.
-    pub(crate) fn values_mut<L: 'static>(
-        &mut self,
-        kind: Kind,
-    ) -> impl Iterator<Item = (crate::model::id::ListenerId, &mut L)> {
-        self.changing(|kernel| kernel.registry.knows_kind(kind) && kernel.is_saved_kind(kind));
+    pub(crate) fn values_mut<L: 'static>(&mut self, kind: Kind) -> impl Iterator<Item = (ListenerId, &mut L)> {
+        self.changing(|kernel| kernel.registry().knows_kind(kind) && kernel.routing().is_saved_kind(kind));
         let nodes = &self.world.nodes;
-        self.arena.each_mut(nodes.of_kind(kind)).map(|(slot, value)| (nodes.id(slot), value))
+        self.world.routing.arena.each_mut(nodes.of_kind(kind)).map(|(slot, value)| (nodes.id(slot), value))
     }
 }
 
@@ -142,7 +215,7 @@ impl Kernel {
 
     pub(crate) fn catch_panics(&mut self, catch: bool) {
         self.host.watch.set_catches_panics(catch);
-        self.invalidate_all();
+        self.world.routing.invalidate_all();
     }
 
     /// Waiting messages carry their origins for as long as a monitor needs them.
@@ -156,7 +229,7 @@ impl Kernel {
     pub(crate) fn add_monitor(&mut self, monitor: Rc<dyn Monitor>) {
         self.host.watch.add(monitor);
         self.update_recording();
-        self.invalidate_all();
+        self.world.routing.invalidate_all();
     }
 
     pub(crate) fn drop_unwanted_monitors(&mut self) {
@@ -175,7 +248,7 @@ impl Kernel {
         } else {
             self.pending.signals.clear(Work::SUPERVISED)
         }
-        self.invalidate_all();
+        self.world.routing.invalidate_all();
     }
 
     pub(crate) fn add_inbox(&mut self, inbox: Rc<dyn Inbox>) {

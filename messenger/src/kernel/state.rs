@@ -6,25 +6,23 @@ use std::any::Any;
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use rustc_hash::FxHashSet;
-
 use super::dispatch::Turn;
 use super::events::{Activity, Event, Outcome};
 use super::host::{Extensions, Hooks, Inboxes, Watch};
-use super::image::StructureCache;
 use super::pending::{
     CallCounter, Carried, Cascade, Changes, Departures, Endings, FollowUps, Frame, Fresh, LastWords, News, Recipients,
     Signals,
 };
-use super::plans::Plans;
 use super::raw::{self, Arena, DirectRc, Letter, Loans};
-use super::registry::Registry;
 use super::value::TimerValue;
-use super::world::{Choices, Interests, Nodes, PartIndex, Paths, Queue, Sticky, Taps, Tasks, Time, Wires};
+use super::world::image::StructureCache;
+use super::world::{
+    Choices, Interests, Nodes, PartIndex, Paths, Plans, Queue, Registry, Sticky, Taps, Tasks, Time, Wires,
+};
 use crate::linking::Local;
 use crate::model::address::{Address, Marks};
 use crate::model::id::Family;
-use crate::model::index::{RouteId, Slot, WaitNumber};
+use crate::model::index::{RouteId, Slot, TimerSlot, WaitNumber};
 use crate::model::limits::Limits;
 use crate::model::message::AnyMessage;
 use crate::model::origin::{CallSite, Serial, Via};
@@ -99,35 +97,42 @@ impl<'a> Context<'a> {
     }
 }
 
+/// Only `dispatch` and `port` have methods that change it as a whole.
 pub(crate) struct Kernel {
     pub(super) world: World,
-    /// The values of the world's listeners, and the dispatch lists that point to them.
-    pub(super) arena: Arena<Kernel>,
-    pub(super) registry: Registry<Kernel>,
-    pub(super) plans: Plans,
-    pub(super) structure: StructureCache,
     pub(super) frame: Frame,
     pub(super) calls: CallCounter,
     pub(super) pending: Pending,
     pub(super) host: Host,
 }
 
-/// The game.
-pub(super) struct World {
-    pub(super) nodes: Nodes,
-    pub(super) paths: Paths,
+/// The game. The layers above only ever have a shared reference to it.
+pub(crate) struct World {
+    pub(crate) nodes: Nodes,
+    pub(crate) paths: Paths,
+    pub(crate) tasks: Tasks<DirectRc<dyn TaskBody>, DirectRc<dyn Receiver>>,
+    pub(crate) queue: Queue<Kernel>,
+    pub(crate) time: Time<TimerValue>,
+    pub(crate) routing: Routing,
+    /// Caches.
     pub(super) part_index: PartIndex,
+    pub(super) structure: StructureCache,
+}
+
+/// Who hears what.
+pub(crate) struct Routing {
+    pub(super) registry: Registry<Kernel>,
+    pub(super) plans: Plans,
     pub(super) interests: Interests,
     pub(super) choices: Choices,
     pub(super) wires: Wires<DirectRc<dyn WireBody>>,
     pub(super) taps: Taps<Rc<TapBody>>,
-    pub(super) tasks: Tasks<DirectRc<dyn TaskBody>, DirectRc<dyn Receiver>>,
     pub(super) sticky: Sticky,
-    pub(super) queue: Queue<Kernel>,
-    pub(super) time: Time<TimerValue>,
+    /// The listeners' values, and the dispatch lists that point to them.
+    pub(super) arena: Arena<Kernel>,
 }
 
-/// What one outer call has yet to do.
+/// The work that waits for the end of a message, or for the next call that delivers.
 #[derive(Default)]
 pub(super) struct Pending {
     pub(super) signals: Rc<Signals>,
@@ -152,42 +157,37 @@ pub(super) struct Host {
     pub(super) supervisors: Vec<Rc<dyn Supervisor>>,
     pub(super) inboxes: Inboxes<dyn Inbox>,
     pub(super) loans: Loans,
-    /// The clocks that were asked for from outside the game, where their ids may be held through a load.
-    pub(super) clock_names: FxHashSet<Rc<str>>,
     pub(super) extensions: Extensions,
 }
 
 impl Kernel {
     pub(crate) fn new(family: Family) -> Self {
-        let world = World {
-            nodes: Nodes::default(),
-            paths: Paths::default(),
-            part_index: PartIndex::default(),
+        let routing = Routing {
+            registry: Registry::default(),
+            plans: Plans::default(),
             interests: Interests::default(),
             choices: Choices::default(),
             wires: Wires::default(),
             taps: Taps::default(),
-            tasks: Tasks::default(),
             sticky: Sticky::default(),
+            arena: Arena::new(),
+        };
+        let world = World {
+            nodes: Nodes::default(),
+            paths: Paths::default(),
+            tasks: Tasks::default(),
             queue: Queue::default(),
             time: Time::new(family),
-        };
-        let (arena, registry, plans) = (Arena::new(), Registry::default(), Plans::default());
-        Self {
-            world,
-            arena,
-            registry,
-            plans,
+            routing,
+            part_index: PartIndex::default(),
             structure: StructureCache::default(),
-            frame: Frame::default(),
-            calls: CallCounter::default(),
-            pending: Pending::default(),
-            host: Host::default(),
-        }
+        };
+        let (frame, calls, pending, host) = Default::default();
+        Self { world, frame, calls, pending, host }
     }
 }
 
-raw::holder!(Kernel { arena, is_stopped: |kernel| kernel.frame.is_stopped() });
+raw::holder!(Kernel { world.routing.arena, is_stopped: |kernel| kernel.frame.is_stopped() });
 
 impl AsMut<Loans> for Kernel {
     fn as_mut(&mut self) -> &mut Loans {
@@ -239,7 +239,7 @@ pub(crate) trait WireBody: Any {
     }
 
     /// Its source and its target as they now stand, if it finds them anew for each message.
-    fn present_ends(&self, _: &Kernel, _wire: Slot) -> Option<[Option<Slot>; 2]> {
+    fn present_ends(&self, _: &World, _wire: Slot) -> Option<[Option<Slot>; 2]> {
         None
     }
 }
@@ -282,6 +282,10 @@ pub(crate) trait Monitor {
     }
 
     fn see(&self, kernel: &Kernel, event: Event<'_>);
+
+    /// A timer is about to end unfired: with a listener, or else because a newer one has its key.
+    fn see_timer_end(&self, _: &World, _: &Frame, _: TimerSlot, _with: Option<Slot>) {}
+
     /// One that is no longer wanted is dropped as the next delivery begins.
     fn is_wanted(&self) -> bool;
     /// Whether waiting messages must carry their causes and lines for it.
@@ -298,6 +302,11 @@ pub(crate) trait Supervisor {
     }
 
     fn see(&self, kernel: &Kernel, activity: Activity);
+
+    fn see_new_node(&self, nodes: &Nodes, made: Slot);
+
+    /// Something outside the game is about to change what is saved.
+    fn see_meddling(&self) {}
 
     /// The marks that keep the current message from transient things, or from all others.
     fn screen(&self, kernel: &Kernel, message: &dyn AnyMessage, via: Via) -> Marks;

@@ -181,9 +181,9 @@ impl Bridge {
         let mut exporter = Exporter { subjects: subjects.clone(), outbox: outbox.clone(), reporter, scratch: vec![] };
         let see = move |message: &dyn AnyMessage, _, cx: &mut Context<'_>| exporter.see(message, &mut cx.kernel);
         let owner = kernel.nodes().live(bridge.into());
-        let tap = kernel.add_tap(Role::Tap, owner, CategorySet::of(()), Rc::new(RefCell::new(see)));
+        let tap = kernel.editor().add_tap(Role::Tap, owner, CategorySet::of(()), Rc::new(RefCell::new(see)));
         for &categories in &self.exports {
-            kernel.listen(tap, categories).expect("a tap can listen to any category");
+            kernel.listening().listen(tap, categories).expect("a tap can listen to any category");
         }
 
         if let Err(source) = (Worker { dialling, subjects, outbox, importer, max_payload: self.max_payload }).spawn() {

@@ -6,8 +6,8 @@ use std::rc::Rc;
 use super::declared::Storable;
 use super::texts::Texts;
 use crate::codec::{self, Digest};
-use crate::kernel::Kernel;
 use crate::kernel::image::Values;
+use crate::kernel::{Editor, Kernel};
 use crate::model::id::ListenerId;
 
 pub(crate) trait Column: Values {
@@ -35,8 +35,8 @@ pub(crate) fn empty<L: Storable>() -> Box<dyn Column> {
 }
 
 impl<L: Any> Values for Typed<L> {
-    fn exchange(&mut self, kernel: &mut Kernel) {
-        kernel.exchange_values(&self.ids, &mut self.values);
+    fn exchange(&mut self, editor: &mut Editor<'_>) {
+        editor.exchange_values(&self.ids, &mut self.values);
     }
 }
 
@@ -49,7 +49,7 @@ impl<L: Storable> Column for Typed<L> {
         self.values.truncate(ids.len());
         self.values.reserve_exact(ids.len() - self.values.len());
         let mut done = 0;
-        kernel.each_value::<L>(&ids, |values| {
+        kernel.world().each_value::<L>(&ids, |values| {
             // An old value may have buffers to give.
             let (over_old, new) = values.split_at(values.len().min(self.values.len() - done));
             self.values[done..][..over_old.len()].clone_from_slice(over_old);

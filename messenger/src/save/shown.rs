@@ -113,7 +113,7 @@ impl Names {
     fn of(kernel: &Kernel) -> Self {
         let (nodes, live) = (kernel.nodes(), kernel.nodes().oldest_first());
         let numbers = live.iter().map(|&slot| (format!("{:?}", nodes.stamp(slot)), nodes.id(slot)));
-        let paths = live.iter().filter_map(|&slot| Some((kernel.path(slot)?, nodes.id(slot))));
+        let paths = live.iter().filter_map(|&slot| Some((kernel.world().path(slot)?, nodes.id(slot))));
         Self(numbers.chain(paths).collect())
     }
 }

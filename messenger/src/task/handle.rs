@@ -181,9 +181,9 @@ impl Task {
                 return;
             }
             self.step(|kernel, task| {
-                let timer = kernel.sleep_timer(task, sleep)?;
+                let timer = kernel.world().sleep_timer(task, sleep)?;
                 // Only the last call is given 1, however near the end a frame falls.
-                let progress = kernel.progress_of(timer).min(1.0_f32.next_down());
+                let progress = kernel.world().progress_of(timer).min(1.0_f32.next_down());
                 kernel.act_as(kernel.nodes().live(id.into())?, |listener, _| change(listener, progress))
             })
             .await;
@@ -242,7 +242,9 @@ impl Task {
     }
 
     fn wait_for_time(&self, number: Option<WaitNumber>, kind: WaitKind, until: Until, line: CallSite) -> Wait<()> {
-        self.wait::<_, Elapses>(number, kind, move |kernel, task, number| kernel.sleep(task, number, until, line))
+        self.wait::<_, Elapses>(number, kind, move |kernel, task, number| {
+            kernel.editor().sleep(task, number, until, line)
+        })
     }
 
     /// `begin` must have the kernel end the wait.
@@ -276,7 +278,7 @@ impl Task {
         let cell = runner.begin::<M, S>(number, || WaitKind::Message(route_of::<M>()));
         prepare(&cell);
         if runner.goes_to_kernel(number)
-            && runner.hub().enter(|kernel| kernel.await_again(&*cell, number)) != Some(true)
+            && runner.hub().enter(|kernel| kernel.editor().await_again(&*cell, number)) != Some(true)
         {
             await_message(&runner, cell.clone(), number, MessageType::of::<M>);
         }
@@ -290,7 +292,7 @@ impl Task {
             hub.enter(|kernel| {
                 let task = kernel.nodes().live(self.id)?;
                 if !kernel.count_step(None, None) {
-                    kernel.end(task, None);
+                    kernel.editor().end(task, None);
                     return None;
                 }
                 let result = work(kernel, task);
@@ -308,7 +310,7 @@ impl Task {
 #[inline(never)]
 fn await_message(runner: &Runner, receiver: Rc<dyn Receiver>, number: WaitNumber, message: fn() -> MessageType) {
     let task = runner.id();
-    runner.hub().act(move |kernel| kernel.await_message(task, number, message(), receiver));
+    runner.hub().act(move |kernel| kernel.editor().await_message(task, number, message(), receiver));
 }
 
 impl fmt::Debug for Task {

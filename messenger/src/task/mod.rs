@@ -77,7 +77,7 @@ on_messenger_and_context! {
 
     /// Ends the tasks of a listener and of its parts, and says how many there were.
     pub fn abort_tasks(&mut self, id: impl Into<ListenerId>) -> usize {
-        let aborted = self.edit().abort_tasks(id.into());
+        let aborted = self.edit().editor().abort_tasks(id.into());
         self.done(aborted)
     }
 

@@ -229,7 +229,7 @@ impl Waiter for Runner {
         self.begun.remove(wait);
         let (id, number) = (self.id(), wait.number());
         let cancel = move |kernel: &mut Kernel| {
-            kernel.nodes().live(id).into_iter().for_each(|it| kernel.cancel_wait(it, number))
+            kernel.nodes().live(id).into_iter().for_each(|it| kernel.editor().cancel_wait(it, number))
         };
         self.is_detached.get() || self.hub.act_in_order(cancel)
     }
@@ -248,8 +248,11 @@ impl TaskBody for Runner {
         let is_woken_from_outside = self.waker.rearm();
         self.journal.iter().for_each(|journal| journal.polling());
         // A task that panics ends.
-        let is_done =
-            on_panic(kernel, |kernel| self.hub.open(kernel, || self.poll(body)), |kernel| kernel.end(task, None));
+        let is_done = on_panic(
+            kernel,
+            |kernel| self.hub.open(kernel, || self.poll(body)),
+            |kernel| kernel.editor().end(task, None),
+        );
         drop(future);
         if is_done || kernel.nodes().has_ended(task) || self.runs_again.get() || self.journal.is_some() {
             self.end_step(kernel, task, is_done, is_woken_from_outside);

@@ -38,7 +38,7 @@ impl Start {
         {
             match overlap {
                 Overlap::Skip => return TaskId(kernel.nodes().id(namesake)),
-                Overlap::Restart => kernel.end(namesake, None),
+                Overlap::Restart => kernel.editor().end(namesake, None),
             }
         }
         let name = self.name.map(|(name, _)| Rc::from(name));

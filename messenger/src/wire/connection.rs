@@ -113,7 +113,7 @@ impl Wire {
 
     pub(crate) fn connect(self, kernel: &mut Kernel) -> ListenerId {
         let (wire, body) = self.into_parts();
-        kernel.connect(wire, body)
+        kernel.editor().connect(wire, body)
     }
 }
 
@@ -141,7 +141,7 @@ impl<M: Message> WireBody for RustWire<M> {
 pub(super) fn reentered(turn: &mut Turn<'_>, line: CallSite) {
     let (wire, kernel) = (turn.wire(), turn.kernel());
     let message = kernel.frame().route().map_or("", |route| kernel.registry().name(route));
-    kernel.report(kernel.lost(Some(wire), Loss::WireReentered, message, line));
+    kernel.report(kernel.world().lost(Some(wire), Loss::WireReentered, message, line));
 }
 
 fn describe(wire: &NewWire, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -65,7 +65,7 @@ impl<'a> Finder<'a> {
         if path.is_object() && self.object.is_none() {
             return self.mistakes.refuse(at, "`.` is the object given to `load_wiring_in`, and this file has none");
         }
-        path.find(self.kernel, self.object).or_else(|| {
+        path.find(self.kernel.world(), self.object).or_else(|| {
             let mut text = format!("unknown path `{}`", shown(path.written()));
             self.suggestions += 1;
             if self.suggestions <= MAX_SUGGESTIONS {
@@ -77,6 +77,6 @@ impl<'a> Finder<'a> {
 }
 
 pub(super) fn no_handler(kernel: &Kernel, path: &Path, target: Slot, message: Named) -> String {
-    let (path, kind) = (shown(path.written()), short_type_name(kernel.type_name(target)));
+    let (path, kind) = (shown(path.written()), short_type_name(kernel.world().type_name(target)));
     format!("`{path}`, a `{kind}`, has no handler for `{}`", message.name())
 }

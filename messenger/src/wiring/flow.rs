@@ -12,7 +12,7 @@ use super::recipe::FileWire;
 use super::script::{Inputs, Variable};
 use super::trails::{Hop, trace};
 use super::value::Value;
-use crate::kernel::{Kernel, Letter, Turn, WireBody};
+use crate::kernel::{Kernel, Letter, Turn, WireBody, World};
 use crate::model::fault::Fault;
 use crate::model::index::{BindingId, Slot};
 use crate::model::message::{AnyMessage, MessageType};
@@ -34,17 +34,17 @@ pub(super) struct Flow {
 }
 
 /// The object that a file's wire was loaded for. It is the wire's source if only its messages can matter.
-pub(super) fn object_of(kernel: &Kernel, wire: Slot) -> Option<Slot> {
-    kernel.wires().ends(wire).and_then(|ends| ends.source.or(ends.target))
+pub(super) fn object_of(world: &World, wire: Slot) -> Option<Slot> {
+    world.wires().ends(wire).and_then(|ends| ends.source.or(ends.target))
 }
 
 impl WireBody for Flow {
     fn conduct(&self, message: Letter<'_>, turn: &mut Turn<'_>) {
         let message = (self.plan.on.calls.open)(message);
         let (kernel, line) = (turn.view(), self.plan.line);
-        let (wire, object) = (kernel.nodes().id(turn.wire()), object_of(kernel, turn.wire()));
+        let (wire, object) = (kernel.nodes().id(turn.wire()), object_of(kernel.world(), turn.wire()));
         let target = self.to.as_ref().map(|to| {
-            let found = to.find_with(kernel, object, |scope, key| turn.holder(scope, key));
+            let found = to.find_with(kernel.world(), object, |scope, key| turn.holder(scope, key));
             Some((to, turn.reach(kernel.nodes().id(found?))?))
         });
         if matches!(target, Some(None)) {
@@ -63,7 +63,7 @@ impl WireBody for Flow {
     }
 
     fn hears(&self, kernel: &Kernel, wire: Slot) -> bool {
-        self.from.as_ref().is_none_or(|from| from.has_sent(kernel, object_of(kernel, wire)))
+        self.from.as_ref().is_none_or(|from| from.has_sent(kernel, object_of(kernel.world(), wire)))
     }
 
     fn acts_on_target(&self) -> bool {
@@ -86,9 +86,9 @@ impl WireBody for Flow {
         Some(self.plan.line)
     }
 
-    fn present_ends(&self, kernel: &Kernel, wire: Slot) -> Option<[Option<Slot>; 2]> {
-        let find = |path: &Path| path.find(kernel, object_of(kernel, wire));
-        Some([self.from.as_ref().map_or(kernel.wires().ends(wire)?.source, find), self.to.as_ref().and_then(find)])
+    fn present_ends(&self, world: &World, wire: Slot) -> Option<[Option<Slot>; 2]> {
+        let find = |path: &Path| path.find(world, object_of(world, wire));
+        Some([self.from.as_ref().map_or(world.wires().ends(wire)?.source, find), self.to.as_ref().and_then(find)])
     }
 }
 

@@ -37,9 +37,10 @@ impl RecentFiles {
 }
 
 pub(super) fn load(kernel: &mut Kernel, owner: Option<ListenerId>, text: &str) -> Result<ListenerId, WiringError> {
-    let object = kernel.all_live(owner).map_err(|()| WiringError::Gone)?;
+    let object = kernel.nodes().all_live(owner).map_err(|()| WiringError::Gone)?;
     let compiled = check(kernel, object, text)?;
-    let group = kernel.register(owner, Group, CategorySet::of(()), false).expect("no category was asked for").into();
+    let group =
+        kernel.editor().register(owner, Group, CategorySet::of(()), false).expect("no category was asked for").into();
     connect(kernel, &compiled, group, object);
     Ok(group)
 }
@@ -53,7 +54,7 @@ pub(super) fn reload(kernel: &mut Kernel, group: ListenerId, text: &str) -> Resu
     let compiled = check(kernel, object, text)?;
     // They hear no last words, since the new wires hear those messages in their place.
     for wire in wires_of(kernel, slot).collect::<Vec<_>>() {
-        kernel.end(wire, None);
+        kernel.editor().end(wire, None);
     }
     connect(kernel, &compiled, group, object);
     Ok(())
@@ -84,6 +85,6 @@ fn connect(kernel: &mut Kernel, Compiled { file, code }: &Compiled, group: Liste
             once: plan.is_some_and(|plan| plan.once),
             ..NewWire::on(*message)
         };
-        kernel.connect(wire, Rc::clone(body));
+        kernel.editor().connect(wire, Rc::clone(body));
     }
 }

@@ -2,7 +2,7 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::kernel::Kernel;
+use crate::kernel::{Kernel, World};
 use crate::model::index::Slot;
 
 #[derive(Clone)]
@@ -43,14 +43,14 @@ impl Path {
     }
 
     /// The live listener that has it.
-    pub(super) fn find(&self, kernel: &Kernel, object: Option<Slot>) -> Option<Slot> {
-        self.find_with(kernel, object, |scope, key| kernel.paths().holder(scope, key))
+    pub(super) fn find(&self, world: &World, object: Option<Slot>) -> Option<Slot> {
+        self.find_with(world, object, |scope, key| world.paths.holder(scope, key))
     }
 
     /// As [`find`](Self::find), where `holder` says who has a key in a scope.
     pub(super) fn find_with(
         &self,
-        kernel: &Kernel,
+        world: &World,
         object: Option<Slot>,
         holder: impl Fn(Option<Slot>, &str) -> Option<Slot>,
     ) -> Option<Slot> {
@@ -58,9 +58,9 @@ impl Path {
             return object;
         }
         let within = self.within(object);
-        let start = scope_of(kernel, within);
+        let start = scope_of(world, within);
         let follow = |keys: &str| keys.split('/').try_fold(start, |scope, key| holder(scope, key).map(Some))?;
-        self.spellings().find_map(follow).filter(|&slot| is_inside(kernel, slot, within))
+        self.spellings().find_map(follow).filter(|&slot| is_inside(world, slot, within))
     }
 
     /// Whether the current message is a broadcast from a listener that has this path, or had it when it ended, or from
@@ -68,7 +68,7 @@ impl Path {
     pub(super) fn has_sent(&self, kernel: &Kernel, object: Option<Slot>) -> bool {
         let (address, paths, within) = (kernel.frame().address(), kernel.paths(), self.within(object));
         let Some(sender) = address.sender.filter(|_| address.is_broadcast()) else { return false };
-        let start = scope_of(kernel, within);
+        let start = scope_of(kernel.world(), within);
         let leads_to = |keys: &str, slot| {
             let outwards = |slot: Option<Slot>, key: &str| {
                 slot.filter(|&it| paths.key(it).is_some_and(|own| **own == *key)).map(|it| paths.scope(it))
@@ -77,18 +77,18 @@ impl Path {
         };
         paths.outwards(paths.nearest_keyed(sender)).any(|source| {
             self.spellings().any(|keys| leads_to(keys, source))
-                && is_inside(kernel, source, within)
+                && is_inside(kernel.world(), source, within)
                 && kernel.speaks_for(source)
         })
     }
 }
 
 /// Where the keys of an object's parts are filed.
-pub(super) fn scope_of(kernel: &Kernel, object: Option<Slot>) -> Option<Slot> {
-    kernel.paths().nearest_keyed(object?)
+pub(super) fn scope_of(world: &World, object: Option<Slot>) -> Option<Slot> {
+    world.paths.nearest_keyed(object?)
 }
 
 /// An object with no key files its parts' keys beside those of its neighbours, so a path alone does not tell.
-pub(super) fn is_inside(kernel: &Kernel, slot: Slot, object: Option<Slot>) -> bool {
-    object.is_none_or(|object| kernel.nodes().is_within(slot, object))
+pub(super) fn is_inside(world: &World, slot: Slot, object: Option<Slot>) -> bool {
+    object.is_none_or(|object| world.nodes.is_within(slot, object))
 }

@@ -60,7 +60,7 @@ pub(super) fn wires_of(kernel: &Kernel, group: Slot) -> impl Iterator<Item = Slo
 
 /// Whether `group` came from a file, and if so the object that it wires.
 pub(super) fn wired_by(kernel: &Kernel, group: Slot) -> Option<Option<Slot>> {
-    wires_of(kernel, group).next().map(|wire| object_of(kernel, wire))
+    wires_of(kernel, group).next().map(|wire| object_of(kernel.world(), wire))
 }
 
 /// A wire that hears nothing. By it a group can be reloaded although its file was empty, or all its wires are spent.
@@ -123,6 +123,7 @@ mod tests {
             let [source, target] = [ends.source, ends.target].map(|end| end.map(|_| new_house.into()));
             second
                 .edit()
+                .editor()
                 .connect(NewWire { source, target, owner: Some(new_group.into()), ..NewWire::on(message) }, body);
         }
         let opened = second.probe::<Opened>();

@@ -20,7 +20,7 @@ pub(super) fn suggest(kernel: &Kernel, object: Option<Slot>, path: &Path) -> Str
     // In a small game this is everyone. In a crowd, the likely places are searched too.
     let mut candidates: BTreeSet<_> = paths.keyed().take(MOST_SEARCHED).collect();
     candidates.extend(paths.namesakes(keys.rsplit('/').next().unwrap_or_default()).take(MOST_SEARCHED));
-    let (mut reached, mut scope) = (path.within(object), scope_of(kernel, path.within(object)));
+    let (mut reached, mut scope) = (path.within(object), scope_of(kernel.world(), path.within(object)));
     for key in keys.split('/').take(DEEPEST) {
         let mended = || slips(key).iter().find_map(|key| paths.holder(scope, key));
         let Some(next) = paths.holder(scope, key).or_else(mended) else { break };
@@ -61,10 +61,10 @@ pub(super) fn written(kernel: &Kernel, object: Option<Slot>, slot: Slot) -> Opti
     if kernel.paths().outwards(Some(slot)).nth(DEEPEST).is_some() {
         return None;
     }
-    let path = kernel.path(slot)?;
-    Some(match scope_of(kernel, object).and_then(|scope| kernel.path(scope)) {
+    let path = kernel.world().path(slot)?;
+    Some(match scope_of(kernel.world(), object).and_then(|scope| kernel.world().path(scope)) {
         _ if Some(slot) == object => ".".to_owned(),
-        _ if !is_inside(kernel, slot, object) => format!("/{path}"),
+        _ if !is_inside(kernel.world(), slot, object) => format!("/{path}"),
         Some(scope) => path[scope.len() + 1..].to_owned(),
         None => path,
     })

@@ -32,7 +32,7 @@ pub struct PendingTimer {
 impl PendingTimer {
     /// In the order scheduled.
     pub(super) fn all(kernel: &Kernel, message: MessageType) -> Vec<Self> {
-        let slots = kernel.select_messages(&Timers { kind: Some(message.type_id), ..Timers::all() });
+        let slots = kernel.world().select_messages(&Timers { kind: Some(message.type_id), ..Timers::all() });
         slots.into_iter().map(|slot| Self::of(kernel, slot)).collect()
     }
 
@@ -45,7 +45,7 @@ impl PendingTimer {
         let terms = timers.terms(slot);
         Self {
             id: timers.id(slot),
-            target: terms.target.map(|target| ListenerName::of(kernel, target)),
+            target: terms.target.map(|target| ListenerName::of(kernel.world(), target)),
             remaining: kernel.time().remaining(slot).as_delay(),
             clock: ClockName::of(kernel, terms.clock),
             paused: timers.is_paused(slot),

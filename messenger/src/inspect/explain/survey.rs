@@ -23,7 +23,7 @@ pub(super) fn explain(kernel: &Kernel, message: MessageType) -> Explanation {
             Role::Listener => {
                 let Some(binding) = kernel.registry().find_binding(nodes.kind(slot), route) else { continue };
                 let priority = nodes.priority(slot).unwrap_or(kernel.registry().binding(binding).spec.priority);
-                (kernel.rank(slot, binding), Some(priority), survey.deafness(slot, binding))
+                (kernel.routing().rank(kernel.nodes(), slot, binding), Some(priority), survey.deafness(slot, binding))
             }
             Role::Wire if kernel.wires().ends(slot).is_some_and(|ends| ends.route == route) => {
                 let carved_out = nodes
@@ -50,11 +50,11 @@ pub(super) fn explain(kernel: &Kernel, message: MessageType) -> Explanation {
     taps.sort_unstable();
     hearers.sort_unstable();
     absences.extend(survey.types_without_listeners());
-    let name = |slot| ListenerName::of(kernel, slot);
+    let name = |slot| ListenerName::of(kernel.world(), slot);
     let hearer = |(_, slot, priority)| Hearer {
         listener: name(slot),
         priority,
-        only_from: wire_ends(kernel, slot)[0].map(name),
+        only_from: wire_ends(kernel.world(), slot)[0].map(name),
     };
     Explanation {
         message: message.info.stable_name(),
@@ -82,14 +82,14 @@ impl Survey<'_> {
     }
 
     fn absence(&self, slot: Slot, reason: AbsenceReason) -> Absence {
-        let listener = ListenerName::of(self.kernel, slot);
+        let listener = ListenerName::of(self.kernel.world(), slot);
         Absence { type_name: listener.type_name.clone(), listener: Some(listener), reason }
     }
 
     /// Why a listener does not listen, unless it does.
     fn deafness(&self, slot: Slot, binding: BindingId) -> Option<AbsenceReason> {
         let category = self.category();
-        match (self.kernel.interest(slot, binding), self.kernel.registry().binding(binding).is_registered) {
+        match (self.kernel.routing().interest(slot, binding), self.kernel.registry().binding(binding).is_registered) {
             (Interest::Listening, _) => None,
             (Interest::CarvedOut, _) => Some(AbsenceReason::CarvedOut { category }),
             (Interest::None, true) => Some(AbsenceReason::NotListening { category }),
@@ -101,7 +101,7 @@ impl Survey<'_> {
     fn disablement(&mut self, slot: Slot) -> Option<AbsenceReason> {
         let kernel = self.kernel;
         let is_asleep = |&slot: &Slot| kernel.nodes().has(slot, Flags::DISABLED);
-        let sleeper = Some(slot).filter(is_asleep).or_else(|| wire_ends(kernel, slot)[1].filter(is_asleep))?;
+        let sleeper = Some(slot).filter(is_asleep).or_else(|| wire_ends(kernel.world(), slot)[1].filter(is_asleep))?;
         let mut walked = Vec::new();
         let switch = kernel.nodes().lineage(sleeper).find_map(|owner| {
             walked.push(owner);
@@ -110,7 +110,7 @@ impl Survey<'_> {
         // A wire that lingers for its dead source is left as it was, whatever became of its owners.
         let switch = switch.unwrap_or(sleeper);
         self.switches.extend(walked.into_iter().map(|part| (part, switch)));
-        Some(AbsenceReason::Disabled { by: ListenerName::of(kernel, switch) })
+        Some(AbsenceReason::Disabled { by: ListenerName::of(kernel.world(), switch) })
     }
 
     fn types_without_listeners(&self) -> Vec<Absence> {

@@ -64,7 +64,7 @@ impl Draft<'_> {
         let listener = self.end(Some(slot));
         for &binding in kernel.registry().bindings_of(kernel.nodes().kind(slot)) {
             let route = kernel.registry().route_of(binding);
-            if kernel.interest(slot, binding) == Interest::Listening {
+            if kernel.routing().interest(slot, binding) == Interest::Listening {
                 self.add(GraphEdgeKind::Listens, End::Message(route), listener, "");
             } else if kernel.handler_of(slot, route).is_some() {
                 self.add(GraphEdgeKind::Handles, End::Message(route), listener, "");
@@ -84,7 +84,7 @@ impl Draft<'_> {
 
     fn add_wire(&mut self, wire: Slot, route: RouteId) {
         let kernel = self.kernel;
-        let [source, target] = wire_ends(kernel, wire);
+        let [source, target] = wire_ends(kernel.world(), wire);
         let from = source.map_or(End::Message(route), |source| self.end(Some(source)));
         let to = self.end(target.or(kernel.nodes().owner(wire)));
         let mut label = kernel.registry().message(route).info.type_name.to_owned();

@@ -107,7 +107,7 @@ impl Fold {
             some => Some(format!("({some} disabled)")),
         };
         let notes = (!keys.is_empty()).then(|| keys.join(", ")).into_iter().chain(disabled).collect();
-        let node = GraphNode::new(GraphNodeKind::Listeners, type_label(kernel, self.first), self.parent);
+        let node = GraphNode::new(GraphNodeKind::Listeners, type_label(kernel.world(), self.first), self.parent);
         GraphNode { count: self.count, notes, ..node }
     }
 }

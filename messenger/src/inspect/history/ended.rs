@@ -6,9 +6,9 @@ use std::time::Duration;
 
 use super::entry::file_and_line;
 use crate::inspect::listener_name::ListenerName;
-use crate::kernel::Kernel;
+use crate::kernel::{Frame, World};
 use crate::model::id::TimerId;
-use crate::model::index::Slot;
+use crate::model::index::{Slot, TimerSlot};
 
 /// A timer in a [`History`](super::History) that ended unfired, or with repeats left, though nobody cancelled it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -44,17 +44,16 @@ pub enum TimerEnd {
 
 impl EndedTimer {
     /// For a timer that is about to end `with` a listener, or else to be replaced. A task's sleep gives `None`.
-    pub(super) fn of(kernel: &Kernel, id: TimerId, with: Option<Slot>) -> Option<Self> {
-        let (timers, name) = (kernel.timers(), |slot| ListenerName::of(kernel, slot));
-        let slot = timers.find(id)?;
+    pub(super) fn of(world: &World, frame: &Frame, slot: TimerSlot, with: Option<Slot>) -> Option<Self> {
+        let (timers, name) = (world.timers(), |slot| ListenerName::of(world, slot));
         let terms = timers.terms(slot);
         Some(Self {
-            id,
-            message: kernel.registry().name(terms.route?),
+            id: timers.id(slot),
+            message: world.registry().name(terms.route?),
             target: terms.target.map(name),
             scheduled_from: timers.origin(slot).line,
-            time: kernel.time().main_now().into(),
-            cause: kernel.frame().serial().map(|serial| serial.0.get()),
+            time: world.time.main_now().into(),
+            cause: frame.serial().map(|serial| serial.0.get()),
             reason: match with {
                 Some(owner) if terms.owner == with => TimerEnd::WithOwner(name(owner)),
                 Some(_) => TimerEnd::WithTarget,

@@ -14,9 +14,9 @@ use super::entry::{HistoryEntry, Refusal, SentVia};
 use crate::inspect::clock_name::ClockName;
 use crate::inspect::listener_name::ListenerName;
 use crate::inspect::text::clipped;
-use crate::kernel::{Event, Kernel, Monitor};
+use crate::kernel::{Event, Frame, Kernel, Monitor, World};
 use crate::model::id::ListenerId;
-use crate::model::index::{ClockSlot, Kind, RouteId};
+use crate::model::index::{ClockSlot, Kind, RouteId, Slot, TimerSlot};
 use crate::model::message::AnyMessage;
 use crate::model::origin::{Origin, Serial, Via};
 
@@ -125,8 +125,8 @@ impl Recorder {
             time: kernel.time().main_now().into(),
             clock: log.firing.take().filter(|_| via == Via::Timer),
             sent_from: origin.line,
-            sender: address.sender.map(|sender| ListenerName::of(kernel, sender)),
-            target: address.target.map(|target| ListenerName::of(kernel, target)),
+            sender: address.sender.map(|sender| ListenerName::of(kernel.world(), sender)),
+            target: address.target.map(|target| ListenerName::of(kernel.world(), target)),
             is_broadcast: address.is_broadcast(),
             heard: 0,
             heard_by: Vec::new(),
@@ -156,7 +156,7 @@ impl Recorder {
 
 impl Monitor for Recorder {
     fn see(&self, kernel: &Kernel, event: Event<'_>) {
-        let name = |slot| ListenerName::of(kernel, slot);
+        let name = |slot| ListenerName::of(kernel.world(), slot);
         match event {
             Event::Began { message, serial, via, origin } => self.begin(kernel, message, serial, via, origin),
             Event::Done { recipient, has_heard: true } => self.amend(kernel, |entry| {
@@ -177,11 +177,12 @@ impl Monitor for Recorder {
                 let reading = || (ClockName::of(kernel, clock), kernel.clocks().now(clock).into());
                 self.log.borrow_mut().firing = (clock != ClockSlot::MAIN).then(reading);
             }
-            Event::TimerEnding { timer, with } => {
-                EndedTimer::of(kernel, timer, with).into_iter().for_each(|timer| self.note_ended(timer));
-            }
             Event::Turn | Event::Done { .. } | Event::Faulted(_) => {}
         }
+    }
+
+    fn see_timer_end(&self, world: &World, frame: &Frame, timer: TimerSlot, with: Option<Slot>) {
+        EndedTimer::of(world, frame, timer, with).into_iter().for_each(|timer| self.note_ended(timer));
     }
 
     fn is_wanted(&self) -> bool {

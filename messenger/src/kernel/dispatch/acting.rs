@@ -3,7 +3,7 @@
 use super::spans;
 use crate::collections::cold;
 use crate::defer::finally;
-use crate::kernel::pending::{Actor, Call, Trail, Work};
+use crate::kernel::pending::{Actor, Trail, Work};
 use crate::kernel::raw::{self, KindOf, with_loan, without_loan};
 use crate::kernel::world::Flags;
 use crate::kernel::{Activity, Context, Kernel, OuterCall, TaskBody};
@@ -16,28 +16,18 @@ impl Kernel {
     /// For whom code is running.
     #[inline]
     pub(crate) fn acting(&self) -> Option<Slot> {
-        match self.frame.actor() {
-            Actor::Running => self.arena.running(),
-            Actor::Proxy(slot) => slot,
-            Actor::Dropped(slot) => Some(slot),
-        }
-    }
-
-    /// The call of users' code that is running, if any is.
-    #[inline]
-    pub(in crate::kernel) fn current_call(&self) -> Option<Call> {
-        self.frame.is_open().then(|| Call { number: self.frame.cause().call, actor: self.acting() })
+        self.world.acting(&self.frame)
     }
 
     /// What to keep with a message that is sent from `line` and delivered later.
     #[inline]
     pub(crate) fn origin(&self, line: Option<CallSite>) -> Option<Origin> {
-        self.host.watch.is_recording().then(|| Origin { line, cause: self.frame.serial() })
+        self.host.origin(&self.frame, line)
     }
 
     /// Begins a call that is within no other of this frame.
     #[inline(always)]
-    pub(in crate::kernel) fn next_call(&mut self, trail: Trail) {
+    pub(super) fn next_call(&mut self, trail: Trail) {
         self.calls.next(&mut self.frame, trail);
     }
 
@@ -171,7 +161,7 @@ impl Kernel {
         if let Some(route) =
             address.route.filter(|_| address.is_broadcast() && !address.marks.contains(Marks::REPLAYED))
         {
-            self.world.sticky.note_stop(route);
+            self.world.routing.sticky.note_stop(route);
         }
     }
 

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::walk::Arrival;
 use crate::defer::finally;
 use crate::kernel::value::TimerValue;
-use crate::kernel::world::{Phase, Round, Terms};
+use crate::kernel::world::{Phase, Terms};
 use crate::kernel::{Activity, Event, Kernel, Outcome, OuterCall};
 use crate::model::address::{Address, Marks};
 use crate::model::fault::{Fault, TASK};
@@ -129,7 +129,7 @@ impl Kernel {
 
     #[cold]
     fn report_overload(&mut self, clock: ClockSlot, load: &Load) {
-        let name = |route: Option<RouteId>| route.map_or(TASK, |route| self.registry.name(route));
+        let name = |route: Option<RouteId>| route.map_or(TASK, |route| self.registry().name(route));
         let mut busiest: Vec<_> =
             load.recent.iter().map(|(&route, &count)| (std::cmp::Reverse(count), name(route))).collect();
         busiest.sort_unstable();
@@ -143,13 +143,12 @@ impl Kernel {
     /// Ends a timer or sets it again, and then delivers it with all that it causes. Its clock has `ahead` yet to go.
     fn fire(&mut self, slot: TimerSlot, ahead: Nanos) {
         self.supervise(Activity::Firing(slot));
-        self.world.time.timers_mut().note_firing(slot);
+        self.world.time.note_firing(slot);
         let Terms { repeat, count, .. } = *self.timers().terms(slot);
         if repeat.is_some() && (count != 1 || repeat == Some(Missed::Once)) {
             self.fire_repeating(slot, ahead);
         } else {
-            let (terms, mut value) = self.world.time.remove(slot);
-            self.release(terms.sender);
+            let (terms, mut value) = self.timing().take_timer(slot);
             match (&mut value, terms.owner.zip(terms.wait())) {
                 (Some(value), _) => self.deliver_timer(&terms, value, false),
                 (None, Some((task, wait))) => {
@@ -163,25 +162,20 @@ impl Kernel {
 
     #[inline(never)]
     fn fire_repeating(&mut self, slot: TimerSlot, ahead: Nanos) {
-        let timers = self.world.time.timers_mut();
-        let (id, terms, value) = (timers.id(slot), *timers.terms(slot), timers.value_mut(slot).take());
+        let (id, terms, value) = (self.timers().id(slot), *self.timers().terms(slot), self.world.time.take_value(slot));
         let missed = if terms.repeat == Some(Missed::Once) { ahead.0 / terms.span.0 } else { 0 };
         let repeats = terms.count != 1;
         if repeats {
-            timers.set_count(slot, terms.count.saturating_sub(1));
-            timers.set_round(slot, Round::Plain);
-            self.world.time.set(slot, Phase::Moment, Nanos(terms.span.0 * missed) + terms.span);
+            self.world.time.repeat(slot, missed);
         } else {
-            self.end_timer(slot);
+            self.timing().end_timer(slot);
         }
         self.frame.set_missed_periods(missed);
         // The value goes back to its timer if that still exists, even after a panic.
         let mut firing = (self, value);
         let mut guard = finally(&mut firing, |(kernel, value)| {
             kernel.frame.set_missed_periods(0);
-            if let Some(slot) = kernel.timers().find(id) {
-                *kernel.world.time.timers_mut().value_mut(slot) = value.take();
-            }
+            kernel.world.time.return_value(id, value);
         });
         if let (kernel, Some(value)) = &mut *guard {
             kernel.deliver_timer(&terms, value, repeats);

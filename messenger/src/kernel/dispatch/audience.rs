@@ -4,10 +4,8 @@ use super::walk::Walk;
 use crate::kernel::Kernel;
 use crate::kernel::pending::{Call, Recipient, Way};
 use crate::kernel::raw::Cursor;
-use crate::kernel::registry::Persistence;
-use crate::kernel::world::{Awaited, Flags, PartIndex, PartQuery, Role};
+use crate::kernel::world::{Awaited, Flags, PartQuery, Role};
 use crate::model::address::Marks;
-use crate::model::id::ListenerId;
 use crate::model::index::{BindingId, RouteId, Slot, WaitSlot};
 use crate::model::rank::{Rank, Tier};
 use crate::model::target::Reach;
@@ -26,14 +24,19 @@ impl Kernel {
         let (tier, type_order) = match nodes.role(slot) {
             Role::Tap => (Tier::Taps, 0),
             Role::Observer => (Tier::Observers, 0),
-            _ => (Tier::Listeners, if self.registry.message(route).info.options.by_type { u16::MAX } else { 0 }),
+            _ => (Tier::Listeners, if self.registry().message(route).info.options.by_type { u16::MAX } else { 0 }),
         };
         Rank::new(tier, nodes.priority(slot).unwrap_or(0), type_order, nodes.stamp(slot))
     }
 
     #[inline]
     fn listener(&self, slot: Slot, binding: BindingId) -> Recipient {
-        Recipient { rank: self.rank(slot, binding), slot, way: Way::Handler(binding), cursor: Cursor::END }
+        Recipient {
+            rank: self.routing().rank(self.nodes(), slot, binding),
+            slot,
+            way: Way::Handler(binding),
+            cursor: Cursor::END,
+        }
     }
 
     #[inline]
@@ -56,13 +59,13 @@ impl Kernel {
     #[inline]
     pub(super) fn list_hearers(&mut self, walk: &Walk, with_members: bool, list: &mut Vec<Recipient>) {
         let route = walk.route;
-        for &tap in self.plans.taps(route).unwrap_or_default() {
+        for &tap in self.world.routing.plans.taps(route).unwrap_or_default() {
             list.extend(self.is_listening(tap).then(|| self.tap(tap, route)));
         }
         if with_members {
             self.list_members(route, list);
         }
-        if self.plans.has_unsourced_wires(route) {
+        if self.world.routing.plans.has_unsourced_wires(route) {
             self.each_wire(route, None, |wire| list.push(self.attached(wire, route, Way::Wire)));
         }
         self.list_sender_wires(route, list);
@@ -81,7 +84,7 @@ impl Kernel {
     /// Lists the wires that hear a broadcast because of who has sent it.
     #[inline]
     pub(super) fn list_sender_wires(&self, route: RouteId, list: &mut Vec<Recipient>) {
-        if self.plans.has_sourced_wires(route) {
+        if self.world.routing.plans.has_sourced_wires(route) {
             self.each_sender_wire(route, |wire| list.push(self.attached(wire, route, Way::Wire)));
             sort(list);
         }
@@ -110,7 +113,7 @@ impl Kernel {
     /// Those that listen for a message type from this source, or from any sender.
     #[inline]
     fn each_wire(&self, route: RouteId, source: Option<Slot>, each: impl FnMut(Slot)) {
-        let wires = &self.world.wires;
+        let wires = &self.world.routing.wires;
         let all = std::iter::successors(wires.first_hearing(route, source), |&wire| wires.next_hearing(wire));
         all.filter(|&wire| self.is_listening(wire)).for_each(each);
     }
@@ -123,9 +126,12 @@ impl Kernel {
 
     /// With those who have joined during an outer message, some of whom may be in the list already.
     fn list_members(&self, route: RouteId, list: &mut Vec<Recipient>) {
-        list.extend(self.arena.members(route).map(|(slot, binding)| self.listener(slot, binding)));
-        let joining = self.plans.joining(route).iter();
-        list.extend(joining.filter_map(|&(id, it)| Some(self.listener(self.still_joining(id, it)?, it))));
+        list.extend(self.world.routing.arena.members(route).map(|(slot, binding)| self.listener(slot, binding)));
+        let joining = self.world.routing.plans.joining(route).iter();
+        list.extend(
+            joining
+                .filter_map(|&(id, it)| Some(self.listener(self.routing().still_joining(self.nodes(), id, it)?, it))),
+        );
     }
 
     /// Whether the current message counts as coming from `source`, which is its sender or an owner of that.
@@ -136,7 +142,7 @@ impl Kernel {
 
     /// Whether a wire's source, if it has one, sent the current message.
     pub(super) fn hears_sender(&self, wire: Slot) -> bool {
-        let Some(source) = self.world.wires.ends(wire).and_then(|ends| ends.source) else { return true };
+        let Some(source) = self.world.routing.wires.ends(wire).and_then(|ends| ends.source) else { return true };
         self.frame.address().sender.is_some_and(|it| self.world.nodes.is_within(it, source)) && self.speaks_for(source)
     }
 
@@ -146,11 +152,11 @@ impl Kernel {
         let mut last_words = std::mem::take(&mut self.pending.last_words);
         let routes = |slot, each: &mut dyn FnMut(Option<RouteId>)| match self.world.nodes.role(slot) {
             Role::Tap | Role::Observer => each(None),
-            _ => self.heard_routes(slot).for_each(|route| each(Some(route))),
+            _ => self.routing().heard_routes(self.nodes(), slot).for_each(|route| each(Some(route))),
         };
         for slot in last_words.hearers(call, route, routes).filter(|&it| !self.world.nodes.has(it, Flags::DISABLED)) {
-            list.extend(match self.world.taps.rules(slot) {
-                Some(rules) => rules.covers(self.registry.category(route)).then(|| self.tap(slot, route)),
+            list.extend(match self.world.routing.taps.rules(slot) {
+                Some(rules) => rules.covers(self.registry().category(route)).then(|| self.tap(slot, route)),
                 None => self.as_late_hearer(slot, route).filter(|_| self.hears_sender(slot)),
             });
         }
@@ -161,14 +167,16 @@ impl Kernel {
     pub(super) fn as_late_hearer(&self, slot: Slot, route: RouteId) -> Option<Recipient> {
         match self.world.nodes.role(slot) {
             Role::Wire => Some(self.attached(slot, route, Way::Wire)),
-            _ => Some(self.listener(slot, self.registry.find_binding(self.world.nodes.kind(slot), route)?)),
+            _ => Some(self.listener(slot, self.registry().find_binding(self.world.nodes.kind(slot), route)?)),
         }
     }
 
     /// The handler by which a direct message reaches a listener.
     #[inline]
     pub(crate) fn handler_of(&self, slot: Slot, route: RouteId) -> Option<BindingId> {
-        self.registry.find_binding(self.world.nodes.kind(slot), route).filter(|&it| self.has_handler(Some(slot), it))
+        self.registry()
+            .find_binding(self.world.nodes.kind(slot), route)
+            .filter(|&it| self.routing().has_handler(Some(slot), it))
     }
 
     /// Lists those who hear a direct message.
@@ -177,9 +185,7 @@ impl Kernel {
         match (address.target, address.reach()) {
             (None, _) => {}
             (Some(target), Reach::Parts) => {
-                self.each_part(target, PartQuery::Hearing(route), walk.last_words_of, |it| {
-                    self.list_node(it, walk, list)
-                });
+                self.each_present(target, PartQuery::Hearing(route), walk, |it| self.list_node(it, walk, list));
                 sort(list);
             }
             (Some(target), Reach::Only) => self.list_step(target, walk, false, list),
@@ -190,9 +196,9 @@ impl Kernel {
             }
             (Some(_), Reach::Upward) => {}
         }
-        if self.world.taps.has_observers() {
+        if self.world.routing.taps.has_observers() {
             let (first, nodes) = (list.len(), &self.world.nodes);
-            let covering = self.world.taps.covering(self.registry.category(route));
+            let covering = self.world.routing.taps.covering(self.registry().category(route));
             let observers = covering.filter(|&it| nodes.role(it) == Role::Observer && !nodes.has(it, Flags::DISABLED));
             list.extend(observers.map(|observer| self.tap(observer, route)));
             sort(&mut list[first..]);
@@ -202,7 +208,7 @@ impl Kernel {
     /// Lists one listener with its tasks, and perhaps with the wires that it owns.
     fn list_step(&self, step: Slot, walk: &Walk, with_wires: bool, list: &mut Vec<Recipient>) {
         let first = list.len();
-        self.each_part(step, PartQuery::AttachedHearing(walk.route), walk.last_words_of, |slot| {
+        self.each_present(step, PartQuery::AttachedHearing(walk.route), walk, |slot| {
             if with_wires || slot == step || self.world.nodes.role(slot) == Role::Task {
                 self.list_node(slot, walk, list);
             }
@@ -213,8 +219,7 @@ impl Kernel {
     /// Whether a node is live, or was removed by the call whose last words are being delivered.
     #[inline]
     pub(super) fn is_present(&self, slot: Slot, last_words_of: Option<Call>) -> bool {
-        !self.world.nodes.has_ended(slot)
-            || last_words_of.is_some_and(|it| self.pending.last_words.was_ended_by(slot, it))
+        self.world.is_present(slot, &self.pending.last_words, last_words_of)
     }
 
     fn list_node(&self, slot: Slot, walk: &Walk, list: &mut Vec<Recipient>) {
@@ -222,7 +227,7 @@ impl Kernel {
         match self.world.nodes.role(slot) {
             _ if self.world.nodes.has(slot, Flags::DISABLED) => {}
             Role::Listener => list.extend(self.handler_of(slot, route).map(|binding| self.listener(slot, binding))),
-            Role::Wire if self.may_hear_direct(slot, route) => list.push(self.attached(slot, route, Way::Wire)),
+            Role::Wire if self.world.may_hear_direct(slot, route) => list.push(self.attached(slot, route, Way::Wire)),
             Role::Task => {
                 let waits = tasks.waits_of(slot).filter(|&wait| tasks.wait(wait).awaited == Awaited::Message(route));
                 list.extend(waits.map(|wait| self.waiter(wait)));
@@ -231,88 +236,15 @@ impl Kernel {
         }
     }
 
-    fn may_hear_direct(&self, slot: Slot, route: RouteId) -> bool {
-        let tasks = &self.world.tasks;
-        match self.world.nodes.role(slot) {
-            Role::Listener => self.registry.find_binding(self.world.nodes.kind(slot), route).is_some(),
-            Role::Wire => self.world.wires.ends(slot).is_some_and(|ends| ends.route == route && ends.source.is_none()),
-            Role::Task => tasks.waits_of(slot).any(|wait| tasks.wait(wait).awaited == Awaited::Message(route)),
-            Role::Tap | Role::Observer => false,
-        }
-    }
-
-    /// Whether a node answers a query of one of its owners.
-    pub(in crate::kernel) fn answers(&self, slot: Slot, owner: Slot, query: PartQuery) -> bool {
-        let nodes = &self.world.nodes;
-        match query {
-            PartQuery::Hearing(route) => self.may_hear_direct(slot, route),
-            PartQuery::AttachedHearing(route) => match nodes.role(slot) {
-                Role::Wire => self.step_of(slot) == Some(owner) && self.may_hear_direct(slot, route),
-                Role::Task => self.world.tasks.listener(slot) == Some(owner) && self.may_hear_direct(slot, route),
-                _ => false,
-            },
-            PartQuery::OfKind(kind) => nodes.owner(slot) == Some(owner) && nodes.kind(slot) == kind,
-        }
-    }
-
-    /// The listener at whose step a wire hears an upward message. A file's wires look past the group that holds them.
-    fn step_of(&self, wire: Slot) -> Option<Slot> {
-        let owner = self.world.nodes.owner(wire)?;
-        let is_from_file = self.world.wires.body(wire).is_some_and(|body| body.file_line().is_some());
-        self.world.nodes.owner(owner).filter(|_| is_from_file).or(Some(owner))
-    }
-
-    /// The oldest live part that answers a query.
-    pub(in crate::kernel) fn first_part(&self, owner: Slot, query: PartQuery) -> Option<ListenerId> {
-        let nodes = &self.world.nodes;
-        self.world.part_index.first(owner, query, |id| nodes.live(id).is_some()).unwrap_or_else(|| {
-            let mut first = None;
-            self.each_part(owner, query, None, |part| {
-                first = first.into_iter().chain((part != owner).then(|| nodes.id(part))).min();
+    /// Shows `each` an owner, and then those present among its parts that answer a query.
+    fn each_present(&self, owner: Slot, query: PartQuery, walk: &Walk, mut each: impl FnMut(Slot)) {
+        if self.is_present(owner, walk.last_words_of) {
+            each(owner);
+            self.world.each_part(owner, query, |part| {
+                if self.is_present(part, walk.last_words_of) {
+                    each(part);
+                }
             });
-            first
-        })
-    }
-
-    /// Shows `each` an owner, and then at least those present among its parts that answer a query.
-    pub(in crate::kernel) fn each_part(
-        &self,
-        owner: Slot,
-        query: PartQuery,
-        last_words_of: Option<Call>,
-        mut each: impl FnMut(Slot),
-    ) {
-        let (nodes, index) = (&self.world.nodes, &self.world.part_index);
-        if !self.is_present(owner, last_words_of) {
-            return;
-        }
-        each(owner);
-        let mut visit = |slot| {
-            let answers = self.answers(slot, owner, query);
-            if answers && self.is_present(slot, last_words_of) {
-                each(slot);
-            }
-            answers
-        };
-        if !index.is_empty() && index.visit(owner, query, |&id| nodes.find(id, Flags::DROPPED).is_some_and(&mut visit))
-        {
-            return;
-        }
-        let is_group = |slot| self.registry.listener_type(nodes.kind(slot)).persistence == Persistence::Group;
-        let descends = |slot| match query {
-            PartQuery::Hearing(_) => true,
-            PartQuery::AttachedHearing(_) => {
-                nodes.role(slot) == Role::Task || nodes.owner(slot) == Some(owner) && is_group(slot)
-            }
-            PartQuery::OfKind(_) => false,
-        };
-        let parts = || std::iter::successors(nodes.parts(owner).next(), |&it| nodes.after(it, owner, descends(it)));
-        if parts().map(&mut visit).count() > PartIndex::LONG_WALK {
-            index.insert(
-                owner,
-                query,
-                parts().filter(|&it| self.answers(it, owner, query)).map(|it| nodes.id(it)).collect(),
-            );
         }
     }
 }

@@ -4,6 +4,7 @@ use std::any::Any;
 
 use super::walk::Arrival;
 use crate::kernel::Kernel;
+use crate::kernel::entries::{BoxedEntry, marked};
 use crate::kernel::pending::Work;
 use crate::kernel::raw::{Item, is_large};
 use crate::kernel::world::Flags;
@@ -60,8 +61,6 @@ impl<M: Message> Item<Kernel> for AddressedEntry<M> {
     }
 }
 
-struct BoxedEntry(Address, Box<dyn AnyMessage>);
-
 impl Item<Kernel> for BoxedEntry {
     fn arrive(self, kernel: &mut Kernel) {
         let sent_at = kernel.world.queue.last_sent_at();
@@ -81,13 +80,6 @@ impl Item<Kernel> for BoxedEntry {
     fn message_mut(&mut self) -> Option<&mut dyn AnyMessage> {
         Some(&mut *self.1)
     }
-}
-
-/// A target that is gone cannot be told from any other, so its messages are left apart.
-fn marked(mut address: Address, options: Options) -> Address {
-    let was_sent_to_nobody = address.marks & (Marks::UNDELIVERABLE | Marks::COALESCES) == Marks::UNDELIVERABLE;
-    address.marks.set(Marks::COALESCES, options.coalesce && !was_sent_to_nobody);
-    address
 }
 
 impl Kernel {
@@ -142,7 +134,7 @@ impl Kernel {
         }
         let address = Address { route: route.get(), ..address };
         match self.push_plain::<M, _>(route, AddressedEntry(address, message)) {
-            Ok(()) => self.retain_address(address),
+            Ok(()) => self.editor().retain_address(address),
             Err(AddressedEntry(_, message)) => return self.enqueue_with_care(address, message, line),
         }
         Ok(())
@@ -153,7 +145,7 @@ impl Kernel {
     fn push_plain<M: Message, I: Item<Self>>(&mut self, route: MaybeRoute, item: I) -> Result<(), I> {
         let (queue, backlog) = (&mut self.world.queue, self.host.inboxes.backlog());
         if M::__OPTIONS.coalesce
-            || !self.registry.knows_maybe_route(route)
+            || !self.world.routing.registry.knows_maybe_route(route)
             || matches!(backlog, Some(backlog) if backlog.incoming() > 0)
         {
             return Err(item);
@@ -173,7 +165,7 @@ impl Kernel {
         message: M,
         line: CallSite,
     ) -> Result<(), SendError<M>> {
-        self.add_route(MessageType::of::<M>());
+        self.world.routing.add_route(MessageType::of::<M>());
         let address = Address { route: Some(route_of::<M>()), ..address };
         let Some(address) = self.screen_queued(address, &message) else { return Ok(()) };
         let (address, origin) = (marked(address, M::__OPTIONS), self.origin(Some(line)));
@@ -187,34 +179,23 @@ impl Kernel {
         }
         self.world.queue.push(AddressedEntry(address, message), self.world.time.main_now(), origin);
         self.world.queue.set_plain_limit(if origin.is_some() || self.is_supervised() { 0 } else { backlog });
-        self.note_queued(address);
+        self.editor().note_queued(address);
         Ok(())
     }
 
     /// Queues a message from outside, whatever the backlog.
     pub(crate) fn enqueue_boxed(&mut self, address: Address, message: Box<dyn AnyMessage>, line: CallSite) {
         let options = message.message_type().info.options;
-        let address = Address { route: Some(self.route(&*message)), ..address };
+        let address = Address { route: Some(self.world.routing.route(&*message)), ..address };
         let Some(address) = self.screen_queued(address, &*message) else { return };
         let (address, origin) = (marked(address, options), self.origin(Some(line)));
         match self.coalescing_with(address, options, origin) {
             Some(older) => older.absorb(message),
-            None => self.append(address, self.world.time.main_now(), message, origin),
+            None => {
+                let now = self.world.time.main_now();
+                self.editor().append(address, now, message, origin);
+            }
         }
-    }
-
-    /// Puts a message at the end of the queue, however long that is, and lets it take no other's place.
-    pub(in crate::kernel) fn append(
-        &mut self,
-        address: Address,
-        sent_at: Nanos,
-        message: Box<dyn AnyMessage>,
-        origin: Option<Origin>,
-    ) {
-        let address = Address { route: Some(self.route(&*message)), ..address };
-        let address = marked(address, message.message_type().info.options);
-        self.world.queue.push(BoxedEntry(address, message), sent_at, origin);
-        self.note_queued(address);
     }
 
     fn coalescing_with(
@@ -228,11 +209,6 @@ impl Kernel {
             .marks
             .contains(Marks::COALESCES)
             .then(|| self.world.queue.coalesce(address, options.overtake, now, origin))?
-    }
-
-    fn note_queued(&mut self, address: Address) {
-        self.retain_address(address);
-        self.publish_queued();
     }
 
     /// Notes that a message has left the queue. Says whether it is to be delivered, as it is unless it has expired.
@@ -255,33 +231,13 @@ impl Kernel {
         if address.marks.intersects(Marks::COALESCES | Marks::IMPORTED) {
             self.world.queue.note_departure(address);
         }
-        self.release_address(address);
+        self.editor().release_address(address);
     }
 
     /// Tells other threads how long the queue is.
     #[inline(always)]
     pub(in crate::kernel) fn publish_queued(&self) {
-        if let Some(backlog) = self.host.inboxes.backlog() {
-            backlog.set_queued(self.world.queue.own_len());
-        }
-    }
-
-    /// Removes the queued messages for which `keep` does not hold, and says how many. It may change their times.
-    pub(crate) fn retain_queued(&mut self, mut keep: impl FnMut(&Self, Address, &mut Nanos) -> bool) -> usize {
-        if self.world.queue.len() == 0 {
-            return 0;
-        }
-        let mut queue = std::mem::take(&mut self.world.queue);
-        let removed = queue.retain(|address, sent_at| keep(self, address, sent_at));
-        self.world.queue = queue;
-        self.changing(|_| {
-            removed.iter().any(|(.., message)| message.is_some_and(|it| it.message_type().info.options.save))
-        });
-        removed.iter().for_each(|(_, address, ..)| self.release_address(address));
-        self.publish_queued();
-        let count = removed.len();
-        self.discard(removed);
-        count
+        self.host.publish(&self.world.queue);
     }
 
     #[cold]

@@ -10,7 +10,6 @@ use crate::kernel::pending::{Edge, Work};
 use crate::kernel::{Event, Kernel};
 use crate::model::address::Marks;
 use crate::model::fault::{Fault, TASK};
-use crate::model::id::ListenerId;
 use crate::model::index::Slot;
 use crate::model::message::AnyMessage;
 
@@ -75,19 +74,14 @@ impl Kernel {
         }
     }
 
-    /// A listener's id and type, for a fault.
-    pub(in crate::kernel) fn culprit(&self, listener: Option<Slot>) -> (ListenerId, &'static str) {
-        listener.map_or((ListenerId::NOBODY, "nobody"), |slot| (self.world.nodes.id(slot), self.type_name(slot)))
-    }
-
     fn current_name(&self) -> &'static str {
-        self.frame.route().map_or(TASK, |route| self.registry.name(route))
+        self.frame.route().map_or(TASK, |route| self.registry().name(route))
     }
 
     #[cold]
     pub(super) fn report_panic(&mut self, listener: Option<Slot>, panic: &(dyn Any + Send)) {
         let text = panic.downcast_ref::<&str>().copied().or(panic.downcast_ref::<String>().map(String::as_str));
-        let ((listener, listener_type), message) = (self.culprit(listener), self.current_name());
+        let ((listener, listener_type), message) = (self.world.culprit(listener), self.current_name());
         self.report(Fault::Panicked {
             listener,
             listener_type,
@@ -100,14 +94,14 @@ impl Kernel {
     #[cold]
     pub(crate) fn report_failure(&mut self, error: &dyn Error) {
         let causes: Vec<_> = iter::successors(Some(error), |&error| error.source()).map(ToString::to_string).collect();
-        let ((listener, listener_type), message) = (self.culprit(self.acting()), self.current_name());
+        let ((listener, listener_type), message) = (self.world.culprit(self.acting()), self.current_name());
         self.frame.count_failure();
         self.report(Fault::Failed { listener, listener_type, message, error: causes.join(": ") });
     }
 
     pub(super) fn runaway(&self, culprits: &[Edge], dropped: usize) -> Fault {
-        let known = culprits.iter().filter_map(|edge| edge.to).filter(|&route| self.registry.knows_route(route));
-        let mut messages: Vec<_> = known.map(|route| self.registry.name(route)).collect();
+        let known = culprits.iter().filter_map(|edge| edge.to).filter(|&route| self.registry().knows_route(route));
+        let mut messages: Vec<_> = known.map(|route| self.registry().name(route)).collect();
         messages.extend(messages.is_empty().then_some(TASK));
         let mut sent_from: Vec<_> = culprits.iter().filter_map(|edge| edge.line).collect();
         messages.sort_unstable();

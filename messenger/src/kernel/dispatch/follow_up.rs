@@ -3,14 +3,13 @@
 use super::walk::Arrival;
 use crate::collections::cold;
 use crate::defer::finally;
-use crate::kernel::pending::{Actor, Call, Cause, Edge, Trail, Work};
+use crate::kernel::Kernel;
+use crate::kernel::entries::{Rare, Then};
+use crate::kernel::pending::{Actor, Call, Cause, Trail, Work};
 use crate::kernel::raw::{Item, is_large};
 use crate::kernel::world::Flags;
-use crate::kernel::{Context, Kernel};
-use crate::model::address::{Address, Marks};
-use crate::model::id::ListenerId;
+use crate::model::address::Address;
 use crate::model::index::{RouteId, Slot};
-use crate::model::lifecycle::LifeEvent;
 use crate::model::message::{AnyMessage, Message, MessageType, route_of};
 use crate::model::origin::CallSite;
 use crate::model::payload::Payload;
@@ -80,16 +79,6 @@ impl<M: Message> Item<Kernel> for Addressed<M> {
     }
 }
 
-type Then = Box<dyn FnOnce(Box<dyn AnyMessage>, &mut Context<'_>)>;
-
-/// The rarer kinds, which are compiled once.
-enum Rare {
-    Boxed(Box<dyn AnyMessage>),
-    Question(Box<dyn AnyMessage>, Then),
-    /// Its task stands in its address as the target.
-    FirstStep,
-}
-
 impl Item<Kernel> for (Address, Cause, Rare) {
     fn arrive(self, kernel: &mut Kernel) {
         let (address, cause, rare) = self;
@@ -134,7 +123,7 @@ impl Kernel {
         let pushed = match target {
             _ if !self.is_plain_step() => Err(message),
             None => {
-                let item = Broadcast { sender: self.arena.running(), call: cause.call, message };
+                let item = Broadcast { sender: self.world.routing.arena.running(), call: cause.call, message };
                 self.pending.follow_ups.try_push(item).map_err(|item| item.message)
             }
             Some(_) => {
@@ -179,7 +168,7 @@ impl Kernel {
     fn follow_up_with_care<M: Message>(&mut self, target: Option<Target>, message: M, line: CallSite) {
         self.begin_edit();
         self.allow_plain_steps();
-        self.add_route(MessageType::of::<M>());
+        self.world.routing.add_route(MessageType::of::<M>());
         let (address, cause) = (self.follow_up_address(route_of::<M>(), target), self.frame.cause());
         if self.count_step(address.route, Some(line)) {
             self.pending.follow_ups.push(Addressed { address, cause, message }, self.origin(Some(line)));
@@ -188,13 +177,13 @@ impl Kernel {
 
     /// Broadcasts a message whose type is not known, and that no line of the program sends.
     pub(crate) fn follow_up_boxed(&mut self, message: Box<dyn AnyMessage>) {
-        let route = self.route(&*message);
+        let route = self.world.routing.route(&*message);
         let address = self.follow_up_address(route, None);
         self.push_counted(address, Rare::Boxed(message), None);
     }
 
     pub(crate) fn ask_then(&mut self, message: Box<dyn AnyMessage>, then: Then, line: CallSite) {
-        let route = self.route(&*message);
+        let route = self.world.routing.route(&*message);
         let address = self.follow_up_address(route, None);
         self.push_counted(address, Rare::Question(message, then), Some(line));
     }
@@ -205,31 +194,9 @@ impl Kernel {
         }
     }
 
-    /// The step must have been counted.
-    pub(in crate::kernel) fn push_first_step(&mut self, task: Slot, line: CallSite) {
-        let address = Address { target: Some(task), ..Address::OPEN };
-        self.pending.follow_ups.push((address, self.own_cause(), Rare::FirstStep), self.origin(Some(line)));
-    }
-
-    /// Sends an `Added` or a `Removed`, which is nobody's last word.
-    pub(in crate::kernel) fn push_notice(&mut self, address: Address, about: (ListenerId, LifeEvent)) {
-        let message = (self.registry.listener_type(about.0.kind).announce)(about.1, about.0);
-        let address = Address { route: Some(self.route(&*message)), marks: address.marks | Marks::NOTICE, ..address };
-        self.pending.signals.raise(Work::CASCADE);
-        self.pending.follow_ups.push_notice(
-            about,
-            (address, self.own_cause(), Rare::Boxed(message)),
-            self.origin(None),
-        );
-    }
-
-    fn own_cause(&self) -> Cause {
-        Cause { trail: self.frame.trail(), ..Cause::NONE }
-    }
-
     /// Delivers a message as if it were the next follow-up.
     pub(crate) fn deliver_as_follow_up(&mut self, address: Address, message: Box<dyn AnyMessage>) {
-        let address = Address { route: Some(self.route(&*message)), ..address };
+        let address = Address { route: Some(self.world.routing.route(&*message)), ..address };
         self.next_call(Trail::NONE);
         self.deliver_boxed(address, None, message, Arrival::Interjected);
     }
@@ -265,13 +232,6 @@ impl Kernel {
     /// Counts a follow-up, a nested message or a task's step, and says whether the cascade has room for it.
     #[inline(always)]
     pub(crate) fn count_step(&mut self, to: Option<RouteId>, line: Option<CallSite>) -> bool {
-        self.pending.signals.raise(Work::CASCADE);
-        self.pending.cascade.trace(self.frame.trail());
-        let is_admitted =
-            self.pending.cascade.admit(self.host.limits.cascade, || Edge { from: self.frame.route(), to, line });
-        if !is_admitted {
-            self.pending.signals.raise(Work::RUNAWAY);
-        }
-        is_admitted
+        self.pending.count_step(&self.frame, &self.host.limits, to, line)
     }
 }

@@ -1,4 +1,7 @@
 //! Getting messages to listeners, in the one documented order. This is the only code that runs handlers.
+//!
+//! A handler is given the kernel, so these are methods of that. They change the frame, the pending work and the host,
+//! deliver the queue and move time. To change a node, a key or a dispatch list, they must ask an [`Editor`](super::Editor).
 
 mod acting;
 mod advance;
@@ -8,11 +11,13 @@ mod faults;
 mod follow_up;
 mod nest;
 mod process;
+mod restoring;
 mod send;
 mod settle;
 pub(crate) mod spans;
 mod sticky;
 mod supervise;
+mod tasks;
 mod turn;
 mod unlisted;
 mod walk;

@@ -56,7 +56,8 @@ impl Kernel {
         if self.may_nest_plainly() {
             self.pending.signals.raise(Work::CASCADE);
             let address = self.address_unless(target, Flags::DROPPED);
-            let (address, line) = (Address { sender: self.arena.running(), ..address }, Location::caller());
+            let (address, line) =
+                (Address { sender: self.world.routing.arena.running(), ..address }, Location::caller());
             let nested = |kernel: &mut Self| {
                 let outer = kernel.frame;
                 let mut kernel = finally(kernel, |kernel| kernel.frame = outer);
@@ -112,7 +113,7 @@ impl Kernel {
     ) -> Delivery {
         self.begin_edit();
         self.allow_plain_steps();
-        self.add_route(message);
+        self.world.routing.add_route(message);
         let (address, line) = (self.follow_up_address(message.route, target), Location::caller());
         let nested = |kernel: &mut Self| {
             let is_within_depth = kernel.admit_depth(message.route, line);
@@ -135,7 +136,9 @@ impl Kernel {
         };
         match hand_back(self, me, nested) {
             Ok(delivery) => delivery,
-            Err(nested) if TypeId::of::<L>() == TypeId::of::<()>() && self.arena.running().is_none() => nested(self),
+            Err(nested) if TypeId::of::<L>() == TypeId::of::<()>() && self.world.routing.arena.running().is_none() => {
+                nested(self)
+            }
             Err(_) => self.refuse_stranger(TypeId::of::<L>(), type_name::<L>()),
         }
     }
@@ -168,7 +171,8 @@ impl Kernel {
     #[track_caller]
     fn refuse_stranger(&self, type_id: TypeId, given: &str) -> ! {
         let given = short_type_name(given);
-        let Some(running) = self.arena.running().map(|slot| self.registry.listener_type(self.world.nodes.kind(slot)))
+        let Some(running) =
+            self.world.routing.arena.running().map(|slot| self.registry().listener_type(self.world.nodes.kind(slot)))
         else {
             panic!("no listener is running here, so there is none to hand back: pass `&mut ()`, not the `{given}`")
         };

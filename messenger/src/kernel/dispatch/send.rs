@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::spans;
 use super::walk::Arrival;
 use crate::defer::finally;
-use crate::kernel::pending::{Actor, Stranded, Work};
+use crate::kernel::pending::Stranded;
 use crate::kernel::raw::{self, Letter};
 use crate::kernel::world::Flags;
 use crate::kernel::{Kernel, OuterCall};
@@ -37,13 +37,8 @@ impl Kernel {
 
     /// Makes whoever is acting the sender.
     #[inline(always)]
-    pub(crate) fn signed(&self, mut address: Address) -> Address {
-        address.marks = Marks::from_bits_retain(address.marks.bits() | self.frame.outside().bits());
-        match self.frame.actor() {
-            Actor::Running => Address { sender: self.arena.running(), ..address },
-            Actor::Proxy(sender) => Address { sender, ..address },
-            Actor::Dropped(slot) => Address { sender: Some(slot), marks: address.marks | Marks::POSTHUMOUS, ..address },
-        }
+    pub(crate) fn signed(&self, address: Address) -> Address {
+        self.frame.sign(address, self.world.routing.arena.running())
     }
 
     /// An outer call: delivers a broadcast. What that causes waits for [`end_outer_call`](Self::end_outer_call).
@@ -83,7 +78,7 @@ impl Kernel {
         let mut held = (&mut *self, &mut message);
         let mut guard = finally(&mut held, |(kernel, message)| {
             if let Some(message) = message.take() {
-                kernel.strand(Stranded { message: Box::new(message), target, line });
+                kernel.pending.strand(Stranded { message: Box::new(message), target, line });
             }
         });
         guard.0.begin_outer_call(|kernel| kernel.sending(MessageType::of::<M>(), target, false));
@@ -97,11 +92,6 @@ impl Kernel {
         OuterCall::Send { message, address: self.address(message.route, target), is_question }
     }
 
-    fn strand(&mut self, stranded: Stranded) {
-        self.pending.carried.push_stranded(stranded);
-        self.pending.signals.raise(Work::CASCADE | Work::STRANDED);
-    }
-
     /// An outer call, for a message whose type is not known.
     pub(crate) fn send_boxed_now(
         &mut self,
@@ -110,7 +100,7 @@ impl Kernel {
         is_question: bool,
         line: CallSite,
     ) {
-        let route = self.route(&*message);
+        let route = self.world.routing.route(&*message);
         self.begin_outer_call(|kernel| kernel.sending(message.message_type(), target, is_question));
         self.settle();
         let (address, arrival) = (self.address(route, target), Arrival::Call(line));
@@ -226,6 +216,6 @@ impl Kernel {
     #[inline(always)]
     fn hears_alone(&self, target: Slot) -> bool {
         let is_unfit = self.world.nodes.has(target, Flags::HAS_PARTS.union(Flags::ENDED).union(Flags::DISABLED));
-        !(is_unfit || self.host.watch.is_on() || self.world.taps.has_observers())
+        !(is_unfit || self.host.watch.is_on() || self.world.routing.taps.has_observers())
     }
 }

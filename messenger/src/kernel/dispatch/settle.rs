@@ -4,9 +4,6 @@ use super::walk::Arrival;
 use crate::kernel::pending::{Change, FollowUps, OuterChange, Stranded, Trail, Work};
 use crate::kernel::world::Flags;
 use crate::kernel::{Activity, Kernel};
-use crate::model::address::Address;
-use crate::model::id::ListenerId;
-use crate::model::origin::Serial;
 
 /// What goes ahead of the next follow-up.
 pub(super) const URGENT: Work = Work::GUARDS
@@ -104,7 +101,7 @@ impl Kernel {
                 continue;
             }
             if self.pending.signals.has(Work::ENDED) {
-                self.drop_ended();
+                self.editor().drop_ended();
                 continue;
             }
             self.end_cascade();
@@ -141,7 +138,7 @@ impl Kernel {
             self.cut_off_runaway();
         } else if signals.has(Work::NOTICES) && self.frame.depth() == 0 {
             if !self.tell_news() {
-                self.send_notices();
+                self.editor().send_notices();
             }
         } else if signals.has(Work::REPLAYS) {
             self.replay_next();
@@ -167,7 +164,7 @@ impl Kernel {
         self.make_changes();
         // Only a panic leaves follow-ups for a later call, and they may be for those who have ended.
         while self.pending.signals.has(Work::ENDED) && !self.pending.follow_ups.has_messages() {
-            self.drop_ended();
+            self.editor().drop_ended();
             self.make_changes();
         }
         self.raise_unhandled_fault();
@@ -212,52 +209,13 @@ impl Kernel {
         }
     }
 
-    /// It runs no user's code.
     #[cold]
-    pub(in crate::kernel) fn end_unguarded(&mut self) {
-        while let Some(id) = self.pending.signals.next_dropped_guard() {
-            self.end_for_guard(id);
-        }
-        // The call that is beginning must find them gone, as it would after `remove` or in a copy of the game.
-        if !self.frame.is_delivering() && self.pending.signals.has(Work::ENDED) {
-            self.defer_outer(OuterChange::EndIdleWires);
-        }
-        self.pending.signals.clear(Work::GUARDS);
-    }
-
-    fn end_for_guard(&mut self, id: ListenerId) {
-        if let Some(slot) = self.world.nodes.live(id) {
-            if !self.world.nodes.is_transient(slot) {
-                self.supervise(Activity::Meddling);
-            }
-            let by = self.current_call();
-            self.end(slot, by);
-            if by.is_none() {
-                // Its value is dropped only after the call that is beginning, which must not find its clocks.
-                self.end_own_clocks(slot);
-            }
-        }
+    pub(super) fn end_unguarded(&mut self) {
+        self.editor().end_unguarded();
     }
 
     #[inline]
-    pub(in crate::kernel) fn defer(&mut self, change: Change) {
-        self.pending.changes.push(change);
-        self.pending.signals.raise(Work::CHANGES);
-    }
-
-    #[inline]
-    pub(in crate::kernel) fn defer_outer(&mut self, change: OuterChange) {
-        self.pending.changes.push_outer(change);
-        self.pending.signals.raise(Work::OUTER_CHANGES);
-    }
-
-    /// Drops a user's value once the world is whole.
-    pub(crate) fn discard(&mut self, value: impl std::any::Any) {
-        self.defer(Change::Discard(Box::new(value)));
-    }
-
-    #[inline]
-    pub(in crate::kernel) fn make_changes(&mut self) {
+    pub(super) fn make_changes(&mut self) {
         if self.pending.signals.has(Work::CHANGES.union(Work::OUTER_CHANGES).union(Work::GUARDS)) {
             self.make_all_changes();
         }
@@ -272,7 +230,7 @@ impl Kernel {
             } else if let Some(change) = is_outermost.then(|| self.pending.changes.pop_outer()).flatten() {
                 self.make_outer_change(change);
             } else if let Some(id) = self.pending.signals.next_dropped_guard() {
-                self.end_for_guard(id);
+                self.editor().end_for_guard(id);
             } else {
                 break;
             }
@@ -281,7 +239,7 @@ impl Kernel {
         if is_outermost {
             self.pending.signals.clear(Work::OUTER_CHANGES);
             self.pending.fresh.clear();
-            self.pending.departures.clear(|slot| self.world.nodes.set(slot, Flags::HAS_LEFT, false));
+            self.listening().forget_departures();
         }
     }
 
@@ -290,26 +248,21 @@ impl Kernel {
             Change::Prioritise(id, priority) => {
                 // One that has ended since may yet hear last words.
                 if let Some(slot) = self.world.nodes.find(id, Flags::DROPPED) {
-                    self.apply_priority(slot, Some(priority));
+                    self.listening().apply_priority(slot, Some(priority));
                 }
             }
             Change::FinishTask(task) => self.finish_task(task),
-            Change::DropValue(id) => {
-                if let Some(slot) = self.world.nodes.any(id).filter(|&slot| self.world.nodes.has_ended(slot)) {
-                    self.forget_interests(slot);
-                    self.arena.drop_value(slot);
-                }
-            }
+            Change::DropValue(id) => self.editor().drop_value_early(id),
             discarded @ (Change::Discard(_) | Change::DiscardTimer(_)) => drop(discarded),
         }
     }
 
     fn make_outer_change(&mut self, change: OuterChange) {
         match change {
-            OuterChange::Join(route) => self.admit_joining(route),
-            OuterChange::Refresh(route) => self.refresh(route),
-            OuterChange::EndIfOrphan { wire, owner, by } => self.end_or_spare(wire, owner, by),
-            OuterChange::EndIdleWires => self.end_idle_wires(),
+            OuterChange::Join(route) => self.listening().admit_joining(route),
+            OuterChange::Refresh(route) => self.listening().refresh(route),
+            OuterChange::EndIfOrphan { wire, owner, by } => self.editor().end_or_spare(wire, owner, by),
+            OuterChange::EndIdleWires => self.editor().end_idle_wires(),
             OuterChange::Report(fault, unless_ended) => {
                 if unless_ended.is_none_or(|listener| self.world.nodes.live(listener).is_some()) {
                     self.report(*fault);
@@ -318,36 +271,10 @@ impl Kernel {
         }
     }
 
-    /// They do not count towards the cascade, since no message has caused them.
-    fn send_notices(&mut self) {
-        self.pending.signals.clear(Work::NOTICES);
-        while let Some(notice) = self.pending.carried.pop_notice() {
-            if let Some(slot) = self.world.nodes.live(notice.about.0) {
-                self.world.nodes.set(slot, Flags::ANNOUNCED, false);
-            }
-            self.push_notice(Address { marks: notice.marks, ..Address::OPEN }, notice.about);
-        }
-        self.release_announced();
-    }
-
     #[cold]
     fn deliver_stranded(&mut self, Stranded { message, target, line }: Stranded) {
-        let route = self.route(&*message);
+        let route = self.world.routing.route(&*message);
         self.deliver_boxed(self.address(route, target), None, message, Arrival::Call(line));
-    }
-
-    /// Has a task run once the current message has reached everyone.
-    #[inline]
-    pub(crate) fn make_ready(&mut self, task: ListenerId, cause: Option<Serial>) {
-        if self.world.nodes.live(task).is_some() {
-            self.make_live_ready(task, cause);
-        }
-    }
-
-    #[inline(always)]
-    pub(crate) fn make_live_ready(&mut self, task: ListenerId, cause: Option<Serial>) {
-        self.pending.signals.raise(Work::READY | Work::CASCADE);
-        self.pending.follow_ups.push_ready(task, cause, self.frame.trail());
     }
 
     /// Says whether one had been woken.
@@ -361,7 +288,7 @@ impl Kernel {
         self.next_call(trail);
         match self.world.nodes.live(task) {
             Some(slot) if self.count_task_step() => self.step_task(slot, cause),
-            Some(slot) => self.end(slot, None),
+            Some(slot) => self.editor().end(slot, None),
             None => {}
         }
         true
@@ -372,7 +299,7 @@ impl Kernel {
         if self.frame.depth() > 0 {
             return;
         }
-        let dropped = self.pending.cascade.refused() + self.drop_cascade();
+        let dropped = self.pending.cascade.refused() + self.editor().drop_cascade();
         let is_reported = self.pending.cascade.is_reported();
         let fault = self.runaway(&self.pending.cascade.culprits(), dropped);
         self.pending.cascade.reset();
@@ -380,17 +307,5 @@ impl Kernel {
         if !is_reported {
             self.report(fault);
         }
-    }
-
-    /// Drops the waiting follow-ups, and ends the tasks that wait for a step. Says how many there were.
-    pub(in crate::kernel) fn drop_cascade(&mut self) -> usize {
-        let follow_ups = &mut self.pending.follow_ups;
-        let mut tasks: Vec<_> = std::iter::from_fn(|| follow_ups.pop_ready()).map(|(task, ..)| task).collect();
-        let first_steps = follow_ups.addresses().filter(|address| address.route.is_none());
-        tasks.extend(first_steps.filter_map(|address| address.target).map(|task| self.world.nodes.id(task)));
-        let messages = follow_ups.addresses().filter(|address| address.route.is_some()).count();
-        let dropped = follow_ups.take();
-        self.discard(dropped);
-        messages + tasks.into_iter().filter(|&task| self.remove(task)).count()
     }
 }

@@ -63,23 +63,23 @@ mod enabled {
 
     #[inline(always)]
     pub(crate) fn delivery(kernel: &Kernel, route: RouteId) -> Option<EnteredSpan> {
-        if_wanted(&DELIVER, || enter(&DELIVER, [&kernel.registry.name(route)]))
+        if_wanted(&DELIVER, || enter(&DELIVER, [&kernel.registry().name(route)]))
     }
 
     /// One listener's turn with the current message.
     #[inline(always)]
     pub(crate) fn handler(kernel: &Kernel, listener: Slot) -> Option<EnteredSpan> {
         if_wanted(&HANDLE, || {
-            let message = kernel.frame.route().map(|route| kernel.registry.name(route));
-            let line = kernel.world.wires.body(listener).and_then(|wire| wire.file_line());
-            enter(&HANDLE, [&message, &kernel.type_name(listener), &line])
+            let message = kernel.frame.route().map(|route| kernel.registry().name(route));
+            let line = kernel.world.routing.wires.body(listener).and_then(|wire| wire.file_line());
+            enter(&HANDLE, [&message, &kernel.world.type_name(listener), &line])
         })
     }
 
     /// One step of a task.
     #[inline(always)]
     pub(crate) fn task(kernel: &Kernel, task: Slot) -> Option<EnteredSpan> {
-        if_wanted(&TASK, || enter(&TASK, [&kernel.world.tasks.listener(task).map(|it| kernel.type_name(it))]))
+        if_wanted(&TASK, || enter(&TASK, [&kernel.world.tasks.listener(task).map(|it| kernel.world.type_name(it))]))
     }
 }
 

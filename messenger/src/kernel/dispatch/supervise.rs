@@ -6,22 +6,23 @@ use super::settle::Accepting;
 use crate::defer::finally;
 use crate::kernel::image::Standing;
 use crate::kernel::pending::Work;
-use crate::kernel::registry::Persistence;
-use crate::kernel::world::Awaited;
+use crate::kernel::world::{Awaited, Persistence};
 use crate::kernel::{Activity, Kernel, OuterCall};
 use crate::model::address::{Address, Marks};
-use crate::model::index::{RouteId, Slot, TimerSlot};
-use crate::model::message::AnyMessage;
+use crate::model::id::TimerId;
+use crate::model::index::{RouteId, Slot};
+use crate::model::message::{AnyMessage, Message};
 use crate::model::origin::Via;
+use crate::model::timer::Timer;
 
 impl Kernel {
     #[inline(always)]
-    pub(in crate::kernel) fn is_supervised(&self) -> bool {
+    pub(super) fn is_supervised(&self) -> bool {
         self.pending.signals.has(Work::SUPERVISED)
     }
 
     #[inline(always)]
-    pub(in crate::kernel) fn supervise(&self, activity: Activity) {
+    pub(super) fn supervise(&self, activity: Activity) {
         if self.is_supervised() {
             self.tell_supervisors(activity);
         }
@@ -75,9 +76,7 @@ impl Kernel {
     /// Must be called before a change that no node's revision shows. `is_saved` says whether it is to the game.
     #[inline(always)]
     pub(crate) fn changing(&self, is_saved: impl FnOnce(&Self) -> bool) {
-        if self.is_supervised() && !self.frame.outside().is_empty() && is_saved(self) {
-            self.tell_supervisors(Activity::Meddling);
-        }
+        self.host.changing(&self.frame, || is_saved(self));
     }
 
     /// Runs `work` for something outside the game. What it sends is given these marks.
@@ -123,17 +122,17 @@ impl Kernel {
 
     /// It errs towards yes.
     fn may_reach_transient(&self, route: RouteId) -> bool {
-        let registry = &self.registry;
+        let registry = self.registry();
         let hears = |kind| {
             registry.find_binding(kind, route).is_some()
                 && registry.listener_type(kind).persistence != Persistence::Saved
                 && self.world.nodes.of_kind(kind).next().is_some()
         };
         registry.kinds().any(hears)
-            || self.plans.has_sourced_wires(route)
-            || self.plans.has_unsourced_wires(route)
+            || self.world.routing.plans.has_sourced_wires(route)
+            || self.world.routing.plans.has_unsourced_wires(route)
             || self.world.tasks.waits_for(Awaited::Message(route)).next().is_some()
-            || self.world.taps.covering(registry.category(route)).next().is_some()
+            || self.world.routing.taps.covering(registry.category(route)).next().is_some()
     }
 
     /// The address that a message is to be queued with, or `None` if it is not to be.
@@ -145,20 +144,29 @@ impl Kernel {
         Some(address)
     }
 
-    /// Tells supervisors of a timer that has just been set, and says whether it may stay.
-    #[inline(always)]
-    pub(in crate::kernel) fn screen_timer(&self, timer: TimerSlot) -> bool {
-        !self.is_supervised() || self.ask_about_timer(timer)
+    /// Sets a timer, unless a supervisor refuses it.
+    #[inline]
+    #[track_caller]
+    pub(crate) fn schedule<M: Message>(&mut self, message: M, timer: Timer) -> TimerId {
+        let mut replaced = None;
+        let id = self.editor().schedule(message, timer, &mut replaced);
+        if self.is_supervised() {
+            self.screen_timer(id);
+        }
+        id
     }
 
     #[cold]
-    fn ask_about_timer(&self, timer: TimerSlot) -> bool {
-        let is_saved = self.standing_of_timer(timer) == Standing::Saved;
+    fn screen_timer(&mut self, id: TimerId) {
+        let Some(timer) = self.timers().find(id) else { return };
+        let is_saved = self.world.standing_of_timer(timer) == Standing::Saved;
         let is_from_transient = self.frame.outside().contains(Marks::FROM_TRANSIENT);
         let may_stay = !(is_saved && is_from_transient) || self.host.supervisors.iter().all(|it| it.admits_timers());
         self.changing(|_| is_saved && may_stay);
         self.tell_supervisors(Activity::Scheduled(timer));
-        may_stay
+        if !may_stay {
+            self.timing().end_timer(timer);
+        }
     }
 
     /// Says whether one has delivered a message of its own.

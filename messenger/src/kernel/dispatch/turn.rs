@@ -90,7 +90,7 @@ impl Kernel {
         let misses = marks.contains(screen)
             || flags.contains(Flags::HAS_LEFT) && self.has_left(walk, slot)
             || flags.contains(Flags::ENDED) && !self.hears_last_words(slot, walk.last_words_of)
-            || way == Way::Wire && self.is_orphan(slot, walk.last_words_of);
+            || way == Way::Wire && self.world.is_orphan(slot, &self.pending.last_words, walk.last_words_of);
         !misses
     }
 
@@ -101,14 +101,6 @@ impl Kernel {
 
     fn hears_last_words(&self, slot: Slot, of: Option<Call>) -> bool {
         of.is_some_and(|call| self.pending.last_words.hears(slot, call))
-    }
-
-    /// Whether this is a live wire that has lost its owner but not its source. It ends when the outer message is done.
-    #[inline(always)]
-    pub(in crate::kernel) fn is_orphan(&self, wire: Slot, last_words_of: Option<Call>) -> bool {
-        let nodes = &self.world.nodes;
-        nodes.owner(wire).is_some_and(|owner| !self.is_present(owner, last_words_of))
-            && self.world.wires.ends(wire).and_then(|ends| ends.source).is_some_and(|it| !nodes.has_ended(it))
     }
 
     #[inline]
@@ -153,12 +145,16 @@ impl Kernel {
     /// Whether a wire has lost the listener that it acts on since it was listed.
     fn has_lost_target(&self, wire: Slot, last_words_of: Option<Call>) -> bool {
         let is_gone = |target| self.world.nodes.has_ended(target) && !self.hears_last_words(target, last_words_of);
-        self.world.wires.record(wire).is_some_and(|it| it.ends.target.is_some_and(is_gone) && it.body.acts_on_target())
+        self.world
+            .routing
+            .wires
+            .record(wire)
+            .is_some_and(|it| it.ends.target.is_some_and(is_gone) && it.body.acts_on_target())
     }
 
     #[inline]
     fn conduct(&mut self, wire: Slot, last_words_of: Option<Call>, message: Letter<'_>, progress: &mut TurnOutcome) {
-        if let Some(record) = self.world.wires.record(wire).cloned() {
+        if let Some(record) = self.world.routing.wires.record(wire).cloned() {
             let mut turn = Turn { kernel: self, record: &record, last_words_of, progress: *progress };
             record.body.conduct_if_it_hears(message, &mut finally(&mut turn, |turn| *progress = turn.progress));
         }
@@ -166,7 +162,7 @@ impl Kernel {
 
     /// One that is running, further up, is not entered again.
     fn show(&mut self, tap: Slot, message: &dyn AnyMessage, walk: &Walk) {
-        if let Some(body) = self.world.taps.body(tap).map(Rc::clone)
+        if let Some(body) = self.world.routing.taps.body(tap).map(Rc::clone)
             && let Ok(mut see) = body.try_borrow_mut()
         {
             let delivery = self.frame.outcome(walk.heard, walk.failures);
@@ -192,7 +188,8 @@ impl Kernel {
         let task = self.world.tasks.wait(slot).task;
         let Some(receiver) = self.world.tasks.receiver(slot).cloned() else { return false };
         // The predicate and the clone are the task's own code, so a panic in them ends it.
-        let is_taken = on_panic(self, |kernel| receiver.offer(kernel, message), move |kernel| kernel.end(task, None));
+        let is_taken =
+            on_panic(self, |kernel| receiver.offer(kernel, message), move |kernel| kernel.editor().end(task, None));
         if is_taken {
             self.world.tasks.retire_wait(slot);
         }
@@ -254,7 +251,7 @@ impl Turn<'_> {
     #[cold]
     #[inline(never)]
     fn spend(&mut self) {
-        self.kernel.end(self.record.wire, None);
+        self.kernel.editor().end(self.record.wire, None);
         self.kernel.pending.last_words.silence(self.record.wire);
     }
 

@@ -33,7 +33,8 @@ impl WalkOthers<Kernel> for SenderWires {
     fn walk(kernel: &mut Kernel, letter: Letter<'_>) -> usize {
         // Mostly the source is the sender itself, and has one wire.
         if let Some(sender) = kernel.frame.address().sender
-            && let Some(wire) = kernel.world.wires.sole_from(sender).filter(|wire| letter.is_of(wire.ends.route))
+            && let Some(wire) =
+                kernel.world.routing.wires.sole_from(sender).filter(|wire| letter.is_of(wire.ends.route))
             && kernel.is_only_source(sender)
             && kernel.is_listening(wire.wire)
             && !kernel.may_have_orphans()
@@ -68,12 +69,12 @@ impl WalkOthers<Kernel> for Waits {
 impl Kernel {
     /// Notes who hears a message type beside the members of its list, and chooses its plain walk.
     pub(super) fn set_hearers(&mut self, route: RouteId, others: Hearers) {
-        self.arena.set_hearers(route, others);
-        match self.arena.hearers(route) ^ Hearers::KNOWN {
-            none if none.is_empty() => self.arena.leave_to::<Nobody>(route),
-            Hearers::SENDER_WIRES => self.arena.leave_to::<SenderWires>(route),
-            Hearers::OTHER_WIRES => self.arena.leave_to::<OtherWires>(route),
-            Hearers::WAITS => self.arena.leave_to::<Waits>(route),
+        self.world.routing.arena.set_hearers(route, others);
+        match self.world.routing.arena.hearers(route) ^ Hearers::KNOWN {
+            none if none.is_empty() => self.world.routing.arena.leave_to::<Nobody>(route),
+            Hearers::SENDER_WIRES => self.world.routing.arena.leave_to::<SenderWires>(route),
+            Hearers::OTHER_WIRES => self.world.routing.arena.leave_to::<OtherWires>(route),
+            Hearers::WAITS => self.world.routing.arena.leave_to::<Waits>(route),
             _ => {}
         }
     }
@@ -101,7 +102,7 @@ impl Kernel {
 
     #[inline(never)]
     fn walk_wires_from(&mut self, source: Option<Slot>, letter: Letter<'_>) -> usize {
-        let wires = &self.world.wires;
+        let wires = &self.world.routing.wires;
         let first = letter.route().and_then(|route| wires.first_hearing(route, source));
         let has_heard = match first.and_then(|wire| wires.record(wire)) {
             None => false,
@@ -132,7 +133,7 @@ impl Kernel {
     #[inline(never)]
     fn walk_members_or_all(&mut self, message: &mut AnyPayload<'_>, arrival: &Arrival) -> usize {
         if let Address { target: None, route: Some(route), marks, .. } = self.frame.address()
-            && self.arena.hearers(route) == Hearers::MEMBERS_AND_SENDER_WIRES
+            && self.world.routing.arena.hearers(route) == Hearers::MEMBERS_AND_SENDER_WIRES
             && !marks.intersects(Marks::UNUSUAL)
             && self.pending.last_words.has_no_hearers()
             && !spans::are_wanted()
@@ -177,6 +178,6 @@ mod tests {
             })
         });
         assert_eq!([(); 2].map(|()| messenger.broadcast(Bell).heard), [2, 1]);
-        assert!(messenger.kernel.arena.hearers(route_of::<Bell>()).is_plain());
+        assert!(messenger.kernel.world.routing.arena.hearers(route_of::<Bell>()).is_plain());
     }
 }

@@ -12,7 +12,7 @@ use crate::kernel::{Event, Kernel};
 use crate::model::address::{Address, Marks};
 use crate::model::hearers::Hearers;
 use crate::model::index::RouteId;
-use crate::model::message::{AnyMessage, MessageType};
+use crate::model::message::AnyMessage;
 use crate::model::origin::{CallSite, Origin, Via};
 use crate::model::outcome::Delivery;
 use crate::model::payload::AnyPayload;
@@ -59,8 +59,8 @@ impl Kernel {
     #[inline(never)]
     pub(super) fn walk(&mut self, mut message: AnyPayload<'_>, arrival: Arrival) -> Delivery {
         let route = match self.frame.route() {
-            Some(route) if self.registry.knows_route(route) => route,
-            _ => self.route(message.get()),
+            Some(route) if self.registry().knows_route(route) => route,
+            _ => self.world.routing.route(message.get()),
         };
         self.frame.set_route(route);
         let _span = spans::delivery(self, route);
@@ -122,9 +122,9 @@ impl Kernel {
     fn walk_broadcast(&mut self, walk: &mut Walk, recipients: &mut Vec<Recipient>, mut message: AnyPayload<'_>) {
         let route = walk.route;
         // An open list needs no preparing, and has no hearers beside it but wires from a source.
-        let is_open = self.arena.hearers(route).is_plain();
+        let is_open = self.world.routing.arena.hearers(route).is_plain();
         let is_walkable = is_open || self.prepare(route);
-        let is_sticky = !is_open && self.world.sticky.get(route).is_some();
+        let is_sticky = !is_open && self.world.routing.sticky.get(route).is_some();
         let is_screened =
             self.frame.address().marks.intersects(Marks::TO_TRANSIENT | Marks::NOT_TO_TRANSIENT | Marks::WATCHED);
         let is_one_by_one =
@@ -136,7 +136,7 @@ impl Kernel {
         if is_sticky {
             return self.walk_sticky(walk, recipients, message);
         }
-        let has_runs = !is_one_by_one && self.arena.has_members(route);
+        let has_runs = !is_one_by_one && self.world.routing.arena.has_members(route);
         let mut cursor = if has_runs { Cursor::START } else { Cursor::END };
         if has_runs {
             // Before anyone hears, since a nested call may give listeners new priorities.
@@ -159,19 +159,23 @@ impl Kernel {
         match recipient.way {
             Way::Tap => Cursor::START,
             Way::Wait(_) | Way::Observer => Cursor::END,
-            Way::Handler(_) | Way::Wire => self.arena.cursor(route, recipient.rank, |slot, it| self.rank(slot, it)),
+            Way::Handler(_) | Way::Wire => self
+                .world
+                .routing
+                .arena
+                .cursor(route, recipient.rank, |slot, it| self.routing().rank(self.nodes(), slot, it)),
         }
     }
 
     fn walk_sticky(&mut self, walk: &mut Walk, recipients: &[Recipient], mut message: AnyPayload<'_>) {
         let route = walk.route;
         let mark_all = |kernel: &mut Self, is_unreached| {
-            recipients.iter().for_each(|it| kernel.world.sticky.set_unreached(route, it.slot, is_unreached));
+            recipients.iter().for_each(|it| kernel.world.routing.sticky.set_unreached(route, it.slot, is_unreached));
         };
         mark_all(self, true);
         let visit_all = |kernel: &mut Self| {
             for &recipient in recipients {
-                kernel.world.sticky.set_unreached(route, recipient.slot, false);
+                kernel.world.routing.sticky.set_unreached(route, recipient.slot, false);
                 kernel.visit(walk, recipient, message.reborrow());
             }
         };
@@ -182,25 +186,23 @@ impl Kernel {
     /// on. Says whether its dispatch list can be walked as it stands.
     #[inline]
     fn prepare(&mut self, route: RouteId) -> bool {
-        let is_current = self.arena.is_fresh(route) && !self.plans.is_reordered(route);
+        let is_current = self.world.routing.arena.is_fresh(route) && !self.world.routing.plans.is_reordered(route);
         if !is_current && self.frame.depth() == 0 {
-            self.refresh(route);
+            self.listening().refresh(route);
         } else if !is_current {
-            self.defer_outer(OuterChange::Refresh(route));
+            self.pending.defer_outer(OuterChange::Refresh(route));
         }
-        if self.plans.taps(route).is_none() {
-            let covering = self.world.taps.covering(self.registry.category(route));
-            self.plans.set_taps(route, Some(covering.filter(|&tap| !self.world.nodes.has_ended(tap)).collect()));
-        }
-        let is_walkable =
-            self.arena.is_walkable(route) && self.plans.joining(route).is_empty() && !self.plans.is_reordered(route);
-        let needs_care = self.plans.taps(route).is_some_and(|taps| !taps.is_empty())
+        self.world.routing.plan_taps(&self.world.nodes, route);
+        let is_walkable = self.world.routing.arena.is_walkable(route)
+            && self.world.routing.plans.joining(route).is_empty()
+            && !self.world.routing.plans.is_reordered(route);
+        let needs_care = self.world.routing.plans.taps(route).is_some_and(|taps| !taps.is_empty())
             || self.host.watch.is_on()
-            || self.registry.message(route).info.options.sticky;
+            || self.registry().message(route).info.options.sticky;
         if is_walkable && !needs_care {
             let mut others = Hearers::empty();
-            others.set(Hearers::SENDER_WIRES, self.plans.has_sourced_wires(route));
-            others.set(Hearers::OTHER_WIRES, self.plans.has_unsourced_wires(route));
+            others.set(Hearers::SENDER_WIRES, self.world.routing.plans.has_sourced_wires(route));
+            others.set(Hearers::OTHER_WIRES, self.world.routing.plans.has_unsourced_wires(route));
             self.world.tasks.remove_retired_for(route);
             others.set(Hearers::WAITS, self.world.tasks.first_waiting(route).is_some());
             self.set_hearers(route, others);
@@ -208,31 +210,8 @@ impl Kernel {
         is_walkable
     }
 
-    /// Must be called whenever a broadcast of a message type may need more than it did.
     #[inline]
-    pub(in crate::kernel) fn invalidate(&mut self, route: RouteId) {
-        self.arena.forget_hearers(route);
-    }
-
-    /// The same, for a wait that has begun.
-    #[inline]
-    pub(in crate::kernel) fn expect_waits(&mut self, message: MessageType) {
-        if !self.arena.hearers(message.route).contains(Hearers::WAITS) {
-            self.add_route(message);
-            self.invalidate(message.route);
-        }
-    }
-
-    /// The same for every message type, after a change to taps, observers or the watch.
-    pub(in crate::kernel) fn invalidate_all(&mut self) {
-        for route in self.registry.routes().collect::<Vec<_>>() {
-            self.plans.set_taps(route, None);
-            self.invalidate(route);
-        }
-    }
-
-    #[inline]
-    pub(in crate::kernel) fn tell_monitors(&self, event: Event<'_>) {
+    pub(super) fn tell_monitors(&self, event: Event<'_>) {
         for monitor in self.host.watch.monitors() {
             monitor.see(self, event);
         }

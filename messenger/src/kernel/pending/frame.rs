@@ -150,6 +150,27 @@ impl Frame {
         self.actor
     }
 
+    /// For whom code is running, where `running` is the listener that is lent out.
+    #[inline(always)]
+    pub(in crate::kernel) fn acting(&self, running: Option<Slot>) -> Option<Slot> {
+        match self.actor {
+            Actor::Running => running,
+            Actor::Proxy(slot) => slot,
+            Actor::Dropped(slot) => Some(slot),
+        }
+    }
+
+    /// Makes that one the sender.
+    #[inline(always)]
+    pub(in crate::kernel) fn sign(&self, mut address: Address, running: Option<Slot>) -> Address {
+        address.marks = Marks::from_bits_retain(address.marks.bits() | self.outside.bits());
+        match self.actor {
+            Actor::Running => Address { sender: running, ..address },
+            Actor::Proxy(sender) => Address { sender, ..address },
+            Actor::Dropped(slot) => Address { sender: Some(slot), marks: address.marks | Marks::POSTHUMOUS, ..address },
+        }
+    }
+
     #[inline(always)]
     pub(in crate::kernel) fn cause(&self) -> Cause {
         self.cause

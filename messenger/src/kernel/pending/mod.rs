@@ -1,4 +1,4 @@
-//! What lasts no longer than an outer call, unless a panic cuts that short. None of it runs users' code.
+//! The current delivery, and the work that waits for its end or for the next call that delivers. None of it runs users' code.
 
 mod carried;
 mod cascade;
@@ -19,8 +19,8 @@ pub(super) use changes::{Change, Changes, OuterChange};
 pub(super) use departures::{Departures, Moment};
 pub(super) use endings::Endings;
 pub(super) use follow_ups::FollowUps;
-pub(crate) use frame::Trail;
-pub(super) use frame::{Actor, Call, CallCounter, Cause, Failures, Frame};
+pub(super) use frame::{Actor, Call, CallCounter, Cause, Failures};
+pub(crate) use frame::{Frame, Trail};
 pub(super) use fresh::{Fresh, Made};
 pub(super) use last_words::LastWords;
 pub(super) use news::{News, NewsItem};

@@ -36,13 +36,13 @@ pub(crate) unsafe trait Holder: Sized + 'static {
 
 /// Makes a struct the holder of one of its fields.
 macro_rules! holder {
-    ($holder:ty { $field:ident, is_stopped: |$this:ident| $is_stopped:expr }) => {
+    ($holder:ty { $($field:ident).+, is_stopped: |$this:ident| $is_stopped:expr }) => {
         // SAFETY: it is always the one field. Only the holder's constructor and its drop move that.
         #[allow(unsafe_code)]
         unsafe impl $crate::kernel::raw::Holder for $holder {
             #[inline(always)]
             fn arena(&mut self) -> &mut $crate::kernel::raw::Arena<Self> {
-                &mut self.$field
+                &mut self.$($field).+
             }
 
             #[inline(always)]

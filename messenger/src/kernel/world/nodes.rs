@@ -131,6 +131,12 @@ impl Nodes {
         self.find(id, Flags::ENDED)
     }
 
+    /// The slot of a listener that may be left out, or an error if it is named and has ended.
+    #[inline]
+    pub(crate) fn all_live(&self, id: Option<ListenerId>) -> Result<Option<Slot>, ()> {
+        id.map(|id| self.live(id).ok_or(())).transpose()
+    }
+
     /// As [`live`](Self::live), but it misses the few that a rewind has put in other slots than their ids name.
     #[inline(always)]
     pub(in crate::kernel) fn live_at_home(&self, id: ListenerId) -> Option<Slot> {
@@ -263,11 +269,11 @@ impl Nodes {
     }
 
     /// Those that have changed since noting began, some of them many times. It is `None` if noting has stopped.
-    pub(in crate::kernel) fn changed(&self) -> Option<Vec<ListenerId>> {
+    pub(super) fn changed(&self) -> Option<Vec<ListenerId>> {
         self.changed.borrow().clone()
     }
 
-    pub(in crate::kernel) fn begin_noting_changes(&self) {
+    pub(super) fn begin_noting_changes(&self) {
         self.changed.borrow_mut().get_or_insert_default().clear();
     }
 
@@ -290,7 +296,7 @@ impl Nodes {
 impl Nodes {
     /// Adds a node with no owner: under a new id, or under one that it has had before.
     #[inline]
-    pub(in crate::kernel) fn insert(&mut self, id: Option<ListenerId>, kind: Kind, role: Role, flags: Flags) -> Slot {
+    pub(super) fn insert(&mut self, id: Option<ListenerId>, kind: Kind, role: Role, flags: Flags) -> Slot {
         let node = Node { flags, kind, role };
         let slot = match id {
             Some(id) => self.all.insert_as(id.handle(), node),
@@ -302,7 +308,7 @@ impl Nodes {
     }
 
     /// Makes an ended node live again, with no flags but these and those that say nothing of the game.
-    pub(in crate::kernel) fn revive(&mut self, slot: Slot, flags: Flags) {
+    pub(super) fn revive(&mut self, slot: Slot, flags: Flags) {
         let node = &mut self.all[slot];
         node.flags = node.flags & Flags::INCIDENTAL | flags;
         self.by_kind.push(node.kind, slot);
@@ -310,18 +316,18 @@ impl Nodes {
     }
 
     /// Restores invariant 2 after nodes have been put back under old ids.
-    pub(in crate::kernel) fn sort_kind(&mut self, kind: Kind) {
+    pub(super) fn sort_kind(&mut self, kind: Kind) {
         self.by_kind.sort_by_key(kind, |slot| self.all.stamp(slot));
     }
 
     /// An id that has already gone stale.
-    pub(in crate::kernel) fn stale_id(&mut self, kind: Kind) -> ListenerId {
+    pub(super) fn stale_id(&mut self, kind: Kind) -> ListenerId {
         ListenerId { stamp: self.all.stamps_mut().draw(), kind, ..ListenerId::NOBODY }
     }
 
     /// Notes a change to a node, here or in another store.
     #[inline]
-    pub(in crate::kernel) fn touch(&mut self, slot: Slot) {
+    pub(super) fn touch(&mut self, slot: Slot) {
         self.revise(slot, self.flags(slot));
     }
 
@@ -347,12 +353,12 @@ impl Nodes {
         }
     }
 
-    pub(in crate::kernel) fn stop_noting_changes(&mut self) {
+    pub(super) fn stop_noting_changes(&mut self) {
         self.changed.take();
     }
 
     #[inline]
-    pub(in crate::kernel) fn set(&mut self, slot: Slot, flags: Flags, on: bool) {
+    pub(super) fn set(&mut self, slot: Slot, flags: Flags, on: bool) {
         let node = &mut self.all[slot];
         let before = node.flags;
         node.flags.set(flags, on);
@@ -363,7 +369,7 @@ impl Nodes {
     }
 
     #[inline]
-    pub(in crate::kernel) fn set_owner(&mut self, slot: Slot, owner: Option<Slot>) {
+    pub(super) fn set_owner(&mut self, slot: Slot, owner: Option<Slot>) {
         if let Some(former) = self.owner(slot) {
             self.parts.remove(former, slot);
             self.set(former, Flags::HAS_PARTS, self.parts.first(former).is_some());
@@ -379,25 +385,25 @@ impl Nodes {
 
     /// Puts its parts in the order of their creation, which a save keeps.
     #[inline]
-    pub(in crate::kernel) fn sort_parts(&mut self, owner: Slot) {
+    pub(super) fn sort_parts(&mut self, owner: Slot) {
         if self.has(owner, Flags::UNSORTED) {
             self.parts.sort_by_key(owner, |slot| self.all.stamp(slot));
             self.set(owner, Flags::UNSORTED, false);
         }
     }
 
-    pub(in crate::kernel) fn set_priority(&mut self, slot: Slot, priority: Option<i32>) {
+    pub(super) fn set_priority(&mut self, slot: Slot, priority: Option<i32>) {
         self.priorities.set(slot, priority.unwrap_or(0));
         self.set(slot, Flags::HAS_PRIORITY, priority.is_some());
         self.touch(slot);
     }
 
     #[inline]
-    pub(in crate::kernel) fn set_clock(&mut self, slot: Slot, clock: ClockSlot) {
+    pub(super) fn set_clock(&mut self, slot: Slot, clock: ClockSlot) {
         self.clocks.set(slot, clock);
     }
 
-    pub(in crate::kernel) fn assign_clock(&mut self, slot: Slot, clock: Option<ClockSlot>) {
+    pub(super) fn assign_clock(&mut self, slot: Slot, clock: Option<ClockSlot>) {
         if let Some(former) = self.assigned_clocks.remove(&slot) {
             self.by_assigned_clock.remove(former, slot);
         }
@@ -409,7 +415,7 @@ impl Nodes {
     }
 
     #[inline]
-    pub(in crate::kernel) fn end(&mut self, slot: Slot) {
+    pub(super) fn end(&mut self, slot: Slot) {
         let node = &mut self.all[slot];
         let Node { flags, kind, .. } = *node;
         node.flags |= Flags::ENDED;
@@ -419,19 +425,22 @@ impl Nodes {
 
     /// Notes that one thing more names a slot, which must then not be reused.
     #[inline]
-    pub(in crate::kernel) fn retain(&mut self, slot: Slot) {
-        self.references.add(slot);
+    pub(super) fn retain(&mut self, slot: Option<Slot>) {
+        if let Some(slot) = slot {
+            self.references.add(slot);
+        }
     }
 
-    /// Says whether that was the last thing to name a node that has ended.
+    /// Gives the slot back if that was the last thing to name a node that has ended.
     #[inline]
-    pub(in crate::kernel) fn release(&mut self, slot: Slot) -> bool {
-        self.references.subtract(slot) && self.has_ended(slot)
+    #[must_use]
+    pub(super) fn release(&mut self, slot: Option<Slot>) -> Option<Slot> {
+        slot.filter(|&slot| self.references.subtract(slot) && self.has_ended(slot))
     }
 
     /// Frees the slot of a dropped node, unless something still names it. Says whether it did.
     #[inline]
-    pub(in crate::kernel) fn free(&mut self, slot: Slot) -> bool {
+    pub(super) fn free(&mut self, slot: Slot) -> bool {
         let is_free = self.flags(slot) & (Flags::DROPPED | Flags::HAS_PARTS | Flags::HAS_WIRES) == Flags::DROPPED;
         if !is_free || !self.references.is_zero(slot) {
             return false;
@@ -448,11 +457,11 @@ impl Nodes {
     }
 
     /// Makes all later ids greater than those of a relative of this messenger.
-    pub(in crate::kernel) fn overtake(&mut self, progress: Progress) {
+    pub(super) fn overtake(&mut self, progress: Progress) {
         self.all.stamps_mut().overtake(progress);
     }
 
-    pub(in crate::kernel) fn shrink_to_fit(&mut self) {
+    pub(super) fn shrink_to_fit(&mut self) {
         self.all.shrink_to_fit();
         let end = self.all.end();
         self.by_kind.shrink_to(end);

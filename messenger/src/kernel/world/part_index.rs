@@ -47,20 +47,15 @@ pub(crate) struct PartIndex(RefCell<FxHashMap<Slot, Vec<Candidates>>>);
 
 impl PartIndex {
     /// A walk over more nodes than this is worth an index.
-    pub(in crate::kernel) const LONG_WALK: usize = 32;
+    pub(super) const LONG_WALK: usize = 32;
 
     #[inline]
-    pub(in crate::kernel) fn is_empty(&self) -> bool {
+    pub(super) fn is_empty(&self) -> bool {
         self.0.borrow().is_empty()
     }
 
     /// Shows `keep` each candidate, oldest first, and forgets those that it refuses. Says whether there is an index.
-    pub(in crate::kernel) fn visit(
-        &self,
-        owner: Slot,
-        query: PartQuery,
-        keep: impl FnMut(&ListenerId) -> bool,
-    ) -> bool {
+    pub(super) fn visit(&self, owner: Slot, query: PartQuery, keep: impl FnMut(&ListenerId) -> bool) -> bool {
         let mut all = self.0.borrow_mut();
         let Some(index) = all.get_mut(&owner).and_then(|it| it.iter_mut().find(|it| it.query == query)) else {
             return false;
@@ -72,7 +67,7 @@ impl PartIndex {
     }
 
     /// The oldest candidate that `is_wanted`, if there is an index. Those before it are forgotten.
-    pub(in crate::kernel) fn first(
+    pub(super) fn first(
         &self,
         owner: Slot,
         query: PartQuery,
@@ -87,14 +82,14 @@ impl PartIndex {
         Some(index.candidates.front().copied())
     }
 
-    pub(in crate::kernel) fn insert(&self, owner: Slot, query: PartQuery, candidates: Vec<ListenerId>) {
+    pub(super) fn insert(&self, owner: Slot, query: PartQuery, candidates: Vec<ListenerId>) {
         let index =
             Candidates { query, most: Self::most(candidates.len()), candidates: candidates.into(), is_sorted: false };
         self.0.borrow_mut().entry(owner).or_default().push(index);
     }
 
     /// Offers a new candidate to the indexes of one of its owners.
-    pub(in crate::kernel) fn offer(&self, owner: Slot, part: ListenerId, answers: impl Fn(PartQuery) -> bool) {
+    pub(super) fn offer(&self, owner: Slot, part: ListenerId, answers: impl Fn(PartQuery) -> bool) {
         if let Some(indexes) = self.0.borrow_mut().get_mut(&owner) {
             indexes.iter_mut().filter(|index| answers(index.query)).for_each(|index| {
                 index.is_sorted &= index.candidates.back().is_none_or(|&last| last < part);
@@ -105,14 +100,14 @@ impl PartIndex {
     }
 
     #[inline]
-    pub(in crate::kernel) fn forget(&mut self, owner: Slot) {
+    pub(super) fn forget(&mut self, owner: Slot) {
         if !self.is_empty() {
             self.0.get_mut().remove(&owner);
         }
     }
 
-    pub(in crate::kernel) fn clear(&mut self) {
-        *self = Self::default();
+    pub(super) fn clear(&self) {
+        self.0.take();
     }
 
     fn most(candidates: usize) -> usize {

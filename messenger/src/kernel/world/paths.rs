@@ -17,6 +17,10 @@ pub(crate) struct Paths {
 }
 
 impl Paths {
+    pub(crate) fn is_valid_key(key: &str) -> bool {
+        !matches!(key, "" | "." | "..") && !key.contains('/')
+    }
+
     #[inline]
     pub(crate) fn key(&self, slot: Slot) -> Option<&Rc<str>> {
         self.keys.key(slot)
@@ -67,20 +71,20 @@ impl Paths {
     }
 
     /// Gives a node a key that is free in `scope`, in place of any that it had.
-    pub(in crate::kernel) fn file(&mut self, slot: Slot, scope: Option<Slot>, key: Rc<str>) {
+    pub(super) fn file(&mut self, slot: Slot, scope: Option<Slot>, key: Rc<str>) {
         self.keys.insert(slot, scope, key);
         self.nearest.set(slot, Some(slot));
     }
 
     /// Gives an ended node the key that it had.
-    pub(in crate::kernel) fn file_retired(&mut self, slot: Slot, scope: Option<Slot>, key: Rc<str>) {
+    pub(super) fn file_retired(&mut self, slot: Slot, scope: Option<Slot>, key: Rc<str>) {
         self.keys.insert_retired(slot, scope, key);
         self.nearest.set(slot, Some(slot));
     }
 
     /// Passes on what the owner of an unkeyed node has. Says whether that is a change.
     #[inline]
-    pub(in crate::kernel) fn inherit(&mut self, slot: Slot, owner: Option<Slot>) -> bool {
+    pub(super) fn inherit(&mut self, slot: Slot, owner: Option<Slot>) -> bool {
         let (before, inherited) = (self.nearest.get(slot), owner.and_then(|owner| self.nearest.get(owner)));
         let is_change = before != Some(slot) && before != inherited;
         if is_change {
@@ -90,19 +94,19 @@ impl Paths {
     }
 
     #[inline]
-    pub(in crate::kernel) fn retire(&mut self, slot: Slot) {
+    pub(super) fn retire(&mut self, slot: Slot) {
         if self.nearest.get(slot) == Some(slot) {
             self.keys.retire(slot);
         }
     }
 
     #[inline]
-    pub(in crate::kernel) fn remove(&mut self, slot: Slot) -> Option<Rc<str>> {
+    pub(super) fn remove(&mut self, slot: Slot) -> Option<Rc<str>> {
         let is_keyed = self.nearest.take(slot) == Some(slot);
         is_keyed.then(|| self.keys.remove(slot)).flatten()
     }
 
-    pub(in crate::kernel) fn shrink_to(&mut self, end: Slot) {
+    pub(super) fn shrink_to(&mut self, end: Slot) {
         self.keys.shrink_to(end);
         self.nearest.truncate(end);
     }

@@ -239,7 +239,7 @@ impl<H> Queue<H> {
     }
 
     /// Takes out the entries for which `keep` does not hold, for the caller to drop. It may change their times.
-    pub(in crate::kernel) fn retain(&mut self, mut keep: impl FnMut(Address, &mut Nanos) -> bool) -> Fifo<H> {
+    pub(super) fn retain(&mut self, mut keep: impl FnMut(Address, &mut Nanos) -> bool) -> Fifo<H> {
         let entries: Vec<_> = self.fifo.iter().map(|(position, address, _)| (position, address)).collect();
         let empty = Self::around(self.fifo.successor());
         let mut old = mem::replace(self, empty);
@@ -261,7 +261,7 @@ impl<H> Queue<H> {
         removed
     }
 
-    pub(in crate::kernel) fn shrink_to_fit(&mut self) {
+    pub(super) fn shrink_to_fit(&mut self) {
         self.fifo.shrink_to_fit();
         self.times.shrink_to_fit(self.fifo.popped());
         self.origins.shrink_to_fit();

@@ -186,7 +186,7 @@ impl<B, R> Tasks<B, R> {
     }
 
     /// Its name, if it has one, must be free.
-    pub(in crate::kernel) fn insert(&mut self, task: Slot, body: B, listener: Option<Slot>, name: Option<Rc<str>>) {
+    pub(super) fn insert(&mut self, task: Slot, body: B, listener: Option<Slot>, name: Option<Rc<str>>) {
         *self.records.entry(task) = Some((body, listener));
         if let Some(name) = name {
             self.names.insert(task, listener, name);
@@ -194,12 +194,12 @@ impl<B, R> Tasks<B, R> {
     }
 
     /// Gives its former code.
-    pub(in crate::kernel) fn replace_body(&mut self, task: Slot, body: B) -> B {
+    pub(super) fn replace_body(&mut self, task: Slot, body: B) -> B {
         std::mem::replace(&mut self.records[task].0, body)
     }
 
     /// The new listener must have no task with its name.
-    pub(in crate::kernel) fn set_listener(&mut self, task: Slot, listener: Slot) {
+    pub(super) fn set_listener(&mut self, task: Slot, listener: Slot) {
         self.records[task].1 = Some(listener);
         if let Some(name) = self.names.remove(task) {
             self.names.insert(task, Some(listener), name);
@@ -207,26 +207,21 @@ impl<B, R> Tasks<B, R> {
     }
 
     /// Frees its name.
-    pub(in crate::kernel) fn end(&mut self, task: Slot) {
+    pub(super) fn end(&mut self, task: Slot) {
         self.remove_retired();
         self.names.remove(task);
     }
 
-    pub(in crate::kernel) fn remember(&mut self, task: Stamp, has_finished: bool, is_transient: bool) {
+    pub(super) fn remember(&mut self, task: Stamp, has_finished: bool, is_transient: bool) {
         if is_transient { &mut self.transient_outcomes } else { &mut self.outcomes }.push(task, has_finished);
     }
 
-    pub(in crate::kernel) fn remove(&mut self, task: Slot) -> Option<B> {
+    pub(super) fn remove(&mut self, task: Slot) -> Option<B> {
         self.records.take(task).map(|(body, _)| body)
     }
 
     /// Adds a wait: under a new handle, or under one that it has had before.
-    pub(in crate::kernel) fn add_wait(
-        &mut self,
-        handle: Option<Handle<WaitSlot>>,
-        wait: WaitRecord,
-        receiver: Option<R>,
-    ) {
+    pub(super) fn add_wait(&mut self, handle: Option<Handle<WaitSlot>>, wait: WaitRecord, receiver: Option<R>) {
         self.remove_retired();
         let slot = match handle {
             Some(handle) => self.waits.insert_as(handle, (wait, receiver)),
@@ -251,11 +246,7 @@ impl<B, R> Tasks<B, R> {
 
     /// Adds a wait in place of the retired one, if that had the receiver which `is_wanted`. Gives its task.
     #[inline(always)]
-    pub(in crate::kernel) fn renew_retired(
-        &mut self,
-        is_wanted: impl FnOnce(&R) -> bool,
-        number: WaitNumber,
-    ) -> Option<Slot> {
+    pub(super) fn renew_retired(&mut self, is_wanted: impl FnOnce(&R) -> bool, number: WaitNumber) -> Option<Slot> {
         let slot = self.retired.filter(|&slot| self.receiver(slot).is_some_and(is_wanted))?;
         self.retired = None;
         let (wait, _) = self.waits.renew(slot);
@@ -290,12 +281,12 @@ impl<B, R> Tasks<B, R> {
     }
 
     /// Takes on the memory and the numbering of a checkpoint.
-    pub(in crate::kernel) fn restore(&mut self, outcomes: Outcomes, progress: Progress) {
+    pub(super) fn restore(&mut self, outcomes: Outcomes, progress: Progress) {
         self.outcomes = outcomes;
         self.waits.stamps_mut().overtake(progress);
     }
 
-    pub(in crate::kernel) fn shrink_to(&mut self, end: Slot) {
+    pub(super) fn shrink_to(&mut self, end: Slot) {
         self.remove_retired();
         self.records.shrink_to_fit();
         self.names.shrink_to(end);

@@ -1,11 +1,14 @@
 //! Clocks and timers together. Every change to a deadline comes through here, so that the clocks always hear of it.
 
+use std::rc::Rc;
 use std::time::Duration;
+
+use rustc_hash::FxHashSet;
 
 use super::clock::{Clock, ClockKind, ClockState};
 use super::clocks::Clocks;
 use super::deadlines::Deadline;
-use super::timers::{Phase, Terms, TimerStore};
+use super::timers::{Phase, Round, Terms, TimerStore};
 use crate::model::id::{ClockId, Family, TimerId};
 use crate::model::index::{ClockSlot, TimerSlot};
 use crate::model::stamp::Progress;
@@ -23,6 +26,8 @@ pub(crate) struct Time<V> {
     /// The nested clocks that are held at the moment of the firing timer.
     held: Vec<ClockSlot>,
     frame_waiters: FrameWaiters,
+    /// The clocks that were asked for from outside the game, where their ids may be held through a load.
+    named_from_outside: FxHashSet<Rc<str>>,
 }
 
 #[inline]
@@ -38,6 +43,7 @@ impl<V> Time<V> {
             main_now: Nanos::ZERO,
             held: Vec::new(),
             frame_waiters: Vec::new(),
+            named_from_outside: FxHashSet::default(),
         }
     }
 
@@ -52,7 +58,7 @@ impl<V> Time<V> {
     }
 
     #[inline]
-    pub(in crate::kernel) fn timers_mut(&mut self) -> &mut TimerStore<V> {
+    pub(super) fn timers_mut(&mut self) -> &mut TimerStore<V> {
         &mut self.timers
     }
 
@@ -100,7 +106,7 @@ impl<V> Time<V> {
 
     /// Makes a timer wait for `phase`, or for `remaining` from now.
     #[inline(always)]
-    pub(in crate::kernel) fn set(&mut self, timer: TimerSlot, phase: Phase, remaining: Nanos) {
+    pub(super) fn set(&mut self, timer: TimerSlot, phase: Phase, remaining: Nanos) {
         let clock = self.timers.terms(timer).clock;
         self.timers.set(timer, phase, remaining, self.now(clock));
         self.post(clock);
@@ -108,19 +114,19 @@ impl<V> Time<V> {
 
     /// Makes a timer wait for `delay`, or for the next `advance` if that is zero.
     #[inline]
-    pub(in crate::kernel) fn set_after(&mut self, timer: TimerSlot, delay: Nanos) {
+    pub(super) fn set_after(&mut self, timer: TimerSlot, delay: Nanos) {
         self.set(timer, if delay == Nanos::ZERO { Phase::NextAdvance } else { Phase::Moment }, delay);
     }
 
     #[inline(always)]
-    pub(in crate::kernel) fn remove(&mut self, timer: TimerSlot) -> (Terms, Option<V>) {
+    pub(super) fn remove(&mut self, timer: TimerSlot) -> (Terms, Option<V>) {
         let removed = self.timers.remove(timer);
         self.post(removed.0.clock);
         removed
     }
 
     /// Says whether anything changed.
-    pub(in crate::kernel) fn set_paused(&mut self, timer: TimerSlot, is_paused: bool) -> bool {
+    pub(super) fn set_paused(&mut self, timer: TimerSlot, is_paused: bool) -> bool {
         let is_change = self.timers.is_paused(timer) != is_paused;
         if is_change {
             let remaining = self.remaining(timer);
@@ -130,14 +136,14 @@ impl<V> Time<V> {
         is_change
     }
 
-    pub(in crate::kernel) fn set_frozen(&mut self, timer: TimerSlot, is_frozen: bool) {
+    pub(super) fn set_frozen(&mut self, timer: TimerSlot, is_frozen: bool) {
         let remaining = self.remaining(timer);
         self.timers.set_frozen(timer, is_frozen);
         self.set(timer, self.timers.phase(timer), remaining);
     }
 
     /// Puts a timer on another clock, with the time that it has left.
-    pub(in crate::kernel) fn move_to_clock(&mut self, timer: TimerSlot, clock: ClockSlot) {
+    pub(super) fn move_to_clock(&mut self, timer: TimerSlot, clock: ClockSlot) {
         let former = self.timers.terms(timer).clock;
         if former != clock {
             let (remaining, waited) = (self.remaining(timer), self.timers.frames_waited(timer));
@@ -160,7 +166,7 @@ impl<V> Time<V> {
         self.clocks.post(clock, &firsts(&self.timers));
     }
 
-    pub(in crate::kernel) fn add_clock(
+    pub(super) fn add_clock(
         &mut self,
         id: Option<ClockId>,
         kind: ClockKind,
@@ -170,23 +176,34 @@ impl<V> Time<V> {
         self.clocks.insert(id.map(ClockId::handle), kind, parent, now)
     }
 
+    /// Whether the game loop, or something transient, has asked for the clock and may hold its id.
+    pub(crate) fn is_named_from_outside(&self, name: &str) -> bool {
+        self.named_from_outside.contains(name)
+    }
+
+    pub(super) fn note_named_from_outside(&mut self, name: &str) {
+        if !self.is_named_from_outside(name) {
+            self.named_from_outside.insert(Rc::from(name));
+        }
+    }
+
     /// Gives a new id to the clock in that id's home slot.
-    pub(in crate::kernel) fn renew_clock(&mut self, id: ClockId) {
+    pub(super) fn renew_clock(&mut self, id: ClockId) {
         self.clocks.renew(id);
     }
 
-    pub(in crate::kernel) fn stale_clock_id(&mut self) -> ClockId {
+    pub(super) fn stale_clock_id(&mut self) -> ClockId {
         self.clocks.stale_id()
     }
 
-    pub(in crate::kernel) fn clock_mut(&mut self, clock: Option<ClockSlot>) -> &mut Clock {
+    pub(super) fn clock_mut(&mut self, clock: Option<ClockSlot>) -> &mut Clock {
         clock.into_iter().for_each(|clock| self.timers.unshelve(clock));
         // Refreshes the deadline at which its reading stops.
         self.shown(clock);
         self.clocks.touch(clock, &firsts(&self.timers))
     }
 
-    pub(in crate::kernel) fn set_parent(&mut self, clock: ClockSlot, parent: Option<ClockSlot>) {
+    pub(super) fn set_parent(&mut self, clock: ClockSlot, parent: Option<ClockSlot>) {
         // What waits beneath it may be shelved under it, under one above it, or under one nested in it.
         if self.clocks.parent(clock) != parent {
             self.timers.unshelve_all();
@@ -195,7 +212,10 @@ impl<V> Time<V> {
     }
 
     /// Removes a clock, and passes its timers and nested clocks to `heir`.
-    pub(in crate::kernel) fn remove_clock(&mut self, clock: ClockSlot, heir: ClockSlot) {
+    pub(super) fn remove_clock(&mut self, clock: ClockSlot, heir: ClockSlot) {
+        if let ClockKind::Named { name, .. } = self.clocks.kind(clock) {
+            self.named_from_outside.remove(name);
+        }
         while let Some(timer) = { self.timers.on(clock).next() } {
             self.move_to_clock(timer, heir);
         }
@@ -208,21 +228,22 @@ impl<V> Time<V> {
     }
 
     /// Sets a clock as a checkpoint had it. Its timers keep their deadlines, so the caller must set them again.
-    pub(in crate::kernel) fn restore_clock(&mut self, clock: ClockSlot, state: ClockState, arrears: (u128, Nanos)) {
+    pub(super) fn restore_clock(&mut self, clock: ClockSlot, state: ClockState, arrears: (u128, Nanos)) {
         self.timers.unshelve(clock);
         self.clocks.restore(clock, state, arrears, &firsts(&self.timers));
         self.main_now = self.clocks.now(ClockSlot::MAIN);
     }
 
-    pub(in crate::kernel) fn overtake(&mut self, timers: Progress, clocks: Progress) {
+    pub(super) fn overtake(&mut self, timers: Progress, clocks: Progress) {
         self.timers.overtake(timers);
         self.clocks.overtake(clocks);
     }
 
-    pub(in crate::kernel) fn shrink_to_fit(&mut self) {
+    pub(super) fn shrink_to_fit(&mut self) {
         self.clocks.shrink_to_fit();
         self.timers.shrink_to_fit();
         self.frame_waiters = Vec::new();
+        self.named_from_outside.shrink_to_fit();
     }
 }
 
@@ -313,6 +334,34 @@ impl<V> Time<V> {
             at = self.clocks.parent(at).expect("the timer's clock is nested in the one that has its turn");
         }
         self.timers.pop(clock, timer);
+    }
+
+    #[inline]
+    pub(in crate::kernel) fn note_firing(&mut self, timer: TimerSlot) {
+        self.timers.note_firing(timer);
+    }
+
+    /// Takes a repeating timer's message for as long as that is being delivered.
+    #[inline]
+    pub(in crate::kernel) fn take_value(&mut self, timer: TimerSlot) -> Option<V> {
+        self.timers.value_mut(timer).take()
+    }
+
+    /// Leaves the message where it is if the timer has ended meanwhile.
+    #[inline]
+    pub(in crate::kernel) fn return_value(&mut self, timer: TimerId, value: &mut Option<V>) {
+        if let Some(slot) = self.timers.find(timer) {
+            *self.timers.value_mut(slot) = value.take();
+        }
+    }
+
+    /// Sets a timer that has just fired for its next period, after those that it has `missed`.
+    #[inline]
+    pub(in crate::kernel) fn repeat(&mut self, timer: TimerSlot, missed: u64) {
+        let Terms { span, count, .. } = *self.timers.terms(timer);
+        self.timers.set_count(timer, count.saturating_sub(1));
+        self.timers.set_round(timer, Round::Plain);
+        self.set(timer, Phase::Moment, Nanos(span.0 * missed) + span);
     }
 
     #[inline]

@@ -334,7 +334,7 @@ impl<V> TimerStore<V> {
 impl<V> TimerStore<V> {
     /// Adds a timer that must then be set: under a new id, or under one that it has had before. Its key must be free.
     #[inline(always)]
-    pub(in crate::kernel) fn insert(
+    pub(super) fn insert(
         &mut self,
         id: Option<TimerId>,
         terms: Terms,
@@ -362,27 +362,27 @@ impl<V> TimerStore<V> {
     }
 
     /// An id that has already gone stale.
-    pub(in crate::kernel) fn stale_id(&mut self) -> TimerId {
+    pub(super) fn stale_id(&mut self) -> TimerId {
         TimerId(self.all.stale_handle())
     }
 
     #[inline]
-    pub(in crate::kernel) fn value_mut(&mut self, slot: TimerSlot) -> &mut Option<V> {
+    pub(super) fn value_mut(&mut self, slot: TimerSlot) -> &mut Option<V> {
         &mut self.all[slot].value
     }
 
     #[inline]
-    pub(in crate::kernel) fn note_firing(&mut self, slot: TimerSlot) {
+    pub(super) fn note_firing(&mut self, slot: TimerSlot) {
         self.last_origin = self.origin(slot);
     }
 
     #[inline]
-    pub(in crate::kernel) fn set_origin(&mut self, slot: TimerSlot, origin: Origin) {
+    pub(super) fn set_origin(&mut self, slot: TimerSlot, origin: Origin) {
         self.origins.set(slot, origin);
     }
 
     #[inline]
-    pub(in crate::kernel) fn set_round(&mut self, slot: TimerSlot, round: Round) {
+    pub(super) fn set_round(&mut self, slot: TimerSlot, round: Round) {
         match round {
             Round::Plain if self.rounds.is_empty() => {}
             Round::Plain => cold(move || _ = self.rounds.remove(&slot)),
@@ -391,35 +391,29 @@ impl<V> TimerStore<V> {
     }
 
     #[inline]
-    pub(in crate::kernel) fn set_has_default_clock(&mut self, slot: TimerSlot, has: bool) {
+    pub(super) fn set_has_default_clock(&mut self, slot: TimerSlot, has: bool) {
         self.all[slot].has_default_clock = has;
     }
 
     /// Gives it another span, count and message, and leaves its former message in `value`. Gives its clock.
     #[inline]
-    pub(in crate::kernel) fn exchange(
-        &mut self,
-        slot: TimerSlot,
-        span: Nanos,
-        count: u32,
-        value: &mut Option<V>,
-    ) -> ClockSlot {
+    pub(super) fn exchange(&mut self, slot: TimerSlot, span: Nanos, count: u32, value: &mut Option<V>) -> ClockSlot {
         let record = &mut self.all[slot];
         (record.terms.span, record.terms.count) = (span, count);
         std::mem::swap(&mut record.value, value);
         record.terms.clock
     }
 
-    pub(in crate::kernel) fn set_span(&mut self, slot: TimerSlot, span: Nanos) {
+    pub(super) fn set_span(&mut self, slot: TimerSlot, span: Nanos) {
         self.all[slot].terms.span = span;
     }
 
     #[inline]
-    pub(in crate::kernel) fn set_count(&mut self, slot: TimerSlot, count: u32) {
+    pub(super) fn set_count(&mut self, slot: TimerSlot, count: u32) {
         self.all[slot].terms.count = count;
     }
 
-    pub(in crate::kernel) fn set_frames_waited(&mut self, slot: TimerSlot, frames: u64) {
+    pub(super) fn set_frames_waited(&mut self, slot: TimerSlot, frames: u64) {
         let record = &mut self.all[slot];
         if record.is_armed && record.phase == Phase::NextFrame {
             record.deadline = Nanos(self.advances.wrapping_sub(frames));
@@ -427,7 +421,7 @@ impl<V> TimerStore<V> {
     }
 
     /// Makes all later ids greater than those of a relative of this messenger.
-    pub(in crate::kernel) fn overtake(&mut self, progress: Progress) {
+    pub(super) fn overtake(&mut self, progress: Progress) {
         self.all.stamps_mut().overtake(progress);
     }
 }

@@ -15,7 +15,7 @@ use crate::save::strays::undeclared;
 #[track_caller]
 fn check_declared(kernel: &mut Kernel) -> Result<(), RestoreError> {
     kernel.tidy();
-    RestoreError::unless_empty(undeclared(kernel, kernel.strays()).into_iter().map(RestoreProblem::Undeclared))
+    RestoreError::unless_empty(undeclared(kernel, kernel.world().strays()).into_iter().map(RestoreProblem::Undeclared))
 }
 
 /// What has been replaced is dropped when the messenger is next tidied.
@@ -53,7 +53,8 @@ fn install(
     succession: &Succession,
     audience: Audience,
 ) -> Result<(), RestoreError> {
-    let clashes = kernel.clashing_paths(image, succession).into_iter().map(|path| RestoreProblem::PathInUse { path });
+    let clashes =
+        kernel.world().clashing_paths(image, succession).into_iter().map(|path| RestoreProblem::PathInUse { path });
     RestoreError::unless_empty(clashes)?;
     for (sticky, value) in image.sticky.iter().zip(&contents.messages.sticky).filter(|_| audience == Audience::Told) {
         if kernel.sticky().get(sticky.route).is_none_or(|kept| !is_same(&*kept.value, &**value)) {

@@ -19,7 +19,7 @@ pub(super) fn apply(kernel: &mut Kernel, plan: RestorePlan<'_>, line: CallSite) 
     let is_first_format = plan.version == FIRST_VERSION;
     let mut apply = Apply { kernel, line, is_first_format, is_object: plan.is_object, departed: FxHashMap::default() };
     apply.clear(plan.replaced, &plan.clocks);
-    apply.kernel.overtake(plan.numbering);
+    apply.kernel.editor().overtake(plan.numbering);
     let clocks = apply.clocks(&plan.clocks);
     apply.tasks(plan.tasks);
     plan.timers.into_iter().for_each(|timer| apply.timer(clocks[timer.clock], timer));
@@ -43,19 +43,20 @@ struct Apply<'a> {
 impl Apply<'_> {
     fn clear(&mut self, replaced: Replaced, clocks: &[PlannedClock<'_>]) {
         let kernel = &mut *self.kernel;
-        kernel.discard_timers(replaced.timers);
-        replaced.tasks.into_iter().for_each(|task| kernel.end(task, None));
+        kernel.timing().discard_timers(replaced.timers);
+        replaced.tasks.into_iter().for_each(|task| kernel.editor().end(task, None));
         if replaced.queued.contains(&true) {
             let mut goes = replaced.queued.into_iter();
-            kernel.retain_queued(|_, _, _| goes.next() != Some(true));
+            kernel.editor().retain_queued(|_, _, _| goes.next() != Some(true));
         }
-        let forgotten: Vec<_> = replaced.sticky.into_iter().map(|route| kernel.forget(route)).collect();
+        let forgotten: Vec<_> = replaced.sticky.into_iter().map(|route| kernel.listening().forget(route)).collect();
         kernel.discard(forgotten);
         // A stun from the abandoned game must not outlast it.
         let saved: FxHashSet<_> = clocks.iter().map(|clock| clock.key).collect();
         for listener in replaced.own_clocks.into_iter().filter(|&it| !saved.contains(&ClockKey::Own(it))) {
             if let Some(clock) = kernel.clocks().own(listener).filter(|_| !self.is_first_format) {
-                kernel.remove_clock(kernel.clocks().id(clock));
+                let id = kernel.clocks().id(clock);
+                kernel.timing().remove_clock(id);
             }
         }
     }
@@ -72,8 +73,8 @@ impl Apply<'_> {
                 settings.push((slot, clock.setting));
             }
         }
-        self.kernel.nest_clocks(nestings);
-        self.kernel.set_clocks(&settings);
+        self.kernel.editor().nest_clocks(nestings);
+        self.kernel.editor().set_clocks(&settings);
         slots
     }
 
@@ -83,18 +84,19 @@ impl Apply<'_> {
         match clock.key {
             ClockKey::Named(name) => {
                 let is_new = kernel.clocks().named(name).is_none();
-                (kernel.add_clock(name, clock.is_transient), is_new)
+                (kernel.editor().add_clock(name, clock.is_transient), is_new)
             }
             ClockKey::Own(listener) => {
                 let is_new = kernel.clocks().own(listener).is_none();
-                kernel.own_clock(kernel.nodes().id(listener));
+                let id = kernel.nodes().id(listener);
+                kernel.editor().own_clock(id);
                 (kernel.clocks().own(listener).expect("the listener is live"), is_new)
             }
         }
     }
 
     fn timer(&mut self, saved_clock: ClockSlot, Timed { id, message, target, owner, timing, saved, .. }: Timed<'_>) {
-        let default = self.kernel.default_clock(owner, target);
+        let default = self.kernel.clocks().default_for(self.kernel.nodes(), owner, target);
         let has_default_clock = if self.is_first_format { saved_clock == default } else { saved.default_clock };
         // An object may come back among other surroundings, which have a clock of their own.
         let has_moved = self.is_object && has_default_clock && default != ClockSlot::MAIN;
@@ -105,26 +107,37 @@ impl Apply<'_> {
             target,
             clock: if has_moved { default } else { saved_clock },
             count: timing.times_left.unwrap_or(0),
-            route: Some(self.kernel.route(&*message.value)),
+            route: Some(self.kernel.listening().route(&*message.value)),
             repeat: timing.repeat,
             reach: target.map(|_| reach(saved.reach)).unwrap_or_default(),
         };
         let (key, value) = (saved.key.as_deref().map(Rc::from), timer_value(message.value, target.is_none()));
-        self.kernel.resume_timer((id, terms), key, Some(value), timing.countdown, has_default_clock, self.line);
+        self.kernel.timing().resume_timer(
+            (id, terms),
+            key,
+            Some(value),
+            timing.countdown,
+            has_default_clock,
+            self.line,
+        );
     }
 
     fn tasks(&mut self, tasks: PlannedTasks<'_>) {
         let kernel = &mut *self.kernel;
         let slot = |kernel: &Kernel, task| kernel.nodes().live(task).expect("it has just been resumed");
-        tasks.outcomes.into_iter().for_each(|(task, has_finished)| kernel.remember_outcome(task, has_finished));
+        tasks
+            .outcomes
+            .into_iter()
+            .for_each(|(task, has_finished)| kernel.editor().remember_outcome(task, has_finished));
         for task in tasks.running {
-            kernel.resume_task_as(task.id, task.listener, task.parent.map(|it| slot(kernel, it)), task.name, task.body);
+            let parent = task.parent.map(|it| slot(kernel, it));
+            kernel.editor().resume_task_as(task.id, task.listener, parent, task.name, task.body);
         }
         for (id, task, sleep) in tasks.sleeps {
             let (task, (phase, remaining, frames_waited)) = (slot(kernel, task), sleep.due.parts(sleep.span));
-            let terms = kernel.sleep_terms(task, WaitNumber(sleep.wait), sleep.span.into());
+            let terms = kernel.world().sleep_terms(task, WaitNumber(sleep.wait), sleep.span.into());
             let countdown = Countdown { phase, remaining, round: Round::Plain, frames_waited, is_paused: sleep.paused };
-            kernel.resume_timer((id, terms), None, None, countdown, true, self.line);
+            kernel.timing().resume_timer((id, terms), None, None, countdown, true, self.line);
         }
         tasks.ready.into_iter().for_each(|task| kernel.make_ready(task, None));
         tasks.waits.into_iter().for_each(|(task, number, awaited)| kernel.resume_wait(None, task, number, awaited));
@@ -132,19 +145,20 @@ impl Apply<'_> {
 
     fn queued(&mut self, Queued { message, target, age, marks }: Queued) {
         let address = Address { sender: self.sender(message.sender), target, route: None, marks };
-        self.kernel.requeue(address, age, message.value, self.line);
+        self.kernel.editor().requeue(address, age, message.value, self.line);
     }
 
     /// The state of whoever is not transient already shows the value, so only the transient hear it again.
     fn sticky(&mut self, Sticky { message, age, owed_to, heard_by }: Sticky) {
         let sender = self.sender(message.sender);
         let kernel = &mut *self.kernel;
-        let route = kernel.keep_unsent(message.value, sender, age, self.line);
+        let route = kernel.editor().keep_unsent(message.value, sender, age, self.line);
         for node in kernel.nodes().all().filter(|&node| !kernel.nodes().has_ended(node)).collect::<Vec<_>>() {
             let has_heard = !kernel.nodes().is_transient(node)
                 && !owed_to.contains(&node)
-                && (heard_by.contains(&node) || kernel.heard_routes(node).any(|it| it == route));
-            kernel.set_has_heard(node, route, has_heard);
+                && (heard_by.contains(&node)
+                    || kernel.routing().heard_routes(kernel.nodes(), node).any(|it| it == route));
+            kernel.listening().set_has_heard(node, route, has_heard);
         }
     }
 
@@ -153,9 +167,10 @@ impl Apply<'_> {
         Some(match sender? {
             Sender::Live(sender) => sender,
             Sender::GonePartOf(owner) => *self.departed.entry(owner).or_insert_with(|| {
-                let id = kernel.register(Some(kernel.nodes().id(owner)), Departed, CategorySet::of(()), false);
+                let owner = kernel.nodes().id(owner);
+                let id = kernel.editor().register(Some(owner), Departed, CategorySet::of(()), false);
                 let slot = id.ok().and_then(|id| kernel.nodes().live(id.into())).expect("its owner is live");
-                kernel.end(slot, None);
+                kernel.editor().end(slot, None);
                 slot
             }),
         })

@@ -81,7 +81,9 @@ impl<'s> ClockCheck<'s> {
         let is_held = match key {
             ClockKey::Own(it) => !paths.is_transient(Some(it)) && (paths.object().is_none() || paths.is_inside(it)),
             ClockKey::Named(_) if is_transient || paths.object().is_some() => false,
-            ClockKey::Named(name) => kernel.clocks().named(name).is_none_or(|it| !kernel.is_transient_clock(it)),
+            ClockKey::Named(name) => {
+                kernel.clocks().named(name).is_none_or(|it| !kernel.clocks().is_transient(kernel.nodes(), it))
+            }
         };
         self.places.insert(key, self.planned.len());
         self.planned.push(PlannedClock { key, is_transient, parent: None, setting: is_held.then(|| setting(saved)) });

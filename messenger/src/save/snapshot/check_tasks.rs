@@ -53,7 +53,8 @@ impl NewIds {
             stamps.overtake(progress);
             stamps
         };
-        let (mut of_nodes, mut of_timers) = (after(kernel.numbering().nodes), after(kernel.numbering().timers));
+        let (mut of_nodes, mut of_timers) =
+            (after(kernel.world().numbering().nodes), after(kernel.world().numbering().timers));
         let tasks = kernel.nodes().vacant().take(saved.running.len()).map(|home| ListenerId {
             stamp: of_nodes.draw(),
             home,

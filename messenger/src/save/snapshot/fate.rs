@@ -73,7 +73,7 @@ impl<'a> Paths<'a> {
     /// Those with this fate, oldest first.
     pub(super) fn tasks(&self, fate: Fate) -> Vec<Slot> {
         let (nodes, mut tasks) = (self.kernel.nodes(), self.nodes());
-        let fate_of = |task| match self.kernel.standing_of_node(task) {
+        let fate_of = |task| match self.kernel.world().standing_of_node(task) {
             Standing::Saved => Fate::Saved,
             Standing::Transient => Fate::Transient,
             Standing::Undeclared(_) => Fate::Undeclared,
@@ -101,7 +101,7 @@ impl<'a> Paths<'a> {
             }
             _ => self.object().is_none(),
         };
-        is_here && !self.kernel.is_transient_clock(clock)
+        is_here && !self.kernel.clocks().is_transient(self.kernel.nodes(), clock)
     }
 
     /// The messages that a panic has left on their way.

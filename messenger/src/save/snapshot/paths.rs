@@ -74,12 +74,12 @@ impl<'a> Paths<'a> {
 
     /// Gives `None` for a listener that has no key.
     pub(super) fn name(&self, slot: Slot) -> Option<String> {
-        let Some(object) = self.object else { return self.kernel.path(slot) };
+        let Some(object) = self.object else { return self.kernel.world().path(slot) };
         if slot == object {
             return Some(OBJECT.to_owned());
         }
         if !self.is_inside(slot) {
-            return self.kernel.path(slot).map(|path| format!("/{path}"));
+            return self.kernel.world().path(slot).map(|path| format!("/{path}"));
         }
         let keys = self.kernel.paths();
         let scopes = iter::successors(Some(slot), |&slot| keys.scope(slot));

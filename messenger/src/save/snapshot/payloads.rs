@@ -244,6 +244,6 @@ pub(super) fn path_of(
     message: &'static str,
     role: &'static str,
 ) -> Result<String, SaveError> {
-    let listener = || short_type_name(paths.kernel.type_name(slot));
+    let listener = || short_type_name(paths.kernel.world().type_name(slot));
     paths.name(slot).ok_or_else(|| SaveError::NoKey { message, listener: listener(), role })
 }

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use super::format::Letter;
-use crate::kernel::Kernel;
+use crate::kernel::{Kernel, Nodes};
 use crate::model::address::{Address, Marks};
 use crate::model::id::ListenerId;
 use crate::model::index::Slot;
@@ -43,9 +43,9 @@ impl Cast {
     }
 
     /// Says whether it is one of the game's.
-    pub(super) fn note_made(&self, kernel: &Kernel, slot: Slot) -> bool {
-        let is_saved = !kernel.nodes().is_transient(slot);
-        self.0.borrow_mut().extend(is_saved.then(|| kernel.nodes().id(slot)));
+    pub(super) fn note_made(&self, nodes: &Nodes, slot: Slot) -> bool {
+        let is_saved = !nodes.is_transient(slot);
+        self.0.borrow_mut().extend(is_saved.then(|| nodes.id(slot)));
         is_saved
     }
 
@@ -77,7 +77,7 @@ impl Cast {
         // A wire from a listener hears its parts too, so a sender that has no name passes for its nearest owner that has.
         let name = |slot| {
             self.name(nodes.id(slot))
-                .or_else(|| Some(Reference::Transient(&kernel.path(slot)?).spell(IdSort::Listener).into()))
+                .or_else(|| Some(Reference::Transient(&kernel.world().path(slot)?).spell(IdSort::Listener).into()))
         };
         let to = match (address.target, address.reach()) {
             _ if address.marks.contains(Marks::UNDELIVERABLE) => To::Nobody,

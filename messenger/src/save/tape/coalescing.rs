@@ -17,7 +17,7 @@ pub(super) fn seals(kernel: &Kernel, address: Address) -> bool {
         waiting.sender == address.sender
             && is_unsealed(waiting)
             && !message.message_type().info.options.overtake
-            && kernel.standing_of_queued(waiting) == Standing::Saved
+            && kernel.world().standing_of_queued(waiting) == Standing::Saved
     };
     kernel.queue().has_unsealed(address.sender) && kernel.queue().iter().any(is_open)
 }
@@ -27,7 +27,7 @@ fn is_unsealed(waiting: Address) -> bool {
 }
 
 fn stand_in(kernel: &Kernel, sender: Option<Slot>) -> Option<Slot> {
-    sender.map(|it| kernel.saved_sender(it)).filter(|&it| !kernel.nodes().is_transient(it))
+    sender.map(|it| kernel.world().saved_sender(it)).filter(|&it| !kernel.nodes().is_transient(it))
 }
 
 /// Those that may stand in for the sender of a queued message. It spares all other senders a search of the queue.
@@ -52,7 +52,7 @@ impl StandIns {
         // The place of the message that it would replace, in the game and in a playback.
         let mut older = [None; 2];
         for (place, (waiting, ..)) in kernel.queue().iter().enumerate() {
-            let is_saved = kernel.standing_of_queued(waiting) == Standing::Saved;
+            let is_saved = kernel.world().standing_of_queued(waiting) == Standing::Saved;
             let is_sibling = [waiting.sender == new.sender, is_saved && stand_in(kernel, waiting.sender) == sender];
             for (older, _) in older.iter_mut().zip(is_sibling).filter(|&(_, is_sibling)| is_sibling) {
                 if !options.overtake && !is_unsealed(waiting) {

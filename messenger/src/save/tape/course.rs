@@ -50,7 +50,7 @@ impl Course {
                 self.position.set(0);
                 self.is_off_beat.set(false);
             }
-            Activity::Firing(timer) => self.is_off_beat.set(kernel.standing_of_timer(timer) != Standing::Saved),
+            Activity::Firing(timer) => self.is_off_beat.set(kernel.world().standing_of_timer(timer) != Standing::Saved),
             Activity::Stepping(task) if !kernel.nodes().is_transient(task) => _ = self.count(),
             _ => {}
         }
@@ -68,11 +68,11 @@ impl Course {
         match via {
             _ if address.marks.contains(Marks::TO_TRANSIENT) => Source::Given,
             _ if address.marks.contains(Marks::NOTICE) => {
-                let is_heard = address.route.is_some_and(|route| kernel.is_heard_by_the_game(route));
+                let is_heard = address.route.is_some_and(|route| kernel.world().is_heard_by_the_game(route));
                 if is_heard { Source::Game } else { Source::Given }
             }
             Via::Call | Via::Replay => Source::Given,
-            Via::Queue if kernel.standing_of_queued(address) != Standing::Saved => Source::Unrepeatable,
+            Via::Queue if kernel.world().standing_of_queued(address) != Standing::Saved => Source::Unrepeatable,
             Via::Timer if self.is_off_beat.get() => Source::Unrepeatable,
             Via::FollowUp if address.marks.intersects(OUTSIDE) && kernel.frame().depth() == 0 => self.outside(),
             // A position does not say how deep a nested call had gone.
@@ -92,10 +92,10 @@ pub(super) fn reaches_the_game(kernel: &Kernel, message: MessageType, address: A
     let (route, options) = (message.route, message.info.options);
     match address.target {
         _ if address.marks.contains(Marks::UNDELIVERABLE) => false,
-        None => options.sticky && options.save || kernel.is_heard_by_the_game(route),
+        None => options.sticky && options.save || kernel.world().is_heard_by_the_game(route),
         Some(target) if address.reach() == Reach::Upward => {
             kernel.nodes().lineage(target).any(|it| !kernel.nodes().is_transient(it))
         }
-        Some(target) => !kernel.nodes().is_transient(target) && kernel.is_handled_by_the_game(route),
+        Some(target) => !kernel.nodes().is_transient(target) && kernel.world().is_handled_by_the_game(route),
     }
 }

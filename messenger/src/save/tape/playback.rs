@@ -192,7 +192,7 @@ impl Playback {
                     .queue()
                     .iter()
                     .enumerate()
-                    .filter(|(_, it)| kernel.standing_of_queued(it.0) == Standing::Saved);
+                    .filter(|(_, it)| kernel.world().standing_of_queued(it.0) == Standing::Saved);
                 let first_left = taken.get().and_then(|&taken| { saved }.nth(taken.try_into().ok()?));
                 let count = first_left.map_or(usize::MAX, |(place, _)| place);
                 kernel.process_first(count);
@@ -200,7 +200,7 @@ impl Playback {
             Call::Advance(frame) => kernel.advance(Nanos::from(*frame).into()),
             // A transient clock that this messenger lacks moves nothing that is saved.
             Call::AdvanceClock(name, step) => {
-                let clock = kernel.add_clock(name, true);
+                let clock = kernel.editor().add_clock(name, true);
                 kernel.advance_clock(kernel.clocks().id(clock), Nanos::from(*step).into());
             }
             Call::Settle => kernel.run(|_| {}),

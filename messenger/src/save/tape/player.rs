@@ -8,8 +8,9 @@ use super::cast::{Cast, Opened};
 use super::course::{Course, OUTSIDE, Source, reaches_the_game};
 use super::format::Arrival;
 use crate::kernel::image::Standing;
-use crate::kernel::{Activity, Kernel, Supervisor};
+use crate::kernel::{Activity, Kernel, Nodes, Supervisor};
 use crate::model::address::{Address, Marks};
+use crate::model::index::Slot;
 use crate::model::message::AnyMessage;
 use crate::model::origin::{CallSite, Via};
 use crate::save::error::RestoreError;
@@ -99,9 +100,10 @@ impl Supervisor for Player {
 
     fn see(&self, kernel: &Kernel, activity: Activity) {
         self.course.see(kernel, activity);
-        if let Activity::Made(slot) = activity {
-            self.cast.note_made(kernel, slot);
-        }
+    }
+
+    fn see_new_node(&self, nodes: &Nodes, made: Slot) {
+        self.cast.note_made(nodes, made);
     }
 
     fn screen(&self, kernel: &Kernel, message: &dyn AnyMessage, via: Via) -> Marks {
@@ -129,7 +131,7 @@ impl Supervisor for Player {
     }
 
     fn queueing(&self, kernel: &mut Kernel, address: Address, _: &dyn AnyMessage) -> Option<Marks> {
-        if self.is_bringing.take() || kernel.standing_of_queued(address) != Standing::Saved {
+        if self.is_bringing.take() || kernel.world().standing_of_queued(address) != Standing::Saved {
             return Some(Marks::empty());
         }
         // Outside a delivery it comes from the game loop, or else during a step from a remote or a bridge.

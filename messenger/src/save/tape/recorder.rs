@@ -13,9 +13,10 @@ use super::course::{Course, OUTSIDE, Source, reaches_the_game};
 use super::format::{Arrival, Call, Entry, Letter, Recording};
 use super::reel::Reel;
 use crate::kernel::image::Standing;
-use crate::kernel::{Activity, ClockKind, Kernel, OuterCall, Supervisor};
+use crate::kernel::{Activity, ClockKind, Kernel, Nodes, OuterCall, Supervisor};
 use crate::model::address::{Address, Marks};
 use crate::model::id::ListenerId;
+use crate::model::index::Slot;
 use crate::model::message::AnyMessage;
 use crate::model::origin::Via;
 use crate::model::time::Nanos;
@@ -163,7 +164,7 @@ impl Recorder {
                 queue = kernel
                     .queue()
                     .iter()
-                    .map(|(address, ..)| kernel.standing_of_queued(address) == Standing::Saved)
+                    .map(|(address, ..)| kernel.world().standing_of_queued(address) == Standing::Saved)
                     .collect();
                 Some(Call::Process(Maybe::None))
             }
@@ -243,9 +244,7 @@ impl Supervisor for Recorder {
     fn see(&self, kernel: &Kernel, activity: Activity) {
         let state = &mut *self.state.borrow_mut();
         self.course.see(kernel, activity);
-        if !matches!(activity, Activity::Made(_) | Activity::Meddling) {
-            Self::end_edit(state, kernel);
-        }
+        Self::end_edit(state, kernel);
         match activity {
             Activity::Calling(call) => self.begin_call(state, kernel, call),
             Activity::Called => self.end_call(state, kernel),
@@ -263,14 +262,21 @@ impl Supervisor for Recorder {
             Activity::Editing if !kernel.frame().outside().is_empty() => {
                 state.revision = Some(kernel.nodes().revision())
             }
-            Activity::Meddling => state.is_changed = true,
-            Activity::Made(slot) => state.is_miscounted |= self.cast.note_made(kernel, slot) && state.edited.is_some(),
             Activity::Editing
             | Activity::Scheduled(_)
             | Activity::Firing(_)
             | Activity::Stepping(_)
             | Activity::Shown => {}
         }
+    }
+
+    fn see_new_node(&self, nodes: &Nodes, made: Slot) {
+        let state = &mut *self.state.borrow_mut();
+        state.is_miscounted |= self.cast.note_made(nodes, made) && state.edited.is_some();
+    }
+
+    fn see_meddling(&self) {
+        self.state.borrow_mut().is_changed = true;
     }
 
     fn screen(&self, kernel: &Kernel, message: &dyn AnyMessage, via: Via) -> Marks {
@@ -298,7 +304,7 @@ impl Supervisor for Recorder {
 
     fn queueing(&self, kernel: &mut Kernel, address: Address, message: &dyn AnyMessage) -> Option<Marks> {
         let state = &mut *self.state.borrow_mut();
-        if kernel.standing_of_queued(address) != Standing::Saved {
+        if kernel.world().standing_of_queued(address) != Standing::Saved {
             // It is not on the tape, but it may keep a saved message from being replaced by a newer one.
             let is_from_outside = !kernel.frame().is_delivering() || address.marks.intersects(OUTSIDE);
             state.is_changed |=
@@ -313,7 +319,7 @@ impl Supervisor for Recorder {
             letter.into_iter().for_each(|letter| state.reel.push(Entry::Enqueue(letter)));
         } else if let source @ (Source::Outside | Source::Unrepeatable) = self.course.queueing(address) {
             // As in a saved game, so that it coalesces with those that come from one.
-            let address = Address { sender: address.sender.map(|it| kernel.saved_sender(it)), ..address };
+            let address = Address { sender: address.sender.map(|it| kernel.world().saved_sender(it)), ..address };
             let letter = self.letter(state, kernel, address, message, source);
             self.arrive(state, letter, true);
         }

@@ -10,7 +10,7 @@ use super::births::{Aliases, Births};
 use super::heard::{Earlier, Heard, Key, Root};
 use super::queued::Queued;
 use crate::kernel::image::{Numbering, Standing};
-use crate::kernel::{Activity, Flags, Kernel, OuterCall, Role, Supervisor};
+use crate::kernel::{Activity, Flags, Kernel, Nodes, OuterCall, Role, Supervisor};
 use crate::model::address::{Address, Marks};
 use crate::model::id::TimerId;
 use crate::model::index::{RouteId, Slot};
@@ -105,7 +105,8 @@ impl Effects {
         }
         let mut logs = self.logs.borrow_mut();
         let timers = logs.range_mut(frame..).flat_map(|(_, log)| std::mem::take(&mut log.timers));
-        kernel.discard_timers(timers.filter_map(|timer| kernel.timers().find(timer)).collect::<Vec<_>>());
+        let timers: Vec<_> = timers.filter_map(|timer| kernel.timers().find(timer)).collect();
+        kernel.timing().discard_timers(timers);
         self.queued.borrow_mut().undo(kernel, frame);
     }
 
@@ -114,7 +115,7 @@ impl Effects {
         let (over, earlier) = heard.into_iter().partition(|it| matches!(it.root, Root::Timer(_) | Root::Queued(_)));
         self.playing.replace(Playing {
             frame,
-            log: Log { heard: over, began: kernel.numbering(), ..Log::default() },
+            log: Log { heard: over, began: kernel.world().numbering(), ..Log::default() },
             earlier: Earlier::new(earlier),
             earlier_births: births,
             earlier_began: began,
@@ -175,7 +176,7 @@ impl Supervisor for Effects {
             }
             Activity::Firing(timer) => {
                 let (terms, nodes) = (kernel.timers().terms(timer), kernel.nodes());
-                playing.root = match kernel.standing_of_timer(timer) {
+                playing.root = match kernel.world().standing_of_timer(timer) {
                     Standing::Saved => Root::Game,
                     _ if terms.sender.is_some_and(|sender| !nodes.is_transient(sender)) => {
                         Root::Timer(kernel.timers().id(timer))
@@ -183,19 +184,10 @@ impl Supervisor for Effects {
                     _ => Root::Outside,
                 };
             }
-            Activity::Made(slot)
-                if !kernel.nodes().is_transient(slot) || kernel.nodes().has(slot, Flags::MADE_BY_THE_GAME) =>
-            {
-                self.aliases.borrow_mut().note(
-                    kernel.nodes().id(slot),
-                    &mut playing.log.births,
-                    &playing.earlier_births,
-                );
-            }
             Activity::Scheduled(timer)
                 if kernel.timers().terms(timer).sender.is_none()
                     && !kernel.frame().outside().contains(Marks::FROM_TRANSIENT)
-                    && kernel.standing_of_timer(timer) == Standing::Transient =>
+                    && kernel.world().standing_of_timer(timer) == Standing::Transient =>
             {
                 playing.log.timers.push(kernel.timers().id(timer));
             }
@@ -212,10 +204,17 @@ impl Supervisor for Effects {
         }
     }
 
+    fn see_new_node(&self, nodes: &Nodes, made: Slot) {
+        if !nodes.is_transient(made) || nodes.has(made, Flags::MADE_BY_THE_GAME) {
+            let playing = &mut *self.playing.borrow_mut();
+            self.aliases.borrow_mut().note(nodes.id(made), &mut playing.log.births, &playing.earlier_births);
+        }
+    }
+
     fn screen(&self, kernel: &Kernel, message: &dyn AnyMessage, via: Via) -> Marks {
         let (playing, address) = (&mut *self.playing.borrow_mut(), kernel.frame().address());
         if via == Via::Queue {
-            playing.root = match kernel.standing_of_queued(address) {
+            playing.root = match kernel.world().standing_of_queued(address) {
                 Standing::Saved => Root::Game,
                 _ if address.marks.contains(Marks::PLAYED) => {
                     Root::Queued(self.queued.borrow_mut().leave(playing.frame))
@@ -268,8 +267,8 @@ impl Supervisor for Effects {
     }
 
     fn queueing(&self, kernel: &mut Kernel, address: Address, _: &dyn AnyMessage) -> Option<Marks> {
-        let is_effect =
-            !address.marks.contains(Marks::FROM_TRANSIENT) && kernel.standing_of_queued(address) != Standing::Saved;
+        let is_effect = !address.marks.contains(Marks::FROM_TRANSIENT)
+            && kernel.world().standing_of_queued(address) != Standing::Saved;
         Some(if is_effect { Marks::PLAYED } else { Marks::empty() })
     }
 }

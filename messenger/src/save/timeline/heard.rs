@@ -108,7 +108,7 @@ impl Earlier {
 /// Whether it is the game's doing if this listener has missed a message, and not its own.
 fn would_hear(kernel: &Kernel, id: ListenerId, route: RouteId) -> bool {
     let slot = kernel.nodes().find(id, Flags::ENDED | Flags::DISABLED);
-    let has_stopped = |slot, binding| kernel.interest(slot, binding) == Interest::CarvedOut;
+    let has_stopped = |slot, binding| kernel.routing().interest(slot, binding) == Interest::CarvedOut;
     slot.filter(|&slot| kernel.nodes().role(slot) == Role::Listener)
         .is_some_and(|slot| kernel.handler_of(slot, route).is_some_and(|binding| !has_stopped(slot, binding)))
 }

@@ -107,13 +107,14 @@ impl Timeline {
         let sticky = (self.frame == self.unplayed).then(|| self.effects.saved_sticky(kernel, self.frame));
         rewind(kernel, kept, Audience::Waiting)?;
         sticky.into_iter().for_each(|sticky| self.effects.remember_sticky(sticky));
-        kernel.end_effects_since(image);
+        kernel.editor().end_effects_since(image);
         self.effects.undo(kernel, frame, image.numbering);
         self.loads.retain(|&(left, ..)| left > self.frame);
-        self.loads.push((self.frame, kernel.numbering(), kernel.transient_time()));
+        self.loads.push((self.frame, kernel.world().numbering(), kernel.world().transient_time()));
         self.frame = frame;
         if frame == self.unplayed {
-            kernel.release_news(self.effects.changed_sticky(kernel, frame));
+            let changed = self.effects.changed_sticky(kernel, frame);
+            kernel.editor().release_news(changed);
         }
         messenger.done(Ok(()))
     }
@@ -126,13 +127,13 @@ impl Timeline {
     pub fn step<R>(&mut self, messenger: &mut Messenger, play: impl FnOnce(&mut Messenger) -> R) -> R {
         let is_again = self.frame < self.unplayed;
         let load = self.loads.iter().rfind(|&&(left, ..)| left > self.frame);
-        let frozen = load.map(|(.., time)| messenger.kernel.freeze(time)).unwrap_or_default();
+        let frozen = load.map(|(.., time)| messenger.kernel.editor().freeze(time)).unwrap_or_default();
         self.effects.begin(&messenger.kernel, self.frame, load.map(|&(_, lived, _)| lived).unwrap_or_default());
         messenger.kernel.set_supervising(self.effects.clone(), true);
         // A frame that panics has been played too.
         let mut playing = finally(messenger, |messenger| {
             messenger.kernel.set_supervising(self.effects.clone(), false);
-            messenger.kernel.thaw(&frozen);
+            messenger.kernel.editor().thaw(&frozen);
             self.retracted.extend(self.effects.end(&messenger.kernel));
             self.move_on(messenger, is_again);
         });
@@ -159,7 +160,8 @@ impl Timeline {
         }
         self.effects.forget_before(kernel, oldest, self.unplayed);
         if was_again && self.frame == self.unplayed {
-            kernel.release_news(self.effects.changed_sticky(kernel, self.frame));
+            let changed = self.effects.changed_sticky(kernel, self.frame);
+            kernel.editor().release_news(changed);
         }
     }
 }

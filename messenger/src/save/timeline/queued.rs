@@ -27,6 +27,8 @@ impl Queued {
         self.update(kernel, frame);
         self.0.retain(|&queued_in| queued_in < frame);
         let mut earlier = self.0.iter();
-        kernel.retain_queued(|_, address, _| !address.marks.contains(Marks::PLAYED) || earlier.next().is_some());
+        kernel
+            .editor()
+            .retain_queued(|_, address, _| !address.marks.contains(Marks::PLAYED) || earlier.next().is_some());
     }
 }

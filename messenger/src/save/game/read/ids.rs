@@ -104,7 +104,7 @@ impl Ids {
             clock_outline,
             family: clocks.family(),
             clock_stamps: RefCell::default(),
-            by_path: keyed.filter_map(|slot| Some((kernel.path(slot)?, nodes.id(slot)))).collect(),
+            by_path: keyed.filter_map(|slot| Some((kernel.world().path(slot)?, nodes.id(slot)))).collect(),
             by_name: clocks.in_order().into_iter().filter_map(|slot| Some((name(slot)?, clocks.id(slot)))).collect(),
             new_transient_clocks: RefCell::default(),
             missing_paths: RefCell::default(),
@@ -122,12 +122,14 @@ impl Ids {
         self.clocks.all = vec![ClockId::MAIN; order.len()];
         for position in order.into_iter().filter(|&position| position != 0) {
             let namesake = self.clock_outline.places.get(position).and_then(|&place| match &game.clocks[place].kind {
-                ClockKind::Named { name, .. } => Some((clocks.named(name)?, kernel.is_named_from_outside(name))),
+                ClockKind::Named { name, .. } => Some((clocks.named(name)?, kernel.time().is_named_from_outside(name))),
                 ClockKind::Main | ClockKind::Own(_) => None,
             });
             let may_keep = |id| keeps_clocks || !is_late && last_kept < Some(id);
             self.clocks.all[position] = match namesake {
-                Some((slot, is_held)) if kernel.is_transient_clock(slot) || is_held && may_keep(clocks.id(slot)) => {
+                Some((slot, is_held))
+                    if kernel.clocks().is_transient(kernel.nodes(), slot) || is_held && may_keep(clocks.id(slot)) =>
+                {
                     *last_kept.insert(clocks.id(slot))
                 }
                 _ => {

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::{find, setups};
 use crate::kernel::image::Hearing;
-use crate::kernel::{Kernel, Role};
+use crate::kernel::{Kernel, Paths, Role};
 use crate::model::id::ListenerId;
 use crate::model::index::Kind;
 use crate::save::game::format::{Game, Gone, Listeners, Place, Ref, Wire, WireCode};
@@ -167,12 +167,12 @@ impl<'a> Outline<'a> {
                 WireCode::Function { name, .. } => find(WireFunction::names(), name, game, problems).map(Some),
                 WireCode::File { .. } => Some(None),
             };
-            let found = function.map(|it| (What::Wire(wire, it), kernel.kind_of_role(Role::Wire)));
+            let found = function.map(|it| (What::Wire(wire, it), kernel.listening().kind_of_role(Role::Wire)));
             put(Entry::Wire(place), wire.number, found, problems);
         }
         for (task, place) in game.tasks.iter().zip(0..) {
             let function = find(TaskFunction::names(), &task.function, game, problems);
-            let found = function.map(|it| (What::Task(task, it), kernel.kind_of_role(Role::Task)));
+            let found = function.map(|it| (What::Task(task, it), kernel.listening().kind_of_role(Role::Task)));
             put(Entry::Task(place), task.number, found, problems);
         }
         nodes.extend(game.gone.iter().zip(0..).map(|(gone, place)| {
@@ -249,7 +249,7 @@ impl<'a> Outline<'a> {
             let scope = node.owner.and_then(|owner| scopes.get(&owner).copied());
             scopes.extend(node.key().map_or(scope, |_| Some(position)).map(|scope| (position, scope)));
             match node.key().filter(|_| !matches!(node.what, What::Dropped)) {
-                Some(key) if !Kernel::is_valid_key(key) => {
+                Some(key) if !Paths::is_valid_key(key) => {
                     problems.invalid(node.entry, format!("`{key}` cannot be a key"))
                 }
                 Some(key) if position < self.live && !taken.insert((scope, key)) => {

@@ -50,7 +50,7 @@ pub(super) fn check(
         (handler.message.route, saved.map_or(new, |&(_, hears)| hears.into()))
     };
     let interests = handlers.iter().map(interest).collect();
-    let categories = kernel.is_saved_kind(kind).then(|| Rc::new(rules));
+    let categories = kernel.routing().is_saved_kind(kind).then(|| Rc::new(rules));
     Some((of, Rc::new(Hearing { interests, categories, manual: Vec::new() })))
 }
 

@@ -81,8 +81,9 @@ impl Numbers {
         let nodes = kernel.nodes();
         let transient =
             nodes.all().filter(|&it| nodes.is_transient(it) && !nodes.has_ended(it) && nodes.role(it) != Role::Task);
-        let transient: FxHashMap<_, _> =
-            transient.map(|slot| (nodes.id(slot), kernel.path(slot).ok_or(kernel.type_name(slot)))).collect();
+        let transient: FxHashMap<_, _> = transient
+            .map(|slot| (nodes.id(slot), kernel.world().path(slot).ok_or(kernel.world().type_name(slot))))
+            .collect();
         let mut clocks: Vec<_> =
             image.clocks.iter().filter(|clock| !clock.is_transient()).map(|clock| clock.id).collect();
         clocks.sort_unstable();

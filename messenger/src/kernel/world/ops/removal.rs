@@ -1,0 +1,255 @@
+//! The one way in which listeners, wires, tasks and their timers end. It has three stages, and none is recursive.
+//!
+//! 1. **Ended**, at once: its key is free, it has no timers, and its parts have ended too. It hears only last words.
+//! 2. **Dropped**, when the follow-ups are done: its value goes.
+//! 3. **Released**, when nothing names it any more: its slot is free.
+//!
+//! *Last words* are the messages of the call that removed something. What that call removed still hears its follow-ups.
+//! A wire from a source that has ended also hears that source's queued broadcasts, and so ends only after them.
+
+use super::editor::Editor;
+use crate::kernel::pending::{Call, Change, OuterChange, Work};
+use crate::kernel::world::{Flags, Role};
+use crate::model::id::ListenerId;
+use crate::model::index::Slot;
+use crate::model::lifecycle::LifeEvent;
+
+/// Ending.
+impl Editor<'_> {
+    /// Ends a node on behalf of the running call. Says whether there was anything to end.
+    #[inline]
+    pub(crate) fn remove(&mut self, id: ListenerId) -> bool {
+        self.world.nodes.live(id).map(|slot| self.end(slot, self.current_call())).is_some()
+    }
+
+    /// Ends a listener and gives its value.
+    pub(crate) fn take<L: 'static>(&mut self, id: ListenerId) -> Option<L> {
+        let slot = self.world.nodes.live(id)?;
+        self.end(slot, None);
+        self.world.routing.forget_interests(slot, id.kind);
+        self.world.routing.arena.take(slot)
+    }
+
+    /// Ends a node with all that it owns. It runs no user's code.
+    pub(crate) fn end(&mut self, root: Slot, by: Option<Call>) {
+        let mut next = Some(root);
+        while let Some(slot) = next {
+            if !self.world.nodes.has_ended(slot) {
+                self.end_one(slot, by, true);
+                self.end_dependants(slot, by);
+            }
+            next = self.pending.endings.pop_dependant();
+        }
+    }
+
+    /// Ends one node and its timers. With `is_event` off, the game is not to know.
+    #[inline]
+    pub(in crate::kernel::world) fn end_one(&mut self, slot: Slot, by: Option<Call>, is_event: bool) {
+        if let Some(call) = by {
+            self.allow_last_words(slot, call);
+        }
+        let (role, kind) = (self.world.nodes.role(slot), self.world.nodes.kind(slot));
+        self.world.nodes.end(slot);
+        self.world.paths.retire(slot);
+        match role {
+            Role::Listener => {
+                self.listening().end_listener(slot, kind);
+                if is_event {
+                    self.announce_life(slot, kind, LifeEvent::Removed);
+                }
+            }
+            Role::Wire => self.listening().end_wire(slot),
+            Role::Tap | Role::Observer => self.world.routing.invalidate_all(),
+            Role::Task => self.end_task(slot, is_event),
+        }
+        while let Some(timer) = { self.world.timers().tied_to(slot).next() } {
+            if is_event && self.host.watch.is_recording() {
+                self.host.tell_of_timer_end(self.world, self.frame, timer, Some(slot));
+            }
+            if let Some(value) = self.timing().end_timer(timer) {
+                self.pending.defer(Change::DiscardTimer(value));
+            }
+        }
+        if self.world.wires().has_unheard(slot) {
+            let owner = self.world.nodes.owner(slot);
+            self.listening().add_unheard(owner);
+        }
+        self.pending.revisit(slot);
+    }
+
+    fn allow_last_words(&mut self, slot: Slot, call: Call) {
+        if call.actor == Some(slot) {
+            self.note_losses(call);
+        }
+        let (world, last_words) = (&*self.world, &mut self.pending.last_words);
+        let has_handlers = !world.registry().bindings_of(world.nodes.kind(slot)).is_empty();
+        last_words.insert(slot, call, has_handlers || !matches!(world.nodes.role(slot), Role::Listener | Role::Task));
+        if let Some(key) = world.paths.key(slot) {
+            last_words.insert_key(slot, call, world.paths.scope(slot), key.clone());
+        }
+    }
+
+    /// Lists the parts of a node that has just ended, and the wires to it, to end next.
+    #[inline]
+    pub(in crate::kernel::world) fn end_dependants(&mut self, slot: Slot, by: Option<Call>) {
+        self.world.nodes.sort_parts(slot);
+        let (world, pending) = (&*self.world, &mut *self.pending);
+        for part in world.nodes.parts(slot) {
+            // A wire with a source is judged once the handler is done, because it is spared if that has gone too.
+            if world.wires().ends(part).is_some_and(|ends| ends.source.is_some()) {
+                pending.defer_outer(OuterChange::EndIfOrphan { wire: world.nodes.id(part), owner: slot, by });
+                by.into_iter().for_each(|call| pending.last_words.expect_hearers(call, slot));
+            } else {
+                pending.endings.push_dependant(part);
+            }
+        }
+        world.wires().to(slot).for_each(|wire| pending.endings.push_dependant(wire));
+    }
+
+    /// Ends a wire whose owner has ended, unless it may yet hear a source that has gone too.
+    pub(in crate::kernel) fn end_or_spare(&mut self, wire: ListenerId, owner: Slot, by: Option<Call>) {
+        let nodes = &self.world.nodes;
+        let is_left = |&wire: &Slot| nodes.owner(wire) == Some(owner) && nodes.has_ended(owner);
+        // Nothing can enable an owner that has ended.
+        let is_useless = |&wire: &Slot| {
+            self.world.is_orphan(wire, &self.pending.last_words, None) || nodes.has(owner, Flags::DISABLED)
+        };
+        if let Some(wire) = nodes.live(wire).filter(is_left).filter(is_useless) {
+            self.end(wire, by);
+        }
+    }
+
+    /// Ends the listeners whose guards have been dropped. It runs no user's code.
+    #[cold]
+    pub(in crate::kernel) fn end_unguarded(&mut self) {
+        while let Some(id) = self.pending.signals.next_dropped_guard() {
+            self.end_for_guard(id);
+        }
+        // The call that is beginning must find them gone, as it would after `remove` or in a copy of the game.
+        if !self.frame.is_delivering() && self.pending.signals.has(Work::ENDED) {
+            self.pending.defer_outer(OuterChange::EndIdleWires);
+        }
+        self.pending.signals.clear(Work::GUARDS);
+    }
+
+    pub(in crate::kernel) fn end_for_guard(&mut self, id: ListenerId) {
+        if let Some(slot) = self.world.nodes.live(id) {
+            if !self.world.nodes.is_transient(slot) {
+                self.host.tell_of_meddling();
+            }
+            let by = self.current_call();
+            self.end(slot, by);
+            if by.is_none() {
+                // Its value is dropped only after the call that is beginning, which must not find its clocks.
+                self.timing().end_own_clocks(slot);
+            }
+        }
+    }
+}
+
+/// Dropping and releasing.
+impl Editor<'_> {
+    /// Drops and releases the nodes that have ended, until there are none or that has made more urgent work.
+    pub(in crate::kernel) fn drop_ended(&mut self) {
+        self.pending.last_words.clear();
+        // A node leaves the list only afterwards, so that a panic in `Drop` does not leak its slot.
+        while let Some(&slot) = self.pending.endings.ended().front() {
+            if self.world.nodes.holds_ended(slot) {
+                if let Some(clock) = self.world.clocks().own(slot) {
+                    self.timing().remove_clock_slot(clock);
+                }
+                if self.world.nodes.has(slot, Flags::ANNOUNCED) && self.pending.signals.has(Work::NOTICES) {
+                    self.pending.endings.keep_announced(slot);
+                    // Only its value waits, or else a transient watcher would change how long a saved wire or clock lasts.
+                    self.end_wires_from(slot);
+                } else {
+                    self.drop_value(slot);
+                    self.free_upwards(slot);
+                }
+            }
+            self.pending.endings.pop_ended();
+            if self.pending.signals.has(Work::CHANGES | Work::OUTER_CHANGES | Work::GUARDS) {
+                return;
+            }
+        }
+        self.pending.signals.clear(Work::ENDED);
+    }
+
+    #[inline]
+    fn drop_value(&mut self, slot: Slot) {
+        let world = &mut *self.world;
+        if world.nodes.has(slot, Flags::DROPPED) {
+            return;
+        }
+        world.nodes.set(slot, Flags::DROPPED, true);
+        match world.nodes.role(slot) {
+            Role::Listener => {
+                world.routing.forget_interests(slot, world.nodes.kind(slot));
+                let is_announced = world.nodes.has(slot, Flags::ANNOUNCED);
+                match is_announced.then(|| self.pending.news.hide(world.nodes.id(slot), slot)).flatten() {
+                    Some(true) => world.nodes.retain(Some(slot)),
+                    Some(false) => {}
+                    None => world.routing.arena.drop_value(slot),
+                }
+            }
+            Role::Wire => drop(world.routing.take_wire(slot)),
+            role @ (Role::Tap | Role::Observer) => drop(world.routing.take_tap(slot, role)),
+            Role::Task => drop(world.tasks.remove(slot)),
+        }
+    }
+
+    /// Drops the value of a listener that has ended, ahead of the rest of it.
+    pub(in crate::kernel) fn drop_value_early(&mut self, id: ListenerId) {
+        if let Some(slot) = self.world.nodes.any(id).filter(|&slot| self.world.nodes.has_ended(slot)) {
+            self.world.routing.forget_interests(slot, self.world.nodes.kind(slot));
+            self.world.routing.arena.drop_value(slot);
+        }
+    }
+
+    /// Ends the wires from a node that has ended, unless they wait for its queued broadcasts. Says whether they have.
+    #[inline]
+    fn end_wires_from(&mut self, slot: Slot) -> bool {
+        if self.world.wires().has_unheard(slot) {
+            return false;
+        }
+        while let Some(wire) = { self.world.wires().from(slot).next() } {
+            self.end(wire, None);
+        }
+        true
+    }
+
+    #[cold]
+    pub(in crate::kernel) fn end_idle_wires(&mut self) {
+        // Only a panic leaves follow-ups for a later call, and those wires may be waiting for them.
+        if self.pending.follow_ups.has_messages() {
+            return;
+        }
+        let count = self.pending.endings.ended().len();
+        for at in 0..count {
+            if let Some(slot) = Some(self.pending.endings.ended()[at]).filter(|&it| self.world.nodes.holds_ended(it)) {
+                self.end_wires_from(slot);
+            }
+        }
+        if self.pending.endings.ended().len() > count {
+            self.pending.defer_outer(OuterChange::EndIdleWires);
+        }
+    }
+
+    /// Releases a dropped node if nothing names it, and then each of its owners that was waiting only for that.
+    #[inline]
+    fn free_upwards(&mut self, mut slot: Slot) {
+        if !self.end_wires_from(slot) {
+            return;
+        }
+        loop {
+            let owner = self.world.nodes.owner(slot);
+            if !self.world.nodes.free(slot) {
+                return;
+            }
+            self.world.paths.remove(slot);
+            self.world.part_index.forget(slot);
+            let Some(owner) = owner else { return };
+            slot = owner;
+        }
+    }
+}

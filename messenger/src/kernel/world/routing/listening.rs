@@ -1,0 +1,221 @@
+//! Which broadcasts each listener has asked for. Categories are resolved here, never when a message is sent.
+
+use std::rc::Rc;
+
+use super::interests::Interest;
+use super::registry::Binding;
+use crate::kernel::handler::HandlerSpec;
+use crate::kernel::pending::{Change, Frame, Work};
+use crate::kernel::state::{Pending, Routing};
+use crate::kernel::world::{Flags, Nodes, Role};
+use crate::model::category::{CategoryRules, CategorySet};
+use crate::model::error::ListenError;
+use crate::model::id::ListenerId;
+use crate::model::index::{BindingId, Kind, RouteId, Slot};
+use crate::model::limits::Limits;
+use crate::model::rank::{Rank, Tier};
+use crate::model::stamp::Stamp;
+
+/// Changes who hears what.
+pub(crate) struct Listening<'k> {
+    pub(in crate::kernel::world) routing: &'k mut Routing,
+    pub(in crate::kernel::world) nodes: &'k mut Nodes,
+    pub(in crate::kernel::world) pending: &'k mut Pending,
+    pub(in crate::kernel::world) frame: &'k Frame,
+    pub(in crate::kernel::world) limits: &'k Limits,
+}
+
+/// What a program asks for.
+impl Listening<'_> {
+    pub(crate) fn listen(&mut self, id: ListenerId, categories: CategorySet) -> Result<bool, ListenError> {
+        let Some(slot) = self.nodes.live(id) else { return Ok(false) };
+        if !matches!(self.nodes.role(slot), Role::Tap | Role::Observer) {
+            self.routing.check_categories(id.kind, Some(slot), categories)?;
+        }
+        Ok(self.set_categories(slot, categories, true))
+    }
+
+    pub(crate) fn unlisten(&mut self, id: ListenerId, categories: CategorySet) -> bool {
+        self.nodes.live(id).is_some_and(|slot| self.set_categories(slot, categories, false))
+    }
+
+    pub(crate) fn unsubscribe(&mut self, id: ListenerId, route: RouteId) -> bool {
+        let Some(slot) = self.nodes.live(id) else { return false };
+        match (self.routing.wires.ends(slot), self.routing.registry.find_binding(id.kind, route)) {
+            (Some(ends), _) => ends.route == route && self.set_wire_listening(slot, route, false),
+            (None, binding) => binding.is_some_and(|it| self.set_listening(slot, it, false)),
+        }
+    }
+
+    pub(crate) fn set_priority(&mut self, id: ListenerId, priority: i32) {
+        if self.nodes.live(id).is_some() {
+            self.pending.defer(Change::Prioritise(id, priority));
+        }
+    }
+
+    fn set_categories(&mut self, slot: Slot, categories: CategorySet, on: bool) -> bool {
+        match (self.nodes.role(slot), self.routing.wires.ends(slot)) {
+            (Role::Tap | Role::Observer, _) => self.set_tapping(slot, categories, on),
+            (_, Some(ends)) => {
+                let is_named = categories.covers(self.routing.registry.category(ends.route));
+                is_named && self.set_wire_listening(slot, ends.route, on)
+            }
+            _ => {
+                if self.routing.is_saved_kind(self.nodes.kind(slot)) {
+                    self.routing.choices.change(slot, categories, on);
+                    self.nodes.touch(slot);
+                }
+                let mut changed = false;
+                self.each_binding(slot, |this, binding| {
+                    if this.routing.has_handler_in(Some(slot), binding, categories) {
+                        changed |= this.set_listening(slot, binding, on);
+                    }
+                });
+                changed
+            }
+        }
+    }
+}
+
+/// Interests.
+impl Listening<'_> {
+    #[inline]
+    pub(super) fn each_binding(&mut self, slot: Slot, mut visit: impl FnMut(&mut Self, BindingId)) {
+        let kind = self.nodes.kind(slot);
+        for position in 0..self.routing.registry.bindings_of(kind).len() {
+            visit(self, self.routing.registry.bindings_of(kind)[position]);
+        }
+    }
+
+    /// Says whether anything changed.
+    #[inline]
+    pub(in crate::kernel::world) fn set_listening(&mut self, slot: Slot, binding: BindingId, on: bool) -> bool {
+        let is_change = (self.routing.interest(slot, binding) == Interest::Listening) != on;
+        if is_change {
+            self.set_interest(slot, binding, if on { Interest::Listening } else { Interest::CarvedOut });
+        }
+        is_change
+    }
+
+    #[inline]
+    fn set_interest(&mut self, slot: Slot, binding: BindingId, interest: Interest) {
+        let Some(index) = self.routing.arena.pool_index(slot) else { return };
+        let was_on = self.routing.interests.get(binding, index) == Interest::Listening;
+        let on = interest == Interest::Listening;
+        self.routing.interests.set(binding, index, interest);
+        self.nodes.touch(slot);
+        if was_on != on {
+            let route = self.routing.registry.route_of(binding);
+            self.routing.plans.count_listener(route, if on { 1 } else { -1 });
+            match (self.nodes.has(slot, Flags::DISABLED), on) {
+                (true, _) => {}
+                (false, true) => self.join(slot, binding),
+                (false, false) => {
+                    self.leave(slot, binding);
+                    self.note_departure(slot, Some(route));
+                }
+            }
+        }
+    }
+
+    /// Gives a listener these interests and no others, and the categories that it is to have named.
+    pub(in crate::kernel::world) fn set_interests(
+        &mut self,
+        slot: Slot,
+        interests: &[(RouteId, Interest)],
+        categories: Option<Rc<CategoryRules>>,
+    ) {
+        self.each_binding(slot, |this, binding| {
+            let route = this.routing.registry.route_of(binding);
+            this.set_interest(
+                slot,
+                binding,
+                interests.iter().find(|it| it.0 == route).map_or(Interest::None, |it| it.1),
+            );
+        });
+        self.routing.choices.set(slot, categories);
+    }
+
+    /// As [`set_listening`](Self::set_listening), for a listener that has just been made.
+    #[inline(always)]
+    pub(in crate::kernel::world) fn listen_from_birth(&mut self, slot: Slot, stamp: Stamp, bindings: &[BindingId]) {
+        let Some(index) = self.routing.arena.pool_index(slot) else { return };
+        let is_enabled = !self.nodes.has(slot, Flags::DISABLED);
+        for &binding in bindings {
+            let routing = &mut *self.routing;
+            let &Binding { spec: HandlerSpec { message, priority, .. }, type_order, .. } =
+                routing.registry.binding(binding);
+            routing.interests.set(binding, index, Interest::Listening);
+            routing.plans.count_listener(message.route, 1);
+            match is_enabled {
+                false => {}
+                true if self.frame.is_delivering() || message.info.options.sticky => self.join(slot, binding),
+                true => routing.arena.join(slot, binding, Rank::new(Tier::Listeners, priority, type_order, stamp)),
+            }
+        }
+    }
+
+    /// Takes a listener that has just ended out of its lists. It keeps its interests, for last words.
+    #[inline(always)]
+    pub(in crate::kernel::world) fn end_listener(&mut self, slot: Slot, kind: Kind) {
+        let Routing { arena, registry, plans, interests, sticky, .. } = &mut *self.routing;
+        let index = arena.pool_index(slot);
+        for &binding in registry.bindings_of(kind) {
+            let route = registry.route_of(binding);
+            if index.is_some_and(|index| interests.get(binding, index) == Interest::Listening) {
+                plans.count_listener(route, -1);
+                if arena.leave(slot, binding) {
+                    self.pending.defer_refresh(route);
+                }
+            }
+            sticky.forget(route, || self.nodes.id(slot));
+        }
+    }
+
+    /// A node starts or stops hearing all that it has asked for.
+    pub(in crate::kernel::world) fn set_hearing(&mut self, slot: Slot, on: bool) {
+        self.each_binding(slot, |this, binding| match this.routing.interest(slot, binding) {
+            Interest::Listening if on => this.join(slot, binding),
+            Interest::Listening => this.leave(slot, binding),
+            _ => {}
+        });
+        if let Some(ends) = self.routing.wires.ends(slot).filter(|_| !self.nodes.has(slot, Flags::UNLISTENED)) {
+            self.set_wire_hearing(slot, ends.route, on);
+        }
+        if !on {
+            self.note_departure(slot, None);
+        }
+    }
+
+    /// Keeps a node from the rest of each message that is on its way, even if it is in a list that was made before.
+    pub(super) fn note_departure(&mut self, slot: Slot, route: Option<RouteId>) {
+        if self.frame.is_delivering() {
+            self.nodes.set(slot, Flags::HAS_LEFT, true);
+            self.pending.departures.insert(slot, route);
+            self.pending.signals.raise(Work::OUTER_CHANGES);
+        }
+    }
+
+    /// No message may be on its way.
+    #[inline]
+    pub(in crate::kernel) fn forget_departures(&mut self) {
+        self.pending.departures.clear(|slot| self.nodes.set(slot, Flags::HAS_LEFT, false));
+    }
+}
+
+impl Routing {
+    /// Notes the categories with which a saved listener is registered.
+    #[inline]
+    pub(in crate::kernel::world) fn begin_choice(&mut self, slot: Slot, categories: CategorySet) {
+        self.choices.begin(slot, categories);
+    }
+
+    /// Must come before the value of a listener that has ended leaves the arena.
+    #[inline]
+    pub(in crate::kernel::world) fn forget_interests(&mut self, slot: Slot, kind: Kind) {
+        if let Some(index) = self.arena.pool_index(slot) {
+            let bindings = self.registry.bindings_of(kind);
+            bindings.iter().for_each(|&binding| self.interests.set(binding, index, Interest::None));
+        }
+    }
+}

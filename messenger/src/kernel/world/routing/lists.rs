@@ -1,0 +1,140 @@
+//! Keeping the dispatch lists equal to the listeners' interests, and each route's plan true.
+//!
+//! Leaving takes effect at once. Joining waits until no message is on its way, though a nested message already counts
+//! those who wait.
+
+use std::mem;
+
+use super::listening::Listening;
+use super::reading::rank;
+use crate::kernel::pending::OuterChange;
+use crate::kernel::state::Routing;
+use crate::kernel::world::Nodes;
+use crate::model::hearers::Hearers;
+use crate::model::index::{BindingId, RouteId, Slot};
+use crate::model::message::MessageType;
+
+impl Listening<'_> {
+    pub(super) fn join(&mut self, slot: Slot, binding: BindingId) {
+        let route = self.routing.registry.route_of(binding);
+        if self.routing.sticky.get(route).is_some() {
+            self.arrive_late(slot, route);
+        }
+        self.take_place(slot, binding, route);
+    }
+
+    #[inline(always)]
+    fn take_place(&mut self, slot: Slot, binding: BindingId, route: RouteId) {
+        let routing = &mut *self.routing;
+        if !self.frame.is_delivering() {
+            return routing.arena.join(slot, binding, routing.rank(self.nodes, slot, binding));
+        }
+        if routing.plans.joining(route).is_empty() {
+            self.pending.defer_outer(OuterChange::Join(route));
+            routing.invalidate(route);
+        }
+        routing.plans.joining_mut(route).push((self.nodes.id(slot), binding));
+    }
+
+    #[inline]
+    pub(super) fn leave(&mut self, slot: Slot, binding: BindingId) {
+        let route = self.routing.registry.route_of(binding);
+        if self.routing.sticky.get(route).is_some() {
+            self.leave_sticky(slot, route);
+        }
+        self.leave_place(slot, binding);
+    }
+
+    #[inline(always)]
+    fn leave_place(&mut self, slot: Slot, binding: BindingId) {
+        if self.routing.arena.leave(slot, binding) {
+            self.pending.defer_refresh(self.routing.registry.route_of(binding));
+        }
+    }
+
+    pub(in crate::kernel) fn admit_joining(&mut self, route: RouteId) {
+        let mut joining = mem::take(self.routing.plans.joining_mut(route));
+        for (id, binding) in joining.drain(..) {
+            if let Some(slot) = self.routing.still_joining(self.nodes, id, binding) {
+                // One with a new priority still stands in its old place.
+                self.leave_place(slot, binding);
+                self.routing.arena.join(slot, binding, self.routing.rank(self.nodes, slot, binding));
+            }
+        }
+        *self.routing.plans.joining_mut(route) = joining;
+    }
+
+    pub(in crate::kernel) fn apply_priority(&mut self, slot: Slot, priority: Option<i32>) {
+        self.nodes.set_priority(slot, priority);
+        self.each_binding(slot, |this, binding| {
+            if this.routing.still_joining(this.nodes, this.nodes.id(slot), binding).is_some() {
+                if !this.frame.is_delivering() {
+                    this.leave_place(slot, binding);
+                }
+                this.take_place(slot, binding, this.routing.registry.route_of(binding));
+            }
+        });
+    }
+
+    /// Makes a dispatch list walkable and free of blanks. No message may be on its way, but for one that has yet to
+    /// reach anyone.
+    pub(in crate::kernel) fn refresh(&mut self, route: RouteId) {
+        self.admit_joining(route);
+        let Routing { arena, registry, plans, .. } = &mut *self.routing;
+        let (nodes, is_reordered) = (&*self.nodes, plans.set_reordered(route, false));
+        if is_reordered || !arena.is_fresh(route) {
+            arena.refresh(route, is_reordered, |slot, binding| rank(nodes, registry, slot, binding));
+        }
+    }
+
+    /// No message may be on its way.
+    pub(in crate::kernel::world) fn shrink_to_fit(&mut self) {
+        for route in self.routing.registry.routes().collect::<Vec<_>>() {
+            self.routing.plans.set_reordered(route, true);
+            self.refresh(route);
+            *self.routing.plans.joining_mut(route) = Vec::new();
+        }
+        let Routing { arena, registry, interests, choices, wires, taps, sticky, .. } = &mut *self.routing;
+        arena.shrink_to_fit(|kind, end| {
+            registry.bindings_of(kind).iter().for_each(|&binding| interests.shrink_to(binding, end));
+        });
+        choices.shrink_to(self.nodes.end_of_slots());
+        wires.shrink_to(self.nodes.end_of_slots());
+        taps.shrink_to_fit();
+        sticky.shrink_to_fit();
+    }
+}
+
+impl Routing {
+    /// Must be called whenever a broadcast of a message type may need more than it did.
+    #[inline]
+    pub(super) fn invalidate(&mut self, route: RouteId) {
+        self.arena.forget_hearers(route);
+    }
+
+    /// The same, for a wait that has begun.
+    #[inline]
+    pub(in crate::kernel::world) fn expect_waits(&mut self, message: MessageType) {
+        if !self.arena.hearers(message.route).contains(Hearers::WAITS) {
+            self.add_route(message);
+            self.invalidate(message.route);
+        }
+    }
+
+    /// The same for every message type, after a change to taps, observers or the watch.
+    pub(in crate::kernel) fn invalidate_all(&mut self) {
+        for route in self.registry.routes().collect::<Vec<_>>() {
+            self.plans.set_taps(route, None);
+            self.invalidate(route);
+        }
+    }
+
+    /// Lists the taps and observers that cover a message type in its plan, unless they are there.
+    #[inline]
+    pub(in crate::kernel) fn plan_taps(&mut self, nodes: &Nodes, route: RouteId) {
+        if self.plans.taps(route).is_none() {
+            let covering = self.taps.covering(self.registry.category(route));
+            self.plans.set_taps(route, Some(covering.filter(|&tap| !nodes.has_ended(tap)).collect()));
+        }
+    }
+}

@@ -1,0 +1,30 @@
+//! Who hears what: the stores of [`Routing`](crate::kernel::state::Routing), and the code that keeps them in step.
+//!
+//! # Invariants
+//!
+//! 1. A dispatch list holds the enabled listeners that listen through its bindings, but for those who wait in its plan.
+//! 2. A plan counts the live listeners and wires that have asked for its message.
+//! 3. A route forgets its hearers whenever a broadcast may need more than it did.
+//!
+//! No code outside this directory can change an interest, a plan, a wire, a tap or what is known of a type.
+
+mod attached;
+mod choices;
+mod interests;
+mod late;
+pub(in crate::kernel) mod listening;
+mod lists;
+mod plans;
+mod reading;
+pub(in crate::kernel) mod registry;
+mod sticky;
+mod taps;
+mod types;
+mod wires;
+
+pub(crate) use choices::Choices;
+pub(crate) use interests::{Interest, Interests};
+pub(crate) use plans::Plans;
+pub(crate) use sticky::{Kept, Sticky};
+pub(crate) use taps::Taps;
+pub(crate) use wires::{WireEnds, WireRecord, Wires};

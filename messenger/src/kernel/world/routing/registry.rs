@@ -1,0 +1,221 @@
+//! What a messenger knows of each message type, listener type and handler. It only ever grows.
+
+use std::any::TypeId;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use crate::collections::Table;
+use crate::kernel::raw::Caller;
+use crate::model::category::{CategoryInfo, CategorySet};
+use crate::model::id::ListenerId;
+use crate::model::index::{BindingId, Index, Kind, RouteId};
+use crate::model::lifecycle::LifeEvent;
+use crate::model::message::{AnyMessage, MessageType};
+use crate::model::origin::CallSite;
+use crate::model::route::MaybeRoute;
+
+/// What a listener type's `#[listener]` says.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Persistence {
+    Undeclared,
+    Saved,
+    Transient,
+    /// Saved unless it is under something transient.
+    Group,
+}
+
+/// One listener type's handler for one message type. `H` is what it is given beside the message.
+pub(crate) struct HandlerSpec<H> {
+    pub(crate) listener_name: &'static str,
+    /// Without its module paths, if its message goes `by_type`.
+    pub(in crate::kernel) short_name: Option<Arc<str>>,
+    pub(crate) message: MessageType,
+    /// With the arguments of a generic type.
+    pub(crate) message_name: &'static str,
+    pub(crate) priority: i32,
+    pub(in crate::kernel) caller: Caller<H>,
+}
+
+impl<H> Clone for HandlerSpec<H> {
+    fn clone(&self) -> Self {
+        Self { caller: self.caller.clone(), short_name: self.short_name.clone(), ..*self }
+    }
+}
+
+/// One listener type.
+#[derive(Clone, Copy)]
+pub(crate) struct ListenerType {
+    pub(crate) type_id: TypeId,
+    pub(crate) name: &'static str,
+    /// Where the first was registered.
+    pub(crate) line: CallSite,
+    pub(crate) persistence: Persistence,
+    /// The types of its `Added` and its `Removed`.
+    pub(super) life_messages: [TypeId; 2],
+    pub(in crate::kernel) announce: fn(LifeEvent, ListenerId) -> Box<dyn AnyMessage>,
+}
+
+struct KindEntry {
+    listener: ListenerType,
+    bindings: Vec<BindingId>,
+    by_route: Table<RouteId, Option<BindingId>>,
+    /// The routes of its `Added` and its `Removed`, once those exist.
+    life_routes: [Option<RouteId>; 2],
+    /// The handlers that each choice of categories gives a new listener.
+    chosen: Vec<(CategorySet, Rc<[BindingId]>)>,
+}
+
+/// A handler that this messenger has met.
+pub(crate) struct Binding<H> {
+    pub(crate) spec: HandlerSpec<H>,
+    /// Found through `inventory`, so every listener of the type has it. A `manual` one is attached to one at a time.
+    pub(crate) is_registered: bool,
+    /// The place of its listener type among those that handle a `by_type` message; otherwise 0.
+    pub(super) type_order: u16,
+}
+
+struct RouteEntry {
+    message: MessageType,
+    category: &'static CategoryInfo,
+    bindings: Vec<BindingId>,
+}
+
+pub(crate) struct Registry<H> {
+    kinds: Table<Kind, Option<KindEntry>>,
+    bindings: Vec<Binding<H>>,
+    routes: Table<RouteId, Option<RouteEntry>>,
+    /// Whether each has an entry, which every `enqueue` asks.
+    is_known: Table<RouteId, bool>,
+    /// Those of generic messages, among which are `Added` and `Removed`.
+    generic_routes: FxHashMap<TypeId, RouteId>,
+}
+
+impl<H> Default for Registry<H> {
+    fn default() -> Self {
+        Self {
+            kinds: Table::default(),
+            bindings: Vec::new(),
+            routes: Table::default(),
+            is_known: Table::default(),
+            generic_routes: FxHashMap::default(),
+        }
+    }
+}
+
+impl<H> Registry<H> {
+    #[inline]
+    pub(crate) fn knows_kind(&self, kind: Kind) -> bool {
+        self.kinds.find(kind).is_some()
+    }
+
+    #[inline]
+    pub(crate) fn listener_type(&self, kind: Kind) -> &ListenerType {
+        &self.kinds[kind].listener
+    }
+
+    #[inline]
+    pub(crate) fn knows_route(&self, route: RouteId) -> bool {
+        self.is_known.get(route)
+    }
+
+    #[inline(always)]
+    pub(in crate::kernel) fn knows_maybe_route(&self, route: MaybeRoute) -> bool {
+        matches!(self.is_known.peek_number(route.number()), Some(true))
+    }
+
+    #[inline]
+    pub(crate) fn message(&self, route: RouteId) -> MessageType {
+        self.routes[route].message
+    }
+
+    /// A message's stable name.
+    pub(crate) fn name(&self, route: RouteId) -> &'static str {
+        self.message(route).info.stable_name()
+    }
+
+    pub(crate) fn category(&self, route: RouteId) -> &'static CategoryInfo {
+        self.routes[route].category
+    }
+
+    pub(crate) fn kinds(&self) -> impl Iterator<Item = Kind> {
+        self.kinds.iter().map(|(kind, _)| kind)
+    }
+
+    pub(crate) fn routes(&self) -> impl Iterator<Item = RouteId> {
+        self.routes.iter().map(|(route, _)| route)
+    }
+
+    #[inline(always)]
+    pub(crate) fn binding(&self, id: BindingId) -> &Binding<H> {
+        &self.bindings[id.position()]
+    }
+
+    #[inline]
+    pub(crate) fn route_of(&self, id: BindingId) -> RouteId {
+        self.binding(id).spec.message.route
+    }
+
+    #[inline]
+    pub(crate) fn find_binding(&self, kind: Kind, route: RouteId) -> Option<BindingId> {
+        self.kinds.find(kind)?.by_route.get(route)
+    }
+
+    #[inline]
+    pub(crate) fn bindings_of(&self, kind: Kind) -> &[BindingId] {
+        &self.kinds[kind].bindings
+    }
+
+    #[inline]
+    pub(crate) fn life_route(&self, kind: Kind, event: LifeEvent) -> Option<RouteId> {
+        self.kinds[kind].life_routes[event as usize]
+    }
+
+    #[inline]
+    pub(super) fn chosen(&self, kind: Kind, categories: CategorySet) -> Option<Rc<[BindingId]>> {
+        self.kinds[kind].chosen.iter().find(|(known, _)| known.is(categories)).map(|(_, bindings)| Rc::clone(bindings))
+    }
+
+    pub(super) fn remember_choice(&mut self, kind: Kind, categories: CategorySet, bindings: Rc<[BindingId]>) {
+        self.kinds[kind].chosen.push((categories, bindings));
+    }
+
+    pub(super) fn add_kind(&mut self, kind: Kind, listener: ListenerType) {
+        let life_routes = listener.life_messages.map(|message| self.generic_routes.get(&message).copied());
+        let (bindings, by_route, chosen) = (Vec::new(), Table::default(), Vec::new());
+        *self.kinds.entry(kind) = Some(KindEntry { listener, bindings, by_route, life_routes, chosen });
+    }
+
+    pub(super) fn add_route(&mut self, message: MessageType) {
+        let category = (message.info.category)();
+        self.is_known.set(message.route, true);
+        *self.routes.entry(message.route) = Some(RouteEntry { message, category, bindings: Vec::new() });
+        if message.info.options.generic {
+            self.generic_routes.insert(message.type_id, message.route);
+            for kind in self.kinds.values_mut() {
+                if let Some(event) = kind.listener.life_messages.iter().position(|&it| it == message.type_id) {
+                    kind.life_routes[event] = Some(message.route);
+                }
+            }
+        }
+    }
+
+    /// Says whether the ranks of listeners that already hear the message may have changed.
+    pub(super) fn add_binding(&mut self, id: BindingId, kind: Kind, spec: HandlerSpec<H>, is_registered: bool) -> bool {
+        assert_eq!(id.position(), self.bindings.len());
+        let (message, kind) = (spec.message, &mut self.kinds[kind]);
+        self.bindings.push(Binding { spec, is_registered, type_order: 0 });
+        kind.bindings.push(id);
+        kind.by_route.set(message.route, Some(id));
+        if message.info.options.by_type {
+            let alike = &mut self.routes[message.route].bindings;
+            let spec = |id: &BindingId| &self.bindings[id.position()].spec;
+            let key = |id: &BindingId| (spec(id).short_name.as_deref(), spec(id).listener_name);
+            let own = key(&id);
+            alike.insert(alike.partition_point(|other| key(other) <= own), id);
+            alike.iter().zip(0..).for_each(|(id, order)| self.bindings[id.position()].type_order = order);
+        }
+        message.info.options.by_type
+    }
+}

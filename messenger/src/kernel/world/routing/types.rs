@@ -1,0 +1,133 @@
+//! Meeting message types, listener types and handlers for the first time.
+
+use std::any::{TypeId, type_name};
+use std::panic::Location;
+use std::rc::Rc;
+
+use super::listening::Listening;
+use super::registry::{ListenerType, Persistence};
+use crate::collections::cold;
+use crate::kernel::handler::{HandlerSpec, declared_handlers, persistence_of};
+use crate::kernel::pending::OuterChange;
+use crate::kernel::raw::KindOf;
+use crate::kernel::state::Routing;
+use crate::kernel::world::Role;
+use crate::linking::check_nothing_dropped;
+use crate::model::category::CategorySet;
+use crate::model::error::ListenError;
+use crate::model::id::{Id, ListenerId};
+use crate::model::index::{BindingId, Kind, RouteId};
+use crate::model::lifecycle::{Added, LifeEvent, Removed};
+use crate::model::message::{AnyMessage, MessageType};
+
+/// These only lend their names to nodes that have no value.
+mod names {
+    pub(super) struct Wire;
+    pub(super) struct Tap;
+    pub(super) struct Observer;
+    pub(super) struct Task;
+}
+
+fn announce<L: 'static>(event: LifeEvent, id: ListenerId) -> Box<dyn AnyMessage> {
+    match event {
+        LifeEvent::Added => Box::new(Added::<L> { id: Id::new(id) }),
+        LifeEvent::Removed => Box::new(Removed::<L> { id: Id::new(id) }),
+    }
+}
+
+impl Routing {
+    /// Makes sure that a message type has a route.
+    #[inline]
+    pub(in crate::kernel) fn add_route(&mut self, message: MessageType) {
+        if !self.registry.knows_route(message.route) {
+            cold(|| self.registry.add_route(message));
+        }
+    }
+
+    /// The route of a message, made if need be.
+    pub(in crate::kernel) fn route(&mut self, message: &dyn AnyMessage) -> RouteId {
+        let message = message.message_type();
+        self.add_route(message);
+        message.route
+    }
+
+    /// The handlers through which a new listener with these categories listens.
+    #[inline(always)]
+    pub(in crate::kernel::world) fn choose_handlers(
+        &mut self,
+        kind: Kind,
+        categories: CategorySet,
+    ) -> Result<Rc<[BindingId]>, ListenError> {
+        if let Some(known) = self.registry.chosen(kind, categories) {
+            return Ok(known);
+        }
+        self.check_categories(kind, None, categories)?;
+        let bindings = self.registry.bindings_of(kind).iter().copied();
+        let chosen: Rc<[_]> = bindings.filter(|&it| self.has_handler_in(None, it, categories)).collect();
+        self.registry.remember_choice(kind, categories, Rc::clone(&chosen));
+        Ok(chosen)
+    }
+}
+
+impl Listening<'_> {
+    /// See [`Routing::route`].
+    pub(crate) fn route(&mut self, message: &dyn AnyMessage) -> RouteId {
+        self.routing.route(message)
+    }
+
+    /// The kind of a listener type, made with its handlers if need be.
+    #[inline]
+    #[track_caller]
+    pub(crate) fn kind<L: 'static>(&mut self) -> Kind {
+        let of = KindOf::<L>::new();
+        let kind = of.get();
+        if !self.routing.registry.knows_kind(kind) {
+            self.routing.arena.add_kind(&of);
+            let life_messages = [TypeId::of::<Added<L>>(), TypeId::of::<Removed<L>>()];
+            let (type_id, name, persistence) = (TypeId::of::<L>(), type_name::<L>(), Persistence::Undeclared);
+            let (line, announce) = (Location::caller(), announce::<L>);
+            self.add_kind(kind, ListenerType { type_id, name, line, persistence, life_messages, announce });
+        }
+        kind
+    }
+
+    /// The kind that all nodes with one role have, unless they are listeners.
+    pub(crate) fn kind_of_role(&mut self, role: Role) -> Kind {
+        match role {
+            Role::Wire => self.kind::<names::Wire>(),
+            Role::Tap => self.kind::<names::Tap>(),
+            Role::Observer => self.kind::<names::Observer>(),
+            Role::Task => self.kind::<names::Task>(),
+            Role::Listener => unreachable!("a listener's kind is its type"),
+        }
+    }
+
+    #[cold]
+    fn add_kind(&mut self, kind: Kind, listener: ListenerType) {
+        check_nothing_dropped();
+        let persistence = persistence_of(listener.type_id);
+        self.routing.registry.add_kind(kind, ListenerType { persistence, ..listener });
+        for spec in declared_handlers().get(&listener.type_id).into_iter().flatten() {
+            self.bind(kind, spec, true);
+        }
+    }
+
+    /// The binding for a handler, made if need be.
+    pub(in crate::kernel::world) fn bind(&mut self, kind: Kind, spec: &HandlerSpec, is_registered: bool) -> BindingId {
+        let (routing, route) = (&mut *self.routing, spec.message.route);
+        if let Some(known) = routing.registry.find_binding(kind, route) {
+            return known;
+        }
+        routing.add_route(spec.message);
+        let id = routing.arena.bind(kind, &spec.caller, is_registered);
+        if routing.registry.add_binding(id, kind, spec.clone(), is_registered) && routing.arena.has_members(route) {
+            routing.plans.set_reordered(route, true);
+            routing.invalidate(route);
+            self.pending.defer_outer(OuterChange::Refresh(route));
+            if !self.frame.is_delivering() {
+                self.refresh(route);
+            }
+        }
+        id
+    }
+}

@@ -1,0 +1,186 @@
+//! Wires, indexed by what they hear and by the listeners that they end with.
+//!
+//! # Invariant
+//!
+//! A wire is in the indexes from [`Wires::insert`] until [`Wires::unlink`], and its record stays until it is removed.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use crate::collections::{Chains, Counts, Links, Table};
+use crate::model::index::{RouteId, Slot};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct WireEnds {
+    pub(crate) route: RouteId,
+    pub(crate) source: Option<Slot>,
+    pub(crate) target: Option<Slot>,
+    pub(crate) once: bool,
+}
+
+/// It is shared, so that a wire can be removed while it acts.
+pub(crate) struct WireRecord<B> {
+    pub(crate) wire: Slot,
+    pub(crate) ends: WireEnds,
+    /// Its target, unless it acts only once.
+    pub(crate) lasting_target: Option<Slot>,
+    pub(crate) body: B,
+}
+
+/// `B` is the code of one.
+pub(crate) struct Wires<B> {
+    /// The oldest wire of each source, unless it has another for the same message type. It stands first, so that `records`
+    /// decides the order in which wires are dropped.
+    sole: Table<Slot, Option<Rc<WireRecord<B>>>>,
+    records: Table<Slot, Option<Rc<WireRecord<B>>>>,
+    /// The first wire for each message type and source.
+    firsts: FxHashMap<(RouteId, Option<Slot>), Option<Slot>>,
+    alike: Links<Slot>,
+    by_source: Chains<Slot, Slot>,
+    by_target: Chains<Slot, Slot>,
+    /// Each node's queued broadcasts, and its ended parts that have some. Wires from it wait for these.
+    unheard: Counts,
+}
+
+impl<B> Default for Wires<B> {
+    fn default() -> Self {
+        Self {
+            records: Table::default(),
+            firsts: FxHashMap::default(),
+            alike: Links::default(),
+            by_source: Chains::default(),
+            sole: Table::default(),
+            by_target: Chains::default(),
+            unheard: Counts::default(),
+        }
+    }
+}
+
+impl<B> Wires<B> {
+    #[inline]
+    pub(crate) fn ends(&self, wire: Slot) -> Option<WireEnds> {
+        self.records.find(wire).map(|record| record.ends)
+    }
+
+    #[inline]
+    pub(in crate::kernel) fn record(&self, wire: Slot) -> Option<&Rc<WireRecord<B>>> {
+        self.records.find(wire)
+    }
+
+    #[inline]
+    pub(crate) fn body(&self, wire: Slot) -> Option<&B> {
+        self.records.find(wire).map(|record| &record.body)
+    }
+
+    /// The oldest live wire that hears a message type from this source, or from any sender.
+    #[inline(always)]
+    pub(in crate::kernel) fn first_hearing(&self, route: RouteId, source: Option<Slot>) -> Option<Slot> {
+        // Most sources have wires for one message type, so the oldest usually spares the hashing.
+        match source.and_then(|it| self.by_source.first(it)) {
+            Some(oldest) if self.ends(oldest).is_some_and(|ends| ends.route == route) => Some(oldest),
+            _ => self.look_up(route, source),
+        }
+    }
+
+    /// The oldest live wire from a source, if no other from there hears the same message type.
+    #[inline(always)]
+    pub(in crate::kernel) fn sole_from(&self, source: Slot) -> Option<&Rc<WireRecord<B>>> {
+        self.sole.find(source)
+    }
+
+    /// The next that hears what this one does.
+    #[inline(always)]
+    pub(in crate::kernel) fn next_hearing(&self, wire: Slot) -> Option<Slot> {
+        self.alike.next(wire)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn look_up(&self, route: RouteId, source: Option<Slot>) -> Option<Slot> {
+        self.firsts.get(&(route, source)).copied().flatten()
+    }
+
+    /// The live wires that hear a message type, whatever their sources.
+    pub(in crate::kernel) fn all_hearing(&self, route: RouteId) -> impl Iterator<Item = Slot> {
+        self.firsts.iter().filter(move |((it, _), _)| *it == route).flat_map(|(_, &first)| self.alike.iter(first))
+    }
+
+    #[inline]
+    pub(crate) fn from(&self, source: Slot) -> impl Iterator<Item = Slot> {
+        self.by_source.iter(source)
+    }
+
+    #[inline]
+    pub(crate) fn to(&self, target: Slot) -> impl Iterator<Item = Slot> {
+        self.by_target.iter(target)
+    }
+
+    pub(super) fn insert(&mut self, wire: Slot, ends: WireEnds, body: B) {
+        self.alike.push(self.firsts.entry((ends.route, ends.source)).or_default(), wire);
+        if let Some(source) = ends.source {
+            self.by_source.push(source, wire);
+        }
+        if let Some(target) = ends.target {
+            self.by_target.push(target, wire);
+        }
+        let lasting_target = ends.target.filter(|_| !ends.once);
+        *self.records.entry(wire) = Some(Rc::new(WireRecord { wire, ends, lasting_target, body }));
+        self.update_sole(ends.source);
+    }
+
+    pub(super) fn unlink(&mut self, wire: Slot) -> WireEnds {
+        let ends = self.records[wire].ends;
+        let first = self.firsts.entry((ends.route, ends.source)).or_default();
+        self.alike.remove(first, wire);
+        if first.is_none() {
+            self.firsts.remove(&(ends.route, ends.source));
+        }
+        if let Some(source) = ends.source {
+            self.by_source.remove(source, wire);
+        }
+        if let Some(target) = ends.target {
+            self.by_target.remove(target, wire);
+        }
+        self.update_sole(ends.source);
+        ends
+    }
+
+    fn update_sole(&mut self, source: Option<Slot>) {
+        if let Some(source) = source {
+            let sole = self.by_source.first(source).filter(|&oldest| self.next_hearing(oldest).is_none());
+            *self.sole.entry(source) = sole.map(|wire| Rc::clone(&self.records[wire]));
+        }
+    }
+
+    pub(super) fn remove(&mut self, wire: Slot) -> Option<Rc<WireRecord<B>>> {
+        self.records.take(wire)
+    }
+
+    #[inline]
+    pub(in crate::kernel) fn has_unheard(&self, source: Slot) -> bool {
+        !self.unheard.is_zero(source)
+    }
+
+    /// Says whether this is the first.
+    #[inline]
+    pub(super) fn add_unheard(&mut self, source: Slot) -> bool {
+        self.unheard.add(source)
+    }
+
+    /// Says whether this was the last.
+    #[inline]
+    pub(super) fn subtract_unheard(&mut self, source: Slot) -> bool {
+        self.unheard.subtract(source)
+    }
+
+    pub(super) fn shrink_to(&mut self, end: Slot) {
+        self.records.shrink_to_fit();
+        self.firsts.shrink_to_fit();
+        self.alike.truncate(end);
+        self.by_source.shrink_to(end);
+        self.sole.shrink_to_fit();
+        self.by_target.shrink_to(end);
+        self.unheard.truncate(end);
+    }
+}
