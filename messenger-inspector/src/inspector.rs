@@ -21,6 +21,7 @@ pub struct Inspector {
     mailbox: Mailbox,
     /// With the time of the page's latest request.
     session: Option<(Box<Session>, Instant)>,
+    may_expire: bool,
 }
 
 impl Inspector {
@@ -42,7 +43,7 @@ impl Inspector {
         let (asker, mailbox) = mailbox::open();
         let server = Server::start(port, asker)?;
         writeln!(io::stderr(), "messenger inspector: {}", server.url()).ok();
-        Ok(Self { server, mailbox, session: None })
+        Ok(Self { server, mailbox, session: None, may_expire: true })
     }
 
     /// The page's address. Whoever has it, on this machine, can read and change the game.
@@ -55,6 +56,12 @@ impl Inspector {
     #[must_use]
     pub fn is_watched(&self) -> bool {
         self.session.is_some()
+    }
+
+    /// For tests, in which a stalled machine must not look like a page that has closed.
+    #[doc(hidden)]
+    pub fn __set_may_expire(&mut self, may_expire: bool) {
+        self.may_expire = may_expire;
     }
 
     /// Call this once a frame, before the game's update. It gives `false` while the page has paused the game: skip the
@@ -80,7 +87,7 @@ impl Inspector {
                 break;
             }
         }
-        if let Some((mut session, _)) = self.session.take_if(|(_, asked)| asked.elapsed() > LEASE) {
+        if let Some((mut session, _)) = self.session.take_if(|(_, asked)| self.may_expire && asked.elapsed() > LEASE) {
             session.leave(messenger);
         }
         self.session.as_mut().is_none_or(|(session, _)| session.begin_frame())

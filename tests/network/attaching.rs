@@ -29,9 +29,9 @@ fn a_prefix_must_be_a_literal_subject() {
 fn a_prefix_may_have_several_words_and_has_a_default() {
     let server = Server::start();
     let mut peer = Peer::subscribed(&server, ">");
-    Game::new(arena(&server).prefix("eu-west.zoné_7").export(Combat)).messenger.broadcast(Parry);
+    let _sender = Game::sending(arena(&server).prefix("eu-west.zoné_7").export(Combat), Parry);
     assert_eq!(peer.next().0, "eu-west.zoné_7.combat.melee.parry");
-    Game::new(Bridge::new(server.url()).export(Combat)).messenger.broadcast(Parry);
+    let _sender = Game::sending(Bridge::new(server.url()).export(Combat), Parry);
     assert_eq!(peer.next().0, "messenger.combat.melee.parry");
 }
 

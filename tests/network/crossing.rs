@@ -153,7 +153,7 @@ fn a_message_need_not_be_send_and_its_numbers_are_exact() {
 
     let server = Server::start();
     let mut receiver = Game::connected(arena(&server).import(Admin));
-    Game::new(arena(&server).export(Admin)).messenger.broadcast(exact());
+    let _sender = Game::sending(arena(&server).export(Admin), exact());
     assert_eq!(receiver.await_message(exact()).len(), 1);
 }
 

@@ -9,10 +9,8 @@ use messenger::prelude::*;
 use messenger::{AttachedBridge, Bridge, BridgeConnected, BridgeDisconnected, BridgeStats};
 use serde::{Deserialize, Serialize};
 
+pub use crate::server::PATIENCE;
 use crate::server::Server;
-
-/// Only a failing test waits this long.
-pub const PATIENCE: Duration = Duration::from_secs(60);
 
 #[derive(Category)]
 pub struct Combat;
@@ -90,6 +88,14 @@ impl Game {
     pub fn connected(bridge: Bridge) -> Self {
         let mut game = Self::new(bridge);
         game.await_statuses(&["connected"]);
+        game
+    }
+
+    /// A game that has broadcast one message. Dropping it leaves its bridge only five seconds to send that.
+    #[must_use]
+    pub fn sending(bridge: Bridge, message: impl Message) -> Self {
+        let mut game = Self::new(bridge);
+        game.messenger.broadcast(message);
         game
     }
 

@@ -58,7 +58,7 @@ fn a_user_who_may_only_publish_sends_and_closes() {
 fn a_user_who_may_only_subscribe_hears_and_closes() {
     let server = Server::with_config(&users(r#"{publish: {deny: ">"}, subscribe: "arena.admin.>"}"#));
     let mut game = Game::connected(limited(&server).import(Admin));
-    Game::new(root(&server).export(Admin)).messenger.broadcast(say("hello"));
+    let _sender = Game::sending(root(&server).export(Admin), say("hello"));
     game.await_message(say("hello"));
     game.messenger[game.bridge].close(PATIENCE).unwrap();
     game.assert_faults(&[]);
@@ -113,8 +113,6 @@ fn a_flood_on_a_subject_that_was_allowed_is_counted_or_said_not_to_be() {
     (0..1_000).for_each(|_| _ = game.messenger.broadcast(say("allowed")));
     receiver.until(|game| game.stats().imported == 1_000);
     server.reload(&users(r#"{publish: "arena.combat.>"}"#));
-    // A signal takes a moment.
-    std::thread::sleep(Duration::from_millis(500));
     (0..5_000).for_each(|_| _ = game.messenger.broadcast(say("forbidden")));
     let error = game.messenger[game.bridge].close(PATIENCE).unwrap_err();
     game.messenger.process();

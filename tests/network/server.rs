@@ -5,14 +5,21 @@ use std::net::Ipv4Addr;
 use std::path::{Path, PathBuf};
 use std::process::{self, Child, Command, Stdio};
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
-use std::{fs, io, mem, thread};
+use std::sync::mpsc::{self, Receiver};
+use std::time::Duration;
+use std::{fs, mem, thread};
 
 use tokio::net::TcpSocket;
+
+/// Only a failing test waits this long.
+pub const PATIENCE: Duration = Duration::from_secs(60);
 
 pub struct Server {
     pub port: u16,
     pub folder: PathBuf,
     process: Option<Child>,
+    /// The lines of its log that have yet to be read.
+    log: Receiver<String>,
 }
 
 impl Server {
@@ -45,7 +52,7 @@ impl Server {
         let name = format!("nats-{}-{}", process::id(), NEXT.fetch_add(1, Relaxed));
         let folder = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join(name);
         fs::create_dir_all(&folder).unwrap();
-        Self { port: reserve_port(), folder, process: None }
+        Self { port: reserve_port(), folder, process: None, log: mpsc::channel().1 }
     }
 
     pub fn launch(&mut self, config: &str) {
@@ -58,11 +65,21 @@ impl Server {
         let process = self.process.insert(spawned.unwrap_or_else(|error| {
             panic!("these tests need the program `nats-server` ({error}): install it, as by `apt install nats-server`")
         }));
-        let (mut log, mut seen) = (BufReader::new(process.stderr.take().unwrap()), String::new());
-        while !seen.contains("Server is ready") {
-            assert!(log.read_line(&mut seen).unwrap() > 0, "nats-server did not start:\n{seen}");
+        let (lines, (sender, log)) = (BufReader::new(process.stderr.take().unwrap()).lines(), mpsc::channel());
+        thread::spawn(move || lines.map_while(Result::ok).try_for_each(|line| sender.send(line)));
+        self.log = log;
+        self.await_log("Server is ready");
+    }
+
+    fn await_log(&self, words: &str) {
+        let mut seen = Vec::new();
+        while let Ok(line) = self.log.recv_timeout(PATIENCE) {
+            if line.contains(words) {
+                return;
+            }
+            seen.push(line);
         }
-        thread::spawn(move || io::copy(&mut log, &mut io::sink()));
+        panic!("nats-server never said {words:?}, but only {seen:#?}");
     }
 
     fn configure(&self, config: &str) {
@@ -76,12 +93,24 @@ impl Server {
     pub fn reload(&self, config: &str) {
         self.configure(config);
         self.signal("HUP");
+        self.await_log("Reloaded server configuration");
     }
 
     /// Leaves its connections open, and unread.
     #[cfg(unix)]
     pub fn freeze(&self) {
         self.signal("STOP");
+        // Its threads go on until each has had the signal.
+        while cfg!(target_os = "linux") && !self.is_stopped() {
+            thread::yield_now();
+        }
+    }
+
+    #[cfg(unix)]
+    fn is_stopped(&self) -> bool {
+        let threads = fs::read_dir(format!("/proc/{}/task", self.process.as_ref().unwrap().id())).unwrap();
+        let mut states = threads.filter_map(|thread| fs::read_to_string(thread.ok()?.path().join("status")).ok());
+        states.all(|status| status.contains("State:\tT"))
     }
 
     #[cfg(unix)]

@@ -51,7 +51,7 @@ fn one_message_may_take_longer_to_cross_than_a_server_may_be_silent() {
     let mut slow_receiver = Game::connected(Relay::new(&server, FAST, SPEED).bridge().prefix("down").import(Admin));
     let mut receiver = Game::connected(arena(&server).import((Combat, Admin)));
     let long = || Say("x".repeat(22 * SPEED));
-    Game::new(arena(&server).prefix("down").export(Admin)).messenger.broadcast(long());
+    let _sender = Game::sending(arena(&server).prefix("down").export(Admin), long());
     game.messenger.broadcast(long());
     game.messenger.broadcast(Parry);
     receiver.until(|game| game.stats().imported == 2);

@@ -24,7 +24,8 @@ pub struct Rig {
 impl Rig {
     /// Each frame that is played calls `update`, advances and processes.
     pub fn new(messenger: Messenger, update: impl FnMut(&mut Messenger) + 'static) -> Self {
-        let inspector = Inspector::start().unwrap();
+        let mut inspector = Inspector::start().unwrap();
+        inspector.__set_may_expire(false);
         let (port, path) = inspector.url().strip_prefix("http://127.0.0.1:").unwrap().split_once('/').unwrap();
         Self { port: port.parse().unwrap(), path: format!("/{path}"), messenger, inspector, update: Box::new(update) }
     }
@@ -63,6 +64,12 @@ impl Rig {
             self.frame();
             thread::sleep(FRAME);
         }
+    }
+
+    /// As `run_until`, where a silent page counts as closed.
+    pub fn fall_silent_until(&mut self, is_done: impl FnMut(&mut Self) -> bool) {
+        self.inspector.__set_may_expire(true);
+        self.run_until(is_done);
     }
 
     pub fn command(&self, command: &Value) -> String {

@@ -78,7 +78,7 @@ fn a_page_that_falls_silent_leaves_the_game_running_from_its_newest_frame() {
     let (mut rig, hen, frame, eggs) = stepped();
     rig.messenger.enqueue(Rename { name: "Ada".to_owned() });
     rig.ask(json!({ "do": "seek", "frame": frame - 2 }));
-    rig.run_until(|rig| rig.messenger[hen].eggs != eggs - 2);
+    rig.fall_silent_until(|rig| rig.messenger[hen].eggs != eggs - 2);
     assert_eq!((rig.messenger[hen].eggs, &*rig.messenger[hen].name), (eggs + 1, "Ada"));
     assert!(!rig.inspector.is_watched());
 }
@@ -136,7 +136,7 @@ fn the_games_own_fault_hook_and_history_go_on() {
     rig.messenger.broadcast(Rename { name: "fox".to_owned() });
     let state = rig.look("rename", "none");
     assert_eq!((&state["faults"]["total"], &state["log"][0]["rows"][0]["faulty"]), (&json!(1), &json!(true)));
-    rig.run_until(|rig| !rig.inspector.is_watched());
+    rig.fall_silent_until(|rig| !rig.inspector.is_watched());
     rig.messenger.broadcast(Rename { name: "fox".to_owned() });
     assert_eq!((faults.get(), rig.messenger.history().len()), (2, 5));
     assert!(rig.messenger.history().latest::<Rename>().is_some());

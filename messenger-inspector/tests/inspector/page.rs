@@ -46,7 +46,7 @@ fn markup_stays_text_faults_stand_out_and_closing_resumes_the_game() {
     });
     let eggs = rig.messenger[hen].eggs;
     rig.during(move || drop(page));
-    rig.run_until(|rig| rig.messenger[hen].eggs > eggs);
+    rig.fall_silent_until(|rig| rig.messenger[hen].eggs > eggs);
 }
 
 #[test]
