@@ -1,7 +1,7 @@
-//! Deadlines in order: a small heap of the soonest, and behind it a sorted row of unsorted leaves.
+//! Deadlines in order: a small priority queue of the soonest, and behind it a sorted row of unsorted leaves.
 //!
 //! One big heap misses the cache at every level, and a B-tree keeps order among timers that are nowhere near due. Here
-//! a push is a search among a few thousand bounds and a write to the end of a leaf, and pops stay within one heap that
+//! a push is a search among a few thousand bounds and a write to the end of a leaf, and pops stay within one queue that
 //! fits the first-level cache. No call does more than a few leaves' work, so no frame pays for the others. With a `BTreeMap`
 //! in its place, 10,000 timers take 1.4 times as long to fire and twice as long to cancel; a million, 2.8 times and twice.
 //!
@@ -12,9 +12,10 @@
 //!    the front is live, and the front is empty only if there are no leaves.
 
 use std::cmp::Ordering;
-use std::collections::{BinaryHeap, VecDeque};
+use std::collections::VecDeque;
 use std::mem;
 
+use super::front::Front;
 use crate::model::stamp::Stamp;
 
 const LEAF: usize = 512;
@@ -53,11 +54,10 @@ impl<I> Due<I> {
     }
 }
 
-/// The soonest is the greatest, which is what a `BinaryHeap` gives first.
 impl<I> Ord for Due<I> {
     #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
-        other.position().cmp(&self.position())
+        self.position().cmp(&other.position())
     }
 }
 
@@ -105,7 +105,7 @@ impl<I: Copy> Leaf<I> {
 }
 
 pub(crate) struct Agenda<I> {
-    front: BinaryHeap<Due<I>>,
+    front: Front<Due<I>>,
     withdrawn_from_front: usize,
     bounds: VecDeque<DueOrder>,
     leaves: VecDeque<Leaf<I>>,
@@ -115,19 +115,22 @@ pub(crate) struct Agenda<I> {
 impl<I> Default for Agenda<I> {
     fn default() -> Self {
         let (bounds, leaves) = (VecDeque::new(), VecDeque::new());
-        Self { front: BinaryHeap::new(), withdrawn_from_front: 0, bounds, leaves, spares: Vec::new() }
+        Self { front: Front::default(), withdrawn_from_front: 0, bounds, leaves, spares: Vec::new() }
     }
 }
 
 impl<I: Copy> Agenda<I> {
     #[inline]
     pub(crate) fn first(&self) -> Option<Due<I>> {
-        self.front.peek().copied()
+        self.front.first()
     }
 
     /// `None` for the front.
     #[inline]
     fn leaf_of(&self, position: DueOrder) -> Option<usize> {
+        if self.bounds.front().is_none_or(|&first| position < first) {
+            return None;
+        }
         // By the deadline alone, the search has no branch to mispredict.
         let at = self.bounds.partition_point(|bound| bound.deadline() < position.deadline());
         match self.bounds.get(at) {
@@ -142,10 +145,15 @@ impl<I: Copy> Agenda<I> {
         let Some(at) = self.leaf_of(due.position()) else {
             self.front.push(due);
             if self.front.len() == LEAF {
-                self.split_front(due, &is_live);
+                self.split_front(due.position(), &is_live);
             }
             return;
         };
+        self.push_to_leaf(at, due, is_live);
+    }
+
+    #[inline(always)]
+    fn push_to_leaf(&mut self, at: usize, due: Due<I>, is_live: impl Fn(&Due<I>) -> bool) {
         let leaf = &mut self.leaves[at];
         if leaf.entries.len() == leaf.entries.capacity() {
             leaf.make_room(&is_live);
@@ -153,7 +161,7 @@ impl<I: Copy> Agenda<I> {
         leaf.entries.push(due);
         if leaf.entries.len() == LEAF {
             let leaf = mem::take(&mut self.leaves[at]);
-            self.leaves[at].entries = self.split(leaf, at + 1, due, &is_live);
+            self.leaves[at].entries = self.split(leaf, at + 1, due.position(), &is_live);
         }
     }
 
@@ -161,6 +169,19 @@ impl<I: Copy> Agenda<I> {
     #[inline]
     pub(crate) fn pop(&mut self, is_live: impl Fn(&Due<I>) -> bool) {
         self.front.pop();
+        self.uncover_first(&is_live);
+    }
+
+    /// Removes the first entry, and adds a later one.
+    #[inline]
+    pub(crate) fn replace_first(&mut self, due: Due<I>, is_live: impl Fn(&Due<I>) -> bool) {
+        match self.leaf_of(due.position()) {
+            None => self.front.replace_first(due),
+            Some(at) => {
+                self.push_to_leaf(at, due, &is_live);
+                self.front.pop();
+            }
+        }
         self.uncover_first(&is_live);
     }
 
@@ -187,7 +208,7 @@ impl<I: Copy> Agenda<I> {
         if self.withdrawn_from_front == self.front.len() {
             return self.refill_front(is_live);
         }
-        while self.withdrawn_from_front > 0 && self.front.peek().is_some_and(|first| !is_live(first)) {
+        while self.withdrawn_from_front > 0 && self.front.first().is_some_and(|first| !is_live(&first)) {
             self.front.pop();
             self.withdrawn_from_front -= 1;
         }
@@ -196,21 +217,19 @@ impl<I: Copy> Agenda<I> {
     /// Replaces a front that has nothing live with the first leaf.
     #[inline(never)]
     fn refill_front(&mut self, is_live: &impl Fn(&Due<I>) -> bool) {
-        self.front.clear();
         self.withdrawn_from_front = 0;
-        if !self.leaves.is_empty() {
-            let mut entries = self.remove_leaf(0).entries;
-            // Even with none withdrawn. It fetches these timers from memory side by side, not one by one as they fire.
-            entries.retain(is_live);
-            let emptied = mem::replace(&mut self.front, entries.into());
-            self.spare(emptied.into_vec());
-        }
+        let mut entries = if self.leaves.is_empty() { Vec::new() } else { self.remove_leaf(0).entries };
+        // Even with none withdrawn. It fetches these timers from memory side by side, not one by one as they fire.
+        entries.retain(is_live);
+        let emptied = self.front.replace(entries);
+        self.spare(emptied);
     }
 
     #[inline(never)]
-    fn split_front(&mut self, newest: Due<I>, is_live: &impl Fn(&Due<I>) -> bool) {
-        let (entries, withdrawn) = (mem::take(&mut self.front).into_vec(), mem::take(&mut self.withdrawn_from_front));
-        self.front = self.split(Leaf { entries, withdrawn }, 0, newest, is_live).into();
+    fn split_front(&mut self, newest: DueOrder, is_live: &impl Fn(&Due<I>) -> bool) {
+        let leaf = Leaf { entries: self.front.take(), withdrawn: mem::take(&mut self.withdrawn_from_front) };
+        let staying = self.split(leaf, 0, newest, is_live);
+        self.front.replace(staying);
     }
 
     /// Makes room in a full leaf, if need be by moving its later entries to a new one at `at`. Gives those that stay.
@@ -219,7 +238,7 @@ impl<I: Copy> Agenda<I> {
         &mut self,
         mut leaf: Leaf<I>,
         at: usize,
-        newest: Due<I>,
+        newest: DueOrder,
         is_live: &impl Fn(&Due<I>) -> bool,
     ) -> Vec<Due<I>> {
         leaf.purge(is_live);
@@ -228,7 +247,7 @@ impl<I: Copy> Agenda<I> {
             return entries;
         }
         // Deadlines often come in rising order. A cut down the middle would then leave every leaf half empty.
-        let is_rising = entries.iter().all(|entry| entry.position() <= newest.position());
+        let is_rising = entries.iter().all(|entry| entry.position() <= newest);
         let staying = entries.len() - if is_rising { entries.len() / 8 } else { entries.len() / 2 };
         let bound = entries.select_nth_unstable_by_key(staying, Due::position).1.position();
         let is_growing = self.spares.is_empty();
@@ -264,7 +283,7 @@ impl<I: Copy> Agenda<I> {
     }
 
     fn spare(&mut self, mut entries: Vec<Due<I>>) {
-        if self.spares.len() < SPARES {
+        if self.spares.len() < SPARES && entries.capacity() > 0 {
             entries.clear();
             self.spares.push(entries);
         }

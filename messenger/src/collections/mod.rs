@@ -3,6 +3,7 @@
 mod agenda;
 mod chains;
 mod counts;
+mod front;
 mod keys;
 mod short_queue;
 mod slab;

@@ -74,9 +74,17 @@ impl<I: Index, T: Default> Slab<I, T> {
 
     #[inline(always)]
     pub(crate) fn insert(&mut self, value: T) -> I {
+        self.insert_with(|| value)
+    }
+
+    /// The value is made once there is room for it, so that it can be written in place.
+    #[inline(always)]
+    pub(crate) fn insert_with(&mut self, value: impl FnOnce() -> T) -> I {
         let (slot, stamp) = (self.next_vacant(), self.stamps.draw());
+        let entry = self.entries.entry(slot);
+        entry.stamp = Some(stamp);
         // What an empty slot holds needs no drop, and reading it would wait for memory.
-        std::mem::forget(std::mem::replace(self.entries.entry(slot), SlabEntry { stamp: Some(stamp), value }));
+        std::mem::forget(std::mem::replace(&mut entry.value, value()));
         self.len += 1;
         slot
     }

@@ -57,7 +57,7 @@ pub const fn declare_listener<L: SavedListener>() -> ListenerType {
         naming: L::NAMING,
         old_saves: L::OLD_SAVES,
         type_id: TypeId::of::<L>,
-        introduce: |kernel| kernel.listening().kind::<L>(),
+        introduce: |kernel| kernel.editor().kind::<L>(),
         column: column::empty::<L>,
     }
 }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::walk::Arrival;
 use crate::defer::finally;
 use crate::kernel::value::TimerValue;
-use crate::kernel::world::{Phase, Terms};
+use crate::kernel::world::{LoneFrame, Phase, Terms};
 use crate::kernel::{Activity, Event, Kernel, Outcome, OuterCall};
 use crate::model::address::{Address, Marks};
 use crate::model::fault::{Fault, TASK};
@@ -15,7 +15,6 @@ use crate::model::id::ClockId;
 use crate::model::index::{ClockSlot, RouteId, TimerSlot};
 use crate::model::message::AnyMessage;
 use crate::model::payload::Payload;
-use crate::model::time::Nanos;
 use crate::model::timer::Missed;
 
 /// Counts a clock's repeats and chained firings in one `advance`.
@@ -44,16 +43,21 @@ impl Kernel {
     /// An outer call.
     pub(crate) fn advance(&mut self, frame: Duration) {
         self.begin_outer_call(|_| OuterCall::Advance(None, frame));
-        if self.has_to_catch_up() || !self.world.time.pass_quiet_frame(frame) {
-            self.run_frame(frame);
+        match if self.has_to_catch_up() { None } else { self.world.time.begin_lone_frame(frame) } {
+            Some(LoneFrame::Over(_)) => {}
+            Some(LoneFrame::Begun) => self.run_frame(|kernel| kernel.run_clock(ClockSlot::MAIN)),
+            None => {
+                self.world.time.begin_advance(Some(frame));
+                self.run_frame(Self::catch_up);
+            }
         }
     }
 
+    /// Runs the frame that has begun: its `first` step, and then each clock that has yet to take its turn.
     #[inline(never)]
-    fn run_frame(&mut self, frame: Duration) {
-        self.world.time.begin_advance(Some(frame));
+    fn run_frame(&mut self, first: impl FnOnce(&mut Self)) {
         let mut kernel = finally(self, |kernel| kernel.world.time.end_advance());
-        kernel.catch_up();
+        first(&mut kernel);
         while let Some(clock) = kernel.world.time.next_turn() {
             kernel.run_clock(clock);
         }
@@ -83,7 +87,7 @@ impl Kernel {
                 // One that has been paused since is no longer due, even if it has been resumed.
                 if let Some(timer) = self.timers().find(id).filter(|&it| self.timers().frames_waited(it) > 0) {
                     debug_assert_eq!(self.timers().phase(timer), Phase::NextFrame);
-                    self.fire(timer, Nanos::ZERO);
+                    self.fire(timer);
                 }
             }
             self.world.time.put_back(due);
@@ -108,9 +112,13 @@ impl Kernel {
                 return self.report_overload(clock, &load);
             }
             self.world.time.move_to(clock, moment);
-            self.world.time.pop(clock, timer);
-            let ahead = if repeat == Some(Missed::Once) { self.world.time.ahead(clock, timer) } else { Nanos::ZERO };
-            self.fire(timer, ahead);
+            self.world.time.hold(clock, timer);
+            if repeat.is_some() {
+                self.fire_repeating(clock, timer);
+            } else {
+                self.world.time.pop(timer);
+                self.fire(timer);
+            }
             self.world.time.release();
             if clock != ClockSlot::MAIN && self.clocks().find(id) != Some(clock) {
                 return;
@@ -140,39 +148,37 @@ impl Kernel {
         });
     }
 
-    /// Ends a timer or sets it again, and then delivers it with all that it causes. Its clock has `ahead` yet to go.
-    fn fire(&mut self, slot: TimerSlot, ahead: Nanos) {
-        self.supervise(Activity::Firing(slot));
-        self.world.time.note_firing(slot);
-        let Terms { repeat, count, .. } = *self.timers().terms(slot);
-        if repeat.is_some() && (count != 1 || repeat == Some(Missed::Once)) {
-            self.fire_repeating(slot, ahead);
-        } else {
-            let (terms, mut value) = self.timing().take_timer(slot);
-            match (&mut value, terms.owner.zip(terms.wait())) {
-                (Some(value), _) => self.deliver_timer(&terms, value, false),
-                (None, Some((task, wait))) => {
-                    self.fulfil(task, wait, Outcome::Elapsed, self.timers().last_origin().cause)
-                }
-                (None, None) => {}
-            }
+    /// Ends a timer, and then delivers it with all that it causes.
+    fn fire(&mut self, slot: TimerSlot) {
+        self.begin_firing(slot);
+        let (terms, mut value) = self.timing().take_timer(slot);
+        match (&mut value, terms.owner.zip(terms.wait())) {
+            (Some(value), _) => self.deliver_timer(&terms, value, false),
+            (None, Some((task, wait))) => self.fulfil(task, wait, Outcome::Elapsed, self.timers().last_origin().cause),
+            (None, None) => {}
         }
+        drop(value);
         self.settle();
     }
 
+    /// The same for one that repeats, in the turn of `top`. It is set again, unless this is its last time.
     #[inline(never)]
-    fn fire_repeating(&mut self, slot: TimerSlot, ahead: Nanos) {
-        let (id, terms, value) = (self.timers().id(slot), *self.timers().terms(slot), self.world.time.take_value(slot));
-        let missed = if terms.repeat == Some(Missed::Once) { ahead.0 / terms.span.0 } else { 0 };
+    fn fire_repeating(&mut self, top: ClockSlot, slot: TimerSlot) {
+        self.begin_firing(slot);
+        let (id, terms) = (self.timers().id(slot), *self.timers().terms(slot));
+        let missed =
+            if terms.repeat == Some(Missed::Once) { self.world.time.ahead(top, slot).0 / terms.span.0 } else { 0 };
         let repeats = terms.count != 1;
-        if repeats {
+        let mut value = if repeats {
             self.world.time.repeat(slot, missed);
+            self.world.time.take_value(slot)
         } else {
-            self.timing().end_timer(slot);
-        }
+            self.world.time.pop(slot);
+            self.timing().end_timer(slot)
+        };
         self.frame.set_missed_periods(missed);
         // The value goes back to its timer if that still exists, even after a panic.
-        let mut firing = (self, value);
+        let mut firing = (&mut *self, &mut value);
         let mut guard = finally(&mut firing, |(kernel, value)| {
             kernel.frame.set_missed_periods(0);
             kernel.world.time.return_value(id, value);
@@ -180,6 +186,15 @@ impl Kernel {
         if let (kernel, Some(value)) = &mut *guard {
             kernel.deliver_timer(&terms, value, repeats);
         }
+        drop(guard);
+        drop(value);
+        self.settle();
+    }
+
+    #[inline(always)]
+    fn begin_firing(&mut self, slot: TimerSlot) {
+        self.supervise(Activity::Firing(slot));
+        self.world.time.note_firing(slot);
     }
 
     #[inline(always)]

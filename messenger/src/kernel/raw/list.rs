@@ -320,7 +320,13 @@ impl<H> Segment<H> {
         let mut rest = &self.members[..];
         // Pointers come from the vector's own, so that they last for as long as it does not move.
         let first = |rest: &[Member]| self.members.as_ptr().wrapping_add(self.members.len() - rest.len());
-        while let [member, later @ ..] = rest {
+        loop {
+            // Where types take turns, as the parts of objects do, each run has one member.
+            let (lone, others) = rest.split_at(rest.windows(2).take_while(|it| it[0].binding != it[1].binding).count());
+            let (start, run) = (first(rest), |member, first| Run { call: members.calls(member).one, first, len: 1 });
+            self.runs.extend(lone.iter().enumerate().map(|(at, member)| run(member, start.wrapping_add(at))));
+            rest = others;
+            let [member, later @ ..] = rest else { return };
             let calls = members.calls(member);
             let len = 1 + later.iter().take_while(|it| it.binding == member.binding).count();
             match len < LEAST_DENSE {

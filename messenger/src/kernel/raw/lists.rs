@@ -135,9 +135,9 @@ impl<H, F: Fn(Slot, BindingId) -> Rank> Members<H> for Refresh<'_, H, F> {
 }
 
 impl<H: Holder> Arena<H> {
-    /// Puts a listener in its binding's list, unless it is there already.
+    /// Puts a listener in its binding's list, unless it is there already. Gives its pool index.
     #[inline(always)]
-    pub(crate) fn join(&mut self, slot: Slot, id: BindingId, rank: Rank) {
+    pub(crate) fn join(&mut self, slot: Slot, id: BindingId, rank: Rank) -> PoolIndex {
         let (place, binding) = (self.places[slot], &mut self.lists.bindings[id.position()]);
         assert!(self.loan.is_none() && place.kind == binding.kind);
         let position = binding.positions.entry(place.index);
@@ -146,6 +146,7 @@ impl<H: Holder> Arena<H> {
             route.close();
             *position = route.list.add(Member { value: Cell::new(Some(place.value)), slot, binding: id }, rank);
         }
+        place.index
     }
 
     /// Takes a listener out of its binding's list, at once. Says whether the list should now be refreshed.

@@ -68,6 +68,15 @@ struct Advance {
     turn: u64,
 }
 
+/// How far a frame has got in which only the main clock takes a turn.
+#[derive(Clone, Copy)]
+pub(crate) enum LoneFrame {
+    /// It has its turn.
+    Begun,
+    /// Nothing fell due, and this is its new time.
+    Over(Nanos),
+}
+
 pub(crate) struct Clocks {
     all: Slab<ClockSlot, ClockRecord>,
     family: Family,
@@ -477,10 +486,15 @@ impl Clocks {
 
 /// Moving through a frame.
 impl Clocks {
-    /// Does all of a frame in which the main clock alone takes a turn and nothing falls due, and gives its new time.
-    /// For any other frame it changes nothing. `first` is the first deadline among its own timers.
+    /// Begins a frame in which the main clock alone takes a turn, and does all of it if nothing falls due. For any other
+    /// frame it changes nothing. `first` is the first deadline among the main clock's own timers.
     #[inline]
-    pub(super) fn pass_quiet_frame(&mut self, length: Nanos, first: Option<Deadline>, advance: u64) -> Option<Nanos> {
+    pub(super) fn begin_lone_frame(
+        &mut self,
+        length: Nanos,
+        first: Option<Deadline>,
+        advance: u64,
+    ) -> Option<LoneFrame> {
         let (real, nested) = (self.real + length, self.first_nested(ClockSlot::MAIN));
         let main = &mut self.all[ClockSlot::MAIN];
         let is_alone =
@@ -490,14 +504,20 @@ impl Clocks {
         }
         let mut state = main.clock.state();
         let scaled = state.scale(length.0.into());
-        state.now = state.now + state.gain(scaled);
-        let is_due = |(moment, _): Deadline| moment <= state.now;
-        if state.is_stopped() || first.is_some_and(is_due) || nested.is_some_and(|(first, _)| is_due(first)) {
+        let gained = state.gain(scaled);
+        if state.is_stopped() {
             return None;
         }
-        main.clock.update(|it| *it = state);
-        (main.ran_in, self.real) = (advance, real);
-        Some(state.now)
+        let end = state.now + gained;
+        main.ran_in = advance;
+        if first.is_some_and(|(moment, _)| moment <= end) || nested.is_some_and(|((moment, _), _)| moment <= end) {
+            main.clock.update(|it| *it = state);
+            (main.owed, self.frame) = (gained, Some(Advance { length: real - self.real, turn: main.order + 1 }));
+            return Some(LoneFrame::Begun);
+        }
+        main.clock.update(|it| *it = ClockState { now: end, ..state });
+        self.real = real;
+        Some(LoneFrame::Over(end))
     }
 
     /// Scales a frame's time for each driven clock, before any timer can change a speed.

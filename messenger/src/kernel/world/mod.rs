@@ -22,7 +22,7 @@ mod timers;
 
 pub use clock::Clock;
 pub(crate) use clock::{ClockKind, ClockState, FASTEST, NORMAL_SPEED};
-pub(crate) use clocks::Clocks;
+pub(crate) use clocks::{Clocks, LoneFrame};
 pub(crate) use nodes::{Flags, Nodes, Role};
 pub(crate) use part_index::{PartIndex, PartQuery};
 pub(crate) use paths::Paths;

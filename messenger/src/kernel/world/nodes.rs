@@ -295,7 +295,7 @@ impl Nodes {
 /// Changing.
 impl Nodes {
     /// Adds a node with no owner: under a new id, or under one that it has had before.
-    #[inline]
+    #[inline(always)]
     pub(super) fn insert(&mut self, id: Option<ListenerId>, kind: Kind, role: Role, flags: Flags) -> Slot {
         let node = Node { flags, kind, role };
         let slot = match id {
@@ -368,19 +368,29 @@ impl Nodes {
         }
     }
 
-    #[inline]
     pub(super) fn set_owner(&mut self, slot: Slot, owner: Option<Slot>) {
-        if let Some(former) = self.owner(slot) {
-            self.parts.remove(former, slot);
-            self.set(former, Flags::HAS_PARTS, self.parts.first(former).is_some());
-        }
-        self.owners.set(slot, owner);
+        self.leave_owner(slot);
         self.touch(slot);
-        if let Some(owner) = owner {
-            let is_newest = self.parts.last(owner).is_none_or(|last| self.stamp(last) < self.stamp(slot));
-            self.parts.push(owner, slot);
-            self.set(owner, if is_newest { Flags::HAS_PARTS } else { Flags::HAS_PARTS | Flags::UNSORTED }, true);
+        owner.into_iter().for_each(|owner| self.join_owner(slot, owner));
+    }
+
+    #[inline(always)]
+    fn leave_owner(&mut self, slot: Slot) {
+        if let Some(former) = self.owners.take(slot) {
+            self.parts.remove(former, slot);
+            if self.parts.first(former).is_none() {
+                self.all[former].flags -= Flags::HAS_PARTS;
+            }
         }
+    }
+
+    /// It must have no owner, and must have been added or [touched](Self::touch) just now.
+    #[inline(always)]
+    pub(super) fn join_owner(&mut self, slot: Slot, owner: Slot) {
+        let is_newest = self.parts.last(owner).is_none_or(|last| self.stamp(last) < self.stamp(slot));
+        self.owners.set(slot, Some(owner));
+        self.parts.push(owner, slot);
+        self.all[owner].flags |= if is_newest { Flags::HAS_PARTS } else { Flags::HAS_PARTS | Flags::UNSORTED };
     }
 
     /// Puts its parts in the order of their creation, which a save keeps.
@@ -414,7 +424,7 @@ impl Nodes {
         self.touch(slot);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn end(&mut self, slot: Slot) {
         let node = &mut self.all[slot];
         let Node { flags, kind, .. } = *node;
@@ -446,7 +456,8 @@ impl Nodes {
             return false;
         }
         if self.owner(slot).is_some() {
-            self.set_owner(slot, None);
+            self.leave_owner(slot);
+            self.touch(slot);
         }
         if self.assigned_clock(slot).is_some() {
             self.assign_clock(slot, None);

@@ -6,7 +6,7 @@
 use std::iter;
 use std::rc::Rc;
 
-use crate::collections::{Keys, Table};
+use crate::collections::{Keys, Table, cold};
 use crate::model::index::Slot;
 
 #[derive(Default)]
@@ -96,7 +96,7 @@ impl Paths {
     #[inline]
     pub(super) fn retire(&mut self, slot: Slot) {
         if self.nearest.get(slot) == Some(slot) {
-            self.keys.retire(slot);
+            cold(|| self.keys.retire(slot));
         }
     }
 

@@ -6,9 +6,9 @@ use std::time::Duration;
 use rustc_hash::FxHashSet;
 
 use super::clock::{Clock, ClockKind, ClockState};
-use super::clocks::Clocks;
+use super::clocks::{Clocks, LoneFrame};
 use super::deadlines::Deadline;
-use super::timers::{Phase, Round, Terms, TimerStore};
+use super::timers::{Phase, Terms, TimerStore};
 use crate::model::id::{ClockId, Family, TimerId};
 use crate::model::index::{ClockSlot, TimerSlot};
 use crate::model::stamp::Progress;
@@ -249,19 +249,19 @@ impl<V> Time<V> {
 
 /// Moving time.
 impl<V> Time<V> {
-    /// Does all of an `advance` in which nothing falls due, if this is plainly one. Says whether it was.
+    /// A shorter way than [`begin_advance`](Self::begin_advance), if only the main clock runs and nothing waits for a frame.
     #[inline]
-    pub(in crate::kernel) fn pass_quiet_frame(&mut self, frame: Duration) -> bool {
+    pub(in crate::kernel) fn begin_lone_frame(&mut self, frame: Duration) -> Option<LoneFrame> {
         if self.timers.waiting_for(Phase::NextAdvance).next().is_some() || self.has_frame_waiters() {
-            return false;
+            return None;
         }
         let first = firsts(&self.timers)(ClockSlot::MAIN);
-        let Some(now) = self.clocks.pass_quiet_frame(frame.into(), first, self.timers.advances() + 1) else {
-            return false;
-        };
+        let lone = self.clocks.begin_lone_frame(frame.into(), first, self.timers.advances() + 1)?;
         self.timers.begin_advance();
-        self.main_now = now;
-        true
+        if let LoneFrame::Over(now) = lone {
+            self.main_now = now;
+        }
+        Some(lone)
     }
 
     /// Begins an `advance` of every clock by a frame, or of none yet. Zero delays fall due.
@@ -317,10 +317,10 @@ impl<V> Time<V> {
         if clock == ClockSlot::MAIN { self.main_now = now } else { self.post_other(clock) }
     }
 
-    /// Takes the timer that [`first_due`](Self::first_due) found off its clock. Until [`release`](Self::release), the
-    /// clocks between that one and `top` read the moment at which it was due.
+    /// Until [`release`](Self::release), the clocks between `top` and that of the timer which
+    /// [`first_due`](Self::first_due) found read the moment at which it was due.
     #[inline]
-    pub(in crate::kernel) fn pop(&mut self, top: ClockSlot, timer: TimerSlot) {
+    pub(in crate::kernel) fn hold(&mut self, top: ClockSlot, timer: TimerSlot) {
         let clock = self.timers.terms(timer).clock;
         let mut at = clock;
         while at != top {
@@ -333,7 +333,12 @@ impl<V> Time<V> {
             self.held.push(at);
             at = self.clocks.parent(at).expect("the timer's clock is nested in the one that has its turn");
         }
-        self.timers.pop(clock, timer);
+    }
+
+    /// Takes that timer off its clock. It must then be removed.
+    #[inline]
+    pub(in crate::kernel) fn pop(&mut self, timer: TimerSlot) {
+        self.timers.pop(self.timers.terms(timer).clock, timer);
     }
 
     #[inline]
@@ -351,17 +356,16 @@ impl<V> Time<V> {
     #[inline]
     pub(in crate::kernel) fn return_value(&mut self, timer: TimerId, value: &mut Option<V>) {
         if let Some(slot) = self.timers.find(timer) {
-            *self.timers.value_mut(slot) = value.take();
+            std::mem::swap(self.timers.value_mut(slot), value);
         }
     }
 
-    /// Sets a timer that has just fired for its next period, after those that it has `missed`.
+    /// Sets the timer that [`first_due`](Self::first_due) found for its next period, after those that it has `missed`.
     #[inline]
     pub(in crate::kernel) fn repeat(&mut self, timer: TimerSlot, missed: u64) {
-        let Terms { span, count, .. } = *self.timers.terms(timer);
-        self.timers.set_count(timer, count.saturating_sub(1));
-        self.timers.set_round(timer, Round::Plain);
-        self.set(timer, Phase::Moment, Nanos(span.0 * missed) + span);
+        let Terms { span, clock, .. } = *self.timers.terms(timer);
+        self.timers.repeat(timer, self.now(clock) + (Nanos(span.0 * missed) + span));
+        self.post(clock);
     }
 
     #[inline]

@@ -332,19 +332,13 @@ impl<V> TimerStore<V> {
 
 /// Changing what does not move a deadline.
 impl<V> TimerStore<V> {
-    /// Adds a timer that must then be set: under a new id, or under one that it has had before. Its key must be free.
+    /// Adds a timer with no message, which must then be set: under a new id, or under one that it has had before. Its key must be free.
     #[inline(always)]
-    pub(super) fn insert(
-        &mut self,
-        id: Option<TimerId>,
-        terms: Terms,
-        key: Option<Rc<str>>,
-        value: Option<V>,
-    ) -> TimerSlot {
-        let record = || TimerRecord { terms, value, ..TimerRecord::default() };
+    pub(super) fn insert(&mut self, id: Option<TimerId>, terms: Terms, key: Option<Rc<str>>) -> TimerSlot {
+        let record = || TimerRecord { terms, ..TimerRecord::default() };
         let slot = match id {
             Some(id) => self.all.insert_as(id.0, record()),
-            None => self.all.insert(record()),
+            None => self.all.insert_with(record),
         };
         if let Some(owner) = terms.owner {
             self.by_owner.push(owner, slot);
@@ -406,11 +400,6 @@ impl<V> TimerStore<V> {
 
     pub(super) fn set_span(&mut self, slot: TimerSlot, span: Nanos) {
         self.all[slot].terms.span = span;
-    }
-
-    #[inline]
-    pub(super) fn set_count(&mut self, slot: TimerSlot, count: u32) {
-        self.all[slot].terms.count = count;
     }
 
     pub(super) fn set_frames_waited(&mut self, slot: TimerSlot, frames: u64) {
@@ -551,6 +540,22 @@ impl<V> TimerStore<V> {
     pub(super) fn pop(&mut self, clock: ClockSlot, slot: TimerSlot) {
         self.all[slot].is_armed = false;
         self.agendas[clock].pop(is_live(&self.all));
+    }
+
+    /// Sets the repeating timer that [`first`](Self::first) found for a later moment.
+    #[inline]
+    pub(super) fn repeat(&mut self, slot: TimerSlot, deadline: Nanos) {
+        self.set_round(slot, Round::Plain);
+        self.tickets = self.tickets.wrapping_add(1);
+        let (stamp, record) = (self.all.stamp(slot), &mut self.all[slot]);
+        (record.ticket, record.deadline) = (self.tickets, deadline);
+        record.terms.count = record.terms.count.saturating_sub(1);
+        let clock = record.terms.clock;
+        if deadline == Nanos::NEVER {
+            return self.pop(clock, slot);
+        }
+        let due = Due { deadline: deadline.0, stamp, item: slot, ticket: self.tickets };
+        self.agendas[clock].replace_first(due, is_live(&self.all));
     }
 
     /// Timers that are set from now on count as chained.

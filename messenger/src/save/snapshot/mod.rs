@@ -125,7 +125,7 @@ impl Messenger {
         // A listener whose guard has been dropped must be gone before any path is looked up.
         self.edit().tidy();
         let records = snapshot.records()?;
-        let tasks = self.kernel.listening().kind_of_role(Role::Task);
+        let tasks = self.kernel.editor().kind_of_role(Role::Task);
         let plan = check::plan(&self.kernel, object, (&records, snapshot.version()), tasks, Location::caller())?;
         apply::apply(&mut self.kernel, plan, Location::caller());
         self.done(Ok(()))

@@ -170,8 +170,8 @@ impl Editor<'_> {
     fn insert_node(&mut self, node: &NodeImage, flags: Flags) -> Slot {
         let kind = match node.role {
             Role::Listener if self.world.registry().knows_kind(node.id.kind) => node.id.kind,
-            Role::Listener => self.listening().kind::<Gone>(),
-            role => self.listening().kind_of_role(role),
+            Role::Listener => self.kind::<Gone>(),
+            role => self.kind_of_role(role),
         };
         self.world.nodes.insert(Some(node.id), kind, node.role, flags)
     }

@@ -31,7 +31,7 @@ impl NewWire {
 
 impl Editor<'_> {
     pub(crate) fn connect(&mut self, wire: NewWire, body: Rc<dyn WireBody>) -> ListenerId {
-        let (kind, nodes) = (self.listening().kind_of_role(Role::Wire), &self.world.nodes);
+        let (kind, nodes) = (self.kind_of_role(Role::Wire), &self.world.nodes);
         let owner = wire.owner.or(self.acting().map(|slot| nodes.id(slot))).or(wire.source);
         let [Ok(source), Ok(target), Ok(owner)] = [wire.source, wire.target, owner].map(|id| nodes.all_live(id)) else {
             return self.world.nodes.stale_id(kind);
@@ -61,7 +61,7 @@ impl Editor<'_> {
         categories: CategorySet,
         body: Rc<TapBody>,
     ) -> ListenerId {
-        let kind = self.listening().kind_of_role(role);
+        let kind = self.kind_of_role(role);
         if owner.is_some_and(|owner| self.world.nodes.has_ended(owner)) {
             return self.world.nodes.stale_id(kind);
         }

@@ -24,7 +24,8 @@ impl Editor<'_> {
         }
         self.naming().move_keys(slot, owner).map_err(|path| OwnerError::PathInUse { path })?;
         let former = self.world.nodes.owner(slot);
-        self.link(slot, owner);
+        self.world.nodes.set_owner(slot, Some(owner));
+        self.note_part(slot, owner);
         self.pending.revisit_if_ended(&self.world.nodes, former);
         if former.is_none() && !self.world.nodes.has(slot, Flags::HAS_PARTS) {
             self.world.offer_to_indexes(slot);
@@ -35,10 +36,10 @@ impl Editor<'_> {
         Ok(())
     }
 
-    #[inline]
-    pub(super) fn link(&mut self, slot: Slot, owner: Slot) {
+    /// Notes what sort of parts an owner has had, which decides whether a group is saved.
+    #[inline(always)]
+    pub(super) fn note_part(&mut self, slot: Slot, owner: Slot) {
         let World { nodes, routing, .. } = &mut *self.world;
-        nodes.set_owner(slot, Some(owner));
         if !nodes.has(owner, Flags::HAD_OTHER_PART) {
             let is_group = || routing.registry.listener_type(nodes.kind(owner)).persistence == Persistence::Group;
             let only_shows = nodes.has(slot, Flags::OWN_TRANSIENT);

@@ -2,6 +2,7 @@
 
 use super::editor::Editor;
 use crate::kernel::handler::HandlerSpec;
+use crate::kernel::raw::KindOf;
 use crate::kernel::world::routing::registry::ListenerType;
 use crate::kernel::world::{Flags, Persistence, Role};
 use crate::model::category::CategorySet;
@@ -10,6 +11,14 @@ use crate::model::id::{Id, ListenerId};
 use crate::model::index::{BindingId, Kind, Slot};
 use crate::model::lifecycle::LifeEvent;
 use crate::model::names::short_type_name;
+
+/// These only lend their names to nodes that have no value.
+mod names {
+    pub(super) struct Wire;
+    pub(super) struct Tap;
+    pub(super) struct Observer;
+    pub(super) struct Task;
+}
 
 impl Editor<'_> {
     /// With `is_transient`, the listener is so whatever its type.
@@ -21,12 +30,34 @@ impl Editor<'_> {
         categories: CategorySet,
         is_transient: bool,
     ) -> Result<Id<L>, ListenError> {
-        let kind = self.listening().kind::<L>();
+        let kind = self.kind::<L>();
         let handlers = self.world.routing.choose_handlers(kind, categories)?;
         let Ok(owner) = self.world.nodes.all_live(owner) else { return Ok(Id::new(self.world.nodes.stale_id(kind))) };
         let slot = self.add_listener_node(kind, owner, categories, is_transient);
         self.world.routing.arena.insert(slot, kind, listener);
         Ok(Id::new(self.start_listening(slot, &handlers)))
+    }
+
+    /// The kind of a listener type, made with its handlers if need be.
+    #[inline]
+    #[track_caller]
+    pub(crate) fn kind<L: 'static>(&mut self) -> Kind {
+        let of = KindOf::<L>::new();
+        if !self.world.registry().knows_kind(of.get()) {
+            self.listening().add_type(&of);
+        }
+        of.get()
+    }
+
+    /// The kind that all nodes with one role have, unless they are listeners.
+    pub(crate) fn kind_of_role(&mut self, role: Role) -> Kind {
+        match role {
+            Role::Wire => self.kind::<names::Wire>(),
+            Role::Tap => self.kind::<names::Tap>(),
+            Role::Observer => self.kind::<names::Observer>(),
+            Role::Task => self.kind::<names::Task>(),
+            Role::Listener => unreachable!("a listener's kind is its type"),
+        }
     }
 
     /// Attaches one handler to a listener. Says whether anything changed.
@@ -65,10 +96,20 @@ impl Editor<'_> {
 
     fn start_listening(&mut self, slot: Slot, handlers: &[BindingId]) -> ListenerId {
         let id = self.world.nodes.id(slot);
-        self.listening().listen_from_birth(slot, id.stamp, handlers);
+        let is_plain = !self.frame.is_delivering() && !self.world.nodes.has(slot, Flags::DISABLED);
+        for &binding in handlers {
+            if !(is_plain && self.world.routing.listen_at_once(slot, id.stamp, binding)) {
+                self.listen_with_care(slot, binding);
+            }
+        }
         self.world.offer_to_indexes(slot);
         self.announce_life(slot, id.kind, LifeEvent::Added);
         id
+    }
+
+    #[inline(never)]
+    fn listen_with_care(&mut self, slot: Slot, binding: BindingId) {
+        self.listening().set_listening(slot, binding, true);
     }
 
     /// Adds a node that hears nothing yet. Its owner must be live.
@@ -93,7 +134,8 @@ impl Editor<'_> {
         }
         let slot = self.world.nodes.insert(id, kind, role, inherited | own);
         if let Some(owner) = owner {
-            self.link(slot, owner);
+            self.world.nodes.join_owner(slot, owner);
+            self.note_part(slot, owner);
             self.world.paths.inherit(slot, Some(owner));
             self.world.nodes.set_clock(slot, self.world.nodes.clock(owner));
         }

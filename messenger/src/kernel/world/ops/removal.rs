@@ -8,6 +8,7 @@
 //! A wire from a source that has ended also hears that source's queued broadcasts, and so ends only after them.
 
 use super::editor::Editor;
+use crate::collections::cold;
 use crate::kernel::pending::{Call, Change, OuterChange, Work};
 use crate::kernel::world::{Flags, Role};
 use crate::model::id::ListenerId;
@@ -43,7 +44,7 @@ impl Editor<'_> {
     }
 
     /// Ends one node and its timers. With `is_event` off, the game is not to know.
-    #[inline]
+    #[inline(always)]
     pub(in crate::kernel::world) fn end_one(&mut self, slot: Slot, by: Option<Call>, is_event: bool) {
         if let Some(call) = by {
             self.allow_last_words(slot, call);
@@ -58,10 +59,22 @@ impl Editor<'_> {
                     self.announce_life(slot, kind, LifeEvent::Removed);
                 }
             }
-            Role::Wire => self.listening().end_wire(slot),
+            Role::Wire => cold(|| self.listening().end_wire(slot)),
             Role::Tap | Role::Observer => self.world.routing.invalidate_all(),
             Role::Task => self.end_task(slot, is_event),
         }
+        if self.world.timers().tied_to(slot).next().is_some() {
+            self.end_timers_of(slot, is_event);
+        }
+        if self.world.wires().has_unheard(slot) {
+            let owner = self.world.nodes.owner(slot);
+            self.listening().add_unheard(owner);
+        }
+        self.pending.revisit(slot);
+    }
+
+    #[inline(never)]
+    fn end_timers_of(&mut self, slot: Slot, is_event: bool) {
         while let Some(timer) = { self.world.timers().tied_to(slot).next() } {
             if is_event && self.host.watch.is_recording() {
                 self.host.tell_of_timer_end(self.world, self.frame, timer, Some(slot));
@@ -70,11 +83,6 @@ impl Editor<'_> {
                 self.pending.defer(Change::DiscardTimer(value));
             }
         }
-        if self.world.wires().has_unheard(slot) {
-            let owner = self.world.nodes.owner(slot);
-            self.listening().add_unheard(owner);
-        }
-        self.pending.revisit(slot);
     }
 
     fn allow_last_words(&mut self, slot: Slot, call: Call) {
@@ -92,6 +100,13 @@ impl Editor<'_> {
     /// Lists the parts of a node that has just ended, and the wires to it, to end next.
     #[inline]
     pub(in crate::kernel::world) fn end_dependants(&mut self, slot: Slot, by: Option<Call>) {
+        if self.world.nodes.has(slot, Flags::HAS_PARTS) || self.world.wires().to(slot).next().is_some() {
+            self.list_dependants(slot, by);
+        }
+    }
+
+    #[inline(never)]
+    fn list_dependants(&mut self, slot: Slot, by: Option<Call>) {
         self.world.nodes.sort_parts(slot);
         let (world, pending) = (&*self.world, &mut *self.pending);
         for part in world.nodes.parts(slot) {
@@ -207,7 +222,7 @@ impl Editor<'_> {
     }
 
     /// Ends the wires from a node that has ended, unless they wait for its queued broadcasts. Says whether they have.
-    #[inline]
+    #[inline(always)]
     fn end_wires_from(&mut self, slot: Slot) -> bool {
         if self.world.wires().has_unheard(slot) {
             return false;

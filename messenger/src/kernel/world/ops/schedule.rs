@@ -35,17 +35,21 @@ impl Editor<'_> {
         if !self.world.registry().knows_maybe_route(known_route_of::<M>()) {
             self.world.routing.add_route(MessageType::of::<M>());
         }
-        self.schedule_value(route_of::<M>(), TimerValue::new(message, timer.target.is_none()), &timer, replaced)
+        let (id, room) = self.schedule_empty(route_of::<M>(), &timer, replaced);
+        if let Some(room) = room {
+            *room = Some(TimerValue::new(message, timer.target.is_none()));
+        }
+        id
     }
 
+    /// Gives the place for its message, unless it has ended at once. Written there, the message is never copied.
     #[track_caller]
-    fn schedule_value(
+    fn schedule_empty(
         &mut self,
         route: RouteId,
-        value: TimerValue,
         timer: &Timer,
         replaced: &mut Option<TimerValue>,
-    ) -> TimerId {
+    ) -> (TimerId, Option<&mut Option<TimerValue>>) {
         let (line, sender, aim) = (Location::caller(), self.acting(), timer.target.map(|target| target.id));
         // A closure would be blamed for a panic, in place of the caller.
         let named_clock = match timer.clock {
@@ -63,7 +67,7 @@ impl Editor<'_> {
             if call.is_some() && sender.is_some() && timer.times != Some(0) {
                 self.report_loss(Loss::OwnerEnded, self.world.registry().name(route), line, aim);
             }
-            return self.world.time.timers_mut().stale_id();
+            return (self.world.time.timers_mut().stale_id(), None);
         };
         let key = timer.key.as_deref().map(Rc::<str>::from);
         if let Some(holder) = key.as_ref().and_then(|key| self.world.timers().keyed(owner, key)) {
@@ -71,7 +75,7 @@ impl Editor<'_> {
         }
         let target = self.world.nodes.all_live(aim);
         let (Ok(target), Ok(named_clock), false) = (target, named_clock, timer.times == Some(0)) else {
-            return self.world.time.timers_mut().stale_id();
+            return (self.world.time.timers_mut().stale_id(), None);
         };
         let clock = named_clock.unwrap_or_else(|| self.world.clocks().default_for(&self.world.nodes, owner, target));
         let (span, repeat) = match timer.when {
@@ -81,7 +85,7 @@ impl Editor<'_> {
         };
         let (count, reach) = (timer.times.unwrap_or(0), timer.target.map(|target| target.reach).unwrap_or_default());
         let terms = Terms { span, sender, owner, target, clock, count, route: Some(route), repeat, reach };
-        let slot = self.timing().add_timer(None, terms, key, Some(value), Some(line));
+        let slot = self.timing().add_timer(None, terms, key, None, Some(line));
         let (timers, first) = (self.world.time.timers_mut(), timer.first.map(Nanos::from));
         timers.set_has_default_clock(slot, named_clock.is_none());
         timers.set_round(slot, first.map_or(Round::Plain, Round::First));
@@ -90,7 +94,7 @@ impl Editor<'_> {
         if let Some(call) = call {
             self.pending.note_fresh_timer(Made { id, call, line });
         }
-        id
+        (id, Some(self.world.time.timers_mut().value_mut(slot)))
     }
 
     /// Ends a timer whose key a newer one needs.

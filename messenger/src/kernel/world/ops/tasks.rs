@@ -31,7 +31,7 @@ impl Editor<'_> {
         is_transient: bool,
         line: CallSite,
     ) -> Result<Slot, ListenerId> {
-        let (kind, owner) = (self.listening().kind_of_role(Role::Task), parent.or(self.acting()));
+        let (kind, owner) = (self.kind_of_role(Role::Task), parent.or(self.acting()));
         let has_ended = owner.is_some_and(|owner| self.world.nodes.has_ended(owner));
         if has_ended && parent.is_none() {
             self.report_loss(Loss::ListenerEnded, TASK, line, None);

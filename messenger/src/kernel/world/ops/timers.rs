@@ -44,7 +44,10 @@ impl Timing<'_> {
     ) -> TimerSlot {
         self.nodes.retain(terms.sender);
         let timers = self.time.timers_mut();
-        let slot = timers.insert(id, terms, key, value);
+        let slot = timers.insert(id, terms, key);
+        if value.is_some() {
+            *timers.value_mut(slot) = value;
+        }
         timers.set_origin(slot, self.host.origin(self.frame, line).unwrap_or_default());
         slot
     }

@@ -136,25 +136,6 @@ impl Listening<'_> {
         self.routing.choices.set(slot, categories);
     }
 
-    /// As [`set_listening`](Self::set_listening), for a listener that has just been made.
-    #[inline(always)]
-    pub(in crate::kernel::world) fn listen_from_birth(&mut self, slot: Slot, stamp: Stamp, bindings: &[BindingId]) {
-        let Some(index) = self.routing.arena.pool_index(slot) else { return };
-        let is_enabled = !self.nodes.has(slot, Flags::DISABLED);
-        for &binding in bindings {
-            let routing = &mut *self.routing;
-            let &Binding { spec: HandlerSpec { message, priority, .. }, type_order, .. } =
-                routing.registry.binding(binding);
-            routing.interests.set(binding, index, Interest::Listening);
-            routing.plans.count_listener(message.route, 1);
-            match is_enabled {
-                false => {}
-                true if self.frame.is_delivering() || message.info.options.sticky => self.join(slot, binding),
-                true => routing.arena.join(slot, binding, Rank::new(Tier::Listeners, priority, type_order, stamp)),
-            }
-        }
-    }
-
     /// Takes a listener that has just ended out of its lists. It keeps its interests, for last words.
     #[inline(always)]
     pub(in crate::kernel::world) fn end_listener(&mut self, slot: Slot, kind: Kind) {
@@ -204,6 +185,20 @@ impl Listening<'_> {
 }
 
 impl Routing {
+    /// Has a listener that has just been made listen, if it can join its list at once and is owed no replay. Says whether
+    /// it did. It must be enabled, and no message may be on its way.
+    #[inline(always)]
+    pub(in crate::kernel::world) fn listen_at_once(&mut self, slot: Slot, stamp: Stamp, binding: BindingId) -> bool {
+        let &Binding { spec: HandlerSpec { message, priority, .. }, type_order, .. } = self.registry.binding(binding);
+        if message.info.options.sticky {
+            return false;
+        }
+        let index = self.arena.join(slot, binding, Rank::new(Tier::Listeners, priority, type_order, stamp));
+        self.interests.set(binding, index, Interest::Listening);
+        self.plans.count_listener(message.route, 1);
+        true
+    }
+
     /// Notes the categories with which a saved listener is registered.
     #[inline]
     pub(in crate::kernel::world) fn begin_choice(&mut self, slot: Slot, categories: CategorySet) {

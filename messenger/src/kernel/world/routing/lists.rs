@@ -27,7 +27,8 @@ impl Listening<'_> {
     fn take_place(&mut self, slot: Slot, binding: BindingId, route: RouteId) {
         let routing = &mut *self.routing;
         if !self.frame.is_delivering() {
-            return routing.arena.join(slot, binding, routing.rank(self.nodes, slot, binding));
+            routing.arena.join(slot, binding, routing.rank(self.nodes, slot, binding));
+            return;
         }
         if routing.plans.joining(route).is_empty() {
             self.pending.defer_outer(OuterChange::Join(route));

@@ -11,7 +11,6 @@ use crate::kernel::handler::{HandlerSpec, declared_handlers, persistence_of};
 use crate::kernel::pending::OuterChange;
 use crate::kernel::raw::KindOf;
 use crate::kernel::state::Routing;
-use crate::kernel::world::Role;
 use crate::linking::check_nothing_dropped;
 use crate::model::category::CategorySet;
 use crate::model::error::ListenError;
@@ -19,14 +18,6 @@ use crate::model::id::{Id, ListenerId};
 use crate::model::index::{BindingId, Kind, RouteId};
 use crate::model::lifecycle::{Added, LifeEvent, Removed};
 use crate::model::message::{AnyMessage, MessageType};
-
-/// These only lend their names to nodes that have no value.
-mod names {
-    pub(super) struct Wire;
-    pub(super) struct Tap;
-    pub(super) struct Observer;
-    pub(super) struct Task;
-}
 
 fn announce<L: 'static>(event: LifeEvent, id: ListenerId) -> Box<dyn AnyMessage> {
     match event {
@@ -75,31 +66,15 @@ impl Listening<'_> {
         self.routing.route(message)
     }
 
-    /// The kind of a listener type, made with its handlers if need be.
-    #[inline]
+    /// The type must be new to this messenger.
+    #[cold]
     #[track_caller]
-    pub(crate) fn kind<L: 'static>(&mut self) -> Kind {
-        let of = KindOf::<L>::new();
-        let kind = of.get();
-        if !self.routing.registry.knows_kind(kind) {
-            self.routing.arena.add_kind(&of);
-            let life_messages = [TypeId::of::<Added<L>>(), TypeId::of::<Removed<L>>()];
-            let (type_id, name, persistence) = (TypeId::of::<L>(), type_name::<L>(), Persistence::Undeclared);
-            let (line, announce) = (Location::caller(), announce::<L>);
-            self.add_kind(kind, ListenerType { type_id, name, line, persistence, life_messages, announce });
-        }
-        kind
-    }
-
-    /// The kind that all nodes with one role have, unless they are listeners.
-    pub(crate) fn kind_of_role(&mut self, role: Role) -> Kind {
-        match role {
-            Role::Wire => self.kind::<names::Wire>(),
-            Role::Tap => self.kind::<names::Tap>(),
-            Role::Observer => self.kind::<names::Observer>(),
-            Role::Task => self.kind::<names::Task>(),
-            Role::Listener => unreachable!("a listener's kind is its type"),
-        }
+    pub(in crate::kernel::world) fn add_type<L: 'static>(&mut self, kind: &KindOf<L>) {
+        self.routing.arena.add_kind(kind);
+        let life_messages = [TypeId::of::<Added<L>>(), TypeId::of::<Removed<L>>()];
+        let (type_id, name, persistence) = (TypeId::of::<L>(), type_name::<L>(), Persistence::Undeclared);
+        let (line, announce) = (Location::caller(), announce::<L>);
+        self.add_kind(kind.get(), ListenerType { type_id, name, line, persistence, life_messages, announce });
     }
 
     #[cold]

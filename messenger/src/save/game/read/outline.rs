@@ -167,12 +167,12 @@ impl<'a> Outline<'a> {
                 WireCode::Function { name, .. } => find(WireFunction::names(), name, game, problems).map(Some),
                 WireCode::File { .. } => Some(None),
             };
-            let found = function.map(|it| (What::Wire(wire, it), kernel.listening().kind_of_role(Role::Wire)));
+            let found = function.map(|it| (What::Wire(wire, it), kernel.editor().kind_of_role(Role::Wire)));
             put(Entry::Wire(place), wire.number, found, problems);
         }
         for (task, place) in game.tasks.iter().zip(0..) {
             let function = find(TaskFunction::names(), &task.function, game, problems);
-            let found = function.map(|it| (What::Task(task, it), kernel.listening().kind_of_role(Role::Task)));
+            let found = function.map(|it| (What::Task(task, it), kernel.editor().kind_of_role(Role::Task)));
             put(Entry::Task(place), task.number, found, problems);
         }
         nodes.extend(game.gone.iter().zip(0..).map(|(gone, place)| {
