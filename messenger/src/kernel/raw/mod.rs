@@ -37,3 +37,6 @@ pub(crate) use direct_rc::DirectRc;
 pub(crate) use fifo::{Fifo, Item, is_large};
 pub(crate) use list::Cursor;
 pub(crate) use loan::{Loans, Portal, with_loan, without_loan};
+
+#[cfg(test)]
+mod tests;

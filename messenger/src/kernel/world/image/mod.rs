@@ -29,3 +29,6 @@ pub(crate) use records::*;
 pub(crate) use standing::{Standing, Stray};
 pub(crate) use structure::Structure;
 pub(crate) use succession::Succession;
+
+#[cfg(test)]
+mod tests;

@@ -13,7 +13,7 @@ use crate::kernel::state::{TaskBody, World};
 use crate::kernel::world::ops::editor::Editor;
 use crate::kernel::world::{Flags, Role, WireEnds};
 use crate::model::id::ListenerId;
-use crate::model::index::Slot;
+use crate::model::index::{Kind, Slot};
 use crate::model::lifecycle::LifeEvent;
 
 /// Lends its name to an ended listener of a type that this messenger does not know.
@@ -127,11 +127,11 @@ impl Editor<'_> {
             world.is_wire_of(part, image) && !target.is_some_and(|target| world.nodes.has_ended(target))
         };
         surplus.into_iter().for_each(|slot| self.end_unnoticed(slot, is_spared));
-        let mut grown: Vec<_> =
-            placed.live.iter().filter(|it| it.2).map(|&(slot, ..)| self.world.nodes.kind(slot)).collect();
-        grown.sort_unstable();
-        grown.dedup();
-        grown.into_iter().for_each(|kind| self.world.nodes.sort_kind(kind));
+        let mut has_grown = Table::<Kind, bool>::default();
+        for &(slot, ..) in placed.live.iter().filter(|it| it.2) {
+            has_grown.set(self.world.nodes.kind(slot), true);
+        }
+        has_grown.items().filter(|it| *it.1).for_each(|(kind, _)| self.world.nodes.sort_kind(kind));
         placed
     }
 
@@ -204,7 +204,7 @@ impl Editor<'_> {
                 self.listening().apply_priority(slot, node.priority);
             }
             match &node.body {
-                Body::Listener(hearing) => self.fit_listener(slot, hearing),
+                Body::Listener(hearing) => self.fit_listener(slot, hearing, is_new),
                 Body::Wire(wire) => {
                     self.world.nodes.set(slot, Flags::UNLISTENED, node.flags.contains(Flags::UNLISTENED));
                     if is_new && self.fit_wire(slot, wire).is_none() {
@@ -239,13 +239,16 @@ impl Editor<'_> {
         }
     }
 
-    fn fit_listener(&mut self, slot: Slot, hearing: &Hearing) {
-        if self.world.is_hearing(slot, hearing) {
+    fn fit_listener(&mut self, slot: Slot, hearing: &Hearing, is_new: bool) {
+        if !is_new && self.world.is_hearing(slot, hearing) {
             return;
         }
         let kind = self.world.nodes.kind(slot);
         hearing.manual.iter().for_each(|handler| _ = self.listening().bind(kind, handler, false));
-        self.listening().set_interests(slot, &hearing.interests, hearing.categories.clone());
+        match is_new {
+            true => self.world.routing.begin_interests(slot, kind, &hearing.interests, hearing.categories.clone()),
+            false => self.listening().set_interests(slot, &hearing.interests, hearing.categories.clone()),
+        }
     }
 
     fn fit_wire(&mut self, slot: Slot, wire: &WireImage) -> Option<()> {

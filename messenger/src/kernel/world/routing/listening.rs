@@ -199,6 +199,25 @@ impl Routing {
         true
     }
 
+    /// As [`Listening::set_interests`], for a listener that is disabled and has none yet.
+    #[inline]
+    pub(in crate::kernel::world) fn begin_interests(
+        &mut self,
+        slot: Slot,
+        kind: Kind,
+        interests: &[(RouteId, Interest)],
+        categories: Option<Rc<CategoryRules>>,
+    ) {
+        let index = self.arena.pool_index(slot);
+        for &(route, interest) in interests {
+            if let Some((binding, index)) = self.registry.find_binding(kind, route).zip(index) {
+                self.interests.set(binding, index, interest);
+                self.plans.count_listener(route, (interest == Interest::Listening).into());
+            }
+        }
+        self.choices.set(slot, categories);
+    }
+
     /// Notes the categories with which a saved listener is registered.
     #[inline]
     pub(in crate::kernel::world) fn begin_choice(&mut self, slot: Slot, categories: CategorySet) {
