@@ -125,7 +125,7 @@ impl Kernel {
     /// Whether a broadcast would take the plain walk.
     #[cfg(test)]
     pub(crate) fn is_plain(&self, route: crate::model::index::RouteId) -> bool {
-        self.world.routing.arena.hearers(route).is_plain()
+        self.world.routing.arena().hearers(route).is_plain()
     }
 }
 
@@ -171,20 +171,20 @@ impl Kernel {
 impl Kernel {
     #[inline]
     pub(crate) fn value<L: 'static>(&self, slot: Slot) -> Option<&L> {
-        self.world.routing.arena.get(slot)
+        self.world.routing.arena().get(slot)
     }
 
     #[inline]
     pub(crate) fn value_mut<L: 'static>(&mut self, slot: Slot) -> Option<&mut L> {
         self.changing(|kernel| !kernel.world.nodes.is_transient(slot));
-        self.world.routing.arena.get_mut(slot)
+        self.world.routing.value_mut(slot)
     }
 
     /// The live ones of one type, oldest first.
     pub(crate) fn values_mut<L: 'static>(&mut self, kind: Kind) -> impl Iterator<Item = (ListenerId, &mut L)> {
         self.changing(|kernel| kernel.registry().knows_kind(kind) && kernel.routing().is_saved_kind(kind));
         let nodes = &self.world.nodes;
-        self.world.routing.arena.each_mut(nodes.of_kind(kind)).map(|(slot, value)| (nodes.id(slot), value))
+        self.world.routing.values_mut(nodes.of_kind(kind)).map(|(slot, value)| (nodes.id(slot), value))
     }
 }
 

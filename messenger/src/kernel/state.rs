@@ -13,12 +13,10 @@ use super::pending::{
     CallCounter, Carried, Cascade, Changes, Departures, Endings, FollowUps, Frame, Fresh, LastWords, News, Recipients,
     Signals,
 };
-use super::raw::{self, Arena, DirectRc, Letter, Loans};
+use super::raw::{DirectRc, Letter, Loans};
 use super::value::TimerValue;
 use super::world::image::StructureCache;
-use super::world::{
-    Choices, Interests, Nodes, PartIndex, Paths, Plans, Queue, Registry, Sticky, Taps, Tasks, Time, Wires,
-};
+use super::world::{Nodes, PartIndex, Paths, Queue, RoutingStores, Tasks, Time};
 use crate::linking::Local;
 use crate::model::address::{Address, Marks};
 use crate::model::id::Family;
@@ -120,17 +118,7 @@ pub(crate) struct World {
 }
 
 /// Who hears what.
-pub(crate) struct Routing {
-    pub(super) registry: Registry<Kernel>,
-    pub(super) plans: Plans,
-    pub(super) interests: Interests,
-    pub(super) choices: Choices,
-    pub(super) wires: Wires<DirectRc<dyn WireBody>>,
-    pub(super) taps: Taps<Rc<TapBody>>,
-    pub(super) sticky: Sticky,
-    /// The listeners' values, and the dispatch lists that point to them.
-    pub(super) arena: Arena<Kernel>,
-}
+pub(crate) type Routing = RoutingStores<Kernel, DirectRc<dyn WireBody>, Rc<TapBody>>;
 
 /// The work that waits for the end of a message, or for the next call that delivers.
 #[derive(Default)]
@@ -162,23 +150,13 @@ pub(super) struct Host {
 
 impl Kernel {
     pub(crate) fn new(family: Family) -> Self {
-        let routing = Routing {
-            registry: Registry::default(),
-            plans: Plans::default(),
-            interests: Interests::default(),
-            choices: Choices::default(),
-            wires: Wires::default(),
-            taps: Taps::default(),
-            sticky: Sticky::default(),
-            arena: Arena::new(),
-        };
         let world = World {
             nodes: Nodes::default(),
             paths: Paths::default(),
             tasks: Tasks::default(),
             queue: Queue::default(),
             time: Time::new(family),
-            routing,
+            routing: Routing::new(),
             part_index: PartIndex::default(),
             structure: StructureCache::default(),
         };
@@ -186,8 +164,6 @@ impl Kernel {
         Self { world, frame, calls, pending, host }
     }
 }
-
-raw::holder!(Kernel { world.routing.arena, is_stopped: |kernel| kernel.frame.is_stopped() });
 
 impl AsMut<Loans> for Kernel {
     fn as_mut(&mut self) -> &mut Loans {

@@ -126,7 +126,7 @@ impl Kernel {
 
     /// With those who have joined during an outer message, some of whom may be in the list already.
     fn list_members(&self, route: RouteId, list: &mut Vec<Recipient>) {
-        list.extend(self.world.routing.arena.members(route).map(|(slot, binding)| self.listener(slot, binding)));
+        list.extend(self.world.routing.arena().members(route).map(|(slot, binding)| self.listener(slot, binding)));
         let joining = self.world.routing.plans.joining(route).iter();
         list.extend(
             joining

@@ -123,7 +123,7 @@ impl Kernel {
         let pushed = match target {
             _ if !self.is_plain_step() => Err(message),
             None => {
-                let item = Broadcast { sender: self.world.routing.arena.running(), call: cause.call, message };
+                let item = Broadcast { sender: self.world.routing.arena().running(), call: cause.call, message };
                 self.pending.follow_ups.try_push(item).map_err(|item| item.message)
             }
             Some(_) => {

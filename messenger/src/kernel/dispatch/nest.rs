@@ -57,7 +57,7 @@ impl Kernel {
             self.pending.signals.raise(Work::CASCADE);
             let address = self.address_unless(target, Flags::DROPPED);
             let (address, line) =
-                (Address { sender: self.world.routing.arena.running(), ..address }, Location::caller());
+                (Address { sender: self.world.routing.arena().running(), ..address }, Location::caller());
             let nested = |kernel: &mut Self| {
                 let outer = kernel.frame;
                 let mut kernel = finally(kernel, |kernel| kernel.frame = outer);
@@ -136,7 +136,9 @@ impl Kernel {
         };
         match hand_back(self, me, nested) {
             Ok(delivery) => delivery,
-            Err(nested) if TypeId::of::<L>() == TypeId::of::<()>() && self.world.routing.arena.running().is_none() => {
+            Err(nested)
+                if TypeId::of::<L>() == TypeId::of::<()>() && self.world.routing.arena().running().is_none() =>
+            {
                 nested(self)
             }
             Err(_) => self.refuse_stranger(TypeId::of::<L>(), type_name::<L>()),
@@ -172,7 +174,7 @@ impl Kernel {
     fn refuse_stranger(&self, type_id: TypeId, given: &str) -> ! {
         let given = short_type_name(given);
         let Some(running) =
-            self.world.routing.arena.running().map(|slot| self.registry().listener_type(self.world.nodes.kind(slot)))
+            self.world.routing.arena().running().map(|slot| self.registry().listener_type(self.world.nodes.kind(slot)))
         else {
             panic!("no listener is running here, so there is none to hand back: pass `&mut ()`, not the `{given}`")
         };

@@ -38,7 +38,7 @@ impl Kernel {
     /// Makes whoever is acting the sender.
     #[inline(always)]
     pub(crate) fn signed(&self, address: Address) -> Address {
-        self.frame.sign(address, self.world.routing.arena.running())
+        self.frame.sign(address, self.world.routing.arena().running())
     }
 
     /// An outer call: delivers a broadcast. What that causes waits for [`end_outer_call`](Self::end_outer_call).

@@ -69,12 +69,12 @@ impl WalkOthers<Kernel> for Waits {
 impl Kernel {
     /// Notes who hears a message type beside the members of its list, and chooses its plain walk.
     pub(super) fn set_hearers(&mut self, route: RouteId, others: Hearers) {
-        self.world.routing.arena.set_hearers(route, others);
-        match self.world.routing.arena.hearers(route) ^ Hearers::KNOWN {
-            none if none.is_empty() => self.world.routing.arena.leave_to::<Nobody>(route),
-            Hearers::SENDER_WIRES => self.world.routing.arena.leave_to::<SenderWires>(route),
-            Hearers::OTHER_WIRES => self.world.routing.arena.leave_to::<OtherWires>(route),
-            Hearers::WAITS => self.world.routing.arena.leave_to::<Waits>(route),
+        self.world.routing.set_hearers(route, others);
+        match self.world.routing.arena().hearers(route) ^ Hearers::KNOWN {
+            none if none.is_empty() => self.world.routing.leave_to::<Nobody>(route),
+            Hearers::SENDER_WIRES => self.world.routing.leave_to::<SenderWires>(route),
+            Hearers::OTHER_WIRES => self.world.routing.leave_to::<OtherWires>(route),
+            Hearers::WAITS => self.world.routing.leave_to::<Waits>(route),
             _ => {}
         }
     }
@@ -133,7 +133,7 @@ impl Kernel {
     #[inline(never)]
     fn walk_members_or_all(&mut self, message: &mut AnyPayload<'_>, arrival: &Arrival) -> usize {
         if let Address { target: None, route: Some(route), marks, .. } = self.frame.address()
-            && self.world.routing.arena.hearers(route) == Hearers::MEMBERS_AND_SENDER_WIRES
+            && self.world.routing.arena().hearers(route) == Hearers::MEMBERS_AND_SENDER_WIRES
             && !marks.intersects(Marks::UNUSUAL)
             && self.pending.last_words.has_no_hearers()
             && !spans::are_wanted()
@@ -178,6 +178,6 @@ mod tests {
             })
         });
         assert_eq!([(); 2].map(|()| messenger.broadcast(Bell).heard), [2, 1]);
-        assert!(messenger.kernel.world.routing.arena.hearers(route_of::<Bell>()).is_plain());
+        assert!(messenger.kernel.world.routing.arena().hearers(route_of::<Bell>()).is_plain());
     }
 }

@@ -122,7 +122,7 @@ impl Kernel {
     fn walk_broadcast(&mut self, walk: &mut Walk, recipients: &mut Vec<Recipient>, mut message: AnyPayload<'_>) {
         let route = walk.route;
         // An open list needs no preparing, and has no hearers beside it but wires from a source.
-        let is_open = self.world.routing.arena.hearers(route).is_plain();
+        let is_open = self.world.routing.arena().hearers(route).is_plain();
         let is_walkable = is_open || self.prepare(route);
         let is_sticky = !is_open && self.world.routing.sticky.get(route).is_some();
         let is_screened =
@@ -136,7 +136,7 @@ impl Kernel {
         if is_sticky {
             return self.walk_sticky(walk, recipients, message);
         }
-        let has_runs = !is_one_by_one && self.world.routing.arena.has_members(route);
+        let has_runs = !is_one_by_one && self.world.routing.arena().has_members(route);
         let mut cursor = if has_runs { Cursor::START } else { Cursor::END };
         if has_runs {
             // Before anyone hears, since a nested call may give listeners new priorities.
@@ -162,7 +162,7 @@ impl Kernel {
             Way::Handler(_) | Way::Wire => self
                 .world
                 .routing
-                .arena
+                .arena()
                 .cursor(route, recipient.rank, |slot, it| self.routing().rank(self.nodes(), slot, it)),
         }
     }
@@ -186,14 +186,14 @@ impl Kernel {
     /// on. Says whether its dispatch list can be walked as it stands.
     #[inline]
     fn prepare(&mut self, route: RouteId) -> bool {
-        let is_current = self.world.routing.arena.is_fresh(route) && !self.world.routing.plans.is_reordered(route);
+        let is_current = self.world.routing.arena().is_fresh(route) && !self.world.routing.plans.is_reordered(route);
         if !is_current && self.frame.depth() == 0 {
             self.listening().refresh(route);
         } else if !is_current {
             self.pending.defer_outer(OuterChange::Refresh(route));
         }
         self.world.routing.plan_taps(&self.world.nodes, route);
-        let is_walkable = self.world.routing.arena.is_walkable(route)
+        let is_walkable = self.world.routing.arena().is_walkable(route)
             && self.world.routing.plans.joining(route).is_empty()
             && !self.world.routing.plans.is_reordered(route);
         let needs_care = self.world.routing.plans.taps(route).is_some_and(|taps| !taps.is_empty())

@@ -28,7 +28,7 @@ pub(crate) use part_index::{PartIndex, PartQuery};
 pub(crate) use paths::Paths;
 pub(crate) use queue::Queue;
 pub(crate) use routing::registry::{Persistence, Registry};
-pub(crate) use routing::{Choices, Interest, Interests, Kept, Plans, Sticky, Taps, WireEnds, WireRecord, Wires};
+pub(crate) use routing::{Interest, Kept, RoutingStores, Sticky, Taps, WireEnds, WireRecord, Wires};
 pub(crate) use tasks::{Awaited, Outcomes, Tasks, WaitRecord};
 pub(crate) use time::Time;
 pub(crate) use timers::{Phase, Round, Terms, TimerStore};

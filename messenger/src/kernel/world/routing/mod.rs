@@ -1,4 +1,4 @@
-//! Who hears what: the stores of [`Routing`](crate::kernel::state::Routing), and the code that keeps them in step.
+//! Who hears what: the stores of [`RoutingStores`], and the code that keeps them in step.
 //!
 //! # Invariants
 //!
@@ -18,13 +18,13 @@ mod plans;
 mod reading;
 pub(in crate::kernel) mod registry;
 mod sticky;
+mod stores;
 mod taps;
 mod types;
 mod wires;
 
-pub(crate) use choices::Choices;
-pub(crate) use interests::{Interest, Interests};
-pub(crate) use plans::Plans;
+pub(crate) use interests::Interest;
 pub(crate) use sticky::{Kept, Sticky};
+pub(crate) use stores::RoutingStores;
 pub(crate) use taps::Taps;
 pub(crate) use wires::{WireEnds, WireRecord, Wires};
