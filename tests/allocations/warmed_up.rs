@@ -84,6 +84,17 @@ fn thousands_of_repeating_timers() {
 }
 
 #[test]
+fn a_burst_of_timers_that_all_fire() {
+    assert_allocates_nothing(
+        |_, _| {},
+        |messenger, _| {
+            (1..=600).for_each(|n| _ = messenger.schedule(HIT, Timer::after(Duration::from_micros(n))));
+            messenger.advance(FRAME);
+        },
+    );
+}
+
+#[test]
 fn lent_state() {
     assert_allocates_nothing(|_, _| {}, |messenger, _| _ = messenger.lend(&mut 1_u8).lend(&mut 2_u16).broadcast(HIT));
 }

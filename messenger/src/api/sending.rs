@@ -110,8 +110,8 @@ on_messenger_and_context! {
     /// Drops the queued messages in `categories`, those of the running batch too, and says how many.
     pub fn clear_queue(&mut self, categories: impl Categories) -> usize {
         let categories = CategorySet::of(categories);
-        let dropped = self.edit().editor().retain_queued(|kernel, address, _| {
-            !address.route.is_some_and(|route| categories.covers(kernel.registry().category(route)))
+        let dropped = self.edit().editor().retain_queued(|world, address, _| {
+            !address.route.is_some_and(|route| categories.covers(world.registry().category(route)))
         });
         self.done(dropped)
     }

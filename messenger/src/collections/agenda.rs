@@ -218,7 +218,10 @@ impl<I: Copy> Agenda<I> {
     #[inline(never)]
     fn refill_front(&mut self, is_live: &impl Fn(&Due<I>) -> bool) {
         self.withdrawn_from_front = 0;
-        let mut entries = if self.leaves.is_empty() { Vec::new() } else { self.remove_leaf(0).entries };
+        if self.leaves.is_empty() {
+            return self.front.clear();
+        }
+        let mut entries = self.remove_leaf(0).entries;
         // Even with none withdrawn. It fetches these timers from memory side by side, not one by one as they fire.
         entries.retain(is_live);
         let emptied = self.front.replace(entries);

@@ -55,6 +55,11 @@ impl<T: Ord + Copy> Front<T> {
         }
     }
 
+    pub(super) fn clear(&mut self) {
+        self.sorted.clear();
+        self.heap.clear();
+    }
+
     /// Gives all the entries, in no useful order.
     pub(super) fn take(&mut self) -> Vec<T> {
         self.sorted.reserve_exact(self.heap.len());

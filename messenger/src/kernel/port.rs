@@ -11,6 +11,7 @@ use super::pending::{Cascade, Frame, Signals, Work};
 use super::raw::DirectRc;
 use super::state::Routing;
 use super::value::TimerValue;
+use super::world::image::{Borrowed, Image, Obstacle};
 use super::world::{Clocks, Nodes, Paths, Queue, Registry, Sticky, Taps, Tasks, Time, TimerStore, Wires};
 use super::{Inbox, Kernel, Monitor, Receiver, Supervisor, TapBody, TaskBody, WireBody, World};
 use crate::model::address::Marks;
@@ -139,6 +140,11 @@ impl Kernel {
             || self.host.inboxes.has_woken_tasks()
             || self.pending.carried.has_woken();
         if is_busy { Some(Duration::ZERO) } else { self.world.time.next_due() }
+    }
+
+    /// An image of the game, with the work of it that waits. No message may be on its way.
+    pub(crate) fn capture(&self) -> Result<(Image, Borrowed<'_>), Obstacle> {
+        self.world.capture(&self.pending)
     }
 
     /// The tasks that run in the next delivering call.

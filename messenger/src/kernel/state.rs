@@ -111,6 +111,7 @@ pub(crate) struct World {
     pub(crate) tasks: Tasks<DirectRc<dyn TaskBody>, DirectRc<dyn Receiver>>,
     pub(crate) queue: Queue<Kernel>,
     pub(crate) time: Time<TimerValue>,
+    /// After all else that holds users' values, so that listeners are dropped last.
     pub(crate) routing: Routing,
     /// Caches.
     pub(super) part_index: PartIndex,

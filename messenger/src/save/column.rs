@@ -7,7 +7,7 @@ use super::declared::Storable;
 use super::texts::Texts;
 use crate::codec::{self, Digest};
 use crate::kernel::image::Values;
-use crate::kernel::{Editor, Kernel};
+use crate::kernel::{Kernel, Nodes, Routing};
 use crate::model::id::ListenerId;
 
 pub(crate) trait Column: Values {
@@ -35,8 +35,8 @@ pub(crate) fn empty<L: Storable>() -> Box<dyn Column> {
 }
 
 impl<L: Any> Values for Typed<L> {
-    fn exchange(&mut self, editor: &mut Editor<'_>) {
-        editor.exchange_values(&self.ids, &mut self.values);
+    fn exchange(&mut self, routing: &mut Routing, nodes: &Nodes) {
+        routing.exchange_values(nodes, &self.ids, &mut self.values);
     }
 }
 

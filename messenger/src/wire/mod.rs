@@ -65,8 +65,8 @@ on_messenger_and_context! {
     ) -> ListenerId {
         let body = RefCell::new(move |message: &dyn AnyMessage, _: Delivery, cx: &mut Context<'_>| see(message, cx));
         let kernel = self.edit();
-let owner = kernel.acting();
-kernel.editor().add_tap(Role::Tap, owner, CategorySet::of(categories), Rc::new(body))
+        let owner = kernel.acting();
+        kernel.editor().add_tap(Role::Tap, owner, CategorySet::of(categories), Rc::new(body))
     }
 
     /// Shows `see` every message in `categories` after its listeners, with what became of it: direct and stopped ones
@@ -93,7 +93,7 @@ kernel.editor().add_tap(Role::Tap, owner, CategorySet::of(categories), Rc::new(b
         see: impl FnMut(&dyn AnyMessage, Delivery, &mut Context<'_>) + 'static,
     ) -> ListenerId {
         let kernel = self.edit();
-let owner = kernel.acting();
-kernel.editor().add_tap(Role::Observer, owner, CategorySet::of(categories), Rc::new(RefCell::new(see)))
+        let owner = kernel.acting();
+        kernel.editor().add_tap(Role::Observer, owner, CategorySet::of(categories), Rc::new(RefCell::new(see)))
     }
 }

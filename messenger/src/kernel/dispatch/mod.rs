@@ -1,7 +1,7 @@
 //! Getting messages to listeners, in the one documented order. This is the only code that runs handlers.
 //!
 //! A handler is given the kernel, so these are methods of that. They change the frame, the pending work and the host,
-//! deliver the queue and move time. To change a node, a key or a dispatch list, they must ask an [`Editor`](super::Editor).
+//! deliver the queue and move time. To change a node, a key or a dispatch list, they go through `editor()` or `listening()`.
 
 mod acting;
 mod advance;

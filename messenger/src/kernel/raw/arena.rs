@@ -29,10 +29,15 @@ use crate::model::index::{Kind, PoolIndex, Slot};
 ///
 /// `arena` must always give the same field, and that field must never be replaced or swapped during a loan.
 pub(crate) unsafe trait Holder: Sized + 'static {
-    fn arena(&mut self) -> &mut Arena<Self>;
+    fn arena(&mut self, key: ArenaKey) -> &mut Arena<Self>;
     /// Whether the message should go no further.
     fn is_stopped(&self) -> bool;
 }
+
+/// Only this module has one, so [`Holder`] gives no other a way around the privacy of a holder's field.
+pub(crate) struct ArenaKey(());
+
+pub(super) const KEY: ArenaKey = ArenaKey(());
 
 /// Makes a struct the holder of one of its fields.
 macro_rules! holder {
@@ -41,7 +46,7 @@ macro_rules! holder {
         #[allow(unsafe_code)]
         unsafe impl $crate::kernel::raw::Holder for $holder {
             #[inline(always)]
-            fn arena(&mut self) -> &mut $crate::kernel::raw::Arena<Self> {
+            fn arena(&mut self, _: $crate::kernel::raw::ArenaKey) -> &mut $crate::kernel::raw::Arena<Self> {
                 &mut self.$($field).+
             }
 
@@ -282,7 +287,7 @@ unsafe fn lend_if<H: Holder, L: 'static, R>(
     work: impl FnOnce(&mut L, &mut H) -> R,
 ) -> Option<R> {
     let mut holder = start_lending(holder);
-    let arena = holder.arena();
+    let arena = holder.arena(KEY);
     let value = arena.places.find(slot).filter(|place| is_wanted(arena, place))?.value;
     // SAFETY: `claim` gives that slot no place.
     unsafe { std::hint::assert_unchecked(slot != HANDED_BACK) };
@@ -294,9 +299,9 @@ unsafe fn lend_if<H: Holder, L: 'static, R>(
 /// Checks that nothing is lent out, and ends the loans that follow when the result is dropped.
 #[inline(always)]
 pub(super) fn start_lending<H: Holder>(holder: &mut H) -> Finally<'_, H, impl FnMut(&mut H)> {
-    let before = holder.arena().loan;
-    assert!(holder.arena().running().is_none());
-    finally(holder, move |holder| holder.arena().loan = before)
+    let before = holder.arena(KEY).loan;
+    assert!(holder.arena(KEY).running().is_none());
+    finally(holder, move |holder| holder.arena(KEY).loan = before)
 }
 
 /// Takes back the listener that is lent out, so that `work` can reach it and lend it again. Hands `work` back unless
@@ -307,7 +312,7 @@ pub(crate) fn hand_back<H: Holder, L: 'static, R, F: FnOnce(&mut H) -> R>(
     me: &mut L,
     work: F,
 ) -> Result<R, F> {
-    let (arena, me) = (holder.arena(), NonNull::from(me).cast::<u8>());
+    let (arena, me) = (holder.arena(KEY), NonNull::from(me).cast::<u8>());
     let Some(slot) = arena.running() else { return Err(work) };
     let place = &arena.places[slot];
     // Had the optimiser seen that the two addresses are equal, it could use either pointer for the other. The handler
@@ -323,7 +328,7 @@ pub(crate) fn hand_back<H: Holder, L: 'static, R, F: FnOnce(&mut H) -> R>(
     arena.handed_back.insert(place.kind);
     arena.loan = Some(HANDED_BACK);
     Ok(work(&mut finally(holder, move |holder| {
-        let arena = holder.arena();
+        let arena = holder.arena(KEY);
         // SAFETY: by invariants 4 and 5, the place is still there.
         unsafe { arena.places.find_mut(slot).unwrap_unchecked() }.value = lent;
         (arena.loan, arena.handed_back) = (Some(slot), handed_back);

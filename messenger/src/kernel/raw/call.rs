@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::ptr::NonNull;
 use std::slice;
 
-use super::arena::{Arena, HANDED_BACK, Holder, start_lending};
+use super::arena::{Arena, HANDED_BACK, Holder, KEY, start_lending};
 use super::list::{Cursor, Member, Run, RunFns, Segment};
 use crate::defer::finally;
 use crate::model::hearers::Hearers;
@@ -128,7 +128,7 @@ pub(crate) fn walk_plain<H: Holder, const NESTED: bool>(
     fn apart<H: Holder>(holder: &mut H, letter: Letter<'_>) -> usize {
         walk_nested(holder, letter)
     }
-    let arena = holder.arena();
+    let arena = holder.arena(KEY);
     let Some(route) = arena.lists.routes.peek_number(letter.route.number()) else { return 0 };
     if let Some(_sender) = sender
         && route.hearers == Hearers::MEMBERS_AND_SENDER_WIRES
@@ -141,7 +141,7 @@ pub(crate) fn walk_plain<H: Holder, const NESTED: bool>(
     }
     let None = arena.loan else { return apart(holder, letter) };
     let Run { call, first, len } = route.entry;
-    let mut holder = finally(holder, |holder| holder.arena().loan = None);
+    let mut holder = finally(holder, |holder| holder.arena(KEY).loan = None);
     // SAFETY: a route's entry was made for its members and its message, and nothing is lent out or handed back.
     unsafe { call(&mut holder, letter.message, first, len) }
 }
@@ -149,7 +149,7 @@ pub(crate) fn walk_plain<H: Holder, const NESTED: bool>(
 /// [`walk_plain`], within a handler that has handed itself back.
 #[inline(always)]
 fn walk_nested<H: Holder>(holder: &mut H, letter: Letter<'_>) -> usize {
-    let arena = holder.arena();
+    let arena = holder.arena(KEY);
     let Some(route) = arena.lists.routes.peek_number(letter.route.number()) else { return 0 };
     if route.kinds.may_overlap(arena.handed_back) {
         return if route.hearers.is_plain() { walk_between(holder, letter, Cursor::START, Cursor::END) } else { 0 };
@@ -157,7 +157,7 @@ fn walk_nested<H: Holder>(holder: &mut H, letter: Letter<'_>) -> usize {
     assert!(arena.loan == Some(HANDED_BACK));
     let Run { call, first, len } = route.entry;
     let mut holder = finally(holder, |holder| {
-        let arena = holder.arena();
+        let arena = holder.arena(KEY);
         // The walk clears the flag, and the outer one may have had blanks.
         (arena.loan, arena.lists.is_disturbed) = (Some(HANDED_BACK), true);
     });
@@ -168,7 +168,7 @@ fn walk_nested<H: Holder>(holder: &mut H, letter: Letter<'_>) -> usize {
 /// Gives a message to some members of a walkable list until it is stopped, and says how many heard.
 #[inline(never)]
 pub(crate) fn walk_between<H: Holder>(holder: &mut H, letter: Letter<'_>, from: Cursor, to: Cursor) -> usize {
-    let arena = holder.arena();
+    let arena = holder.arena(KEY);
     let Some(route) = arena.lists.routes.peek_number(letter.route.number()) else { return 0 };
     let is_nested = arena.loan == Some(HANDED_BACK);
     let (segments, count) = route.list.segments().expect("the list is walkable");
@@ -232,7 +232,7 @@ unsafe fn call_some<H: Holder>(
 /// Gives a message to one listener, and says whether it was there to hear.
 #[inline]
 pub(crate) fn call<H: Holder>(holder: &mut H, slot: Slot, id: BindingId, letter: Letter<'_>) -> bool {
-    let arena = holder.arena();
+    let arena = holder.arena(KEY);
     let (Some(place), binding) = (arena.places.find(slot), &arena.lists.bindings[id.position()]) else { return false };
     assert!(place.kind == binding.kind && Some(binding.route) == letter.route());
     // SAFETY: the binding is for this listener's type and this message's, and nothing else is lent out.
@@ -242,7 +242,7 @@ pub(crate) fn call<H: Holder>(holder: &mut H, slot: Slot, id: BindingId, letter:
 /// Gives a message to one listener if all of its kind handle that, and says how many heard.
 #[inline(always)]
 pub(crate) fn call_direct<H: Holder>(holder: &mut H, slot: Slot, letter: Letter<'_>) -> usize {
-    let arena = holder.arena();
+    let arena = holder.arena(KEY);
     let (Some(place), Some(route)) = (arena.places.find(slot), arena.lists.routes.peek_number(letter.route.number()))
     else {
         return 0;
@@ -258,7 +258,7 @@ pub(crate) fn call_direct<H: Holder>(holder: &mut H, slot: Slot, letter: Letter<
 /// The listener and the message must be of the binding's types, and whatever was lent out must have returned.
 #[inline(always)]
 unsafe fn call_in_place<H: Holder>(holder: &mut H, slot: Slot, binding: BindingId, message: NonNull<()>) -> usize {
-    let arena = holder.arena();
+    let arena = holder.arena(KEY);
     let member = Member { value: Some(arena.places[slot].value).into(), slot, binding };
     // SAFETY: the caller vouches for the types, and the pointer comes from the listener's place.
     unsafe { (arena.lists.bindings[binding.position()].calls.one)(holder, message, &member, 1) }
@@ -286,7 +286,7 @@ pub(super) unsafe fn walk_runs<H: Holder>(
     runs: *const Member,
     len: usize,
 ) -> usize {
-    holder.arena().lists.is_disturbed = false;
+    holder.arena(KEY).lists.is_disturbed = false;
     // SAFETY: the caller gives runs. Other code runs only during a loan, when they do not change.
     unsafe { call_runs(holder, message, slice::from_raw_parts(runs.cast(), len)) }
 }
@@ -298,7 +298,7 @@ pub(super) unsafe fn walk_segments<H: Holder>(
     segments: *const Member,
     len: usize,
 ) -> usize {
-    holder.arena().lists.is_disturbed = false;
+    holder.arena(KEY).lists.is_disturbed = false;
     let mut heard = 0;
     for at in 0..len {
         // SAFETY: the caller gives segments. Other code runs only during a loan, when their runs do not change.
@@ -336,7 +336,7 @@ unsafe fn lend_to<H: Holder, C: TypedHandler<H>>(
     listener: NonNull<u8>,
     message: NonNull<()>,
 ) {
-    holder.arena().loan = Some(slot);
+    holder.arena(KEY).loan = Some(slot);
     // SAFETY: the caller vouches for both. A mutable message is unique, and `loan` keeps the holder from the listener.
     unsafe {
         if const { C::Message::__OPTIONS.mutable } {
@@ -358,7 +358,7 @@ unsafe fn run_one<H: Holder, C: TypedHandler<H>>(
     // SAFETY: the caller gives a member, which stays in place and changes only within its cell.
     let member = unsafe { &*member };
     // Set even for a blank: with no branch around it, a run of inlined handlers stores it once.
-    holder.arena().loan = Some(member.slot);
+    holder.arena(KEY).loan = Some(member.slot);
     let Some(value) = member.value.get() else {
         unlikely();
         return 0;
@@ -422,7 +422,7 @@ unsafe fn run_dense<H: Holder, C: TypedHandler<H>>(
     // SAFETY: the caller gives `len` members, which stay in place and change only within their cells.
     let (members, mut done) = (unsafe { slice::from_raw_parts(first, len) }, 0);
     if let Some(base) = members[0].value.get() {
-        while done < len && !holder.arena().lists.is_disturbed && !holder.is_stopped() {
+        while done < len && !holder.arena(KEY).lists.is_disturbed && !holder.is_stopped() {
             // SAFETY: the members are neighbours in one chunk of their pool, and with no blank all are still there.
             unsafe {
                 let listener = base.add(done * const { stride::<C::Listener>() });

@@ -107,7 +107,7 @@ impl Apply<'_> {
             target,
             clock: if has_moved { default } else { saved_clock },
             count: timing.times_left.unwrap_or(0),
-            route: Some(self.kernel.listening().route(&*message.value)),
+            route: Some(self.kernel.editor().route(&*message.value)),
             repeat: timing.repeat,
             reach: target.map(|_| reach(saved.reach)).unwrap_or_default(),
         };

@@ -11,7 +11,7 @@ use super::records::*;
 use super::standing::{Standing, Stray};
 use super::structure::Structure;
 use crate::kernel::pending::Work;
-use crate::kernel::state::{Kernel, Pending, World};
+use crate::kernel::state::{Pending, World};
 use crate::kernel::value::TimerValue;
 use crate::kernel::world::Persistence;
 use crate::kernel::world::{Awaited, Flags};
@@ -28,7 +28,7 @@ pub(crate) enum Obstacle {
     Interrupted,
 }
 
-type Borrowed<'a> = Messages<&'a TimerValue, &'a dyn AnyMessage>;
+pub(crate) type Borrowed<'a> = Messages<&'a TimerValue, &'a dyn AnyMessage>;
 
 struct Capture<'a> {
     world: &'a World,
@@ -40,21 +40,21 @@ struct Capture<'a> {
     messages: Borrowed<'a>,
 }
 
-impl Kernel {
+impl World {
     /// No message may be on its way.
-    pub(crate) fn capture(&self) -> Result<(Image, Borrowed<'_>), Obstacle> {
-        if self.pending.follow_ups.has_messages() || !self.pending.carried.stranded().is_empty() {
+    pub(in crate::kernel) fn capture<'a>(&'a self, pending: &'a Pending) -> Result<(Image, Borrowed<'a>), Obstacle> {
+        if pending.follow_ups.has_messages() || !pending.carried.stranded().is_empty() {
             return Err(Obstacle::Interrupted);
         }
-        let (world, pending, guards) = (&self.world, &self.pending, self.pending.signals.unguarded());
-        let (nodes, mut unguarded, mut strays) = (&world.nodes, world.doomed(&guards), Vec::new());
+        let guards = pending.signals.unguarded();
+        let (nodes, mut unguarded, mut strays) = (&self.nodes, self.doomed(&guards), Vec::new());
         let doomed = unguarded.iter().copied().collect();
-        let structure = world.capture_structure(&doomed, &mut strays);
+        let structure = self.capture_structure(&doomed, &mut strays);
         if !unguarded.is_empty() {
-            world.keep_first_to_end(&mut unguarded, &doomed, &guards);
+            self.keep_first_to_end(&mut unguarded, &doomed, &guards);
         }
         let mut capture =
-            Capture { world, pending, doomed, strays, ended: BTreeMap::new(), messages: Messages::default() };
+            Capture { world: self, pending, doomed, strays, ended: BTreeMap::new(), messages: Messages::default() };
         structure.ended.iter().filter_map(|&id| nodes.any(id)).for_each(|it| _ = capture.name(it));
         let (timers, queue, sticky, notices) = (capture.timers(), capture.queue(), capture.sticky(), capture.notices());
         if !capture.strays.is_empty() {
@@ -62,13 +62,13 @@ impl Kernel {
         }
         let image = Image {
             family: self.clocks().family(),
-            numbering: world.numbering(),
+            numbering: self.numbering(),
             ended: capture.ended.into_values().collect(),
-            clocks: world.clock_images(),
-            waits: world.wait_images(&structure),
-            ready: self.pending.follow_ups.ready().filter(|&task| structure.nodes.contains(task)).collect(),
-            outcomes: self.world.tasks.outcomes().clone(),
-            is_unsettled: !unguarded.is_empty() || self.pending.signals.has(Work::ENDED),
+            clocks: self.clock_images(),
+            waits: self.wait_images(&structure),
+            ready: pending.follow_ups.ready().filter(|&task| structure.nodes.contains(task)).collect(),
+            outcomes: self.tasks.outcomes().clone(),
+            is_unsettled: !unguarded.is_empty() || pending.signals.has(Work::ENDED),
             unguarded: unguarded.into_iter().map(|slot| nodes.id(slot)).collect(),
             structure,
             timers,
@@ -78,13 +78,12 @@ impl Kernel {
         };
         Ok((image, capture.messages))
     }
-}
 
-impl World {
     /// Shows `each` the values of some of an image's listeners, in order, as many at a time as lie side by side.
     pub(crate) fn each_value<L: 'static>(&self, ids: &Rc<[ListenerId]>, mut each: impl FnMut(&[L])) {
-        let value = |&id| self.nodes.any(id).and_then(|slot| self.routing.arena.get(slot)).expect("the image names it");
-        match self.routing.arena.slices(ids, |id| self.nodes.any(id)) {
+        let value =
+            |&id| self.nodes.any(id).and_then(|slot| self.routing.arena().get(slot)).expect("the image names it");
+        match self.routing.arena().slices(ids, |id| self.nodes.any(id)) {
             Some(slices) => slices.for_each(each),
             None => ids.iter().for_each(|id| each(slice::from_ref(value(id)))),
         }
@@ -232,7 +231,7 @@ impl Capture<'_> {
                 notices.push((id, event));
                 if let Some(slot) = slot {
                     self.name(slot);
-                    let has_value = world.routing.arena.pool_index(slot).is_some();
+                    let has_value = world.routing.arena().pool_index(slot).is_some();
                     self.ended.entry(id).and_modify(|node| node.flags.set(Flags::DROPPED, !has_value));
                 }
             }

@@ -21,7 +21,7 @@ mod succession;
 mod waiting;
 
 pub(in crate::kernel) use cache::StructureCache;
-pub(crate) use capture::Obstacle;
+pub(crate) use capture::{Borrowed, Obstacle};
 pub(crate) use freeze::TransientTime;
 pub(crate) use node::{Body, Hearing, NodeImage, TaskImage, WireImage};
 pub(crate) use put_back::{Audience, Contents, Values};

@@ -1,7 +1,6 @@
 //! Putting an image back. Nothing here fails or runs a user's code: what is replaced is dropped once the world is whole.
 
 use std::any::Any;
-use std::mem;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
@@ -9,10 +8,10 @@ use rustc_hash::FxHashMap;
 use super::records::{Image, Messages, Numbering};
 use super::succession::Succession;
 use crate::kernel::pending::Work;
-use crate::kernel::state::TaskBody;
+use crate::kernel::state::{Routing, TaskBody};
 use crate::kernel::value::TimerValue;
-use crate::kernel::world::Phase;
 use crate::kernel::world::ops::editor::Editor;
+use crate::kernel::world::{Nodes, Phase};
 use crate::model::address::{Address, Marks};
 use crate::model::id::ListenerId;
 use crate::model::index::RouteId;
@@ -20,8 +19,8 @@ use crate::model::message::AnyMessage;
 
 /// The values of some listeners of one type.
 pub(crate) trait Values: Any {
-    /// Hands them over with [`Editor::exchange_values`].
-    fn exchange(&mut self, editor: &mut Editor<'_>);
+    /// Hands them over with [`Routing::exchange_values`].
+    fn exchange(&mut self, routing: &mut Routing, nodes: &Nodes);
 }
 
 /// The users' values that go with an image, made beforehand so that a panic in a `Clone` changes nothing.
@@ -66,13 +65,13 @@ impl Editor<'_> {
 
         let differing = self.world.differing_nodes(image);
         if differing.is_empty() && image.ended.is_empty() && self.world.has_clocks(image) {
-            values.iter_mut().for_each(|values| values.exchange(self));
+            values.iter_mut().for_each(|values| values.exchange(&mut self.world.routing, &self.world.nodes));
         } else {
             // The counts that queued messages keep depend on who has ended and who owns whom.
             let queued: Vec<Address> = self.world.queue.iter().map(|(address, ..)| address).collect();
             queued.iter().for_each(|&address| self.release_address(address));
             let placed = self.place_nodes(differing, image, succession);
-            values.iter_mut().for_each(|values| values.exchange(self));
+            values.iter_mut().for_each(|values| values.exchange(&mut self.world.routing, &self.world.nodes));
             self.fit_nodes(&placed, &mut |task| tasks.remove(&task));
             self.fit_ended(&placed, image);
             let reclocked = self.arrange_clocks(image);
@@ -119,25 +118,6 @@ impl Editor<'_> {
     pub(crate) fn overtake(&mut self, numbering: Numbering) {
         self.world.nodes.overtake(numbering.nodes);
         self.world.time.overtake(numbering.timers, numbering.clocks);
-    }
-
-    /// Gives each listener its value, and leaves in `values` those that it replaces.
-    pub(crate) fn exchange_values<L: 'static>(&mut self, ids: &Rc<[ListenerId]>, values: &mut Vec<L>) {
-        if let Some(slices) = self.world.routing.arena.slices_mut::<L>(ids, |id| self.world.nodes.any(id)) {
-            let mut rest = &mut values[..];
-            return slices.for_each(|slice| {
-                slice.swap_with_slice(rest.split_off_mut(..slice.len()).expect("each id has a value"))
-            });
-        }
-        let exchange = |(value, &id): (L, &ListenerId)| {
-            let slot = self.world.nodes.any(id).expect("every node of the image has been placed");
-            match self.world.routing.arena.get_mut(slot) {
-                Some(former) => return Some(mem::replace(former, value)),
-                None => self.world.routing.arena.insert(slot, id.kind, value),
-            }
-            None
-        };
-        *values = mem::take(values).into_iter().zip(ids.iter()).filter_map(exchange).collect();
     }
 
     /// Drops what a panic has left of the game that is being replaced. A transient task still gets its first step.

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::{Audience, Contents, Image, Succession, Values};
 use crate::kernel::handler::DeclaredListener;
-use crate::kernel::{Editor, Kernel};
+use crate::kernel::{Kernel, Nodes, Routing};
 use crate::model::category::CategorySet;
 use crate::model::id::{Family, ListenerId};
 
@@ -19,8 +19,8 @@ inventory::submit!(DeclaredListener::transient::<Hud>());
 struct Orcs(Rc<[ListenerId]>, Vec<Orc>);
 
 impl Values for Orcs {
-    fn exchange(&mut self, editor: &mut Editor<'_>) {
-        editor.exchange_values(&self.0, &mut self.1);
+    fn exchange(&mut self, routing: &mut Routing, nodes: &Nodes) {
+        routing.exchange_values(nodes, &self.0, &mut self.1);
     }
 }
 

@@ -2,26 +2,11 @@
 
 use std::rc::Rc;
 
-use super::editor::Editor;
 use super::timers::Timing;
 use crate::kernel::world::{Clock, ClockKind, Flags};
 use crate::model::id::ClockId;
 use crate::model::index::{ClockSlot, Slot};
 use crate::model::time::Nanos;
-
-impl Editor<'_> {
-    /// Finds the clock with this name, or starts one at zero.
-    pub(crate) fn add_clock(&mut self, name: &str, is_transient: bool) -> ClockSlot {
-        let asker = self.acting();
-        self.timing().add_clock(asker, name, is_transient)
-    }
-
-    #[track_caller]
-    pub(crate) fn add_clock_in(&mut self, parent: ClockId, name: &str) -> ClockId {
-        let asker = self.acting();
-        self.timing().add_clock_in(asker, parent, name)
-    }
-}
 
 impl<'k> Timing<'k> {
     /// Must be called before a change to a clock.
@@ -29,7 +14,8 @@ impl<'k> Timing<'k> {
         self.host.changing(self.frame, || !self.time.clocks().is_transient(self.nodes, clock));
     }
 
-    fn add_clock(&mut self, asker: Option<Slot>, name: &str, is_transient: bool) -> ClockSlot {
+    /// `asker` is whoever is acting.
+    pub(super) fn add_clock(&mut self, asker: Option<Slot>, name: &str, is_transient: bool) -> ClockSlot {
         if asker.is_none_or(|it| self.nodes.is_transient(it)) {
             self.time.note_named_from_outside(name);
         }
@@ -40,7 +26,7 @@ impl<'k> Timing<'k> {
     }
 
     #[track_caller]
-    fn add_clock_in(&mut self, asker: Option<Slot>, parent: ClockId, name: &str) -> ClockId {
+    pub(super) fn add_clock_in(&mut self, asker: Option<Slot>, parent: ClockId, name: &str) -> ClockId {
         let Some(parent) = self.time.clocks().find(parent) else { return self.time.stale_clock_id() };
         let clock = self.add_clock(asker, name, self.time.clocks().is_transient(self.nodes, parent));
         assert!(clock != ClockSlot::MAIN, "the main clock cannot be nested in another");

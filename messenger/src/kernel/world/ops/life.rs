@@ -3,23 +3,11 @@
 use super::editor::Editor;
 use crate::kernel::entries::Rare;
 use crate::kernel::pending::{Cause, Work};
-use crate::kernel::state::World;
-use crate::kernel::world::{Awaited, Flags};
+use crate::kernel::world::Flags;
 use crate::model::address::{Address, Marks};
 use crate::model::id::ListenerId;
-use crate::model::index::{Kind, RouteId, Slot};
+use crate::model::index::{Kind, Slot};
 use crate::model::lifecycle::LifeEvent;
-
-impl World {
-    /// The route of a listener type's `Added` or `Removed`, if any handler, wire or task watches for it.
-    #[inline]
-    pub(in crate::kernel) fn watched_life_route(&self, kind: Kind, event: LifeEvent) -> Option<RouteId> {
-        let is_awaited = |route| self.tasks.waits_for(Awaited::Message(route)).next().is_some();
-        self.registry()
-            .life_route(kind, event)
-            .filter(|&route| self.routing.plans.is_wanted(route) || is_awaited(route))
-    }
-}
 
 impl Editor<'_> {
     /// Sends a listener's `Added` or `Removed`, if anyone watches for it.
@@ -44,7 +32,7 @@ impl Editor<'_> {
             self.world.nodes.set(slot, Flags::ANNOUNCED, true);
             self.pending.add_notice((id, event), marks);
         } else if self.pending.count_step(self.frame, &self.host.limits, Some(route), None) {
-            let address = self.frame.sign(Address { marks, ..Address::OPEN }, self.world.routing.arena.running());
+            let address = self.frame.sign(Address { marks, ..Address::OPEN }, self.world.routing.arena().running());
             self.push_notice(address, (id, event));
         }
     }

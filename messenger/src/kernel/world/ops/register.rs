@@ -8,8 +8,9 @@ use crate::kernel::world::{Flags, Persistence, Role};
 use crate::model::category::CategorySet;
 use crate::model::error::ListenError;
 use crate::model::id::{Id, ListenerId};
-use crate::model::index::{BindingId, Kind, Slot};
+use crate::model::index::{BindingId, Kind, RouteId, Slot};
 use crate::model::lifecycle::LifeEvent;
+use crate::model::message::AnyMessage;
 use crate::model::names::short_type_name;
 
 /// These only lend their names to nodes that have no value.
@@ -34,7 +35,7 @@ impl Editor<'_> {
         let handlers = self.world.routing.choose_handlers(kind, categories)?;
         let Ok(owner) = self.world.nodes.all_live(owner) else { return Ok(Id::new(self.world.nodes.stale_id(kind))) };
         let slot = self.add_listener_node(kind, owner, categories, is_transient);
-        self.world.routing.arena.insert(slot, kind, listener);
+        self.world.routing.insert_value(slot, kind, listener);
         Ok(Id::new(self.start_listening(slot, &handlers)))
     }
 
@@ -47,6 +48,11 @@ impl Editor<'_> {
             self.listening().add_type(&of);
         }
         of.get()
+    }
+
+    /// The route of a message, made if need be.
+    pub(crate) fn route(&mut self, message: &dyn AnyMessage) -> RouteId {
+        self.world.routing.route(message)
     }
 
     /// The kind that all nodes with one role have, unless they are listeners.

@@ -27,8 +27,7 @@ impl Editor<'_> {
     pub(crate) fn take<L: 'static>(&mut self, id: ListenerId) -> Option<L> {
         let slot = self.world.nodes.live(id)?;
         self.end(slot, None);
-        self.world.routing.forget_interests(slot, id.kind);
-        self.world.routing.arena.take(slot)
+        self.world.routing.take_value(slot, id.kind)
     }
 
     /// Ends a node with all that it owns. It runs no user's code.
@@ -199,12 +198,13 @@ impl Editor<'_> {
         world.nodes.set(slot, Flags::DROPPED, true);
         match world.nodes.role(slot) {
             Role::Listener => {
-                world.routing.forget_interests(slot, world.nodes.kind(slot));
-                let is_announced = world.nodes.has(slot, Flags::ANNOUNCED);
+                let (kind, is_announced) = (world.nodes.kind(slot), world.nodes.has(slot, Flags::ANNOUNCED));
                 match is_announced.then(|| self.pending.news.hide(world.nodes.id(slot), slot)).flatten() {
-                    Some(true) => world.nodes.retain(Some(slot)),
-                    Some(false) => {}
-                    None => world.routing.arena.drop_value(slot),
+                    Some(is_newly_hidden) => {
+                        world.routing.forget_interests(slot, kind);
+                        world.nodes.retain(is_newly_hidden.then_some(slot));
+                    }
+                    None => world.routing.drop_value(slot, kind),
                 }
             }
             Role::Wire => drop(world.routing.take_wire(slot)),
@@ -216,8 +216,7 @@ impl Editor<'_> {
     /// Drops the value of a listener that has ended, ahead of the rest of it.
     pub(in crate::kernel) fn drop_value_early(&mut self, id: ListenerId) {
         if let Some(slot) = self.world.nodes.any(id).filter(|&slot| self.world.nodes.has_ended(slot)) {
-            self.world.routing.forget_interests(slot, self.world.nodes.kind(slot));
-            self.world.routing.arena.drop_value(slot);
+            self.world.routing.drop_value(slot, self.world.nodes.kind(slot));
         }
     }
 

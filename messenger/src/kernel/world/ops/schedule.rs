@@ -1,4 +1,4 @@
-//! What a program asks of timers: setting one, and cancelling, pausing or changing those that a selection picks out.
+//! What a program asks of timers and clocks, where it matters who asks or what a selection picks out.
 
 use std::panic::Location;
 use std::rc::Rc;
@@ -10,8 +10,8 @@ use crate::kernel::value::TimerValue;
 use crate::kernel::world::image::Standing;
 use crate::kernel::world::{Round, Terms};
 use crate::model::fault::Loss;
-use crate::model::id::{ListenerId, TimerId};
-use crate::model::index::{RouteId, TimerSlot};
+use crate::model::id::{ClockId, ListenerId, TimerId};
+use crate::model::index::{ClockSlot, RouteId, TimerSlot};
 use crate::model::message::{Message, MessageType, known_route_of, route_of};
 use crate::model::time::Nanos;
 use crate::model::timer::{Owner, Timer, Timers, When};
@@ -144,5 +144,20 @@ impl Editor<'_> {
         self.changing_timers(&id.into());
         self.timing().set_span(slot, span.into(), keeps_elapsed);
         true
+    }
+}
+
+/// Named clocks.
+impl Editor<'_> {
+    /// Finds the clock with this name, or starts one at zero.
+    pub(crate) fn add_clock(&mut self, name: &str, is_transient: bool) -> ClockSlot {
+        let asker = self.acting();
+        self.timing().add_clock(asker, name, is_transient)
+    }
+
+    #[track_caller]
+    pub(crate) fn add_clock_in(&mut self, parent: ClockId, name: &str) -> ClockId {
+        let asker = self.acting();
+        self.timing().add_clock_in(asker, parent, name)
     }
 }

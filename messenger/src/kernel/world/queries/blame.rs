@@ -11,7 +11,7 @@ impl World {
     /// For whom code is running.
     #[inline]
     pub(in crate::kernel) fn acting(&self, frame: &Frame) -> Option<Slot> {
-        frame.acting(self.routing.arena.running())
+        frame.acting(self.routing.arena().running())
     }
 
     /// The call of users' code that is running, if any is.

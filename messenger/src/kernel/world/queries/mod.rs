@@ -4,3 +4,4 @@ mod blame;
 mod clocks;
 mod parts;
 mod timers;
+mod watchers;

@@ -223,13 +223,4 @@ impl Routing {
     pub(in crate::kernel::world) fn begin_choice(&mut self, slot: Slot, categories: CategorySet) {
         self.choices.begin(slot, categories);
     }
-
-    /// Must come before the value of a listener that has ended leaves the arena.
-    #[inline]
-    pub(in crate::kernel::world) fn forget_interests(&mut self, slot: Slot, kind: Kind) {
-        if let Some(index) = self.arena.pool_index(slot) {
-            let bindings = self.registry.bindings_of(kind);
-            bindings.iter().for_each(|&binding| self.interests.set(binding, index, Interest::None));
-        }
-    }
 }

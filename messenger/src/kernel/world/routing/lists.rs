@@ -8,14 +8,11 @@ use std::mem;
 use super::listening::Listening;
 use super::reading::rank;
 use crate::kernel::pending::OuterChange;
-use crate::kernel::raw::holder;
-use crate::kernel::state::{Kernel, Routing};
+use crate::kernel::state::Routing;
 use crate::kernel::world::Nodes;
 use crate::model::hearers::Hearers;
 use crate::model::index::{BindingId, RouteId, Slot};
 use crate::model::message::MessageType;
-
-holder!(Kernel { world.routing.arena, is_stopped: |kernel| kernel.frame.is_stopped() });
 
 impl Listening<'_> {
     pub(super) fn join(&mut self, slot: Slot, binding: BindingId) {

@@ -6,7 +6,7 @@
 //! 2. A plan counts the live listeners and wires that have asked for its message.
 //! 3. A route forgets its hearers whenever a broadcast may need more than it did.
 //!
-//! No code outside this directory can change an interest, a plan, a wire, a tap or what is known of a type.
+//! Code outside this directory changes an interest, a list, a plan, a wire or a tap only through the methods here.
 
 mod attached;
 mod choices;
@@ -21,6 +21,7 @@ mod sticky;
 mod stores;
 mod taps;
 mod types;
+mod values;
 mod wires;
 
 pub(crate) use interests::Interest;

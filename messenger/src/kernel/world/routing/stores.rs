@@ -9,7 +9,7 @@ use super::taps::Taps;
 use super::wires::Wires;
 use crate::kernel::raw::{Arena, Holder, WalkOthers};
 use crate::model::hearers::Hearers;
-use crate::model::index::{RouteId, Slot};
+use crate::model::index::RouteId;
 
 /// `H` is what a handler is given beside its message. `W` is the code of a wire, and `T` that of a tap.
 pub(crate) struct RoutingStores<H, W, T> {
@@ -20,8 +20,8 @@ pub(crate) struct RoutingStores<H, W, T> {
     pub(in crate::kernel) sticky: Sticky,
     pub(super) interests: Interests,
     pub(super) choices: Choices,
-    /// The listeners' values, and the dispatch lists that point to them.
-    pub(in crate::kernel::world) arena: Arena<H>,
+    /// The listeners' values, and the dispatch lists that point to them. Last, so that listeners are dropped last.
+    pub(super) arena: Arena<H>,
 }
 
 impl<H: Holder, W, T> RoutingStores<H, W, T> {
@@ -33,19 +33,6 @@ impl<H: Holder, W, T> RoutingStores<H, W, T> {
     #[inline(always)]
     pub(in crate::kernel) fn arena(&self) -> &Arena<H> {
         &self.arena
-    }
-
-    #[inline(always)]
-    pub(in crate::kernel) fn value_mut<L: 'static>(&mut self, slot: Slot) -> Option<&mut L> {
-        self.arena.get_mut(slot)
-    }
-
-    /// No slot may come twice.
-    pub(in crate::kernel) fn values_mut<L: 'static>(
-        &mut self,
-        slots: impl Iterator<Item = Slot>,
-    ) -> impl Iterator<Item = (Slot, &mut L)> {
-        self.arena.each_mut(slots)
     }
 
     /// See [`Arena::set_hearers`].

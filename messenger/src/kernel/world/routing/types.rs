@@ -61,11 +61,6 @@ impl Routing {
 }
 
 impl Listening<'_> {
-    /// See [`Routing::route`].
-    pub(crate) fn route(&mut self, message: &dyn AnyMessage) -> RouteId {
-        self.routing.route(message)
-    }
-
     /// The type must be new to this messenger.
     #[cold]
     #[track_caller]

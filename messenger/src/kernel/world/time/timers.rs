@@ -334,7 +334,12 @@ impl<V> TimerStore<V> {
 impl<V> TimerStore<V> {
     /// Adds a timer with no message, which must then be set: under a new id, or under one that it has had before. Its key must be free.
     #[inline(always)]
-    pub(super) fn insert(&mut self, id: Option<TimerId>, terms: Terms, key: Option<Rc<str>>) -> TimerSlot {
+    pub(in crate::kernel::world) fn insert(
+        &mut self,
+        id: Option<TimerId>,
+        terms: Terms,
+        key: Option<Rc<str>>,
+    ) -> TimerSlot {
         let record = || TimerRecord { terms, ..TimerRecord::default() };
         let slot = match id {
             Some(id) => self.all.insert_as(id.0, record()),
@@ -356,12 +361,12 @@ impl<V> TimerStore<V> {
     }
 
     /// An id that has already gone stale.
-    pub(super) fn stale_id(&mut self) -> TimerId {
+    pub(in crate::kernel::world) fn stale_id(&mut self) -> TimerId {
         TimerId(self.all.stale_handle())
     }
 
     #[inline]
-    pub(super) fn value_mut(&mut self, slot: TimerSlot) -> &mut Option<V> {
+    pub(in crate::kernel::world) fn value_mut(&mut self, slot: TimerSlot) -> &mut Option<V> {
         &mut self.all[slot].value
     }
 
@@ -371,12 +376,12 @@ impl<V> TimerStore<V> {
     }
 
     #[inline]
-    pub(super) fn set_origin(&mut self, slot: TimerSlot, origin: Origin) {
+    pub(in crate::kernel::world) fn set_origin(&mut self, slot: TimerSlot, origin: Origin) {
         self.origins.set(slot, origin);
     }
 
     #[inline]
-    pub(super) fn set_round(&mut self, slot: TimerSlot, round: Round) {
+    pub(in crate::kernel::world) fn set_round(&mut self, slot: TimerSlot, round: Round) {
         match round {
             Round::Plain if self.rounds.is_empty() => {}
             Round::Plain => cold(move || _ = self.rounds.remove(&slot)),
@@ -385,24 +390,30 @@ impl<V> TimerStore<V> {
     }
 
     #[inline]
-    pub(super) fn set_has_default_clock(&mut self, slot: TimerSlot, has: bool) {
+    pub(in crate::kernel::world) fn set_has_default_clock(&mut self, slot: TimerSlot, has: bool) {
         self.all[slot].has_default_clock = has;
     }
 
     /// Gives it another span, count and message, and leaves its former message in `value`. Gives its clock.
     #[inline]
-    pub(super) fn exchange(&mut self, slot: TimerSlot, span: Nanos, count: u32, value: &mut Option<V>) -> ClockSlot {
+    pub(in crate::kernel::world) fn exchange(
+        &mut self,
+        slot: TimerSlot,
+        span: Nanos,
+        count: u32,
+        value: &mut Option<V>,
+    ) -> ClockSlot {
         let record = &mut self.all[slot];
         (record.terms.span, record.terms.count) = (span, count);
         std::mem::swap(&mut record.value, value);
         record.terms.clock
     }
 
-    pub(super) fn set_span(&mut self, slot: TimerSlot, span: Nanos) {
+    pub(in crate::kernel::world) fn set_span(&mut self, slot: TimerSlot, span: Nanos) {
         self.all[slot].terms.span = span;
     }
 
-    pub(super) fn set_frames_waited(&mut self, slot: TimerSlot, frames: u64) {
+    pub(in crate::kernel::world) fn set_frames_waited(&mut self, slot: TimerSlot, frames: u64) {
         let record = &mut self.all[slot];
         if record.is_armed && record.phase == Phase::NextFrame {
             record.deadline = Nanos(self.advances.wrapping_sub(frames));

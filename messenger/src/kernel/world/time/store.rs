@@ -58,7 +58,7 @@ impl<V> Time<V> {
     }
 
     #[inline]
-    pub(super) fn timers_mut(&mut self) -> &mut TimerStore<V> {
+    pub(in crate::kernel::world) fn timers_mut(&mut self) -> &mut TimerStore<V> {
         &mut self.timers
     }
 
@@ -106,7 +106,7 @@ impl<V> Time<V> {
 
     /// Makes a timer wait for `phase`, or for `remaining` from now.
     #[inline(always)]
-    pub(super) fn set(&mut self, timer: TimerSlot, phase: Phase, remaining: Nanos) {
+    pub(in crate::kernel::world) fn set(&mut self, timer: TimerSlot, phase: Phase, remaining: Nanos) {
         let clock = self.timers.terms(timer).clock;
         self.timers.set(timer, phase, remaining, self.now(clock));
         self.post(clock);
@@ -114,19 +114,19 @@ impl<V> Time<V> {
 
     /// Makes a timer wait for `delay`, or for the next `advance` if that is zero.
     #[inline]
-    pub(super) fn set_after(&mut self, timer: TimerSlot, delay: Nanos) {
+    pub(in crate::kernel::world) fn set_after(&mut self, timer: TimerSlot, delay: Nanos) {
         self.set(timer, if delay == Nanos::ZERO { Phase::NextAdvance } else { Phase::Moment }, delay);
     }
 
     #[inline(always)]
-    pub(super) fn remove(&mut self, timer: TimerSlot) -> (Terms, Option<V>) {
+    pub(in crate::kernel::world) fn remove(&mut self, timer: TimerSlot) -> (Terms, Option<V>) {
         let removed = self.timers.remove(timer);
         self.post(removed.0.clock);
         removed
     }
 
     /// Says whether anything changed.
-    pub(super) fn set_paused(&mut self, timer: TimerSlot, is_paused: bool) -> bool {
+    pub(in crate::kernel::world) fn set_paused(&mut self, timer: TimerSlot, is_paused: bool) -> bool {
         let is_change = self.timers.is_paused(timer) != is_paused;
         if is_change {
             let remaining = self.remaining(timer);
@@ -136,14 +136,14 @@ impl<V> Time<V> {
         is_change
     }
 
-    pub(super) fn set_frozen(&mut self, timer: TimerSlot, is_frozen: bool) {
+    pub(in crate::kernel::world) fn set_frozen(&mut self, timer: TimerSlot, is_frozen: bool) {
         let remaining = self.remaining(timer);
         self.timers.set_frozen(timer, is_frozen);
         self.set(timer, self.timers.phase(timer), remaining);
     }
 
     /// Puts a timer on another clock, with the time that it has left.
-    pub(super) fn move_to_clock(&mut self, timer: TimerSlot, clock: ClockSlot) {
+    pub(in crate::kernel::world) fn move_to_clock(&mut self, timer: TimerSlot, clock: ClockSlot) {
         let former = self.timers.terms(timer).clock;
         if former != clock {
             let (remaining, waited) = (self.remaining(timer), self.timers.frames_waited(timer));
@@ -166,7 +166,7 @@ impl<V> Time<V> {
         self.clocks.post(clock, &firsts(&self.timers));
     }
 
-    pub(super) fn add_clock(
+    pub(in crate::kernel::world) fn add_clock(
         &mut self,
         id: Option<ClockId>,
         kind: ClockKind,
@@ -181,29 +181,29 @@ impl<V> Time<V> {
         self.named_from_outside.contains(name)
     }
 
-    pub(super) fn note_named_from_outside(&mut self, name: &str) {
+    pub(in crate::kernel::world) fn note_named_from_outside(&mut self, name: &str) {
         if !self.is_named_from_outside(name) {
             self.named_from_outside.insert(Rc::from(name));
         }
     }
 
     /// Gives a new id to the clock in that id's home slot.
-    pub(super) fn renew_clock(&mut self, id: ClockId) {
+    pub(in crate::kernel::world) fn renew_clock(&mut self, id: ClockId) {
         self.clocks.renew(id);
     }
 
-    pub(super) fn stale_clock_id(&mut self) -> ClockId {
+    pub(in crate::kernel::world) fn stale_clock_id(&mut self) -> ClockId {
         self.clocks.stale_id()
     }
 
-    pub(super) fn clock_mut(&mut self, clock: Option<ClockSlot>) -> &mut Clock {
+    pub(in crate::kernel::world) fn clock_mut(&mut self, clock: Option<ClockSlot>) -> &mut Clock {
         clock.into_iter().for_each(|clock| self.timers.unshelve(clock));
         // Refreshes the deadline at which its reading stops.
         self.shown(clock);
         self.clocks.touch(clock, &firsts(&self.timers))
     }
 
-    pub(super) fn set_parent(&mut self, clock: ClockSlot, parent: Option<ClockSlot>) {
+    pub(in crate::kernel::world) fn set_parent(&mut self, clock: ClockSlot, parent: Option<ClockSlot>) {
         // What waits beneath it may be shelved under it, under one above it, or under one nested in it.
         if self.clocks.parent(clock) != parent {
             self.timers.unshelve_all();
@@ -212,7 +212,7 @@ impl<V> Time<V> {
     }
 
     /// Removes a clock, and passes its timers and nested clocks to `heir`.
-    pub(super) fn remove_clock(&mut self, clock: ClockSlot, heir: ClockSlot) {
+    pub(in crate::kernel::world) fn remove_clock(&mut self, clock: ClockSlot, heir: ClockSlot) {
         if let ClockKind::Named { name, .. } = self.clocks.kind(clock) {
             self.named_from_outside.remove(name);
         }
@@ -228,18 +228,23 @@ impl<V> Time<V> {
     }
 
     /// Sets a clock as a checkpoint had it. Its timers keep their deadlines, so the caller must set them again.
-    pub(super) fn restore_clock(&mut self, clock: ClockSlot, state: ClockState, arrears: (u128, Nanos)) {
+    pub(in crate::kernel::world) fn restore_clock(
+        &mut self,
+        clock: ClockSlot,
+        state: ClockState,
+        arrears: (u128, Nanos),
+    ) {
         self.timers.unshelve(clock);
         self.clocks.restore(clock, state, arrears, &firsts(&self.timers));
         self.main_now = self.clocks.now(ClockSlot::MAIN);
     }
 
-    pub(super) fn overtake(&mut self, timers: Progress, clocks: Progress) {
+    pub(in crate::kernel::world) fn overtake(&mut self, timers: Progress, clocks: Progress) {
         self.timers.overtake(timers);
         self.clocks.overtake(clocks);
     }
 
-    pub(super) fn shrink_to_fit(&mut self) {
+    pub(in crate::kernel::world) fn shrink_to_fit(&mut self) {
         self.clocks.shrink_to_fit();
         self.timers.shrink_to_fit();
         self.frame_waiters = Vec::new();

@@ -1,0 +1,75 @@
+//! Putting listeners' values in the arena, and taking them out. A listener's interests go with its value.
+
+use std::mem;
+use std::rc::Rc;
+
+use super::interests::Interest;
+use crate::kernel::raw::holder;
+use crate::kernel::state::{Kernel, Routing};
+use crate::kernel::world::Nodes;
+use crate::model::id::ListenerId;
+use crate::model::index::{Kind, Slot};
+
+// The kernel promises `raw` never to swap this field for another arena while a listener is lent out.
+holder!(Kernel { world.routing.arena, is_stopped: |kernel| kernel.frame.is_stopped() });
+
+impl Routing {
+    #[inline(always)]
+    pub(in crate::kernel) fn value_mut<L: 'static>(&mut self, slot: Slot) -> Option<&mut L> {
+        self.arena.get_mut(slot)
+    }
+
+    /// No slot may come twice.
+    pub(in crate::kernel) fn values_mut<L: 'static>(
+        &mut self,
+        slots: impl Iterator<Item = Slot>,
+    ) -> impl Iterator<Item = (Slot, &mut L)> {
+        self.arena.each_mut(slots)
+    }
+
+    #[inline(always)]
+    pub(in crate::kernel::world) fn insert_value<L: 'static>(&mut self, slot: Slot, kind: Kind, listener: L) {
+        self.arena.insert(slot, kind, listener);
+    }
+
+    /// The listener must have ended.
+    pub(in crate::kernel::world) fn take_value<L: 'static>(&mut self, slot: Slot, kind: Kind) -> Option<L> {
+        self.forget_interests(slot, kind);
+        self.arena.take(slot)
+    }
+
+    /// The listener must have ended.
+    #[inline]
+    pub(in crate::kernel::world) fn drop_value(&mut self, slot: Slot, kind: Kind) {
+        self.forget_interests(slot, kind);
+        self.arena.drop_value(slot);
+    }
+
+    /// For a listener that has ended and keeps its value.
+    #[inline]
+    pub(in crate::kernel::world) fn forget_interests(&mut self, slot: Slot, kind: Kind) {
+        if let Some(index) = self.arena.pool_index(slot) {
+            let bindings = self.registry.bindings_of(kind);
+            bindings.iter().for_each(|&binding| self.interests.set(binding, index, Interest::None));
+        }
+    }
+
+    /// Gives each listener its value, and leaves in `values` those that it replaces.
+    pub(crate) fn exchange_values<L: 'static>(&mut self, nodes: &Nodes, ids: &Rc<[ListenerId]>, values: &mut Vec<L>) {
+        if let Some(slices) = self.arena.slices_mut::<L>(ids, |id| nodes.any(id)) {
+            let mut rest = &mut values[..];
+            return slices.for_each(|slice| {
+                slice.swap_with_slice(rest.split_off_mut(..slice.len()).expect("each id has a value"))
+            });
+        }
+        let exchange = |(value, &id): (L, &ListenerId)| {
+            let slot = nodes.any(id).expect("every node of the image has been placed");
+            match self.arena.get_mut(slot) {
+                Some(former) => return Some(mem::replace(former, value)),
+                None => self.arena.insert(slot, id.kind, value),
+            }
+            None
+        };
+        *values = mem::take(values).into_iter().zip(ids.iter()).filter_map(exchange).collect();
+    }
+}

@@ -1,0 +1,13 @@
+//! Clocks and timers. No code outside this directory can move a deadline or a clock but through [`Time`].
+
+mod clock;
+mod clocks;
+mod deadlines;
+mod store;
+mod timers;
+
+pub use clock::Clock;
+pub(crate) use clock::{ClockKind, ClockState, FASTEST, NORMAL_SPEED};
+pub(crate) use clocks::{Clocks, LoneFrame};
+pub(crate) use store::Time;
+pub(crate) use timers::{Phase, Round, Terms, TimerStore};
