@@ -94,13 +94,15 @@ on_messenger_and_context! {
 
     /// A listener's direct parts, oldest first. Wires, taps and tasks are not among them.
     pub fn parts<I: Into<ListenerId>>(&self, owner: I) -> impl Iterator<Item = ListenerId> + use<I> {
-        self.kernel.nodes().find(owner.into(), Self::GONE).map(|owner| self.kernel.world().parts(owner)).unwrap_or_default().into_iter()
+        let owner = self.kernel.nodes().find(owner.into(), Self::GONE);
+        owner.map(|owner| self.kernel.world().parts(owner)).unwrap_or_default().into_iter()
     }
 
     /// The first registered among the direct parts of `owner` that are of type `L`.
     #[must_use]
     pub fn part<L: 'static>(&self, owner: impl Into<ListenerId>) -> Option<Id<L>> {
-        self.kernel.world().part_of_kind(self.kernel.nodes().find(owner.into(), Self::GONE)?, Kind::of(TypeId::of::<L>())).map(Id::new)
+        let owner = self.kernel.nodes().find(owner.into(), Self::GONE)?;
+        self.kernel.world().part_of_kind(owner, Kind::of(TypeId::of::<L>())).map(Id::new)
     }
 
     /// Switches a listener on or off. Off, it and all that it owns hear nothing; their timers and sleeps go on.
