@@ -227,11 +227,14 @@ impl Waiter for Runner {
 
     fn call_off(&self, wait: &WaitState) -> bool {
         self.begun.remove(wait);
+        if self.is_detached.get() {
+            return true;
+        }
         let (id, number) = (self.id(), wait.number());
         let cancel = move |kernel: &mut Kernel| {
             kernel.nodes().live(id).into_iter().for_each(|it| kernel.editor().cancel_wait(it, number))
         };
-        self.is_detached.get() || self.hub.act_in_order(cancel)
+        self.hub.act_in_order(cancel)
     }
 
     fn poller(&self, waker: &Waker) -> Poller {

@@ -13,6 +13,7 @@ mod queries;
 mod queue;
 pub(super) mod routing;
 mod send_times;
+mod stand_ins;
 mod tasks;
 mod time;
 

@@ -1,7 +1,9 @@
 //! Whether each thing in a messenger is saved, transient or undeclared.
 
+use crate::kernel::raw::KindOf;
 use crate::kernel::state::World;
 use crate::kernel::world::Persistence;
+use crate::kernel::world::stand_ins;
 use crate::kernel::world::{Awaited, Flags, Interest, Role, Terms};
 use crate::model::address::{Address, Marks};
 use crate::model::index::{BindingId, RouteId, Slot, TimerSlot};
@@ -112,13 +114,14 @@ impl World {
             self.registry().listener_type(kind).persistence != Persistence::Transient
                 && nodes.of_kind(kind).any(|slot| !nodes.is_transient(slot) && takes(slot, binding))
         };
+        let is_wired = |wire| !nodes.is_transient(wire) && self.wires().ends(wire).is_some_and(|it| it.route == route);
         let has_wires = self.routing.plans.has_sourced_wires(route) || self.routing.plans.has_unsourced_wires(route);
         self.registry()
             .kinds()
             .filter_map(|kind| Some((kind, self.registry().find_binding(kind, route)?)))
             .any(is_taken_by)
             || tasks.waits_for(Awaited::Message(route)).any(|wait| !nodes.is_transient(tasks.wait(wait).task))
-            || has_wires && self.wires().all_hearing(route).any(|wire| !nodes.is_transient(wire))
+            || has_wires && nodes.of_kind(KindOf::<stand_ins::Wire>::new().get()).any(is_wired)
     }
 
     /// Every undeclared thing, some of them many times.

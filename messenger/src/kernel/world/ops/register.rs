@@ -4,7 +4,7 @@ use super::editor::Editor;
 use crate::kernel::handler::HandlerSpec;
 use crate::kernel::raw::KindOf;
 use crate::kernel::world::routing::registry::ListenerType;
-use crate::kernel::world::{Flags, Persistence, Role};
+use crate::kernel::world::{Flags, Persistence, Role, stand_ins};
 use crate::model::category::CategorySet;
 use crate::model::error::ListenError;
 use crate::model::id::{Id, ListenerId};
@@ -12,14 +12,6 @@ use crate::model::index::{BindingId, Kind, RouteId, Slot};
 use crate::model::lifecycle::LifeEvent;
 use crate::model::message::AnyMessage;
 use crate::model::names::short_type_name;
-
-/// These only lend their names to nodes that have no value.
-mod names {
-    pub(super) struct Wire;
-    pub(super) struct Tap;
-    pub(super) struct Observer;
-    pub(super) struct Task;
-}
 
 impl Editor<'_> {
     /// With `is_transient`, the listener is so whatever its type.
@@ -58,10 +50,10 @@ impl Editor<'_> {
     /// The kind that all nodes with one role have, unless they are listeners.
     pub(crate) fn kind_of_role(&mut self, role: Role) -> Kind {
         match role {
-            Role::Wire => self.kind::<names::Wire>(),
-            Role::Tap => self.kind::<names::Tap>(),
-            Role::Observer => self.kind::<names::Observer>(),
-            Role::Task => self.kind::<names::Task>(),
+            Role::Wire => self.kind::<stand_ins::Wire>(),
+            Role::Tap => self.kind::<stand_ins::Tap>(),
+            Role::Observer => self.kind::<stand_ins::Observer>(),
+            Role::Task => self.kind::<stand_ins::Task>(),
             Role::Listener => unreachable!("a listener's kind is its type"),
         }
     }

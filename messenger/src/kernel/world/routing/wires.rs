@@ -34,8 +34,9 @@ pub(crate) struct Wires<B> {
     /// decides the order in which wires are dropped.
     sole: Table<Slot, Option<Rc<WireRecord<B>>>>,
     records: Table<Slot, Option<Rc<WireRecord<B>>>>,
-    /// The first wire for each message type and source.
-    firsts: FxHashMap<(RouteId, Option<Slot>), Option<Slot>>,
+    /// The first wire for each message type and source, unless it is the oldest of its source. Most sources have wires for
+    /// one message type, and so need no hashing.
+    firsts: FxHashMap<(RouteId, Option<Slot>), Slot>,
     alike: Links<Slot>,
     by_source: Chains<Slot, Slot>,
     by_target: Chains<Slot, Slot>,
@@ -76,7 +77,6 @@ impl<B> Wires<B> {
     /// The oldest live wire that hears a message type from this source, or from any sender.
     #[inline(always)]
     pub(in crate::kernel) fn first_hearing(&self, route: RouteId, source: Option<Slot>) -> Option<Slot> {
-        // Most sources have wires for one message type, so the oldest usually spares the hashing.
         match source.and_then(|it| self.by_source.first(it)) {
             Some(oldest) if self.ends(oldest).is_some_and(|ends| ends.route == route) => Some(oldest),
             _ => self.look_up(route, source),
@@ -98,12 +98,7 @@ impl<B> Wires<B> {
     #[cold]
     #[inline(never)]
     fn look_up(&self, route: RouteId, source: Option<Slot>) -> Option<Slot> {
-        self.firsts.get(&(route, source)).copied().flatten()
-    }
-
-    /// The live wires that hear a message type, whatever their sources.
-    pub(in crate::kernel) fn all_hearing(&self, route: RouteId) -> impl Iterator<Item = Slot> {
-        self.firsts.iter().filter(move |((it, _), _)| *it == route).flat_map(|(_, &first)| self.alike.iter(first))
+        self.firsts.get(&(route, source)).copied()
     }
 
     #[inline]
@@ -117,7 +112,12 @@ impl<B> Wires<B> {
     }
 
     pub(super) fn insert(&mut self, wire: Slot, ends: WireEnds, body: B) {
-        self.alike.push(self.firsts.entry((ends.route, ends.source)).or_default(), wire);
+        let is_oldest = ends.source.is_some_and(|source| self.by_source.first(source).is_none());
+        let mut first = if is_oldest { None } else { self.first_hearing(ends.route, ends.source) };
+        if first.is_none() && !is_oldest {
+            self.firsts.insert((ends.route, ends.source), wire);
+        }
+        self.alike.push(&mut first, wire);
         if let Some(source) = ends.source {
             self.by_source.push(source, wire);
         }
@@ -131,13 +131,21 @@ impl<B> Wires<B> {
 
     pub(super) fn unlink(&mut self, wire: Slot) -> WireEnds {
         let ends = self.records[wire].ends;
-        let first = self.firsts.entry((ends.route, ends.source)).or_default();
-        self.alike.remove(first, wire);
-        if first.is_none() {
-            self.firsts.remove(&(ends.route, ends.source));
+        let before = self.first_hearing(ends.route, ends.source);
+        let mut first = before;
+        self.alike.remove(&mut first, wire);
+        let was_oldest = ends.source.is_some_and(|source| self.by_source.first(source) == Some(wire));
+        match first {
+            _ if first == before => {}
+            Some(first) => _ = self.firsts.insert((ends.route, ends.source), first),
+            None if was_oldest => {}
+            None => _ = self.firsts.remove(&(ends.route, ends.source)),
         }
         if let Some(source) = ends.source {
             self.by_source.remove(source, wire);
+            if let Some(oldest) = self.by_source.first(source).filter(|_| was_oldest) {
+                self.firsts.remove(&(self.records[oldest].ends.route, ends.source));
+            }
         }
         if let Some(target) = ends.target {
             self.by_target.remove(target, wire);
@@ -182,5 +190,36 @@ impl<B> Wires<B> {
         self.sole.shrink_to_fit();
         self.by_target.shrink_to(end);
         self.unheard.truncate(end);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::index::Index;
+
+    #[test]
+    fn each_message_type_and_source_has_its_wires_oldest_first() {
+        let (mut wires, mut live) = (Wires::<()>::default(), Vec::<(Slot, WireEnds)>::new());
+        let (routes, sources) = ([0, 1, 2].map(RouteId::at), [None, Some(Slot::at(0)), Some(Slot::at(1))]);
+        for step in 0..5_000 {
+            let random = ((step ^ step >> 3) as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15).swap_bytes() as usize;
+            if random % 12 < live.len() {
+                wires.unlink(live.remove((random >> 8) % live.len()).0);
+            } else {
+                let (route, source) = (routes[(random >> 8) % 3], sources[(random >> 16) % 3]);
+                let (wire, ends) = (Slot::at(step + 2), WireEnds { route, source, target: None, once: false });
+                wires.insert(wire, ends, ());
+                live.push((wire, ends));
+            }
+            for (route, source) in routes.into_iter().flat_map(|route| sources.map(|source| (route, source))) {
+                let expected = live.iter().filter(|(_, ends)| (ends.route, ends.source) == (route, source));
+                assert!(
+                    wires.alike.iter(wires.first_hearing(route, source)).eq(expected.map(|it| it.0)),
+                    "step {step}"
+                );
+            }
+            assert!(wires.firsts.values().all(|first| live.iter().any(|(wire, _)| wire == first)), "step {step}");
+        }
     }
 }
