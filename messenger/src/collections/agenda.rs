@@ -3,7 +3,7 @@
 //! One big heap misses the cache at every level, and a B-tree keeps order among timers that are nowhere near due. Here
 //! a push is a search among a few thousand bounds and a write to the end of a leaf, and pops stay within one queue that
 //! fits the first-level cache. No call does more than a few leaves' work, so no frame pays for the others. With a `BTreeMap`
-//! in its place, 10,000 timers take 1.4 times as long to fire and twice as long to cancel; a million, 2.8 times and twice.
+//! in its place, 10,000 timers take over 1.4 times as long to fire and twice as long to cancel; a million, over twice for both.
 //!
 //! # Invariants
 //!
