@@ -80,6 +80,22 @@ fn the_context_means_the_nested_message_and_then_the_outer_one_again() {
     assert_log(["caster: Ping(0)", "a: Roar"]);
 }
 
+/// A messenger's first nested call takes a longer way than those after it.
+#[test]
+fn the_outer_message_is_back_after_each_of_several_nested_calls() {
+    let (mut messenger, caster, [a, b]) = with_caster(["a", "b"]);
+    messenger[a].on(Roar, |cx| cx.stop());
+    messenger[caster].on(Ping(0), move |me, cx| {
+        for _ in 0..3 {
+            assert!(cx.resolve_to(me, a, Roar).stopped);
+            assert_eq!((cx.sender(), cx.target()), (Some(b.into()), None));
+        }
+    });
+    messenger.with(b, |_, cx| cx.enqueue(Ping(0)));
+    messenger.process();
+    assert_log(["caster: Ping(0)", "a: Roar", "a: Roar", "a: Roar", "a: Ping(0)", "b: Ping(0)"]);
+}
+
 #[test]
 fn missed_periods_belong_to_the_timers_message_alone() {
     let (mut messenger, caster, [a]) = with_caster(["a"]);
