@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::{self, Child, Command, Stdio};
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use std::{fs, mem, thread};
 
 use tokio::net::TcpSocket;
@@ -101,7 +101,9 @@ impl Server {
     pub fn freeze(&self) {
         self.signal("STOP");
         // Its threads go on until each has had the signal.
+        let began = Instant::now();
         while cfg!(target_os = "linux") && !self.is_stopped() {
+            assert!(began.elapsed() < PATIENCE, "nats-server never stopped");
             thread::yield_now();
         }
     }

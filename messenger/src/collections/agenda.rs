@@ -286,7 +286,7 @@ impl<I: Copy> Agenda<I> {
     }
 
     fn spare(&mut self, mut entries: Vec<Due<I>>) {
-        if self.spares.len() < SPARES && entries.capacity() > 0 {
+        if self.spares.len() < SPARES {
             entries.clear();
             self.spares.push(entries);
         }

@@ -1,6 +1,6 @@
 //! The least of a few hundred entries. Those that come all at once are sorted, and the rest go in a heap.
 //!
-//! Each step of a heap's pop waits for the one before, so sorting and popping a list takes less than half as long.
+//! Each step of a heap's pop waits for the one before, so sorting and popping a list takes about half as long.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;

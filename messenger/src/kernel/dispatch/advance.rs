@@ -43,7 +43,8 @@ impl Kernel {
     /// An outer call.
     pub(crate) fn advance(&mut self, frame: Duration) {
         self.begin_outer_call(|_| OuterCall::Advance(None, frame));
-        match if self.has_to_catch_up() { None } else { self.world.time.begin_lone_frame(frame) } {
+        let lone = if self.has_to_catch_up() { None } else { self.world.time.begin_lone_frame(frame) };
+        match lone {
             Some(LoneFrame::Over(_)) => {}
             Some(LoneFrame::Begun) => self.run_frame(|kernel| kernel.run_clock(ClockSlot::MAIN)),
             None => {

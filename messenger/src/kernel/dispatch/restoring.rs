@@ -53,7 +53,7 @@ impl Kernel {
     fn replay_to_transient(&mut self, route: RouteId) {
         let World { nodes, routing, .. } = &mut self.world;
         for slot in nodes.all().filter(|&slot| nodes.is_transient(slot) && !nodes.has_ended(slot)) {
-            let is_hearing = routing.is_hearing(nodes, slot, route);
+            let is_hearing = routing.would_hear(nodes, slot, route);
             routing.sticky.set_served(route, nodes.id(slot), false);
             routing.sticky.set_late(route, nodes.id(slot), is_hearing);
         }

@@ -145,11 +145,7 @@ impl Kernel {
     /// Whether a wire has lost the listener that it acts on since it was listed.
     fn has_lost_target(&self, wire: Slot, last_words_of: Option<Call>) -> bool {
         let is_gone = |target| self.world.nodes.has_ended(target) && !self.hears_last_words(target, last_words_of);
-        self.world
-            .routing
-            .wires
-            .record(wire)
-            .is_some_and(|it| it.ends.target.is_some_and(is_gone) && it.body.acts_on_target())
+        self.wires().record(wire).is_some_and(|it| it.ends.target.is_some_and(is_gone) && it.body.acts_on_target())
     }
 
     #[inline]

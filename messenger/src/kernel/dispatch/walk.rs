@@ -159,11 +159,10 @@ impl Kernel {
         match recipient.way {
             Way::Tap => Cursor::START,
             Way::Wait(_) | Way::Observer => Cursor::END,
-            Way::Handler(_) | Way::Wire => self
-                .world
-                .routing
-                .arena()
-                .cursor(route, recipient.rank, |slot, it| self.routing().rank(self.nodes(), slot, it)),
+            Way::Handler(_) | Way::Wire => {
+                let (routing, nodes) = (self.routing(), self.nodes());
+                routing.arena().cursor(route, recipient.rank, |slot, it| routing.rank(nodes, slot, it))
+            }
         }
     }
 

@@ -156,8 +156,7 @@ impl Apply<'_> {
         for node in kernel.nodes().all().filter(|&node| !kernel.nodes().has_ended(node)).collect::<Vec<_>>() {
             let has_heard = !kernel.nodes().is_transient(node)
                 && !owed_to.contains(&node)
-                && (heard_by.contains(&node)
-                    || kernel.routing().heard_routes(kernel.nodes(), node).any(|it| it == route));
+                && (heard_by.contains(&node) || kernel.routing().listens_to(kernel.nodes(), node, route));
             kernel.listening().set_has_heard(node, route, has_heard);
         }
     }

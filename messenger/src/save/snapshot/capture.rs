@@ -178,8 +178,7 @@ impl Capture<'_> {
             (sticky.late(route).collect(), sticky.served(route).collect());
         let (mut owed_to, mut heard_by) = (Vec::new(), Vec::new());
         for node in self.paths.nodes().into_iter().filter(|&node| !nodes.is_transient(node)) {
-            let (id, listens) =
-                (nodes.id(node), self.kernel.routing().heard_routes(self.kernel.nodes(), node).any(|it| it == route));
+            let (id, listens) = (nodes.id(node), self.kernel.routing().listens_to(self.kernel.nodes(), node, route));
             if late.contains(&id) || listens && nodes.has(node, Flags::DISABLED) && !served.contains(&id) {
                 match self.paths.name(node) {
                     Some(path) => owed_to.push(path),

@@ -227,7 +227,7 @@ impl Editor<'_> {
                     .world
                     .nodes
                     .live(id)
-                    .is_some_and(|slot| self.world.routing.heard_routes(&self.world.nodes, slot).any(|it| it == route))
+                    .is_some_and(|slot| self.world.routing.listens_to(&self.world.nodes, slot, route))
                 {
                     self.world.routing.sticky.set_late(route, id, true);
                     self.pending.signals.raise(Work::REPLAYS);

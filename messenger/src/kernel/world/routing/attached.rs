@@ -3,7 +3,8 @@
 use std::rc::Rc;
 
 use super::listening::Listening;
-use super::wires::WireEnds;
+use super::wires::{WireEnds, WireRecord};
+use crate::kernel::raw::DirectRc;
 use crate::kernel::state::{Routing, TapBody, WireBody};
 use crate::kernel::world::{Flags, Role};
 use crate::model::category::CategorySet;
@@ -103,7 +104,7 @@ impl Listening<'_> {
 
 /// The code of those that have ended, for the caller to drop.
 impl Routing {
-    pub(in crate::kernel::world) fn take_wire(&mut self, slot: Slot) -> impl Sized + 'static + use<> {
+    pub(in crate::kernel::world) fn take_wire(&mut self, slot: Slot) -> Option<Rc<WireRecord<DirectRc<dyn WireBody>>>> {
         self.wires.remove(slot)
     }
 

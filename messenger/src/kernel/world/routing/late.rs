@@ -24,7 +24,7 @@ impl Listening<'_> {
 
     /// Says whether a live node has heard a value that has just been kept. If not, it is late for it.
     pub(crate) fn set_has_heard(&mut self, slot: Slot, route: RouteId, has_heard: bool) {
-        match (self.routing.is_hearing(self.nodes, slot, route), has_heard) {
+        match (self.routing.would_hear(self.nodes, slot, route), has_heard) {
             (true, false) => self.arrive_late(slot, route),
             (false, true) => self.routing.sticky.set_served(route, self.nodes.id(slot), true),
             _ => {}

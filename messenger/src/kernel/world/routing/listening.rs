@@ -41,10 +41,10 @@ impl Listening<'_> {
 
     pub(crate) fn unsubscribe(&mut self, id: ListenerId, route: RouteId) -> bool {
         let Some(slot) = self.nodes.live(id) else { return false };
-        match (self.routing.wires.ends(slot), self.routing.registry.find_binding(id.kind, route)) {
-            (Some(ends), _) => ends.route == route && self.set_wire_listening(slot, route, false),
-            (None, binding) => binding.is_some_and(|it| self.set_listening(slot, it, false)),
+        if let Some(ends) = self.routing.wires.ends(slot) {
+            return ends.route == route && self.set_wire_listening(slot, route, false);
         }
+        self.routing.registry.find_binding(id.kind, route).is_some_and(|it| self.set_listening(slot, it, false))
     }
 
     pub(crate) fn set_priority(&mut self, id: ListenerId, priority: i32) {

@@ -33,16 +33,21 @@ impl Routing {
     }
 
     /// The broadcasts that a listener or a wire has asked for.
-    pub(crate) fn heard_routes(&self, nodes: &Nodes, slot: Slot) -> impl Iterator<Item = RouteId> {
+    pub(in crate::kernel) fn heard_routes(&self, nodes: &Nodes, slot: Slot) -> impl Iterator<Item = RouteId> {
         let bindings = self.registry.bindings_of(nodes.kind(slot)).iter();
         let handled = bindings.filter(move |&&it| self.interest(slot, it) == Interest::Listening);
         let wired = self.wires.ends(slot).filter(|_| !nodes.has(slot, Flags::UNLISTENED));
         handled.map(|&binding| self.registry.route_of(binding)).chain(wired.map(|ends| ends.route))
     }
 
-    /// Whether it has asked for this one, and is enabled.
-    pub(in crate::kernel) fn is_hearing(&self, nodes: &Nodes, slot: Slot, route: RouteId) -> bool {
-        !nodes.has(slot, Flags::DISABLED) && self.heard_routes(nodes, slot).any(|it| it == route)
+    /// Whether it has asked for this one.
+    pub(crate) fn listens_to(&self, nodes: &Nodes, slot: Slot, route: RouteId) -> bool {
+        self.heard_routes(nodes, slot).any(|it| it == route)
+    }
+
+    /// Whether it has, and is enabled.
+    pub(in crate::kernel) fn would_hear(&self, nodes: &Nodes, slot: Slot, route: RouteId) -> bool {
+        !nodes.has(slot, Flags::DISABLED) && self.listens_to(nodes, slot, route)
     }
 
     /// The slot of one who was to join, if it still is.
