@@ -46,6 +46,11 @@ impl Mark {
         Self(&HERE)
     }
 
+    #[inline(always)]
+    pub(crate) fn is_here(self) -> bool {
+        ptr::eq(self.0, &HERE)
+    }
+
     /// Panics if the calling code belongs to another copy.
     #[inline(always)]
     pub(crate) fn check(self) {
@@ -75,6 +80,11 @@ impl<P> Local<P> {
     #[inline(always)]
     pub(crate) fn new(pointer: P) -> Self {
         Self { pointer, mark: Mark::here() }
+    }
+
+    pub(crate) fn pointer(&self) -> &P {
+        self.mark.check();
+        &self.pointer
     }
 
     #[inline(always)]

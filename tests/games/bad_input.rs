@@ -59,7 +59,7 @@ fn cut_short() {
     }
     assert_mentions(&refusal(|game| _ = game.as_object_mut().unwrap().remove("timers")), ["missing field `timers`"]);
     assert_mentions(
-        &refusal(|game| game["listeners"][0]["values"][0] = json!("(log:[")),
+        &refusal(|game| game["listeners"][0]["values"] = json!("(log:[")),
         ["listeners[0].values[0]", "`keep`", "unreadable"],
     );
 }
@@ -80,7 +80,7 @@ fn a_cycle_of_owners_or_of_clocks() {
 #[test]
 fn an_id_of_the_wrong_type() {
     for wrong in ["#0", "t0", "#999"] {
-        let edit = |game: &mut Value| replace(&mut game["listeners"][0]["values"][0], "'#2'", &format!("'{wrong}'"));
+        let edit = |game: &mut Value| replace(&mut game["listeners"][0]["values"], "'#2'", &format!("'{wrong}'"));
         assert_mentions(&refusal(edit), ["listeners[0].values[0]", "`keep`", "unreadable"]);
     }
     assert_mentions(&refusal(|game| game["ready"][0] = json!("#0")), ["ready[0]", "not a task"]);
@@ -104,7 +104,7 @@ fn a_stale_id_of_a_forgotten_type_can_be_saved_again() {
 #[test]
 fn a_repeated_number() {
     assert_mentions(
-        &refusal(|game| game["listeners"][1]["numbers"][0] = json!(0)),
+        &refusal(|game| game["listeners"][1]["numbers"] = json!("[0,5]")),
         ["listeners[1]", "number 0 is used twice"],
     );
     assert_mentions(&refusal(|game| game["clocks"][2]["number"] = json!(1)), ["clocks[2]", "used twice"]);
@@ -112,17 +112,25 @@ fn a_repeated_number() {
 
 #[test]
 fn a_listener_without_its_value_or_its_number() {
-    for (list, cause) in [("values", "2 numbers and 1 values"), ("numbers", "1 numbers and 2 values")] {
-        let error = refusal(|game| _ = game["listeners"][1][list].as_array_mut().unwrap().pop());
-        assert_mentions(&error, ["listeners[1]", cause]);
+    let edits = [("values", "();", "2 numbers and 1 values"), ("values", "();();();", "2 numbers and 3 values")];
+    for (list, text, cause) in edits {
+        assert_mentions(&refusal(|game| game["listeners"][1][list] = json!(text)), ["listeners[1]", cause]);
     }
+    assert_mentions(
+        &refusal(|game| game["listeners"][1]["numbers"] = json!("[1]")),
+        ["its number is", "there are only"],
+    );
+    assert_mentions(&refusal(|game| game["listeners"][1]["numbers"] = json!("[1,-4]")), ["`numbers`", "-4"]);
+    assert_mentions(&refusal(|game| game["listeners"][1]["numbers"] = json!("[1,4294967295]")), ["4294967295"]);
 }
 
 #[test]
 fn a_timer_that_does_not_fit_its_setup() {
     assert_mentions(&refusal(|game| game["timers"][3][0] = json!(99)), ["timers[3]", "no setup 99"]);
-    assert_mentions(&refusal(|game| game["timers"][3][0] = json!(0)), ["timers[3]", "sleep has no value"]);
-    assert_mentions(&refusal(|game| _ = game["timers"][3].as_array_mut().unwrap().pop()), ["invalid length 8"]);
+    assert_mentions(&refusal(|game| game["timers"][3][0] = json!(0)), ["timers[3]", "sleep has no sender"]);
+    assert_mentions(&refusal(|game| _ = game["timers"][3].as_array_mut().unwrap().pop()), ["invalid length 6"]);
+    assert_mentions(&refusal(|game| replace(&mut game["timer_values"], "6;", "")), ["timers[7]", "no value"]);
+    assert_mentions(&refusal(|game| replace(&mut game["timer_values"], "6;", "6;7;")), ["timer_values", "more values"]);
 }
 
 #[test]
@@ -153,7 +161,7 @@ fn a_forged_task_record() {
 fn each_cause_is_named() {
     let error = refusal(|game| {
         game["queue"][0]["message"][0] = json!("siege.sortie");
-        game["timers"][0][6] = json!("c77");
+        game["timers"][0][4] = json!("c77");
         game["sticky"][0]["late"][0] = json!("#77");
     });
     assert_mentions(&error, ["`siege.sortie`", "no clock `c77`", "`#77` names nothing"]);
@@ -175,17 +183,23 @@ fn mutate(value: &Value, dice: &mut Dice) -> Value {
         Value::Bool(on) => json!(!on),
         Value::Number(number) => {
             let near = number.as_u64().unwrap_or(0);
-            json!(
-                [0, near + 1, near.saturating_sub(1), u32::MAX.into(), u64::MAX - 1, u64::MAX][dice.below(6) as usize]
-            )
+            let near = i128::from(near);
+            let far = [u32::MAX.into(), (u64::MAX - 1).into(), u64::MAX.into(), -2, -1];
+            json!([[0, near + 1, (near - 1).max(0)].as_slice(), &far].concat()[dice.below(8) as usize])
         }
-        Value::String(text) => match (text.rfind(|it: char| it.is_ascii_digit()), dice.below(6)) {
-            (_, 0) => {
-                json!(["", "#/herald", "c/menu", "c/day", "c/main", &u128::MAX.to_string()][dice.below(6) as usize])
+        Value::String(text) => {
+            let digits: Vec<_> = text.match_indices(|it: char| it.is_ascii_digit()).map(|it| it.0).collect();
+            match dice.below(6) {
+                0 => {
+                    json!(["", "#/herald", "c/menu", "c/day", "c/main", &u128::MAX.to_string()][dice.below(6) as usize])
+                }
+                1..=3 if !digits.is_empty() => {
+                    let at = digits[dice.below(digits.len() as _) as usize];
+                    json!(format!("{}{}{}", &text[..at], dice.below(16), &text[at + 1..]))
+                }
+                _ => json!(reference(dice)),
             }
-            (Some(at), 1..=3) => json!(format!("{}{}{}", &text[..at], dice.below(16), &text[at + 1..])),
-            _ => json!(reference(dice)),
-        },
+        }
         _ => Value::Null,
     }
 }

@@ -47,11 +47,13 @@ fn it_is_written_as_it_was_read() {
 
 #[test]
 fn it_has_every_kind_of_entry() {
-    let kinds = "function file yes no_longer poll ended at_once step main named own never send wake in next_advance \
+    let kinds = "function file yes no_longer poll ended at_once step main named own send wake in next_advance \
                  next_frame all parts only upward nobody message task waited sealed imported posthumous added removed";
     kinds.split(' ').for_each(|kind| assert!(JSON.contains(&format!("\"{kind}\"")), "{kind}"));
+    assert!(JSON.contains(";(:") && JSON.contains(" -1,"), "a value leaves out names, and a timer is never due");
     let file: serde_json::Value = serde_json::from_str(JSON).unwrap();
-    let empty = file["state"].as_object().unwrap().iter().filter(|(_, list)| list.as_array().unwrap().is_empty());
+    let empty =
+        file["state"].as_object().unwrap().iter().filter(|(_, list)| list.as_array().is_some_and(Vec::is_empty));
     assert_eq!(Vec::from_iter(empty.map(|(name, _)| name)), ["without"]);
 }
 

@@ -19,6 +19,7 @@ mod fixture;
 mod going_on;
 mod pending_removals;
 mod replaying;
+mod reuse;
 mod rules;
 mod town;
 mod unbroken;

@@ -266,10 +266,8 @@ fn a_timer_that_a_retime_has_made_overdue_keeps_its_time_in_every_sort_of_copy()
     let game = serde_json::to_string(&messenger.save_game().unwrap()).unwrap();
     let snapshot = serde_json::to_string(&messenger.save().unwrap()).unwrap();
     let by = (FRAME * 2).as_nanos();
-    assert!(
-        game.contains(&format!(r#"{{"overdue":{{"ns":{by}}}}}"#))
-            && snapshot.contains(&format!(r#"{{"overdue_ns":{by}}}"#))
-    );
+    assert!(game.contains(r#""due":"overdue""#) && game.contains(&format!(",{by}]")), "{game}");
+    assert!(snapshot.contains(&format!(r#"{{"overdue_ns":{by}}}"#)), "{snapshot}");
 
     let mut copies = [Messenger::new(), Messenger::new(), messenger.fork().unwrap()];
     copies[0].load_game(&serde_json::from_str(&game).unwrap()).unwrap();

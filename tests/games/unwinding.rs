@@ -161,6 +161,46 @@ fn in_fork() {
 }
 
 #[test]
+fn in_a_fork_that_is_built_in_a_dropped_one() {
+    check(|messenger, _, _| {
+        for _ in 0..2 {
+            _ = panic::catch_unwind(AssertUnwindSafe(|| drop(messenger.fork())));
+        }
+        let fuse = FUSE.take();
+        assert_eq!(messenger.fork().unwrap().checksum(), messenger.checksum());
+        FUSE.set(fuse);
+    });
+}
+
+#[test]
+fn in_every_drop_of_a_value_that_has_been_replaced() {
+    #[listener(save)]
+    #[derive(Clone, Serialize, Deserialize)]
+    struct Squib(bool);
+
+    impl Drop for Squib {
+        fn drop(&mut self) {
+            if self.0 {
+                note("bang");
+                panic::resume_unwind(Box::new("a squib"));
+            }
+        }
+    }
+
+    let restore: [Call; 2] = [|it, saved, _| _ = it.load_game(saved), |it, _, checkpoint| _ = it.rewind(checkpoint)];
+    for restore in restore {
+        let mut messenger = Messenger::new();
+        (0..3).for_each(|_| _ = messenger.register(Squib(false), ()));
+        let (saved, checkpoint) = (messenger.save_game().unwrap(), messenger.checkpoint().unwrap());
+        messenger.iter_mut::<Squib>().for_each(|(_, squib)| squib.0 = true);
+        assert!(panic::catch_unwind(AssertUnwindSafe(|| restore(&mut messenger, &saved, &checkpoint))).is_err());
+        let failures = (0..5).filter(|_| panic::catch_unwind(AssertUnwindSafe(|| messenger.process())).is_err());
+        assert_eq!((failures.count(), take_log().len()), (2, 3));
+        assert_eq!(Vec::from_iter(messenger.iter::<Squib>().map(|it| it.1.0)), [false; 3]);
+    }
+}
+
+#[test]
 fn in_checksum() {
     check(|messenger, _, _| _ = messenger.checksum());
 }

@@ -26,13 +26,14 @@ impl Messenger {
         self.shrink_to_fit();
     }
 
-    /// Gives back the memory that a spike of listeners, timers or messages has left unused.
+    /// Gives back the memory that a spike of listeners, timers or messages has left unused, and that of dropped forks.
     ///
     /// Listeners and timers never move, so one that was made at the height of a spike keeps the room below it.
     #[track_caller]
     pub fn shrink_to_fit(&mut self) {
         self.done(());
         self.edit().editor().shrink_to_fit();
+        self.drop_spares();
     }
 }
 

@@ -4,7 +4,8 @@ use std::any::type_name;
 use std::fmt;
 use std::ops::{Index, IndexMut};
 
-use crate::kernel::{Flags, Kernel, Role};
+use super::spares::Return;
+use crate::kernel::{Flags, Kernel, Recycled, Role};
 use crate::linking::Local;
 use crate::model::address::Address;
 use crate::model::id::{Family, Id};
@@ -28,12 +29,12 @@ use crate::model::names::short_type_name;
 ///
 /// `messenger[id]` is the listener itself.
 pub struct Messenger {
-    pub(crate) kernel: Local<Box<Kernel>>,
+    pub(crate) kernel: Local<Recycled<Kernel, Option<Return>>>,
 }
 
 impl Default for Messenger {
     fn default() -> Self {
-        Self::in_family(Family::new())
+        Self::of(Box::new(Kernel::new(Family::new())), None)
     }
 }
 
@@ -47,8 +48,8 @@ impl Messenger {
         Self::default()
     }
 
-    pub(crate) fn in_family(family: Family) -> Self {
-        Self { kernel: Local::new(Box::new(Kernel::new(family))) }
+    pub(super) fn of(kernel: Box<Kernel>, to: Option<Return>) -> Self {
+        Self { kernel: Local::new(Recycled::new(kernel, to)) }
     }
 
     /// Begins a call that can change the game.

@@ -23,6 +23,8 @@ mod lend;
 
 mod hooks;
 
+mod spares;
+
 mod successors;
 
 pub use lend::{Lend, Lent};

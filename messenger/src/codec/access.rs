@@ -1,5 +1,7 @@
 //! Reading what is inside brackets: the entries of a list, a map or a struct, and a variant.
 
+use std::marker::PhantomData;
+
 use serde::de::value::{MapDeserializer, SeqDeserializer};
 use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, IgnoredAny, Unexpected, Visitor};
 
@@ -25,7 +27,7 @@ impl<'r, 't, R: Source<'t>> Entries<'r, R> {
         Self { reader, close, count: 0, key: (0, 0) }
     }
 
-    #[inline]
+    #[inline(always)]
     fn advance(&mut self) -> Result<bool, Error> {
         let has_entry = self.reader.scanner().has_entry(self.count == 0, self.close)?;
         self.count += usize::from(has_entry);
@@ -45,7 +47,12 @@ where
 {
     type Error = Error;
 
-    #[inline]
+    #[inline(always)]
+    fn next_element<T: Deserialize<'t>>(&mut self) -> Result<Option<T>, Error> {
+        self.next_element_seed(PhantomData)
+    }
+
+    #[inline(always)]
     fn next_element_seed<S: DeserializeSeed<'t>>(&mut self, seed: S) -> Result<Option<S::Value>, Error> {
         if !self.advance()? {
             return Ok(None);
@@ -60,7 +67,12 @@ where
 {
     type Error = Error;
 
-    #[inline]
+    #[inline(always)]
+    fn next_key<K: Deserialize<'t>>(&mut self) -> Result<Option<K>, Error> {
+        self.next_key_seed(PhantomData)
+    }
+
+    #[inline(always)]
     fn next_key_seed<S: DeserializeSeed<'t>>(&mut self, seed: S) -> Result<Option<S::Value>, Error> {
         if !self.advance()? {
             return Ok(None);
@@ -71,7 +83,12 @@ where
         Ok(Some(key))
     }
 
-    #[inline]
+    #[inline(always)]
+    fn next_value<T: Deserialize<'t>>(&mut self) -> Result<T, Error> {
+        self.next_value_seed(PhantomData)
+    }
+
+    #[inline(always)]
     fn next_value_seed<S: DeserializeSeed<'t>>(&mut self, seed: S) -> Result<S::Value, Error> {
         self.reader.scanner().expect(b':')?;
         seed.deserialize(&mut *self.reader).map_err(|error| self.in_value(error))

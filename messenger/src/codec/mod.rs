@@ -9,6 +9,7 @@ mod depth;
 mod digest;
 mod error;
 mod hashed;
+mod list;
 mod read;
 mod scan;
 #[cfg(test)]
@@ -19,9 +20,12 @@ mod write;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-pub(crate) use self::{compare::FieldDifference, compare::differences, compare::same_but_for_order, digest::Digest};
+pub(crate) use self::{compare::FieldDifference, compare::differences, digest::Digest};
+use compare::same_but_for_order;
 pub(crate) use error::Error;
+pub(crate) use list::{ListReader, ListWriter, verify_list};
 use read::{Manner, Reader};
+pub(crate) use scan::END_OF_VALUE;
 
 /// Appends the text of `value`. After an error, `text` is as it was.
 #[inline]

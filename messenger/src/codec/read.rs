@@ -9,7 +9,7 @@ use serde::de::{Deserialize, Deserializer, IgnoredAny, Visitor};
 use super::access::{Entries, Source, Variant};
 use super::depth::Depth;
 use super::error::{Error, Short};
-use super::scan::{Scanner, Token};
+use super::scan::{END_OF_VALUE, Scanner, Token};
 
 /// `serde_json::value::RawValue` asks for a newtype of this name, and accepts only the struct that it wrote.
 const RAW_JSON: &str = "$serde_json::private::RawValue";
@@ -44,6 +44,15 @@ impl<'t> Reader<'t> {
         reader.scanner.finish().map(|()| value)
     }
 
+    /// The first value of a list and the length of its text, unless that needs more care or is wrong.
+    #[inline(always)]
+    pub(super) fn first<T: Deserialize<'t>>(list: &'t str, known_names: &'t [&'t str]) -> Option<(T, usize)> {
+        let mut reader =
+            Self { scanner: Scanner::knowing(list, known_names), depth: Depth::default(), manner: Manner::Exact };
+        let value = T::deserialize(&mut reader).ok()?;
+        reader.scanner.take_at_once(END_OF_VALUE as u8).then(|| (value, reader.scanner.position()))
+    }
+
     /// The next token but for `?`, which means nothing to a type that is not an option.
     #[inline]
     fn bare_token(&mut self) -> Result<Token<'t>, Error> {
@@ -65,24 +74,35 @@ impl<'t> Reader<'t> {
     }
 
     #[inline(always)]
-    fn until<R>(&mut self, close: u8, read: impl FnOnce(&mut Self) -> Result<R, Error>) -> Result<R, Error> {
-        self.depth.open()?;
-        let value = read(self)?;
+    fn close(&mut self, bracket: u8) -> Result<(), Error> {
         self.depth.close();
-        self.scanner.expect(close).map(|()| value)
+        self.scanner.expect(bracket)
     }
 
-    #[inline]
+    #[inline(always)]
     fn list<V: Visitor<'t>>(&mut self, visitor: V) -> Result<V::Value, Error> {
-        self.until(b']', |reader| visitor.visit_seq(Entries::new(reader, b']')))
+        self.depth.open()?;
+        let value = visitor.visit_seq(Entries::new(self, b']'))?;
+        self.close(b']').map(|()| value)
     }
 
-    #[inline]
+    #[inline(always)]
     fn map<V: Visitor<'t>>(&mut self, close: u8, visitor: V) -> Result<V::Value, Error> {
-        self.until(close, |reader| visitor.visit_map(Entries::new(reader, close)))
+        self.depth.open()?;
+        let value = visitor.visit_map(Entries::new(self, close))?;
+        self.close(close).map(|()| value)
     }
 
     fn visit<V: Visitor<'t>>(&mut self, token: Token<'t>, visitor: V) -> Result<V::Value, Error> {
+        match token {
+            Token::List => self.list(visitor),
+            Token::Map(close) => self.map(close, visitor),
+            token => self.visit_other(token, visitor),
+        }
+    }
+
+    /// For neither a list nor a map. A visitor's method for those is inlined only if it is called from one place.
+    fn visit_other<V: Visitor<'t>>(&mut self, token: Token<'t>, visitor: V) -> Result<V::Value, Error> {
         match token {
             Token::None => visitor.visit_none(),
             Token::Some => self.wrapped(|reader| visitor.visit_some(reader)),
@@ -92,13 +112,21 @@ impl<'t> Reader<'t> {
             Token::Text(text) => visit_text(text, visitor),
             Token::Char(text) => visitor.visit_char(text.parse().map_err(Error::new)?),
             Token::Bytes(bytes) => visitor.visit_byte_buf(bytes),
-            Token::List => self.list(visitor),
-            Token::Map(close) => self.map(close, visitor),
+            Token::List | Token::Map(_) => unreachable!("the caller has seen to those"),
         }
     }
 
     #[inline]
     fn visit_as_json<V: Visitor<'t>>(&mut self, token: Token<'t>, visitor: V) -> Result<V::Value, Error> {
+        match token {
+            Token::List => self.list(visitor),
+            token => self.visit_for_list(token, visitor),
+        }
+    }
+
+    /// For anything but a list, where one may have been expected.
+    #[inline]
+    fn visit_for_list<V: Visitor<'t>>(&mut self, token: Token<'t>, visitor: V) -> Result<V::Value, Error> {
         match token {
             Token::Text(text) | Token::Char(text) => visit_text(text, visitor),
             Token::Number(digits) if self.was_key() => visitor.visit_borrowed_str(digits),
@@ -108,7 +136,18 @@ impl<'t> Reader<'t> {
             Token::Bool(value) if self.was_key() => visitor.visit_borrowed_str(if value { "true" } else { "false" }),
             Token::Bytes(bytes) => SeqDeserializer::new(bytes.into_iter()).deserialize_any(visitor),
             Token::None => visitor.visit_unit(),
-            token => self.visit(token, visitor),
+            Token::Map(close) => self.map(close, visitor),
+            token => self.visit_other(token, visitor),
+        }
+    }
+
+    /// For anything but a map, where one was expected.
+    #[cold]
+    fn visit_for_map<V: Visitor<'t>>(&mut self, token: Token<'t>, visitor: V) -> Result<V::Value, Error> {
+        match token {
+            Token::Unit => visitor.visit_map(MapDeserializer::new([((), ()); 0].into_iter())),
+            Token::List => self.list(visitor),
+            token => self.visit_other(token, visitor),
         }
     }
 
@@ -184,7 +223,7 @@ impl<'t> Deserializer<'t> for &mut Reader<'t> {
     type Error = Error;
 
     methods! {
-        deserialize_identifier() => |reader, visitor| match reader.scanner.take_field() {
+        deserialize_identifier() => |reader, visitor| match reader.scanner.take_known_name().or_else(|| reader.scanner.take_field()) {
             Some(name) => visitor.visit_borrowed_str(name),
             None => reader.seldom(|reader| reader.deserialize_any(visitor)),
         };
@@ -225,9 +264,14 @@ impl<'t> Deserializer<'t> for &mut Reader<'t> {
             token => reader.visit(token, visitor),
         };
 
-        deserialize_seq() deserialize_tuple(usize) => |reader, visitor| match reader.scanner.take_at_once(b'[') {
-            true => reader.list(visitor),
-            false => reader.seldom(|reader| reader.deserialize_str(visitor)),
+        deserialize_seq() deserialize_tuple(usize) => |reader, visitor| {
+            if !reader.scanner.take_at_once(b'[') {
+                match reader.seldom(Reader::bare_token)? {
+                    Token::List => {}
+                    token => return reader.seldom(|reader| reader.visit_for_list(token, visitor)),
+                }
+            }
+            reader.list(visitor)
         };
 
         deserialize_str() deserialize_string() deserialize_char() deserialize_unit() => |reader, visitor| {
@@ -260,19 +304,29 @@ impl<'t> Deserializer<'t> for &mut Reader<'t> {
         };
 
         deserialize_map() => |reader, visitor| match reader.bare_token()? {
-            Token::Unit => visitor.visit_map(MapDeserializer::new([((), ()); 0].into_iter())),
-            token => reader.visit(token, visitor),
+            Token::Map(close) => reader.map(close, visitor),
+            token => reader.visit_for_map(token, visitor),
         };
 
-        deserialize_struct(&'static str, &'static [&'static str]) => |reader, visitor| match reader.scanner.take_struct() {
-            true => reader.map(b')', visitor),
-            false => reader.seldom(|reader| reader.deserialize_map(visitor)),
+        deserialize_struct(&'static str, &'static [&'static str]) => |reader, visitor| {
+            let close = match reader.scanner.take_struct() {
+                true => b')',
+                false => match reader.seldom(Reader::bare_token)? {
+                    Token::Map(close) => close,
+                    token => return reader.visit_for_map(token, visitor),
+                },
+            };
+            reader.map(close, visitor)
         };
 
         deserialize_enum(&'static str, &'static [&'static str]) => |reader, visitor| {
             while reader.scanner.take(b'?') {}
             match [(b'(', b')'), (b'{', b'}')].into_iter().find(|&(open, _)| reader.scanner.take(open)) {
-                Some((_, close)) => reader.until(close, |reader| visitor.visit_enum(Variant::new(reader, true))),
+                Some((_, close)) => {
+                    reader.depth.open()?;
+                    let value = visitor.visit_enum(Variant::new(reader, true))?;
+                    reader.close(close).map(|()| value)
+                }
                 None if matches!(reader.scanner.peek(), Some(b'0'..=b'9')) => Err(reader.scanner.expected("a variant")),
                 None => visitor.visit_enum(Variant::new(reader, false)),
             }

@@ -20,6 +20,9 @@ pub(super) enum Token<'t> {
     Map(u8),
 }
 
+/// What follows each in a [list](super::list).
+pub(crate) const END_OF_VALUE: char = ';';
+
 /// The bytes of names and numbers.
 const IN_WORD: [bool; 256] = {
     let (mut table, mut byte) = ([false; 256], 0_u8);
@@ -47,12 +50,19 @@ pub(super) struct Scanner<'t> {
     text: &'t str,
     /// Always at the start of a character.
     at: usize,
+    /// The names that a value in a list may yet leave out, in turn.
+    known_names: &'t [&'t str],
 }
 
 impl<'t> Scanner<'t> {
     #[inline]
     pub(super) fn new(text: &'t str) -> Self {
-        Self { text, at: 0 }
+        Self::knowing(text, &[])
+    }
+
+    #[inline]
+    pub(super) fn knowing(text: &'t str, known_names: &'t [&'t str]) -> Self {
+        Self { text, at: 0, known_names }
     }
 
     #[inline]
@@ -116,8 +126,19 @@ impl<'t> Scanner<'t> {
     }
 
     /// Passes the comma before an entry, or gives false at the closing bracket, which it leaves.
-    #[inline]
+    #[inline(always)]
     pub(super) fn has_entry(&mut self, is_first: bool, close: u8) -> Result<bool, Error> {
+        match self.next_byte() {
+            Some(b',') if !is_first => self.at += 1,
+            Some(byte) if byte == close => return Ok(false),
+            Some(byte) if is_first && byte > b' ' => {}
+            _ => return self.has_entry_after_space(is_first, close),
+        }
+        Ok(true)
+    }
+
+    #[cold]
+    fn has_entry_after_space(&mut self, is_first: bool, close: u8) -> Result<bool, Error> {
         match self.peek() {
             Some(b',') if !is_first => self.at += 1,
             Some(byte) if byte == close => return Ok(false),
@@ -150,27 +171,47 @@ impl<'t> Scanner<'t> {
     }
 
     /// Passes a whole number of at most 18 digits, which cannot overflow, if one is next. It says whether it has a `-`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn take_integer(&mut self) -> Option<(bool, u64)> {
-        let (bytes, is_negative) = (self.text.as_bytes(), self.next_byte()? == b'-');
-        let start = self.at + usize::from(is_negative);
-        let (mut end, mut size) = (start, 0_u64);
-        while let Some(&byte) = bytes.get(end) {
-            match byte {
-                b'0'..=b'9' => size = size.wrapping_mul(10).wrapping_add((byte - b'0').into()),
-                _ if IN_WORD[usize::from(byte)] => return None,
-                _ => break,
+        // This much is small enough to be inlined with an integer's `deserialize`.
+        match self.text.as_bytes().get(self.at..) {
+            Some(&[only @ b'0'..=b'9', next, ..]) if !IN_WORD[usize::from(next)] => {
+                self.at += 1;
+                Some((false, (only - b'0').into()))
             }
+            _ => self.take_long_integer(),
+        }
+    }
+
+    #[inline(never)]
+    fn take_long_integer(&mut self) -> Option<(bool, u64)> {
+        // With a branch for the sign, the processor need not wait for one byte before it reads the next.
+        match self.next_byte()? {
+            b'-' => self.take_size(self.at + 1).map(|size| (true, size)),
+            _ => self.take_size(self.at).map(|size| (false, size)),
+        }
+    }
+
+    #[inline(always)]
+    fn take_size(&mut self, start: usize) -> Option<u64> {
+        let bytes = self.text.as_bytes();
+        let (mut size, mut end) = (u64::from(digit(*bytes.get(start)?)?), start + 1);
+        while let Some(&byte) = bytes.get(end).filter(|&&byte| IN_WORD[usize::from(byte)]) {
+            size = size * 10 + u64::from(digit(byte).filter(|_| end - start < 18)?);
             end += 1;
         }
-        (1..=18).contains(&(end - start)).then(|| {
-            self.at = end;
-            (is_negative, size)
-        })
+        self.at = end;
+        Some(size)
+    }
+
+    /// Gives a name that has been left out here.
+    #[inline(always)]
+    pub(super) fn take_known_name(&mut self) -> Option<&'t str> {
+        if self.next_byte()? == b':' { self.known_names.split_off_first().copied() } else { None }
     }
 
     /// Passes a field's name, if one without quotes is next. It is the short way to a `Token::Text`.
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn take_field(&mut self) -> Option<&'t str> {
         let rest = &self.text.as_bytes()[self.at..];
         let len = rest.iter().position(|&byte| !IN_WORD[usize::from(byte)])?;
@@ -184,9 +225,7 @@ impl<'t> Scanner<'t> {
     /// Passes the bracket of a struct, if one is next and is plainly not the unit.
     #[inline]
     pub(super) fn take_struct(&mut self) -> bool {
-        let is_next = matches!(self.text.as_bytes().get(self.at..), Some(&[b'(', next, ..]) if next > b')');
-        self.at += usize::from(is_next);
-        is_next
+        self.text.as_bytes().get(self.at + 1).is_some_and(|&next| next > b')') && self.take_at_once(b'(')
     }
 
     #[inline]
@@ -205,7 +244,9 @@ impl<'t> Scanner<'t> {
             Some(b'{') => Token::Map(b'}'),
             Some(b'[') => Token::List,
             Some(b'?') => Token::Some,
-            _ => return Err(self.expected("a value")),
+            _ => {
+                return self.take_known_name().map(|it| Token::Text(it.into())).ok_or_else(|| self.expected("a value"));
+            }
         };
         self.at += 1;
         Ok(token)
@@ -261,6 +302,11 @@ impl<'t> Scanner<'t> {
             None => Error::new(format_args!("expected {what}, but the text ends")),
         }
     }
+}
+
+#[inline]
+fn digit(byte: u8) -> Option<u8> {
+    Some(byte.wrapping_sub(b'0')).filter(|&digit| digit < 10)
 }
 
 fn from_hex(digits: &str) -> Result<Vec<u8>, Error> {

@@ -5,22 +5,41 @@ use serde::ser::{self, Serialize, Serializer};
 use super::depth::Depth;
 use super::error::Error;
 use super::hashed::is_hashed;
-use super::scan::is_name;
+use super::scan::{END_OF_VALUE, is_name};
 
 type Done = Result<(), Error>;
 
 /// The one `f32` whose shortest digits change if they are read as an `f64` first, as `untagged` and `flatten` do.
 const ROUNDS_TWICE: f32 = 7.038531e-26;
 
+#[derive(Default)]
 pub(super) struct Writer {
     text: String,
     depth: Depth,
+    /// The names that a value in a list may leave out, in turn, and how many this one has.
+    known_names: Box<[Box<str>]>,
+    left_out: usize,
 }
 
 impl Writer {
     #[inline]
     pub(super) fn new(text: String) -> Self {
-        Self { text, depth: Depth::default() }
+        Self { text, ..Self::default() }
+    }
+
+    pub(super) fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub(super) fn set_known_names(&mut self, names: Box<[Box<str>]>) {
+        self.known_names = names;
+    }
+
+    /// Ends one in a list.
+    #[inline]
+    pub(super) fn end_value(&mut self) {
+        self.text.push(END_OF_VALUE);
+        self.left_out = 0;
     }
 
     #[inline]
@@ -53,6 +72,27 @@ impl Writer {
         if is_name(name) { self.put(name) } else { self.quoted(name) }
     }
 
+    /// That of a field, or of a variant that holds something.
+    #[inline(always)]
+    fn label(&mut self, name: &str) -> Done {
+        match self.known_names.get(self.left_out) {
+            Some(known) if *name == **known => self.left_out += 1,
+            _ => self.name(name)?,
+        }
+        self.text.push(':');
+        Ok(())
+    }
+
+    /// Most numbers in a game are short, and copying so few digits from a buffer takes longer than working them out.
+    #[inline(never)]
+    fn short_number(&mut self, value: u16) {
+        for unit in [1000, 100, 10, 1] {
+            if value >= unit {
+                self.text.push(char::from(b'0' + (value / unit % 10) as u8));
+            }
+        }
+    }
+
     #[inline(never)]
     fn digits(&mut self, value: impl itoa::Integer) {
         self.text.push_str(itoa::Buffer::new().format(value));
@@ -63,8 +103,7 @@ impl Writer {
         if let Some(variant) = variant {
             self.depth.open()?;
             self.text.push('(');
-            self.name(variant)?;
-            self.text.push(':');
+            self.label(variant)?;
         }
         self.depth.open()?;
         self.text.push(bracket);
@@ -101,14 +140,17 @@ impl Writer {
         mut write: impl FnMut(&mut Entries<'_>, C::Item) -> Done,
     ) -> Done {
         let (mut entries, mut starts, is_hashed) = (self.open(open, None)?, Vec::new(), is_hashed::<C>());
+        // Entries that will be sorted must have all their names.
+        let left_out = is_hashed.then(|| std::mem::replace(&mut entries.writer.left_out, usize::MAX));
         for item in all {
             if is_hashed {
                 starts.push(entries.writer.text.len());
             }
             write(&mut entries, item)?;
         }
-        if is_hashed {
+        if let Some(left_out) = left_out {
             entries.writer.sort(&starts);
+            entries.writer.left_out = left_out;
         }
         entries.close(close)
     }
@@ -118,8 +160,9 @@ macro_rules! integers {
     ($($method:ident $type:ty),*) => {$(
         #[inline]
         fn $method(self, value: $type) -> Done {
-            match value {
-                0..10 => self.text.push(char::from(b'0' + value as u8)),
+            match u16::try_from(value) {
+                Ok(digit @ ..10) => self.text.push(char::from(b'0' + digit as u8)),
+                Ok(short @ ..10_000) => self.short_number(short),
                 _ => self.digits(value),
             }
             Ok(())
@@ -199,6 +242,7 @@ impl<'w> Serializer for &'w mut Writer {
         self.name(variant)
     }
 
+    #[inline]
     fn serialize_newtype_struct<T: Serialize + ?Sized>(self, _: &'static str, value: &T) -> Done {
         self.wrapped(value)
     }
@@ -278,11 +322,8 @@ impl Entries<'_> {
 
     #[inline(always)]
     fn field<T: Serialize + ?Sized>(&mut self, name: &'static str, value: &T) -> Done {
-        // One test for room serves the three pushes.
-        self.writer.text.reserve(name.len() + 2);
         self.separate();
-        self.writer.name(name)?;
-        self.writer.text.push(':');
+        self.writer.label(name)?;
         value.serialize(&mut *self.writer).map_err(|error| in_variant(self.variant, error.in_field(name)))
     }
 

@@ -64,6 +64,11 @@ impl<I: Index, T: Default> Slab<I, T> {
         (0..).map(I::at).filter(|&slot| self.get(slot).is_none())
     }
 
+    /// Whether any entry is away from its home.
+    pub(crate) fn has_moved(&self) -> bool {
+        !self.homes.is_empty()
+    }
+
     pub(crate) fn stamps(&self) -> &Stamps {
         &self.stamps
     }
@@ -228,6 +233,10 @@ impl<I: Index, T: Default> Slab<I, T> {
     #[inline]
     pub(crate) fn stamped(&self) -> impl Iterator<Item = (I, Stamp, &T)> {
         self.entries.items().filter_map(|(slot, entry)| Some((slot, entry.stamp?, &entry.value)))
+    }
+
+    pub(crate) fn values_mut(&mut self) -> impl Iterator<Item = &mut T> {
+        self.entries.items_mut().filter(|entry| entry.stamp.is_some()).map(|entry| &mut entry.value)
     }
 
     pub(crate) fn shrink_to_fit(&mut self) {

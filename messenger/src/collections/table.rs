@@ -166,6 +166,13 @@ impl<I: Index, T> Table<I, Option<T>> {
         self.items.get_mut(index.number())?.take()
     }
 
+    /// Takes each value as the iterator comes to it.
+    #[inline]
+    pub(crate) fn drain(&mut self) -> impl Iterator<Item = (I, T)> {
+        let items = self.items.get_mut(1..).unwrap_or_default().iter_mut().enumerate();
+        items.filter_map(|(position, item)| item.take().map(|item| (I::at(position), item)))
+    }
+
     /// Gives the first index past all that have a value.
     pub(crate) fn shrink_to_fit(&mut self) -> I {
         let end = I::at(self.items.iter().rposition(Option::is_some).unwrap_or(0));

@@ -1,11 +1,14 @@
 //! Putting work off. Each method lists the work, and raises the flag by which the end of a message finds it.
 
 use std::any::Any;
+use std::collections::VecDeque;
+use std::mem;
 
 use super::entries::Rare;
-use super::pending::{Cause, Change, Edge, Frame, Made, Notice, OuterChange, Stranded, Trail, Work};
+use super::pending::{Cause, Change, Edge, Frame, Made, Notice, OuterChange, Replaced, Stranded, Trail, Work};
 use super::state::Pending;
 use super::world::Nodes;
+use crate::defer::on_panic;
 use crate::model::address::{Address, Marks};
 use crate::model::id::{ListenerId, TimerId};
 use crate::model::index::{RouteId, Slot};
@@ -34,6 +37,20 @@ impl Pending {
     /// Drops a user's value once the world is whole.
     pub(super) fn discard(&mut self, value: impl Any) {
         self.defer(Change::Discard(Box::new(value)));
+    }
+
+    /// The same for many values of one type, each of which may panic.
+    pub(super) fn discard_each<T: 'static>(&mut self, values: Vec<T>) {
+        if mem::needs_drop::<T>() && !values.is_empty() {
+            self.defer(Change::DropReplaced(Box::new(VecDeque::from(values))));
+        }
+    }
+
+    /// After a panic, the next call drops the rest.
+    pub(super) fn drop_replaced(&mut self, values: Box<dyn Replaced>) {
+        let defer_rest =
+            |rest: &mut Option<_>| rest.take().into_iter().for_each(|it| self.defer(Change::DropReplaced(it)));
+        on_panic(&mut Some(values), |values| values.iter_mut().for_each(|it| it.drop_each()), defer_rest);
     }
 
     /// Has an ended node looked at once the follow-ups are done.

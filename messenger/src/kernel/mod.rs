@@ -25,11 +25,12 @@ pub(crate) use dispatch::Turn;
 pub(crate) use events::{Activity, Event, Outcome, OuterCall};
 pub(crate) use inbox::{Backlog, Wakeups, lock};
 pub(crate) use pending::{Frame, Signals, Trail};
-pub(crate) use raw::{AnyRcCell, KindOf, Letter, Portal};
+pub(crate) use raw::{AnyRcCell, KindOf, Letter, Portal, Recycled, Recycler};
 pub use state::Context;
 pub(crate) use state::{Inbox, Kernel, Monitor, Receiver, Routing, Supervisor, TapBody, TaskBody, WireBody, World};
 pub(crate) use value::TimerValue;
 pub use world::Clock;
+pub(crate) use world::ops::editor::Editor;
 pub(crate) use world::ops::{ClockSetting, Countdown, NewWire, Until};
 pub(crate) use world::{
     Awaited, ClockKind, ClockState, FASTEST, Flags, Interest, NORMAL_SPEED, Nodes, Outcomes, Paths, Persistence, Phase,

@@ -171,9 +171,10 @@ impl CategoryRules {
 }
 
 impl PartialEq for CategoryRules {
+    #[inline]
     fn eq(&self, other: &Self) -> bool {
-        let by_address = |(category, on)| (ptr::from_ref(category), on);
-        ptr::eq(self, other) || self.iter().map(by_address).eq(other.iter().map(by_address))
+        let mut pairs = self.iter().zip(other.iter());
+        self.0.len() == other.0.len() && pairs.all(|(one, other)| ptr::eq(one.0, other.0) && one.1 == other.1)
     }
 }
 

@@ -75,9 +75,10 @@ impl fmt::Debug for Stamp {
 pub(crate) struct Progress(u64);
 
 impl Progress {
-    /// Whether `stamp` was drawn after this point.
+    /// Whether `stamp` was drawn after this point. That of something loaded comes before every point.
+    #[inline]
     pub(crate) fn is_before(self, stamp: Stamp) -> bool {
-        self.0 <= stamp.get()
+        self.0.max(middle() * BLOCK) <= stamp.get()
     }
 }
 
@@ -163,5 +164,6 @@ mod tests {
         let (earlier, live) = (Stamps::draw_earliest(1).next().unwrap(), Stamps::default().draw());
         let loaded: Vec<_> = Stamps::draw_earliest(2).collect();
         assert!(Stamp::NOBODY < loaded[0] && loaded[0] < loaded[1] && loaded[1] < earlier && earlier < live);
+        assert!(!Progress::default().is_before(earlier) && Progress::default().is_before(live));
     }
 }

@@ -1,13 +1,12 @@
 //! The values of some saved listeners of one type, side by side.
 
-use std::any::Any;
+use std::ops::Range;
 use std::rc::Rc;
 
 use super::declared::Storable;
-use super::texts::Texts;
-use crate::codec::{self, Digest};
+use crate::codec::{self, Digest, ListReader, ListWriter};
 use crate::kernel::image::Values;
-use crate::kernel::{Kernel, Nodes, Routing};
+use crate::kernel::{Editor, Kernel};
 use crate::model::id::ListenerId;
 
 pub(crate) trait Column: Values {
@@ -16,12 +15,11 @@ pub(crate) trait Column: Values {
     fn refill(&mut self, kernel: &Kernel, ids: Rc<[ListenerId]>);
     fn duplicate(&self) -> Box<dyn Column>;
     fn digest(&self, digest: &mut Digest) -> Result<(), codec::Error>;
-    /// Adds the texts of the values at these positions.
-    fn write(&self, positions: &[u32], texts: &mut Texts) -> Result<(), codec::Error>;
-    /// As [`codec::verify`], for many texts.
-    fn verify(&self, texts: &Texts) -> Result<(), codec::Error>;
-    /// Adds a value. [`set_ids`](Self::set_ids) must follow the last.
-    fn read(&mut self, text: &str) -> Result<(), codec::Error>;
+    /// The list of the values at these positions.
+    fn write(&self, positions: &[Range<usize>]) -> Result<String, codec::Error>;
+    fn verify(&self, list: &str) -> Result<(), codec::Error>;
+    /// Adds the next value of a list. [`set_ids`](Self::set_ids) must follow the last.
+    fn read(&mut self, list: &mut ListReader<'_>) -> Option<Result<(), codec::Error>>;
     fn set_ids(&mut self, ids: Rc<[ListenerId]>);
 }
 
@@ -34,9 +32,23 @@ pub(crate) fn empty<L: Storable>() -> Box<dyn Column> {
     Box::new(Typed::<L> { ids: Rc::default(), values: Vec::new() })
 }
 
-impl<L: Any> Values for Typed<L> {
-    fn exchange(&mut self, routing: &mut Routing, nodes: &Nodes) {
-        routing.exchange_values(nodes, &self.ids, &mut self.values);
+pub(crate) type Fork = fn(&Kernel, &[ListenerId], &mut Kernel) -> Option<Box<dyn Values>>;
+
+/// Clones listeners into a fork. Gives those for which that has no empty room.
+pub(crate) fn fork<L: Storable>(original: &Kernel, ids: &[ListenerId], fork: &mut Kernel) -> Option<Box<dyn Values>> {
+    let (mut editor, mut left, mut values) = (fork.editor(), Vec::new(), Vec::new());
+    for &id in ids {
+        if let Err(value) = editor.refill(id, original.world().imaged_value::<L>(id).clone()) {
+            left.push(id);
+            values.push(value);
+        }
+    }
+    (!left.is_empty()).then(|| Box::new(Typed { ids: left.into(), values }) as _)
+}
+
+impl<L: 'static> Values for Typed<L> {
+    fn put(self: Box<Self>, editor: &mut Editor<'_>) {
+        editor.put_values(&self.ids, self.values);
     }
 }
 
@@ -67,21 +79,20 @@ impl<L: Storable> Column for Typed<L> {
         self.values.iter().try_for_each(|value| digest.add_apart(|one| one.add(value)))
     }
 
-    fn write(&self, positions: &[u32], texts: &mut Texts) -> Result<(), codec::Error> {
-        positions.iter().try_for_each(|&at| texts.push_with(|text| codec::write(&self.values[at as usize], text)))
-    }
-
-    fn verify(&self, texts: &Texts) -> Result<(), codec::Error> {
-        let mut again = Texts::with_room_for(texts);
-        texts.iter().try_for_each(|text| again.push_with(|again| codec::write(&codec::read::<L>(text)?, again)))?;
-        if again == *texts {
-            return Ok(());
+    fn write(&self, positions: &[Range<usize>]) -> Result<String, codec::Error> {
+        let mut list = ListWriter::default();
+        for positions in positions {
+            self.values[positions.clone()].iter().try_for_each(|value| list.push(value))?;
         }
-        texts.iter().zip(again.iter()).try_for_each(|(text, again)| codec::same_but_for_order(text, again))
+        Ok(list.into_text())
     }
 
-    fn read(&mut self, text: &str) -> Result<(), codec::Error> {
-        codec::read(text).map(|value| self.values.push(value))
+    fn verify(&self, list: &str) -> Result<(), codec::Error> {
+        codec::verify_list::<L>(list)
+    }
+
+    fn read(&mut self, list: &mut ListReader<'_>) -> Option<Result<(), codec::Error>> {
+        Some(list.read()?.map(|value| self.values.push(value)))
     }
 
     fn set_ids(&mut self, ids: Rc<[ListenerId]>) {

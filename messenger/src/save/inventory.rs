@@ -26,6 +26,7 @@ pub struct ListenerType {
     /// Makes the type known to a messenger.
     pub(crate) introduce: fn(&mut Kernel) -> Kind,
     pub(crate) column: fn() -> Box<dyn Column>,
+    pub(crate) fork: column::Fork,
 }
 
 /// Lists a `#[task(save)]` function in the program's inventory.
@@ -59,6 +60,7 @@ pub const fn declare_listener<L: SavedListener>() -> ListenerType {
         type_id: TypeId::of::<L>,
         introduce: |kernel| kernel.editor().kind::<L>(),
         column: column::empty::<L>,
+        fork: column::fork::<L>,
     }
 }
 
@@ -105,6 +107,7 @@ macro_rules! listed {
 listed!(ListenerType TaskFunction WireFunction);
 
 impl ListenerType {
+    #[inline]
     pub(crate) fn of(kind: Kind) -> Option<&'static Self> {
         static BY_KIND: OnceLock<Table<Kind, Option<&'static ListenerType>>> = OnceLock::new();
         let by_kind = BY_KIND.get_or_init(|| {

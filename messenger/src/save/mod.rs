@@ -20,7 +20,6 @@ mod snapshot;
 mod strays;
 mod tape;
 mod task;
-mod texts;
 mod timeline;
 pub(crate) mod types;
 mod undeclared;

@@ -14,9 +14,9 @@ use super::ids::{AnyId, GameCodec, IdCodec, Token, with_codec, with_game_codec};
 use super::inventory::ListenerType;
 use super::names::Named;
 use super::task::recorder::present_record;
-use super::texts::Texts;
 use super::types::{self, NameError};
 use crate::api::Messenger;
+use crate::codec::ListReader;
 use crate::kernel::Kernel;
 use crate::model::id::ListenerId;
 use crate::model::message::AnyMessage;
@@ -40,10 +40,10 @@ impl Messenger {
     pub fn fields_of(&self, id: impl Into<ListenerId>) -> Option<Result<String, SaveError>> {
         let id = self.kernel.nodes().id(self.kernel.nodes().live(id.into())?);
         let of = ListenerType::of(id.kind)?;
-        let (mut column, mut texts) = ((of.column)(), Texts::default());
+        let mut column = (of.column)();
         column.refill(&self.kernel, Rc::from([id]));
-        Some(match with_game_codec(Rc::new(Numbers), || column.write(&[0], &mut texts)) {
-            Ok(()) => Ok(texts.get(0).to_owned()),
+        Some(match with_game_codec(Rc::new(Numbers), || column.write(std::slice::from_ref(&(0..1)))) {
+            Ok(list) => Ok(ListReader::new(&list).collect()),
             Err(error) => Err(SaveError::Payload { message: of.naming().name, reason: error.to_string() }),
         })
     }

@@ -20,12 +20,17 @@ use crate::log::{note, take_log};
 /// A messenger with no game yet. One that `shows` gets transient things as it plays.
 pub fn empty(shows: bool) -> Messenger {
     let mut messenger = Messenger::new();
+    furnish(&mut messenger, shows);
+    messenger
+}
+
+/// Gives a messenger or a fork what is no part of the game.
+pub fn furnish(messenger: &mut Messenger, shows: bool) {
     // Random programs lose timers all the time.
     messenger.on_fault(|fault| assert!(matches!(fault, Fault::Lost { .. }), "{fault}"));
     if shows {
-        show::open(&mut messenger);
+        show::open(messenger);
     }
-    messenger
 }
 
 pub fn start(seed: u64, shows: bool, has_passing_clocks: bool) -> Messenger {

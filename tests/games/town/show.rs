@@ -53,7 +53,6 @@ impl OnPoke for Heckler {
 }
 
 #[listener(transient)]
-#[derive(Default)]
 struct Map(BTreeSet<Id<Unit>>);
 
 #[handler]
@@ -71,7 +70,9 @@ impl OnRemoved<Unit> for Map {
 }
 
 pub fn open(messenger: &mut Messenger) {
-    messenger.register(Map::default(), Lifecycle);
+    // The map must not hear of those that it starts with.
+    messenger.run(|_| {});
+    messenger.register(Map(messenger.ids().into_iter().collect()), Lifecycle);
 }
 
 /// Does nothing in a messenger that has no map. Nothing may be waiting to be told.

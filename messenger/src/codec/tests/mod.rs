@@ -1,5 +1,6 @@
 mod comparing;
 mod digests;
+mod lists;
 mod shapes;
 mod texts;
 

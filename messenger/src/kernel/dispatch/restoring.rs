@@ -5,10 +5,10 @@ use std::rc::Rc;
 
 use crate::defer::finally;
 use crate::kernel::Kernel;
-use crate::kernel::pending::NewsItem;
-use crate::kernel::state::World;
+use crate::kernel::pending::{NewsItem, Work};
+use crate::kernel::state::{Pending, World};
 use crate::kernel::world::Flags;
-use crate::kernel::world::image::{Audience, Contents, Image, Succession};
+use crate::kernel::world::image::{Audience, Contents, Image, Numbering, Succession};
 use crate::model::address::{Address, Marks};
 use crate::model::id::ListenerId;
 use crate::model::index::RouteId;
@@ -29,6 +29,25 @@ impl Kernel {
         self.editor().put_back(image, contents, succession);
         image.waits.iter().for_each(|wait| self.resume_wait(Some(wait.handle), wait.task, wait.number, wait.awaited));
         self.editor().finish_putting_back(image, changed, audience);
+    }
+
+    /// Drops all the users' values of a fork, and says whether the rest can serve for another. If so, it can only be
+    /// [refilled](crate::kernel::Editor::refill) and given an image, or dropped.
+    pub(crate) fn empty(&mut self, forked_at: Numbering) -> bool {
+        if self.world.nodes.has_moved() || self.pending.signals.has(Work::SUPERVISED) {
+            return false;
+        }
+        let host = mem::take(&mut self.host);
+        if host.watch.is_on() {
+            self.world.routing.invalidate_all();
+        }
+        self.editor().end_unusable(forked_at);
+        self.finish_changes();
+        self.editor().empty();
+        drop(host);
+        // A guard that is still held would remove its listener from the next fork.
+        let Pending { signals, carried, .. } = &self.pending;
+        !signals.has_any() && Rc::weak_count(signals) == 0 && !carried.has_woken()
     }
 
     /// Tells the next piece of news, and says whether there was one.
@@ -52,7 +71,7 @@ impl Kernel {
 
     fn replay_to_transient(&mut self, route: RouteId) {
         let World { nodes, routing, .. } = &mut self.world;
-        for slot in nodes.all().filter(|&slot| nodes.is_transient(slot) && !nodes.has_ended(slot)) {
+        for slot in nodes.transient() {
             let is_hearing = routing.would_hear(nodes, slot, route);
             routing.sticky.set_served(route, nodes.id(slot), false);
             routing.sticky.set_late(route, nodes.id(slot), is_hearing);

@@ -160,6 +160,12 @@ impl Kernel {
     #[inline(never)]
     #[track_caller]
     fn tidy_all(&mut self) {
+        self.finish_changes();
+        self.raise_unhandled_fault();
+    }
+
+    #[inline]
+    pub(super) fn finish_changes(&mut self) {
         self.frame.set_serial(None);
         self.make_changes();
         // Only a panic leaves follow-ups for a later call, and they may be for those who have ended.
@@ -167,7 +173,6 @@ impl Kernel {
             self.editor().drop_ended();
             self.make_changes();
         }
-        self.raise_unhandled_fault();
     }
 
     /// Removes the listeners whose guards have been dropped. Every call that can change the messenger begins with it.
@@ -253,6 +258,7 @@ impl Kernel {
             }
             Change::FinishTask(task) => self.finish_task(task),
             Change::DropValue(id) => self.editor().drop_value_early(id),
+            Change::DropReplaced(values) => self.pending.drop_replaced(values),
             discarded @ (Change::Discard(_) | Change::DiscardTimer(_)) => drop(discarded),
         }
     }

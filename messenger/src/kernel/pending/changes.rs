@@ -9,6 +9,18 @@ use crate::model::fault::Fault;
 use crate::model::id::ListenerId;
 use crate::model::index::{RouteId, Slot};
 
+/// Some users' values.
+pub(crate) trait Replaced {
+    /// Drops them one by one, so that a panic leaves the rest here.
+    fn drop_each(&mut self);
+}
+
+impl<T> Replaced for VecDeque<T> {
+    fn drop_each(&mut self) {
+        while self.pop_front().is_some() {}
+    }
+}
+
 /// Done before the next message, even a nested one.
 pub(crate) enum Change {
     Prioritise(ListenerId, i32),
@@ -16,6 +28,8 @@ pub(crate) enum Change {
     FinishTask(Slot),
     /// That of a listener which has ended, ahead of the rest of it.
     DropValue(ListenerId),
+    /// The values that listeners had before an image was put back.
+    DropReplaced(Box<dyn Replaced>),
     /// Users' values are dropped only when the world is whole, since their `Drop` may panic.
     Discard(#[expect(dead_code, reason = "held only to be dropped")] Box<dyn Any>),
     DiscardTimer(#[expect(dead_code, reason = "held only to be dropped")] TimerValue),

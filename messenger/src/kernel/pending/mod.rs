@@ -15,7 +15,7 @@ mod signals;
 
 pub(super) use carried::{Carried, Notice, Stranded};
 pub(super) use cascade::{Cascade, Edge};
-pub(super) use changes::{Change, Changes, OuterChange};
+pub(super) use changes::{Change, Changes, OuterChange, Replaced};
 pub(super) use departures::{Departures, Moment};
 pub(super) use endings::Endings;
 pub(super) use follow_ups::FollowUps;

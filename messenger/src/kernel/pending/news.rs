@@ -31,6 +31,12 @@ impl News {
         self.is_held
     }
 
+    #[inline]
+    pub(crate) fn is_empty(&self) -> bool {
+        let Self { gone, come, hidden, sticky, is_restored, is_held } = self;
+        gone.is_empty() && come.is_empty() && hidden.is_empty() && sticky.is_empty() && !is_restored && !is_held
+    }
+
     pub(crate) fn set_held(&mut self, is_held: bool) {
         self.is_held = is_held;
     }

@@ -9,6 +9,7 @@
 //!    holds that pointer meanwhile, and its kind is in `handed_back`. No pointer to it in a dispatch list is used.
 //! 4. While `loan` is not `None`, no value is evicted, and a dispatch list only loses members, in place.
 //! 5. The arena stays in its holder during a loan, as [`Holder`] promises. Dropping it then aborts the process.
+//! 6. A room in `empty_places` holds no value, though dispatch lists may point to it. While there is one, `loan` is [`EMPTIED`].
 
 use std::any::TypeId;
 use std::marker::PhantomData;
@@ -63,6 +64,8 @@ pub(crate) use holder;
 
 /// Stands in `loan` while every value that was lent out has been handed back.
 pub(super) const HANDED_BACK: Slot = Slot(NonZeroU32::MAX);
+/// Stands in `loan` from [`Arena::empty`] until [`Arena::end_refill`]. To all else it is a loan that never ends.
+pub(super) const EMPTIED: Slot = Slot(NonZeroU32::new(u32::MAX - 1).unwrap());
 
 #[derive(Clone, Copy)]
 pub(super) struct Place {
@@ -104,6 +107,7 @@ impl Kinds {
 
 pub(crate) struct Arena<H> {
     pub(super) places: Table<Slot, Option<Place>>,
+    pub(super) empty_places: Table<Slot, Option<Place>>,
     pub(super) pools: Table<Kind, Option<Pool>>,
     pub(super) lists: Lists<H>,
     pub(super) loan: Option<Slot>,
@@ -115,8 +119,8 @@ pub(crate) struct Arena<H> {
 impl<H> Arena<H> {
     /// It is not `Default`, since `mem::take` would break invariant 5.
     pub(crate) fn new() -> Self {
-        let (places, pools, lists) = Default::default();
-        Self { places, pools, lists, loan: None, handed_back: Kinds::default(), given: Vec::new() }
+        let (places, empty_places, pools, lists) = Default::default();
+        Self { places, empty_places, pools, lists, loan: None, handed_back: Kinds::default(), given: Vec::new() }
     }
 
     pub(crate) fn add_kind<L: 'static>(&mut self, kind: &KindOf<L>) {
@@ -133,7 +137,7 @@ impl<H> Arena<H> {
     #[inline]
     fn claim(&mut self, slot: Slot, kind: Kind, type_id: TypeId) -> NonNull<u8> {
         let (pool, place) = (&mut self.pools[kind], self.places.entry(slot));
-        assert!(pool.type_id == type_id && place.is_none() && slot != HANDED_BACK);
+        assert!(pool.type_id == type_id && place.is_none() && slot.0 < EMPTIED.0);
         let (index, value) = pool.claim();
         *place = Some(Place { value, index, kind });
         value
@@ -160,7 +164,7 @@ impl<H> Arena<H> {
 
     /// Whether the value in one of its places is an `L`.
     #[inline(always)]
-    fn holds<L: 'static>(&self, place: &Place) -> bool {
+    pub(super) fn holds<L: 'static>(&self, place: &Place) -> bool {
         // SAFETY: by invariant 1, a place's kind has a pool.
         unsafe { self.pools.find(place.kind).unwrap_unchecked() }.type_id == TypeId::of::<L>()
     }
@@ -226,7 +230,7 @@ impl<H> Arena<H> {
     pub(crate) fn shrink_to_fit(&mut self, mut shrunk: impl FnMut(Kind, PoolIndex)) {
         assert!(self.loan.is_none());
         self.places.shrink_to_fit();
-        self.given = Vec::new();
+        (self.empty_places, self.given) = Default::default();
         for kind in self.pools.iter().map(|(kind, _)| kind).collect::<Vec<_>>() {
             let end = self.pools[kind].shrink_to_fit();
             self.lists.shrink_positions(kind, end);
@@ -244,7 +248,7 @@ impl<H> Arena<H> {
 
 impl<H> Drop for Arena<H> {
     fn drop(&mut self) {
-        if self.loan.is_some() {
+        if self.loan.is_some_and(|slot| slot != EMPTIED) {
             eprintln!("a messenger was replaced while one of its listeners was running");
             process::abort();
         }

@@ -9,6 +9,7 @@
 //!   [`Portal`]).
 //! - A timer holds a small message with no allocation ([`Capsule`]).
 //! - A checkpoint copies listeners as slices of their pool ([`Arena::slices`]).
+//! - A fork takes over the tables and dispatch lists of one that has been dropped ([`Recycled`], [`Arena::refill`]).
 //! - A task's step takes a tenth less time ([`DirectRc`]), and a twentieth fewer instructions ([`AnyRcCell`]).
 //!
 //! It relies on two things outside it. No two types share a route or a kind (`model/index`). And no code swaps a kernel,
@@ -27,6 +28,8 @@ mod list;
 mod lists;
 mod loan;
 mod pool;
+mod recycled;
+mod refill;
 mod slices;
 
 pub(crate) use any_rc::AnyRcCell;
@@ -37,6 +40,7 @@ pub(crate) use direct_rc::DirectRc;
 pub(crate) use fifo::{Fifo, Item, is_large};
 pub(crate) use list::Cursor;
 pub(crate) use loan::{Loans, Portal, with_loan, without_loan};
+pub(crate) use recycled::{Recycled, Recycler};
 
 #[cfg(test)]
 mod tests;

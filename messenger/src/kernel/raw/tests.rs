@@ -76,3 +76,17 @@ fn a_panic_in_a_nested_call_leaves_the_outer_loan_standing() {
     });
     assert_eq!(after, Some((Some(first), None, Some(0))));
 }
+
+#[test]
+fn an_emptied_arena_lends_nothing_until_it_has_been_refilled() {
+    let (mut stage, slots @ [first, second]) = two_counters();
+    stage.arena.empty();
+    assert!(stage.arena.refill(second, Counter(7)).is_ok() && stage.arena.refill(second, Counter(8)).is_err());
+    assert!(catch_unwind(AssertUnwindSafe(|| stage.arena.refill(first, "another type").is_ok())).is_err());
+    assert!(catch_unwind(AssertUnwindSafe(|| nest(&mut stage, second, 0))).is_err());
+
+    let mut vacated = 0;
+    stage.arena.end_refill(|_, _| vacated += 1);
+    assert_eq!((vacated, slots.map(|slot| nest(&mut stage, slot, 0))), (1, [None, Some(18)]));
+    assert!(stage.arena.refill(first, Counter(9)).is_err());
+}

@@ -17,7 +17,7 @@ use rustc_hash::FxHashMap;
 use crate::collections::{Chains, Counts, Slab, Table};
 use crate::model::id::ListenerId;
 use crate::model::index::{ClockSlot, Kind, Slot};
-use crate::model::stamp::{Progress, Stamp};
+use crate::model::stamp::{Progress, Stamp, Stamps};
 
 /// However few nodes there are, the list of changes may grow this long.
 const LEAST_NOTED: usize = 64;
@@ -195,6 +195,18 @@ impl Nodes {
         self.all.iter().map(|(slot, _)| slot)
     }
 
+    /// The same, with their stamps and roles.
+    #[inline]
+    pub(super) fn stamped(&self) -> impl Iterator<Item = (Slot, Stamp, Role)> {
+        self.all.stamped().map(|(slot, stamp, node)| (slot, stamp, node.role))
+    }
+
+    /// The live ones that are transient, in no useful order.
+    pub(crate) fn transient(&self) -> impl Iterator<Item = Slot> {
+        let is_wanted = |(_, node): &(_, &Node)| node.flags & (Flags::TRANSIENT | Flags::ENDED) == Flags::TRANSIENT;
+        self.all.iter().filter(is_wanted).map(|(slot, _)| slot)
+    }
+
     /// The live ones, oldest first.
     pub(crate) fn oldest_first(&self) -> Vec<Slot> {
         let mut slots: Vec<_> = self.all().filter(|&slot| !self.has_ended(slot)).collect();
@@ -286,6 +298,20 @@ impl Nodes {
         self.all.vacant()
     }
 
+    pub(crate) fn is_in_use(&self, slot: Slot) -> bool {
+        self.all.get(slot).is_some()
+    }
+
+    /// Whether any is in another slot than its id names, where it takes longer to find.
+    pub(crate) fn has_moved(&self) -> bool {
+        self.all.has_moved()
+    }
+
+    /// Whether a message or a timer names it.
+    pub(super) fn is_retained(&self, slot: Slot) -> bool {
+        !self.references.is_zero(slot)
+    }
+
     /// The first slot past all that are in use.
     pub(crate) fn end_of_slots(&self) -> Slot {
         self.all.end()
@@ -313,6 +339,16 @@ impl Nodes {
         node.flags = node.flags & Flags::INCIDENTAL | flags;
         self.by_kind.push(node.kind, slot);
         self.set_priority(slot, None);
+    }
+
+    /// Gives a live node another stamp, so that its former id is stale. Its kind must then be [sorted](Self::sort_kind).
+    #[inline]
+    pub(super) fn renew(&mut self, slot: Slot, stamp: Stamp) {
+        self.touch(slot);
+        let node = self.all.renew_as(slot, stamp);
+        node.flags |= Flags::HAD_OTHER_PART;
+        node.flags.set(Flags::UNSORTED, node.flags.contains(Flags::HAS_PARTS));
+        self.touch(slot);
     }
 
     /// Restores invariant 2 after nodes have been put back under old ids.
@@ -470,6 +506,11 @@ impl Nodes {
     /// Makes all later ids greater than those of a relative of this messenger.
     pub(super) fn overtake(&mut self, progress: Progress) {
         self.all.stamps_mut().overtake(progress);
+    }
+
+    /// It must then [overtake](Self::overtake) a relative.
+    pub(super) fn forget_progress(&mut self) {
+        *self.all.stamps_mut() = Stamps::default();
     }
 
     pub(super) fn shrink_to_fit(&mut self) {

@@ -93,6 +93,11 @@ impl<B, R> Tasks<B, R> {
         self.records.find(task).map(|(body, _)| body)
     }
 
+    /// Whether there has been no task since it was made or shrunk.
+    pub(super) fn is_unused(&self) -> bool {
+        self.records.items().next().is_none()
+    }
+
     #[inline]
     pub(crate) fn listener(&self, task: Slot) -> Option<Slot> {
         self.records.find(task)?.1

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use crate::kernel::image::{Contents, Image, Messages, Obstacle};
+use crate::kernel::image::{Audience, Contents, Image, Messages, Obstacle, Succession};
 use crate::kernel::{Flags, Kernel, TaskBody, TimerValue};
 use crate::model::id::ListenerId;
 use crate::model::index::WaitNumber;
@@ -37,24 +37,41 @@ impl Checkpoint {
 
     /// `spare` gives up its buffers.
     pub(super) fn take(kernel: &Kernel, spare: Option<Self>) -> Result<Self, SaveError> {
+        let mut checkpoint = Self::without_listeners(kernel)?;
+        let mut spares = spare.map(|spare| spare.values).unwrap_or_default();
+        checkpoint.values.reserve_exact(checkpoint.image.structure.kinds.len());
+        each_type(&checkpoint.image, |of, ids| {
+            let spare = spares.iter().position(|(spare, _)| std::ptr::eq(*spare, of));
+            let mut column = spare.map_or_else(of.column, |at| spares.swap_remove(at).1);
+            column.refill(kernel, Rc::clone(ids));
+            checkpoint.values.push((of, column));
+        });
+        Ok(checkpoint)
+    }
+
+    #[inline(always)]
+    fn without_listeners(kernel: &Kernel) -> Result<Self, SaveError> {
         let (image, messages) = kernel.capture().map_err(|obstacle| match obstacle {
             Obstacle::Undeclared(strays) => SaveError::Undeclared(undeclared(kernel, strays)),
             Obstacle::Interrupted => SaveError::Interrupted,
         })?;
-        let records =
-            image.structure.tasks.iter().map(|&task| complete_record(kernel, task)).collect::<Result<_, _>>()?;
-        let readable = image.ended.iter().filter(|node| !node.flags.contains(Flags::DROPPED));
-        let kinds =
-            image.structure.kinds.iter().cloned().chain(readable.map(|node| (node.id.kind, Rc::from([node.id]))));
-        let mut spares = spare.map(|spare| spare.values).unwrap_or_default();
-        let column = |(kind, ids)| {
-            let of = ListenerType::of(kind).expect("`#[listener(save)]` lists a type in both inventories");
-            let spare = spares.iter().position(|(spare, _)| std::ptr::eq(*spare, of));
-            let mut column = spare.map_or_else(of.column, |at| spares.swap_remove(at).1);
-            column.refill(kernel, ids);
-            (of, column)
-        };
-        Ok(Self { values: kinds.map(column).collect(), messages: copy(&messages, |it| *it, |it| *it)?, records, image })
+        let mut records = Vec::with_capacity(image.structure.tasks.len());
+        image.structure.tasks.iter().try_for_each(|&task| complete_record(kernel, task).map(|it| records.push(it)))?;
+        Ok(Self { values: Vec::new(), messages: copy(&messages, |it| *it, |it| *it)?, records, image })
+    }
+
+    /// Gives the game of `original` to a kernel of its family that is new or has been emptied. Each value is cloned once.
+    pub(super) fn fork(original: &Kernel, fork: &mut Kernel) -> Result<(), SaveError> {
+        let checkpoint = Self::without_listeners(original)?;
+        let mut values = Vec::new();
+        each_type(&checkpoint.image, |of, ids| values.extend((of.fork)(original, ids, fork)));
+        fork.editor().end_refill();
+        checkpoint.introduce_types(fork);
+        let tasks = checkpoint.rebuild_tasks(fork)?;
+        let contents = Contents { values, messages: checkpoint.messages, tasks, changed: Vec::new() };
+        fork.put_back(&checkpoint.image, contents, &Succession::default(), Audience::Nobody);
+        fork.tidy();
+        Ok(())
     }
 
     /// Copies of its values, for a messenger that may already be running some of its tasks as they are here.
@@ -67,20 +84,13 @@ impl Checkpoint {
         })
     }
 
-    /// As [`contents`](Self::contents), for a checkpoint that is needed only once.
-    pub(super) fn into_contents(self, kernel: &Kernel) -> Result<(Image, Contents), SaveError> {
-        let (tasks, values) = (self.rebuild_tasks(kernel)?, self.values.into_iter().map(|(_, it)| it as _).collect());
-        Ok((self.image, Contents { values, messages: self.messages, tasks, changed: Vec::new() }))
-    }
-
     pub(super) fn introduce_types(&self, kernel: &mut Kernel) {
-        let ended =
-            self.image.ended.iter().map(|node| node.id.kind).chain(self.image.notices.iter().map(|it| it.0.kind));
-        for kind in self.image.structure.kinds.iter().map(|it| it.0).chain(ended) {
+        let ended = self.image.ended.iter().map(|node| node.id).chain(self.image.notices.iter().map(|it| it.0));
+        self.image.structure.kinds.iter().map(|it| it.0).chain(ended.map(|id| id.kind)).for_each(|kind| {
             if !kernel.registry().knows_kind(kind) {
                 ListenerType::of(kind).inspect(|of| _ = (of.introduce)(kernel));
             }
-        }
+        });
     }
 
     fn rebuild_tasks(&self, kernel: &Kernel) -> Result<FxHashMap<ListenerId, Rc<dyn TaskBody>>, SaveError> {
@@ -116,6 +126,15 @@ impl Checkpoint {
     }
 }
 
+/// Visits the listeners that have values: the live ones in the order of the image's kinds, and then each that has ended.
+#[inline]
+fn each_type(image: &Image, mut visit: impl FnMut(&'static ListenerType, &Rc<[ListenerId]>)) {
+    let of = |kind| ListenerType::of(kind).expect("`#[listener(save)]` lists a type in both inventories");
+    image.structure.kinds.iter().for_each(|(kind, ids)| visit(of(*kind), ids));
+    let readable = image.ended.iter().filter(|node| !node.flags.contains(Flags::DROPPED));
+    readable.for_each(|node| visit(of(node.id.kind), &Rc::from([node.id])));
+}
+
 fn copy<T, M>(
     messages: &Messages<T, M>,
     timer: impl Fn(&T) -> &TimerValue,
@@ -127,8 +146,12 @@ fn copy<T, M>(
             timers.push(copy_timer_through_serde(timer(value))?);
         }
     }
-    let all = |list: &[M]| list.iter().map(|it| copy_message(message(it))).collect::<Result<_, _>>();
-    Ok(Messages { timers, queue: all(&messages.queue)?, sticky: all(&messages.sticky)? })
+    let mut copies = Messages { timers, ..Messages::default() };
+    for (list, copies) in [(&messages.queue, &mut copies.queue), (&messages.sticky, &mut copies.sticky)] {
+        copies.reserve_exact(list.len());
+        list.iter().try_for_each(|it| copy_message(message(it)).map(|copy| copies.push(copy)))?;
+    }
+    Ok(copies)
 }
 
 impl fmt::Debug for Checkpoint {

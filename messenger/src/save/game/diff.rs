@@ -1,14 +1,16 @@
 //! What differs between two saved games.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::Serialize;
 
-use super::format::{Clock, ClockKind, Game, Listeners, Message, Purpose, Setup, Timer, WireCode};
-use crate::codec::{self, FieldDifference};
+use super::format::{Clock, ClockKind, Game, Listeners, Message, Purpose, Setup, Timer, TimerSetup, When, WireCode};
+use crate::codec::{self, FieldDifference, ListReader};
 use crate::model::stamp::Stamp;
 use crate::save::error::OneLine;
+use crate::save::records::Span;
 
 /// One thing that differs between two [`SavedGame`](crate::SavedGame)s. It prints as one line.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -78,10 +80,10 @@ fn text(value: &impl Serialize) -> String {
 }
 
 /// Oldest first.
-fn listeners(game: &Game) -> Vec<(u32, &Setup, &str)> {
+fn listeners(game: &Game) -> Vec<(u32, &Setup, Cow<'_, str>)> {
     let mut all = Vec::new();
     for Listeners { setup, numbers, values } in &game.listeners {
-        all.extend(numbers.iter().zip(values.iter()).map(|(&number, value)| (number, setup, value)));
+        all.extend(numbers.0.iter().zip(ListReader::new(values)).map(|(&number, value)| (number, setup, value)));
     }
     all.sort_by_key(|it| it.0);
     all
@@ -108,7 +110,7 @@ fn subjects((game, ids): (&Game, &Ids)) -> BTreeMap<Identity, Subject> {
         subjects.add(sort, name, key_of(id).as_deref().or(key), label, texts);
     };
     for (number, setup, value) in listeners(game) {
-        node(0, "listener", &setup.listener, number, vec![("", value.to_owned()), ("hears", text(setup))]);
+        node(0, "listener", &setup.listener, number, vec![("", value.into_owned()), ("hears", text(setup))]);
     }
     for wire in &game.wires {
         let (name, value) = match &wire.code {
@@ -133,17 +135,19 @@ fn subjects((game, ids): (&Game, &Ids)) -> BTreeMap<Identity, Subject> {
         let label = format!("{noun} `{name}`{}", id.map(|id| format!(" {id:?}")).unwrap_or_default());
         subjects.add(sort, name, key_of(id).as_deref(), label, texts);
     };
+    let mut values = ListReader::new(&game.timer_values);
     for (number, timer) in game.timers.iter().enumerate() {
+        let setup = game.setup_of(timer);
+        let value = setup.filter(|it| matches!(it.does, Purpose::Send { .. })).and_then(|_| values.next());
         let texts = vec![
-            ("", if timer.value.is_empty() { text(&()) } else { timer.value.clone() }),
-            ("", text(&game.setup_of(timer))),
+            ("", value.map_or_else(|| text(&()), Cow::into_owned)),
+            ("", text(&setup.map(|setup| TimerSetup { due: When::In, ..setup.clone() }))),
             ("sender", text(&timer.sender)),
-            ("to", text(&timer.to)),
+            ("target", text(&timer.target)),
             ("owner", text(&timer.owner)),
-            ("key", text(&timer.key)),
             ("clock", text(&timer.clock)),
-            ("span", text(&timer.span)),
-            ("due", text(&timer.due)),
+            ("span", text(&Span::from(timer.span))),
+            ("due", text(&setup.map(|setup| timer.due(setup)))),
         ];
         waiting(3, "timer", ids.timers.get(number), name_of(timer, game), texts);
     }

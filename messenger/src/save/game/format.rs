@@ -6,9 +6,11 @@
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 pub(crate) use super::refs::Ref;
+use super::text::Rising;
+use crate::model::target::Reach;
+use crate::model::time::Nanos;
 use crate::save::records::{Awaits, Due, Maybe, Span, records};
 use crate::save::task::stored::Task;
-use crate::save::texts::Texts;
 use crate::save::versioned::Format;
 
 records! {
@@ -35,6 +37,8 @@ records! {
         pub(super) timer_setups: Vec<TimerSetup>,
         /// Oldest first.
         pub(super) timers: Vec<Timer>,
+        /// A [list](crate::codec::ListReader), with one for each timer that sends a message.
+        pub(super) timer_values: String,
         pub(super) gone_timers: Vec<u32>,
         /// Oldest first.
         pub(super) waits: Vec<Wait>,
@@ -48,9 +52,9 @@ records! {
     /// All those with one setup, oldest first.
     pub(super) struct Listeners {
         pub(super) setup: Setup,
-        pub(super) numbers: Vec<u32>,
-        /// One for each number.
-        pub(super) values: Texts,
+        pub(super) numbers: Rising,
+        /// A [list](crate::codec::ListReader), with one for each number.
+        pub(super) values: String,
     }
 
     /// A listener type, and what some listeners of it hear.
@@ -138,8 +142,28 @@ records! {
     /// What many timers have in common.
     pub(super) struct TimerSetup {
         pub(super) does: Purpose,
+        /// Whom it reaches besides its target, if it has one.
+        pub(super) reach: TimerReach,
+        pub(super) key: Maybe<String>,
         pub(super) default_clock: bool,
         pub(super) paused: bool,
+        pub(super) due: When,
+    }
+
+    #[derive(Copy)]
+    pub(super) enum TimerReach {
+        Parts,
+        Only,
+        Upward,
+    }
+
+    /// The sort of a [`Due`]. Each timer has the amount.
+    #[derive(Copy, Hash)]
+    pub(super) enum When {
+        In,
+        NextAdvance,
+        NextFrame,
+        Overdue,
     }
 
     pub(super) enum Purpose {
@@ -207,34 +231,66 @@ records! {
     }
 }
 
-/// It is stored as a tuple, since the names of its fields would be most of it.
+/// It is stored as a tuple of plain fields, since names would be most of it. Its amounts are stored as signed, so that
+/// every format can hold the greatest, which stands for never.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Timer {
     /// The place of its [`TimerSetup`].
     pub(super) setup: u32,
-    /// Its message's. A task's sleep has no value, sender, target or key.
-    pub(super) value: String,
+    /// A task's sleep has no sender or target.
     pub(super) sender: Ref,
-    pub(super) to: To,
+    pub(super) target: Ref,
     pub(super) owner: Ref,
-    pub(super) key: Maybe<String>,
     pub(super) clock: Ref,
     /// Its delay, or its period.
-    pub(super) span: Span,
-    pub(super) due: Due,
+    pub(super) span: Nanos,
+    /// The nanoseconds or frames that go with its setup's [`When`].
+    pub(super) amount: u64,
+}
+
+impl Timer {
+    pub(super) fn due(&self, setup: &TimerSetup) -> Due {
+        match setup.due {
+            When::In => Due::In(Nanos(self.amount).into()),
+            When::NextAdvance => Due::NextAdvance,
+            When::NextFrame => Due::NextFrame(self.amount),
+            When::Overdue => Due::Overdue(Nanos(self.amount).into()),
+        }
+    }
 }
 
 impl Serialize for Timer {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Self { setup, value, sender, to, owner, key, clock, span, due } = self;
-        (setup, value, sender, to, owner, key, clock, span, due).serialize(serializer)
+        let Self { setup, sender, target, owner, clock, span, amount } = self;
+        (setup, sender, target, owner, clock, span.0.cast_signed(), amount.cast_signed()).serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for Timer {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let (setup, value, sender, to, owner, key, clock, span, due) = Deserialize::deserialize(deserializer)?;
-        Ok(Self { setup, value, sender, to, owner, key, clock, span, due })
+        let (setup, sender, target, owner, clock, span, amount) = Deserialize::deserialize(deserializer)?;
+        let [span, amount] = [span, amount].map(i64::cast_unsigned);
+        Ok(Self { setup, sender, target, owner, clock, span: Nanos(span), amount })
+    }
+}
+
+impl From<Reach> for TimerReach {
+    fn from(reach: Reach) -> Self {
+        match reach {
+            Reach::Parts => Self::Parts,
+            Reach::Only => Self::Only,
+            Reach::Upward => Self::Upward,
+        }
+    }
+}
+
+impl From<TimerReach> for Reach {
+    fn from(reach: TimerReach) -> Self {
+        match reach {
+            TimerReach::Parts => Self::Parts,
+            TimerReach::Only => Self::Only,
+            TimerReach::Upward => Self::Upward,
+        }
     }
 }
 
@@ -246,10 +302,12 @@ impl Game {
     pub(crate) fn weight(&self) -> usize {
         const RECORD: usize = 200;
         let messages = self.queue.iter().map(|it| &it.message).chain(self.sticky.iter().map(|it| &it.message));
-        let texts = self.timers.iter().map(|it| &it.value).chain(messages.map(|it| &it.1)).chain(&self.files);
-        let listeners = self.listeners.iter().map(|it| RECORD + size_of_val(&*it.numbers) + it.values.weight());
-        let records =
-            self.tasks.iter().map(|task| task.record.len()).sum::<usize>() + self.places.len() + self.types.len();
+        let texts = messages.map(|it| &it.1).chain(&self.files).chain([&self.timer_values]);
+        let listeners = self.listeners.iter().map(|it| RECORD + size_of_val(&*it.numbers.0) + it.values.capacity());
+        let records = self.tasks.iter().map(|task| task.record.len()).sum::<usize>()
+            + self.timers.len()
+            + self.places.len()
+            + self.types.len();
         texts.map(|text| text.len() + RECORD).chain(listeners).sum::<usize>() + records * RECORD
     }
 

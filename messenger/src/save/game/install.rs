@@ -3,7 +3,7 @@
 use super::checkpoint::Checkpoint;
 use super::format::Game;
 use super::read::{self, NamedClocks};
-use crate::api::{Messenger, Successors};
+use crate::api::Successors;
 use crate::kernel::Kernel;
 use crate::kernel::image::{Audience, Contents, Image, Succession};
 use crate::model::origin::CallSite;
@@ -65,25 +65,17 @@ fn install(
     Ok(())
 }
 
-/// A new messenger that has nothing but the checkpoint's game.
-pub(super) fn start_from(checkpoint: Checkpoint) -> Result<Messenger, SaveError> {
-    let mut messenger = Messenger::in_family(checkpoint.image.family);
-    let kernel = messenger.edit();
-    checkpoint.introduce_types(kernel);
-    let (image, contents) = checkpoint.into_contents(kernel)?;
-    kernel.put_back(&image, contents, &Succession::default(), Audience::Nobody);
-    kernel.tidy();
-    Ok(messenger)
-}
-
 /// A checkpoint in which no removal is still under way, as one for a dropped guard may be.
 pub(crate) fn take_settled(kernel: &Kernel, spare: Option<Checkpoint>) -> Result<Checkpoint, SaveError> {
     let checkpoint = Checkpoint::take(kernel, spare)?;
-    match checkpoint.image.is_unsettled {
-        false => Ok(checkpoint),
-        // A removal wakes tasks and sends messages, and only making it shows which.
-        true => Checkpoint::take(&start_from(checkpoint)?.kernel, None),
+    if !checkpoint.image.is_unsettled {
+        return Ok(checkpoint);
     }
+    // A removal wakes tasks and sends messages, and only making it shows which.
+    drop(checkpoint);
+    let mut fork = Box::new(Kernel::new(kernel.clocks().family()));
+    Checkpoint::fork(kernel, &mut fork)?;
+    Checkpoint::take(&fork, None)
 }
 
 /// Reads a checkpoint of the game as it is now, and drops it.

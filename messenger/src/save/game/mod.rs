@@ -13,6 +13,7 @@ pub(crate) mod install;
 pub(crate) mod read;
 pub(crate) mod reference;
 mod refs;
+mod text;
 pub(crate) mod write;
 
 use std::panic::Location;
@@ -125,11 +126,14 @@ impl Messenger {
 
     /// An independent copy of all that is saved, with the same ids and limits, and no hooks: for looking ahead.
     ///
+    /// A fork that is dropped drops its values, and leaves its tables for the next. This messenger keeps those of up to
+    /// 16 forks until [`shrink_to_fit`](Self::shrink_to_fit).
+    ///
     /// # Errors
     ///
     /// As for [`checkpoint`](Self::checkpoint).
     pub fn fork(&self) -> Result<Self, SaveError> {
-        let mut fork = install::start_from(self.checkpoint()?)?;
+        let mut fork = self.new_fork(|fork| Checkpoint::fork(&self.kernel, fork))?;
         fork.set_limits(self.limits());
         Ok(fork)
     }

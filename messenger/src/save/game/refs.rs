@@ -5,8 +5,8 @@ use std::fmt;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::reference::{Reference, sign};
+use super::text::with_str;
 use crate::save::ids::IdSort;
-use crate::save::texts::with_str;
 
 /// A listener, a wire, a task, a timer or a clock in a record. To serde it is the text of a [`Reference`], or empty for none.
 #[derive(Clone, Debug, PartialEq, Eq)]

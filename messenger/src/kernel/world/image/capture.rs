@@ -1,10 +1,9 @@
 //! Making an image. It changes nothing, and runs no user's code.
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::slice;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::node::{Body, NodeImage};
 use super::records::*;
@@ -36,7 +35,7 @@ struct Capture<'a> {
     /// Those that are about to be removed with a listener whose guard has been dropped.
     doomed: FxHashSet<Slot>,
     strays: Vec<Stray>,
-    ended: BTreeMap<ListenerId, NodeImage>,
+    ended: FxHashMap<ListenerId, NodeImage>,
     messages: Borrowed<'a>,
 }
 
@@ -53,17 +52,24 @@ impl World {
         if !unguarded.is_empty() {
             self.keep_first_to_end(&mut unguarded, &doomed, &guards);
         }
-        let mut capture =
-            Capture { world: self, pending, doomed, strays, ended: BTreeMap::new(), messages: Messages::default() };
+        let mut capture = Capture {
+            world: self,
+            pending,
+            doomed,
+            strays,
+            ended: FxHashMap::default(),
+            messages: Messages::default(),
+        };
         structure.ended.iter().filter_map(|&id| nodes.any(id)).for_each(|it| _ = capture.name(it));
         let (timers, queue, sticky, notices) = (capture.timers(), capture.queue(), capture.sticky(), capture.notices());
         if !capture.strays.is_empty() {
             return Err(Obstacle::Undeclared(capture.strays));
         }
+        let mut ended: Vec<_> = capture.ended.into_values().collect();
+        ended.sort_unstable_by_key(|node| node.id);
         let image = Image {
             family: self.clocks().family(),
             numbering: self.numbering(),
-            ended: capture.ended.into_values().collect(),
             clocks: self.clock_images(),
             waits: self.wait_images(&structure),
             ready: pending.follow_ups.ready().filter(|&task| structure.nodes.contains(task)).collect(),
@@ -71,6 +77,7 @@ impl World {
             is_unsettled: !unguarded.is_empty() || pending.signals.has(Work::ENDED),
             unguarded: unguarded.into_iter().map(|slot| nodes.id(slot)).collect(),
             structure,
+            ended,
             timers,
             queue,
             sticky,
@@ -79,13 +86,17 @@ impl World {
         Ok((image, capture.messages))
     }
 
+    /// The value of one of an image's listeners.
+    #[inline(always)]
+    pub(crate) fn imaged_value<L: 'static>(&self, id: ListenerId) -> &L {
+        self.nodes.any(id).and_then(|slot| self.routing.arena().get(slot)).expect("the image names it")
+    }
+
     /// Shows `each` the values of some of an image's listeners, in order, as many at a time as lie side by side.
     pub(crate) fn each_value<L: 'static>(&self, ids: &Rc<[ListenerId]>, mut each: impl FnMut(&[L])) {
-        let value =
-            |&id| self.nodes.any(id).and_then(|slot| self.routing.arena().get(slot)).expect("the image names it");
         match self.routing.arena().slices(ids, |id| self.nodes.any(id)) {
             Some(slices) => slices.for_each(each),
-            None => ids.iter().for_each(|id| each(slice::from_ref(value(id)))),
+            None => ids.iter().for_each(|&id| each(slice::from_ref(self.imaged_value(id)))),
         }
     }
 

@@ -9,9 +9,9 @@ use super::node::{Body, Hearing, NodeImage, TaskImage, WireImage};
 use super::standing::{Standing, Stray};
 use super::structure::Structure;
 use crate::kernel::state::World;
-use crate::kernel::world::{Flags, Interest, Role};
+use crate::kernel::world::{Flags, Role};
 use crate::model::id::ListenerId;
-use crate::model::index::{RouteId, Slot};
+use crate::model::index::Slot;
 
 impl World {
     /// A structure that the nodes have had, and all that may have changed since, oldest first.
@@ -127,21 +127,16 @@ impl World {
         }
     }
 
-    fn interests(&self, slot: Slot) -> impl Iterator<Item = (RouteId, Interest)> {
-        self.registry().bindings_of(self.nodes.kind(slot)).iter().filter_map(move |&binding| {
-            let interest = self.routing.interest(slot, binding);
-            let has_it = self.registry().binding(binding).is_registered || interest != Interest::None;
-            has_it.then(|| (self.registry().route_of(binding), interest))
-        })
-    }
-
+    #[inline]
     pub(super) fn is_hearing(&self, slot: Slot, hearing: &Hearing) -> bool {
-        self.interests(slot).eq(hearing.interests.iter().copied())
+        let mut expected = hearing.interests.iter();
+        self.routing.interests_of(self.nodes.kind(slot), slot).all(|it| expected.next() == Some(&it))
+            && expected.len() == 0
             && self.routing.choice(&self.nodes, slot).map(|it| &**it) == hearing.categories.as_deref()
     }
 
     fn hearing(&self, slot: Slot) -> Hearing {
-        let interests: Vec<_> = self.interests(slot).collect();
+        let interests: Vec<_> = self.routing.interests_of(self.nodes.kind(slot), slot).collect();
         let bindings =
             interests.iter().filter_map(|&(route, _)| self.registry().find_binding(self.nodes.kind(slot), route));
         let manual =

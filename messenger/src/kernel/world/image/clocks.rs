@@ -39,6 +39,9 @@ impl World {
             state: ClockState { frozen: false, ..clocks.get(Some(slot)).state() },
             arrears: clocks.arrears(slot),
         };
+        if clocks.len() == 1 {
+            return vec![image(ClockSlot::MAIN)];
+        }
         clocks.in_order().into_iter().filter(|&slot| self.is_imaged(slot)).map(image).collect()
     }
 
@@ -79,6 +82,9 @@ impl Editor<'_> {
 
     pub(super) fn remove_other_clocks(&mut self, image: &Image, succession: &Succession) {
         let clocks = self.world.clocks();
+        if clocks.len() == 1 {
+            return;
+        }
         let wanted: FxHashSet<_> = image.clocks.iter().filter_map(|clock| clocks.find(clock.id)).collect();
         let names: FxHashSet<_> = (image.clocks.iter().filter(|clock| !clock.is_transient()))
             .filter_map(|clock| if let ClockKind::Named { name, .. } = &clock.kind { Some(name) } else { None })

@@ -15,6 +15,8 @@ mod node_list;
 mod put_back;
 mod put_nodes;
 mod records;
+mod recycling;
+mod renewal;
 mod standing;
 mod structure;
 mod succession;
@@ -26,8 +28,9 @@ pub(crate) use freeze::TransientTime;
 pub(crate) use node::{Body, Hearing, NodeImage, TaskImage, WireImage};
 pub(crate) use put_back::{Audience, Contents, Values};
 pub(crate) use records::*;
+pub(crate) use renewal::Renewable;
 pub(crate) use standing::{Standing, Stray};
-pub(crate) use structure::Structure;
+pub(crate) use structure::{Structure, StructureBuilder};
 pub(crate) use succession::Succession;
 
 #[cfg(test)]

@@ -16,10 +16,7 @@ impl Editor<'_> {
     /// Notes that a listener has come or gone, if anyone watches its type.
     #[inline]
     pub(in crate::kernel::world) fn note_news(&mut self, slot: Slot, event: LifeEvent) {
-        // There has never been news of a type whose life-cycle messages have no routes.
-        let kind = self.world.nodes.kind(slot);
-        if [LifeEvent::Added, LifeEvent::Removed].iter().any(|&it| self.world.registry().life_route(kind, it).is_some())
-        {
+        if self.world.registry().has_life_routes(self.world.nodes.kind(slot)) {
             self.note_news_of(self.world.nodes.id(slot), event);
         }
     }
@@ -75,8 +72,8 @@ impl Editor<'_> {
     }
 
     pub(in crate::kernel::world) fn drop_news(&mut self) {
-        for slot in mem::take(&mut self.pending.news).into_hidden() {
-            self.unhide(slot);
+        if !self.pending.news.is_empty() {
+            mem::take(&mut self.pending.news).into_hidden().into_iter().for_each(|slot| self.unhide(slot));
         }
     }
 

@@ -11,7 +11,7 @@ use std::rc::Rc;
 use super::node::NodeImage;
 use crate::model::id::ListenerId;
 
-const CHUNK: usize = 32;
+pub(super) const CHUNK: usize = 32;
 
 #[derive(Default)]
 pub(crate) struct NodeList {
@@ -27,6 +27,12 @@ impl NodeList {
     #[inline]
     pub(crate) fn iter(&self) -> impl Iterator<Item = &NodeImage> {
         self.chunks.iter().flat_map(|chunk| chunk.iter())
+    }
+
+    /// A loop over each of these is tighter than one over [`iter`](Self::iter).
+    #[inline]
+    pub(crate) fn chunks(&self) -> impl Iterator<Item = &[NodeImage]> {
+        self.chunks.iter().map(|chunk| &**chunk)
     }
 
     #[inline]
@@ -74,7 +80,8 @@ impl NodeList {
         }
     }
 
-    fn push(&mut self, chunk: Rc<[NodeImage]>) {
+    /// The nodes must be live, and newer than its own.
+    pub(super) fn push(&mut self, chunk: Rc<[NodeImage]>) {
         self.len += chunk.len();
         self.chunks.push(chunk);
     }

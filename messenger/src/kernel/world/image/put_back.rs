@@ -1,6 +1,5 @@
 //! Putting an image back. Nothing here fails or runs a user's code: what is replaced is dropped once the world is whole.
 
-use std::any::Any;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
@@ -8,19 +7,19 @@ use rustc_hash::FxHashMap;
 use super::records::{Image, Messages, Numbering};
 use super::succession::Succession;
 use crate::kernel::pending::Work;
-use crate::kernel::state::{Routing, TaskBody};
+use crate::kernel::state::TaskBody;
 use crate::kernel::value::TimerValue;
+use crate::kernel::world::Phase;
 use crate::kernel::world::ops::editor::Editor;
-use crate::kernel::world::{Nodes, Phase};
 use crate::model::address::{Address, Marks};
 use crate::model::id::ListenerId;
 use crate::model::index::RouteId;
 use crate::model::message::AnyMessage;
 
 /// The values of some listeners of one type.
-pub(crate) trait Values: Any {
-    /// Hands them over with [`Routing::exchange_values`].
-    fn exchange(&mut self, routing: &mut Routing, nodes: &Nodes);
+pub(crate) trait Values {
+    /// Hands them over with [`Editor::put_values`].
+    fn put(self: Box<Self>, editor: &mut Editor<'_>);
 }
 
 /// The users' values that go with an image, made beforehand so that a panic in a `Clone` changes nothing.
@@ -49,7 +48,7 @@ impl Editor<'_> {
     /// Replaces all that is saved, but for the tasks' waits. Those must follow, and then
     /// [`finish_putting_back`](Self::finish_putting_back).
     pub(in crate::kernel) fn put_back(&mut self, image: &Image, contents: Contents, succession: &Succession) {
-        let Contents { mut values, messages, mut tasks, .. } = contents;
+        let Contents { values, messages, mut tasks, .. } = contents;
         if succession.is_load {
             self.world.forget_structure();
             self.renew_named_clocks(image);
@@ -63,21 +62,23 @@ impl Editor<'_> {
         let outgoing = self.forget_saved_sticky(image, succession);
         self.remove_other_clocks(image, succession);
 
-        let differing = self.world.differing_nodes(image);
+        let (differing, renewed) =
+            if succession.is_load { self.renew_nodes(image) } else { (self.world.differing_nodes(image), Vec::new()) };
         if differing.is_empty() && image.ended.is_empty() && self.world.has_clocks(image) {
-            values.iter_mut().for_each(|values| values.exchange(&mut self.world.routing, &self.world.nodes));
+            values.into_iter().for_each(|values| values.put(self));
         } else {
             // The counts that queued messages keep depend on who has ended and who owns whom.
             let queued: Vec<Address> = self.world.queue.iter().map(|(address, ..)| address).collect();
             queued.iter().for_each(|&address| self.release_address(address));
             let placed = self.place_nodes(differing, image, succession);
-            values.iter_mut().for_each(|values| values.exchange(&mut self.world.routing, &self.world.nodes));
+            values.into_iter().for_each(|values| values.put(self));
             self.fit_nodes(&placed, &mut |task| tasks.remove(&task));
             self.fit_ended(&placed, image);
             let reclocked = self.arrange_clocks(image);
             self.settle_nodes(&placed, reclocked, image);
             queued.iter().for_each(|&address| self.retain_address(address));
         }
+        renewed.into_iter().for_each(|kind| self.world.nodes.sort_kind(kind));
         match !succession.is_load && image.unguarded.is_empty() && !self.has_lost_wires(image) {
             true => self.world.remember_structure(&image.structure),
             false => self.world.forget_structure(),
@@ -99,10 +100,21 @@ impl Editor<'_> {
         let replaced = self.put_timers(image, messages.timers);
         self.put_task_outcomes(image);
         self.put_queue(image, messages.queue);
-        self.put_sticky(image, messages.sticky, &outgoing);
+        self.put_sticky(image, messages.sticky, &outgoing, succession);
         image.notices.iter().for_each(|&about| self.pending.add_notice(about, Marks::NOT_TO_TRANSIENT));
         self.overtake(image.numbering);
-        self.pending.discard((values, replaced, tasks));
+        if replaced.iter().any(Option::is_some) {
+            self.pending.discard(replaced);
+        }
+        if !tasks.is_empty() {
+            self.pending.discard(tasks);
+        }
+    }
+
+    /// Gives each listener its value.
+    pub(crate) fn put_values<L: 'static>(&mut self, ids: &Rc<[ListenerId]>, mut values: Vec<L>) {
+        self.world.routing.exchange_values(&self.world.nodes, ids, &mut values);
+        self.pending.discard_each(values);
     }
 
     pub(in crate::kernel) fn finish_putting_back(&mut self, image: &Image, changed: Vec<RouteId>, audience: Audience) {

@@ -28,7 +28,11 @@ pub(super) struct Differing<'a> {
     others: Vec<Slot>,
 }
 
-impl Differing<'_> {
+impl<'a> Differing<'a> {
+    pub(super) fn new(wanted: Vec<&'a NodeImage>, others: Vec<Slot>) -> Self {
+        Self { wanted, others }
+    }
+
     pub(super) fn is_empty(&self) -> bool {
         self.wanted.is_empty() && self.others.is_empty()
     }

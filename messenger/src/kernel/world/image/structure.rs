@@ -2,10 +2,11 @@
 
 use std::any::Any;
 use std::cell::OnceCell;
+use std::mem;
 use std::rc::Rc;
 
 use super::node::NodeImage;
-use super::node_list::{NodeList, merge};
+use super::node_list::{CHUNK, NodeList, merge};
 use crate::collections::Table;
 use crate::kernel::world::Role;
 use crate::model::id::{ClockId, ListenerId};
@@ -26,12 +27,48 @@ pub(crate) struct Structure {
     pub(crate) derived: OnceCell<Rc<dyn Any>>,
 }
 
-impl Structure {
-    /// The nodes must be live, and oldest first.
-    pub(crate) fn new(nodes: Vec<NodeImage>) -> Self {
-        Self::default().edited(nodes, Vec::new())
+/// Makes a structure with no list of all its nodes beside it.
+#[derive(Default)]
+pub(crate) struct StructureBuilder {
+    structure: Structure,
+    open: Vec<NodeImage>,
+    listeners: Table<Kind, Vec<ListenerId>>,
+}
+
+impl StructureBuilder {
+    /// The node must be live, and newer than the last.
+    #[inline(always)]
+    pub(crate) fn push(&mut self, node: NodeImage) {
+        match node.role {
+            Role::Listener => self.listeners.entry(node.id.kind).push(node.id),
+            Role::Task => self.structure.tasks.push(node.id),
+            Role::Wire | Role::Tap | Role::Observer => {}
+        }
+        if let Some(clock) = node.clock {
+            self.structure.clocked.push((node.id, clock));
+        }
+        self.open.push(node);
+        if self.open.len() == CHUNK {
+            self.close_chunk();
+        }
     }
 
+    fn close_chunk(&mut self) {
+        self.structure.nodes.push(mem::replace(&mut self.open, Vec::with_capacity(CHUNK)).into());
+    }
+
+    pub(crate) fn finish(mut self) -> Structure {
+        if !self.open.is_empty() {
+            self.close_chunk();
+        }
+        let kinds = self.listeners.items().filter(|(_, ids)| !ids.is_empty());
+        self.structure.kinds = kinds.map(|(kind, ids)| (kind, Rc::from(&**ids))).collect();
+        self.structure.kinds.sort_unstable_by_key(|(_, ids)| ids[0]);
+        self.structure
+    }
+}
+
+impl Structure {
     /// As [`NodeList::edited`]. Each ended node must be one of its own.
     pub(super) fn edited(&self, edits: Vec<NodeImage>, ended: Vec<ListenerId>) -> Self {
         let (mut listeners, mut task_edits, mut clock_edits) =

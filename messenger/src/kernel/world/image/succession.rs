@@ -9,6 +9,7 @@ use super::standing::Standing;
 use crate::kernel::state::World;
 use crate::kernel::world::ops::editor::Editor;
 use crate::kernel::world::{Flags, Terms, WireEnds};
+use crate::model::address::Address;
 use crate::model::id::ListenerId;
 use crate::model::index::{Slot, TimerSlot};
 
@@ -35,6 +36,11 @@ impl World {
         self.standing_of_timer(timer) != Standing::Saved
             || !succession.kept.is_empty()
                 && terms.owner.or(terms.target).is_some_and(|it| succession.kept.contains(&it))
+    }
+
+    pub(super) fn queued_stays(&self, address: Address, succession: &Succession) -> bool {
+        self.standing_of_queued(address) != Standing::Saved
+            || address.target.is_some_and(|target| succession.kept.contains(&target))
     }
 
     /// The paths that something which stays has, and that a node of the image needs.

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::{Audience, Contents, Image, Succession, Values};
 use crate::kernel::handler::DeclaredListener;
-use crate::kernel::{Kernel, Nodes, Routing};
+use crate::kernel::{Editor, Kernel};
 use crate::model::category::CategorySet;
 use crate::model::id::{Family, ListenerId};
 
@@ -19,8 +19,8 @@ inventory::submit!(DeclaredListener::transient::<Hud>());
 struct Orcs(Rc<[ListenerId]>, Vec<Orc>);
 
 impl Values for Orcs {
-    fn exchange(&mut self, routing: &mut Routing, nodes: &Nodes) {
-        routing.exchange_values(nodes, &self.0, &mut self.1);
+    fn put(self: Box<Self>, editor: &mut Editor<'_>) {
+        editor.put_values(&self.0, self.1);
     }
 }
 

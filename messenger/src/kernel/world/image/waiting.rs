@@ -174,8 +174,7 @@ impl Editor<'_> {
         let (then, now) = (self.world.time.main_now(), image.now());
         self.retain_queued(|world, address, sent_at| {
             *sent_at = now - (then - *sent_at);
-            world.standing_of_queued(address) != Standing::Saved
-                || address.target.is_some_and(|target| succession.kept.contains(&target))
+            world.queued_stays(address, succession)
         });
     }
 
@@ -212,10 +211,20 @@ impl Editor<'_> {
     }
 
     /// The listeners must be in place. Those of the image hear nothing of the values that have stayed.
-    pub(super) fn put_sticky(&mut self, image: &Image, values: Vec<Box<dyn AnyMessage>>, outgoing: &[Outgoing]) {
+    pub(super) fn put_sticky(
+        &mut self,
+        image: &Image,
+        values: Vec<Box<dyn AnyMessage>>,
+        outgoing: &[Outgoing],
+        succession: &Succession,
+    ) {
         for route in self.world.routing.sticky.iter().map(|kept| kept.route).collect::<Vec<_>>() {
             let late: Vec<_> = self.world.routing.sticky.late(route).filter(|&id| image.node(id).is_some()).collect();
             late.into_iter().for_each(|id| _ = self.world.routing.sticky.set_late(route, id, false));
+        }
+        if succession.is_load {
+            // A listener that has been renewed owes nothing to what its slot had heard.
+            self.world.routing.sticky.retain(|&id| self.world.nodes.live(id).is_some() && image.node(id).is_none());
         }
         for (StickyImage { sender, sent_at, origin, late, served, .. }, value) in image.sticky.iter().zip(values) {
             let (route, sender) = (self.world.routing.route(&*value), sender.and_then(|id| self.world.nodes.any(id)));

@@ -7,6 +7,17 @@ use crate::kernel::world::Outcomes;
 impl Editor<'_> {
     /// Ends every listener, timer and task, and every message that waits or is kept. Their values are dropped later.
     pub(crate) fn clear(&mut self) {
+        self.drop_messages();
+        for slot in self.world.nodes.oldest_first() {
+            self.end_one(slot, None, false);
+        }
+        let timers: Vec<_> = self.world.timers().all().collect();
+        self.timing().discard_timers(timers);
+        self.world.tasks.restore(Outcomes::default(), self.world.tasks.progress());
+    }
+
+    /// Drops all that wait or are kept, but for those of timers.
+    pub(in crate::kernel::world) fn drop_messages(&mut self) {
         self.retain_queued(|_, _, _| false);
         self.drop_unfinished_work();
         self.drop_news();
@@ -15,12 +26,6 @@ impl Editor<'_> {
             self.pending.discard(kept);
         }
         self.pending.signals.clear(Work::REPLAYS);
-        for slot in self.world.nodes.oldest_first() {
-            self.end_one(slot, None, false);
-        }
-        let timers: Vec<_> = self.world.timers().all().collect();
-        self.timing().discard_timers(timers);
-        self.world.tasks.restore(Outcomes::default(), self.world.tasks.progress());
     }
 
     /// Drops the life-cycle messages that wait, and the follow-ups and messages that a panic has left.

@@ -11,7 +11,7 @@ use crate::kernel::pending::OuterChange;
 use crate::kernel::state::Routing;
 use crate::kernel::world::Nodes;
 use crate::model::hearers::Hearers;
-use crate::model::index::{BindingId, RouteId, Slot};
+use crate::model::index::{BindingId, Kind, RouteId, Slot};
 use crate::model::message::MessageType;
 
 impl Listening<'_> {
@@ -111,6 +111,15 @@ impl Routing {
     #[inline]
     pub(super) fn invalidate(&mut self, route: RouteId) {
         self.arena.forget_hearers(route);
+    }
+
+    /// The same, when listeners of a kind have changed their places in the order.
+    pub(in crate::kernel::world) fn reorder(&mut self, kind: Kind) {
+        for &binding in self.registry.bindings_of(kind) {
+            let route = self.registry.route_of(binding);
+            self.plans.set_reordered(route, true);
+            self.arena.forget_hearers(route);
+        }
     }
 
     /// The same, for a wait that has begun.

@@ -27,6 +27,21 @@ impl Routing {
         self.arena.pool_index(slot).map_or(Interest::None, |index| self.interests.get(binding, index))
     }
 
+    /// Where a listener stands towards each handler that it has.
+    #[inline]
+    pub(in crate::kernel::world) fn interests_of(
+        &self,
+        kind: Kind,
+        slot: Slot,
+    ) -> impl Iterator<Item = (RouteId, Interest)> {
+        let index = self.arena.pool_index(slot);
+        self.registry.bindings_of(kind).iter().filter_map(move |&id| {
+            let (binding, interest) =
+                (self.registry.binding(id), index.map_or(Interest::None, |it| self.interests.get(id, it)));
+            (binding.is_registered || interest != Interest::None).then_some((binding.spec.message.route, interest))
+        })
+    }
+
     #[inline]
     pub(crate) fn rank(&self, nodes: &Nodes, slot: Slot, binding: BindingId) -> Rank {
         rank(nodes, &self.registry, slot, binding)

@@ -172,6 +172,12 @@ impl<H> Registry<H> {
         self.kinds[kind].life_routes[event as usize]
     }
 
+    /// If not, nobody has ever watched a type come or go.
+    #[inline]
+    pub(crate) fn has_life_routes(&self, kind: Kind) -> bool {
+        self.kinds[kind].life_routes != [None; 2]
+    }
+
     #[inline]
     pub(super) fn chosen(&self, kind: Kind, categories: CategorySet) -> Option<Rc<[BindingId]>> {
         self.kinds[kind].chosen.iter().find(|(known, _)| known.is(categories)).map(|(_, bindings)| Rc::clone(bindings))

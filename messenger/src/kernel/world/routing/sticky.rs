@@ -117,6 +117,14 @@ impl Sticky {
         }
     }
 
+    /// Forgets all but these.
+    pub(in crate::kernel::world) fn retain(&mut self, keep: impl Fn(&ListenerId) -> bool) {
+        for entry in &mut self.entries {
+            entry.late.retain(&keep);
+            entry.served.retain(&keep);
+        }
+    }
+
     /// Says whether it was late before.
     pub(in crate::kernel) fn set_late(&mut self, route: RouteId, id: ListenerId, is_late: bool) -> bool {
         self.entry_mut(route).is_some_and(|entry| if is_late { !entry.late.insert(id) } else { entry.late.remove(&id) })

@@ -4,6 +4,7 @@ use std::mem;
 use std::rc::Rc;
 
 use super::interests::Interest;
+use super::listening::Listening;
 use crate::kernel::raw::holder;
 use crate::kernel::state::{Kernel, Routing};
 use crate::kernel::world::Nodes;
@@ -54,8 +55,24 @@ impl Routing {
         }
     }
 
+    /// See [`Arena::empty`](crate::kernel::raw::Arena::empty). No listener that has ended may still have its value.
+    pub(in crate::kernel::world) fn empty_values(&mut self) {
+        self.arena.empty();
+    }
+
+    /// Gives a listener a value in place of the one that was [emptied](Self::empty_values), or else hands it back.
+    #[inline]
+    pub(in crate::kernel::world) fn refill_value<L: 'static>(&mut self, slot: Slot, listener: L) -> Result<(), L> {
+        self.arena.refill(slot, listener)
+    }
+
     /// Gives each listener its value, and leaves in `values` those that it replaces.
-    pub(crate) fn exchange_values<L: 'static>(&mut self, nodes: &Nodes, ids: &Rc<[ListenerId]>, values: &mut Vec<L>) {
+    pub(in crate::kernel::world) fn exchange_values<L: 'static>(
+        &mut self,
+        nodes: &Nodes,
+        ids: &Rc<[ListenerId]>,
+        values: &mut Vec<L>,
+    ) {
         if let Some(slices) = self.arena.slices_mut::<L>(ids, |id| nodes.any(id)) {
             let mut rest = &mut values[..];
             return slices.for_each(|slice| {
@@ -71,5 +88,21 @@ impl Routing {
             None
         };
         *values = mem::take(values).into_iter().zip(ids.iter()).filter_map(exchange).collect();
+    }
+}
+
+impl Listening<'_> {
+    /// The listeners that have been given no value now hear nothing, and must be ended.
+    pub(in crate::kernel::world) fn end_refill(&mut self) {
+        let Routing { arena, registry, plans, interests, .. } = &mut *self.routing;
+        arena.end_refill(|kind, index| {
+            for &binding in registry.bindings_of(kind) {
+                if interests.get(binding, index) == Interest::Listening {
+                    plans.count_listener(registry.route_of(binding), -1);
+                    self.pending.defer_refresh(registry.route_of(binding));
+                }
+                interests.set(binding, index, Interest::None);
+            }
+        });
     }
 }

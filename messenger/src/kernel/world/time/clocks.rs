@@ -23,7 +23,7 @@ use super::deadlines::{Deadline, Deadlines};
 use crate::collections::{Chains, Slab};
 use crate::model::id::{ClockId, Family, Handle};
 use crate::model::index::{ClockSlot, Slot};
-use crate::model::stamp::Progress;
+use crate::model::stamp::{Progress, Stamps};
 use crate::model::time::Nanos;
 
 /// With no more driven clocks than this, parking them is not worth its cost.
@@ -117,6 +117,11 @@ impl Clocks {
     /// The slots that are not in use, without end.
     pub(crate) fn vacant(&self) -> impl Iterator<Item = ClockSlot> {
         self.all.vacant()
+    }
+
+    /// The main one counts too.
+    pub(crate) fn len(&self) -> usize {
+        self.all.len()
     }
 
     pub(crate) fn exists(&self, slot: ClockSlot) -> bool {
@@ -472,6 +477,11 @@ impl Clocks {
     /// Makes all later ids greater than those of a relative of this messenger.
     pub(super) fn overtake(&mut self, progress: Progress) {
         self.all.stamps_mut().overtake(progress);
+    }
+
+    /// It must then [overtake](Self::overtake) a relative.
+    pub(super) fn forget_progress(&mut self) {
+        *self.all.stamps_mut() = Stamps::default();
     }
 
     pub(super) fn shrink_to_fit(&mut self) {

@@ -244,6 +244,13 @@ impl<V> Time<V> {
         self.clocks.overtake(clocks);
     }
 
+    /// Drops the timers' messages, and forgets what no image would put right. One must be put back next.
+    pub(in crate::kernel::world) fn empty(&mut self) {
+        self.timers.empty();
+        self.clocks.forget_progress();
+        self.named_from_outside.clear();
+    }
+
     pub(in crate::kernel::world) fn shrink_to_fit(&mut self) {
         self.clocks.shrink_to_fit();
         self.timers.shrink_to_fit();

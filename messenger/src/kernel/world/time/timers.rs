@@ -15,7 +15,7 @@ use crate::collections::{Agenda, Chains, Due, DueOrder, Keys, Links, Slab, Table
 use crate::model::id::TimerId;
 use crate::model::index::{ClockSlot, RouteId, Slot, TimerSlot, WaitNumber};
 use crate::model::origin::Origin;
-use crate::model::stamp::{Progress, Stamp};
+use crate::model::stamp::{Progress, Stamp, Stamps};
 use crate::model::target::Reach;
 use crate::model::time::Nanos;
 use crate::model::timer::Missed;
@@ -423,6 +423,12 @@ impl<V> TimerStore<V> {
     /// Makes all later ids greater than those of a relative of this messenger.
     pub(super) fn overtake(&mut self, progress: Progress) {
         self.all.stamps_mut().overtake(progress);
+    }
+
+    /// Drops every message. Each timer must then be given another, or removed.
+    pub(super) fn empty(&mut self) {
+        *self.all.stamps_mut() = Stamps::default();
+        self.all.values_mut().for_each(|record| record.value = None);
     }
 }
 

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use super::clocks::Clocks;
 use super::outline::{Outline, What};
-use crate::kernel::image::Numbering;
+use crate::kernel::image::{Numbering, Succession};
 use crate::kernel::{self, Kernel, Role};
 use crate::model::id::{ClockId, Family, Handle, ListenerId, TimerId};
 use crate::model::index::ClockSlot;
@@ -70,8 +70,9 @@ impl Ids {
         outline: &Outline<'_>,
         clock_outline: Clocks,
         kernel: &Kernel,
-        keeps_clocks: bool,
+        succession: &Succession,
     ) -> Self {
+        let mut renewable = kernel.world().renewable(succession);
         let (nodes, clocks) = (kernel.nodes(), kernel.clocks());
         let (stamps, mut homes) =
             (earliest(by_age(outline.live, game.gone.iter().map(|gone| gone.after))), nodes.vacant());
@@ -81,7 +82,8 @@ impl Ids {
                 What::Dropped => (false, None),
                 _ => (true, Some(matches!(node.what, What::Task(..)))),
             };
-            let home = has_node.then(|| homes.next()).flatten().unwrap_or(ListenerId::NOBODY.home);
+            let renewed = matches!(node.what, What::Listener(..)).then(|| renewable.take(node.kind)).flatten();
+            let home = renewed.or_else(|| has_node.then(|| homes.next())?).unwrap_or(ListenerId::NOBODY.home);
             (ListenerId { stamp, home, kind: node.kind }, is_task)
         });
         let timers = earliest(by_age(game.timers.len(), game.gone_timers.iter().copied()))
@@ -109,7 +111,7 @@ impl Ids {
             new_transient_clocks: RefCell::default(),
             missing_paths: RefCell::default(),
         };
-        ids.draw_clocks(game, kernel, keeps_clocks);
+        ids.draw_clocks(game, kernel, succession.keeps_clocks);
         ids
     }
 

@@ -10,6 +10,7 @@ mod outline;
 mod setups;
 mod succession;
 mod tasks;
+mod values;
 mod waiting;
 
 use std::rc::Rc;
@@ -20,7 +21,7 @@ pub(crate) use waiting::read_message;
 
 use super::format::Game;
 use crate::kernel::Kernel;
-use crate::kernel::image::{Contents, Image, Structure, Succession};
+use crate::kernel::image::{Contents, Image, Succession};
 use crate::model::origin::CallSite;
 use crate::save::error::{RestoreError, RestoreProblem};
 use crate::save::ids::with_game_codec;
@@ -62,26 +63,28 @@ pub(crate) fn game(
     let Some((outline, clocks)) = outline.zip(clocks) else {
         return Err(problems.check().expect_err("an outline is refused only with a cause"));
     };
-    let ids = Rc::new(Ids::draw(game, &outline, clocks, kernel, keeps_clocks));
+    let mut succession = Succession { is_load: true, keeps_clocks, kept, ..Succession::default() };
+    let ids = Rc::new(Ids::draw(game, &outline, clocks, kernel, &succession));
     let mut reader =
         Reader { kernel, game, outline: &outline, ids: &ids, problems, contents: Contents::default(), line };
     let image = with_game_codec(ids.clone(), || reader.image());
     ids.missing_paths().into_iter().for_each(|path| reader.problems.missing(&path));
     reader.problems.check()?;
-    let heirs = succession::heirs(&image, kernel, &kept);
-    Ok((image, reader.contents, Succession { is_load: true, keeps_clocks, kept, heirs }))
+    succession.heirs = succession::heirs(&image, kernel, &succession.kept);
+    Ok((image, reader.contents, succession))
 }
 
 impl Reader<'_> {
     fn image(&mut self) -> Image {
-        let (nodes, ended) = self.nodes();
+        self.values();
+        let (structure, ended) = self.nodes();
         let now =
             self.game.clocks.iter().find(|clock| clock.number == 0).map(|main| main.now.into()).unwrap_or_default();
         let (timers, queue, sticky) = (self.timers(), self.queue(now), self.sticky(now));
         let (waits, ready) = self.tasks();
         Image {
             family: self.kernel.clocks().family(),
-            structure: Rc::new(Structure::new(nodes)),
+            structure: Rc::new(structure),
             outcomes: self.outcomes(),
             notices: self.notices(),
             // All that is read may have named a transient clock, so these come last.

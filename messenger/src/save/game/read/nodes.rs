@@ -4,16 +4,13 @@ use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use super::Reader;
-use super::outline::{Entry, Node, Outline, What};
-use crate::collections::Table;
-use crate::kernel::image::{Body, NodeImage, TaskImage, WireImage};
+use super::outline::{Node, Outline, What};
+use crate::kernel::image::{Body, NodeImage, Structure, StructureBuilder, TaskImage, WireImage};
 use crate::kernel::{Flags, Outcomes, Role, WireBody};
 use crate::model::id::ListenerId;
-use crate::model::index::Kind;
 use crate::model::lifecycle::LifeEvent;
 use crate::model::message::MessageType;
 use crate::model::stamp::Stamp;
-use crate::save::column::Column;
 use crate::save::game::format::{Notice, Ref, Wire, WireCode};
 use crate::save::game::reference::Reference;
 use crate::save::ids::IdSort;
@@ -22,13 +19,6 @@ use crate::save::names::Named;
 use crate::save::problems::{At, numbered};
 use crate::save::task::stored::catching;
 use crate::wire::IntoWire;
-
-/// The values that have been read, and whose they are.
-#[derive(Default)]
-struct Columns {
-    all: Vec<(Box<dyn Column>, Vec<ListenerId>)>,
-    by_kind: Table<Kind, Option<usize>>,
-}
 
 /// The wires of each file that has been needed. One that has mistakes has none.
 type Files = HashMap<u32, Vec<(MessageType, Rc<dyn WireBody>)>>;
@@ -62,16 +52,14 @@ impl Reader<'_> {
 
 impl Reader<'_> {
     /// The live ones, and those that have ended.
-    pub(super) fn nodes(&mut self) -> (Vec<NodeImage>, Vec<NodeImage>) {
-        let (mut columns, mut files, mut tasks) = (Columns::default(), Files::new(), self.task_images());
-        let (mut live, mut ended) = (Vec::with_capacity(self.outline.live), Vec::new());
+    pub(super) fn nodes(&mut self) -> (Structure, Vec<NodeImage>) {
+        let (mut files, mut tasks) = (Files::new(), self.task_images());
+        let (mut live, mut ended) = (StructureBuilder::default(), Vec::new());
         for (position, node) in self.outline.nodes.iter().enumerate() {
             let (id, mut flags) = (self.ids.node(position), Flags::empty());
             let (role, body) = match node.what {
-                What::Listener(group, place) => {
-                    let (of, hearing) = self.outline.setups[group as usize].as_ref().expect("it is not dropped");
-                    let value = self.game.listeners[group as usize].values.get(place as usize);
-                    self.value(&mut columns, of, id, value, node.entry);
+                What::Listener(group) => {
+                    let (_, hearing) = self.outline.setups[group as usize].as_ref().expect("it is not dropped");
                     (Role::Listener, Some(Body::Listener(Rc::clone(hearing))))
                 }
                 What::Wire(wire, function) => {
@@ -81,46 +69,31 @@ impl Reader<'_> {
                 }
                 What::Task(..) => (Role::Task, tasks.remove(&position).map(Body::Task)),
                 What::Gone(gone, of) => {
-                    match of.zip(gone.remains.get().and_then(|remains| remains.value.get())) {
-                        Some((of, value)) => self.value(&mut columns, of, id, value, node.entry),
-                        None => flags = Flags::DROPPED,
-                    }
+                    let has_value = of.is_some() && gone.remains.get().is_some_and(|it| it.value.get().is_some());
+                    flags.set(Flags::DROPPED, !has_value);
                     (Role::Listener, gone.remains.get().map(|_| Body::Ended))
                 }
                 What::Dropped => continue,
             };
             let Some(body) = body else { continue };
-            let list = if position < self.outline.live { &mut live } else { &mut ended };
-            list.push(NodeImage { id, role, flags, owner: None, key: None, priority: None, clock: None, body });
-            if node.place.is_some() || position >= self.outline.live {
-                self.place(node, list.last_mut().expect("it was just added"));
+            let image = NodeImage { id, role, flags, owner: None, key: None, priority: None, clock: None, body };
+            match (position < self.outline.live, node.place) {
+                (true, None) => live.push(image),
+                (true, Some(_)) => live.push(self.placed(node, image)),
+                (false, _) => ended.push(self.placed(node, image)),
             }
         }
-        for (mut column, ids) in columns.all {
-            column.set_ids(ids.into());
-            self.contents.values.push(column);
-        }
-        (live, ended)
+        (live.finish(), ended)
     }
 
-    fn place(&mut self, node: &Node<'_>, image: &mut NodeImage) {
+    fn placed(&mut self, node: &Node<'_>, mut image: NodeImage) -> NodeImage {
         (image.owner, image.key) = (node.owner.map(|owner| self.ids.node(owner)), node.key().map(Rc::from));
         if let Some(place) = node.place {
             image.flags.set(Flags::OFF, !place.enabled);
             image.priority = place.priority.get().copied();
         }
         image.clock = node.clock().and_then(|clock| self.clock(clock, node.entry));
-    }
-
-    #[inline]
-    fn value(&mut self, columns: &mut Columns, of: &'static ListenerType, id: ListenerId, text: &str, at: Entry) {
-        let place = *columns.by_kind.entry(id.kind).get_or_insert_with(|| {
-            columns.all.push(((of.column)(), Vec::new()));
-            columns.all.len() - 1
-        });
-        let (column, ids) = &mut columns.all[place];
-        self.problems.read(column.read(text), at, of.naming().name);
-        ids.push(id);
+        image
     }
 
     /// By position. A task acts for its owner, or for whom that does if it is a task too.

@@ -20,8 +20,8 @@ use crate::save::task::stored::Task;
 
 #[derive(Clone, Copy)]
 pub(super) enum What<'a> {
-    /// The place of those with its setup, and its place among them.
-    Listener(u32, u32),
+    /// The place of those with its setup.
+    Listener(u32),
     /// A wire from a file has no function.
     Wire(&'a Wire, Option<&'static WireFunction>),
     Task(&'a Task, &'static TaskFunction),
@@ -135,14 +135,14 @@ impl<'a> Outline<'a> {
     fn number(game: &'a Game, kernel: &mut Kernel, problems: &mut Problems) -> Option<Self> {
         let setups: Vec<_> = game.listeners.iter().map(|it| setups::check(&it.setup, game, kernel, problems)).collect();
         let live =
-            game.listeners.iter().map(|it| it.numbers.len()).sum::<usize>() + game.wires.len() + game.tasks.len();
+            game.listeners.iter().map(|it| it.numbers.0.len()).sum::<usize>() + game.wires.len() + game.tasks.len();
         // No live node is among those that are gone.
         const VACANT: Entry = Entry::Gone(0);
         let node = |entry, found: Option<_>| {
             let (what, kind) = found.unwrap_or((What::Dropped, ListenerId::NOBODY.kind));
             Node { entry, what, kind, place: None, owner: None }
         };
-        let (mut nodes, mut is_whole, mut has_values) = (Vec::with_capacity(live + game.gone.len()), true, true);
+        let (mut nodes, mut is_whole) = (Vec::with_capacity(live + game.gone.len()), true);
         nodes.resize(live, node(VACANT, None));
         let mut put = |entry, number: u32, found, problems: &mut Problems| match nodes.get_mut(number as usize) {
             Some(vacant @ Node { entry: VACANT, .. }) => *vacant = node(entry, found),
@@ -151,15 +151,10 @@ impl<'a> Outline<'a> {
                 is_whole = false;
             }
         };
-        for ((Listeners { numbers, values, .. }, setup), group) in game.listeners.iter().zip(&setups).zip(0..) {
+        for ((Listeners { numbers, .. }, setup), group) in game.listeners.iter().zip(&setups).zip(0..) {
             let kind = setup.as_ref().map(|(of, _)| of.kind());
-            for (&number, place) in numbers.iter().zip(0..) {
-                put(Entry::Listener(group, place), number, kind.map(|it| (What::Listener(group, place), it)), problems);
-            }
-            if numbers.len() != values.len() {
-                let reason = format!("it has {} numbers and {} values", numbers.len(), values.len());
-                problems.invalid(At("listeners", group as usize), reason);
-                has_values = false;
+            for (&number, place) in numbers.0.iter().zip(0..) {
+                put(Entry::Listener(group, place), number, kind.map(|it| (What::Listener(group), it)), problems);
             }
         }
         for (wire, place) in game.wires.iter().zip(0..) {
@@ -181,7 +176,7 @@ impl<'a> Outline<'a> {
             let kind = of.map_or(ListenerId::NOBODY.kind, |of| (of.introduce)(kernel));
             node(Entry::Gone(place), Some((What::Gone(gone, of), kind)))
         }));
-        (is_whole && has_values).then(|| Self { nodes, live, setups, top_down: Vec::new() })
+        is_whole.then(|| Self { nodes, live, setups, top_down: Vec::new() })
     }
 
     /// The position of the node that a reference names, if the saved game has a record of it.

@@ -64,8 +64,9 @@ impl<'a> Reader<'a> {
     /// By the position of their task.
     fn saved_waits(&mut self) -> HashMap<usize, Vec<(WaitNumber, Waiting<'a>)>> {
         let sleeps = numbered("timers", &self.game.timers).filter_map(|(at, timer)| {
-            let Purpose::Wake(number) = self.game.setup_of(timer)?.does else { return None };
-            Some((at, &timer.owner, number, Waiting::Time(timer.due)))
+            let setup = self.game.setup_of(timer)?;
+            let Purpose::Wake(number) = setup.does else { return None };
+            Some((at, &timer.owner, number, Waiting::Time(timer.due(setup))))
         });
         let others =
             numbered("waits", &self.game.waits).map(|(at, it)| (at, &it.task, it.number, Waiting::For(&it.awaits)));

@@ -1,10 +1,12 @@
 //! Reading timers, queued messages and sticky values.
 
+use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::collections::HashSet;
 use std::rc::Rc;
 
 use super::Reader;
+use crate::codec::ListReader;
 use crate::kernel::image::{QueuedImage, StickyImage, TimerImage};
 use crate::kernel::{Phase, Round, Terms};
 use crate::model::address::Marks;
@@ -68,28 +70,36 @@ impl Reader<'_> {
     pub(super) fn timers(&mut self) -> Vec<TimerImage> {
         let (mut timers, mut keys) = (Vec::with_capacity(self.game.timers.len()), HashSet::new());
         let messages = vec![OnceCell::new(); self.game.timer_setups.len()];
+        let mut values = ListReader::new(&self.game.timer_values);
         for (at, timer) in numbered("timers", &self.game.timers) {
-            let Some(image) = self.timer(timer, &messages, at) else { continue };
+            let Some(image) = self.timer(timer, &messages, &mut values, at) else { continue };
             if let Some(key) = image.key.as_ref().filter(|&key| !keys.insert((image.terms.owner, Rc::clone(key)))) {
                 self.problems.invalid(at, format!("its owner has another timer with the key `{key}`"));
             }
             timers.push(image);
         }
+        if values.next().is_some() {
+            self.problems.invalid("timer_values", "it has more values than there are timers that send one");
+        }
         timers
     }
 
-    fn timer(&mut self, timer: &Timer, messages: &Messages, at: At) -> Option<TimerImage> {
+    fn timer(&mut self, timer: &Timer, messages: &Messages, values: &mut ListReader<'_>, at: At) -> Option<TimerImage> {
         let setup =
             self.problems.need(self.game.setup_of(timer), at, || format!("there is no setup {}", timer.setup))?;
+        let value = match setup.does {
+            Purpose::Send { .. } => self.problems.need(values.next(), at, || "it has no value".to_owned())?,
+            Purpose::Wake(_) => Cow::default(),
+        };
         let clock = self.clock(&timer.clock, at);
         let clock = self.problems.need(clock, at, || "it has no clock".to_owned())?;
-        let (phase, remaining, frames_waited) = timer.due.parts(timer.span);
-        let span = timer.span.into();
+        let (due, span) = (timer.due(setup), timer.span);
+        let (phase, remaining, frames_waited) = due.parts(span.into());
         let mut image = TimerImage {
             id: self.ids.timer(at.1),
             terms: Terms::new(span, clock),
             key: None,
-            round: if let Due::Overdue(by) = timer.due { Round::Overdue(by.into()) } else { Round::Plain },
+            round: if let Due::Overdue(by) = due { Round::Overdue(by.into()) } else { Round::Plain },
             is_paused: setup.paused,
             has_default_clock: setup.default_clock,
             origin: Origin::outside(self.line),
@@ -98,32 +108,34 @@ impl Reader<'_> {
             frames_waited,
         };
         let terms = &mut image.terms;
-        let Timer { value, sender, to, key, .. } = timer;
+        let (Timer { sender, target, .. }, key) = (timer, &setup.key);
         let (name, repeats) = match &setup.does {
             Purpose::Send { message, repeats } => (message, repeats),
             &Purpose::Wake(wait) => {
-                if !value.is_empty() || !sender.is_empty() || *to != To::All || key.get().is_some() {
-                    self.problems.invalid(at, "a task's sleep has no value, sender, target or key");
+                if !sender.is_empty() || !target.is_empty() || key.get().is_some() {
+                    self.problems.invalid(at, "a task's sleep has no sender, target or key");
                 }
                 (terms.owner, terms.count) = (Some(self.ids.node(self.running_task(&timer.owner, at)?)), wait);
                 return Some(image);
             }
         };
-        if phase == Phase::NextFrame || *to == To::Nobody || repeats.get().is_some() && span == Nanos::ZERO {
-            self.problems.invalid(at, "no timer waits for a frame, goes to nobody or repeats with a zero period");
+        if phase == Phase::NextFrame || repeats.get().is_some() && span == Nanos::ZERO {
+            self.problems.invalid(at, "no timer waits for a frame or repeats with a zero period");
         }
         terms.owner = match self.outline.position(&timer.owner) {
             Some(_) => Some(self.live(&timer.owner, at)?),
             None => self.any(&timer.owner, at),
         };
-        (terms.target, terms.reach) = self.to(to, at)?;
+        if !target.is_empty() {
+            (terms.target, terms.reach) = (Some(self.live(target, at)?), setup.reach.into());
+        }
         if let Some(repeats) = repeats.get() {
             terms.repeat = Some(if repeats.catches_up { Missed::CatchUp } else { Missed::Once });
             terms.count = repeats.times_left;
             image.round = repeats.first_delay.get().map_or(image.round, |&delay| Round::First(delay.into()));
         }
         let find = || (!self.game.is_without(name)).then(|| find_message(name, &mut self.problems))?;
-        let message = read_value((*messages[timer.setup as usize].get_or_init(find))?, value, at, &mut self.problems)?;
+        let message = read_value((*messages[timer.setup as usize].get_or_init(find))?, &value, at, &mut self.problems)?;
         (terms.sender, terms.route) = (self.any(sender, at), Some(message.message_type().route));
         image.key = key.get().filter(|_| terms.owner.is_some() || timer.owner.is_empty()).map(|key| Rc::from(&**key));
         self.contents.messages.timers.push(timer_value(message, terms.target.is_none()));

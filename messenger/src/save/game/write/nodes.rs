@@ -1,41 +1,49 @@
 //! Writing listeners, wires and tasks.
 
 use std::collections::hash_map::Entry;
+use std::ops::Range;
 use std::rc::Rc;
+use std::slice;
 
 use rustc_hash::FxHashMap;
 
 use super::Writer;
-use crate::collections::Table;
+use super::survey::{OfKind, has_place};
+use crate::codec::ListReader;
 use crate::kernel::Flags;
 use crate::kernel::image::{Body, Hearing, NodeImage, TaskImage, WireImage};
 use crate::model::index::Kind;
 use crate::save::error::SaveError;
 use crate::save::game::format::{Game, Gone, Listeners, Place, Remains, Setup, Wire, WireCode};
 use crate::save::game::reference::arguments_of;
+use crate::save::game::text::Rising;
 use crate::save::inventory::{ListenerType, WireFunction, WireRecipe};
 use crate::save::names::Named;
 use crate::save::task::record::Record;
 use crate::save::task::stored::Task;
-use crate::save::texts::Texts;
 
-/// How far the listeners of one type have been sorted by setup.
-#[derive(Clone, Copy, Default)]
-struct Cursor {
-    column: usize,
-    position: u32,
-    /// That of the latest, which the next is likely to share, and the place of those with its setup.
-    hearing: Option<*const Hearing>,
-    group: usize,
+/// The listeners with one setup: their positions in their type's column, and their numbers.
+struct Group {
+    setup: Setup,
+    positions: Vec<Range<usize>>,
+    numbers: Vec<u32>,
 }
 
 impl Writer<'_> {
     pub(super) fn nodes(&self, game: &mut Game) -> Result<(), SaveError> {
-        let (structure, mut records) = (&self.checkpoint.image.structure, self.checkpoint.records.iter());
-        let mut files = FxHashMap::default();
-        self.listeners(game)?;
-        for (node, number) in structure.nodes.iter().zip(0..) {
-            if !is_plain(node) {
+        let (mut records, mut files) = (self.checkpoint.records.iter(), FxHashMap::default());
+        for (column, &(kind, _)) in self.checkpoint.image.structure.kinds.iter().enumerate() {
+            for Group { setup, positions, numbers } in self.groups(column, kind)? {
+                game.listeners.push(Listeners {
+                    setup,
+                    numbers: Rising(numbers),
+                    values: self.list(column, &positions)?,
+                });
+            }
+        }
+        game.listeners.sort_by_key(|listeners| listeners.numbers.0[0]);
+        for &(node, number) in &self.survey.others {
+            if has_place(node) {
                 game.places.push(self.place(node, number));
             }
             match &node.body {
@@ -54,34 +62,24 @@ impl Writer<'_> {
         Ok(())
     }
 
-    /// Sorts them by setup first, so that each setup's values are written in one loop.
-    fn listeners(&self, game: &mut Game) -> Result<(), SaveError> {
-        let structure = &self.checkpoint.image.structure;
-        let (mut columns, mut groups) = (Table::<Kind, Cursor>::default(), FxHashMap::default());
-        structure.kinds.iter().enumerate().for_each(|(column, it)| columns.entry(it.0).column = column);
-        // For each setup, its column and its listeners' positions there.
-        let mut members = Vec::<(usize, Vec<u32>)>::new();
-        for (node, number) in structure.nodes.iter().zip(0..) {
-            let Body::Listener(hearing) = &node.body else { continue };
-            let cursor = columns.entry(node.id.kind);
-            if cursor.hearing.replace(Rc::as_ptr(hearing)) != Some(Rc::as_ptr(hearing)) {
-                cursor.group = match groups.entry(Rc::as_ptr(hearing)) {
-                    Entry::Occupied(known) => *known.get(),
-                    Entry::Vacant(new) => {
-                        let setup = self.setup(self.checkpoint.values[cursor.column].0, node.id.kind, hearing)?;
-                        *new.insert(group_of(setup, &mut game.listeners))
-                    }
-                };
-                members.resize(game.listeners.len(), (cursor.column, Vec::new()));
-            }
-            game.listeners[cursor.group].numbers.push(number);
-            members[cursor.group].1.push(cursor.position);
-            cursor.position += 1;
+    /// Sorts the listeners of a type by setup, so that each setup's values are written in one loop.
+    fn groups(&self, column: usize, kind: Kind) -> Result<Vec<Group>, SaveError> {
+        let (mut groups, mut known) = (Vec::<Group>::new(), FxHashMap::default());
+        for (hearing, positions, numbers) in self.survey.listeners.peek(kind).into_iter().flat_map(OfKind::stretches) {
+            let place = match known.entry(Rc::as_ptr(hearing)) {
+                Entry::Occupied(known) => *known.get(),
+                Entry::Vacant(new) => {
+                    let setup = self.setup(self.checkpoint.values[column].0, hearing)?;
+                    *new.insert(groups.iter().position(|group| group.setup == setup).unwrap_or_else(|| {
+                        groups.push(Group { setup, positions: Vec::new(), numbers: Vec::new() });
+                        groups.len() - 1
+                    }))
+                }
+            };
+            groups[place].positions.push(positions);
+            groups[place].numbers.extend_from_slice(numbers);
         }
-        for (group, (column, positions)) in game.listeners.iter_mut().zip(members) {
-            group.values = self.texts(column, &positions)?;
-        }
-        Ok(())
+        Ok(groups)
     }
 
     fn place(&self, node: &NodeImage, number: u32) -> Place {
@@ -95,8 +93,8 @@ impl Writer<'_> {
         }
     }
 
-    fn setup(&self, of: &'static ListenerType, kind: Kind, hearing: &Hearing) -> Result<Setup, SaveError> {
-        let (listener, registry) = (ListenerType::names().name_of(of)?, self.kernel.registry());
+    fn setup(&self, of: &'static ListenerType, hearing: &Hearing) -> Result<Setup, SaveError> {
+        let (listener, kind, registry) = (ListenerType::names().name_of(of)?, of.kind(), self.kernel.registry());
         if let Some(manual) = hearing.manual.first() {
             let reason = format!(
                 "a load could not find its generic handler for `{}`; list this instance in `#[handler(for(..))]`",
@@ -143,7 +141,9 @@ impl Writer<'_> {
     pub(super) fn gone(&self) -> Result<Vec<Gone>, SaveError> {
         let image = &self.checkpoint.image;
         let columns = self.checkpoint.values.iter().enumerate().skip(image.structure.kinds.len());
-        let readable = columns.map(|(at, (_, column))| Ok((column.ids()[0], self.texts(at, &[0])?.get(0).to_owned())));
+        let readable = columns.map(|(at, (_, column))| {
+            Ok((column.ids()[0], ListReader::new(&self.list(at, slice::from_ref(&(0..1)))?).collect::<String>()))
+        });
         let mut values: FxHashMap<_, _> = readable.collect::<Result<_, SaveError>>()?;
         let all = self.numbers.gone.all();
         let outcomes = image.outcomes.iter().rev().zip(0..).filter(|_| !all.is_empty());
@@ -164,19 +164,6 @@ impl Writer<'_> {
         };
         Ok(all.iter().copied().map(gone).collect())
     }
-}
-
-fn is_plain(node: &NodeImage) -> bool {
-    let NodeImage { flags, owner, key, priority, clock, .. } = node;
-    !flags.contains(Flags::OFF) && owner.is_none() && key.is_none() && priority.is_none() && clock.is_none()
-}
-
-/// Finds the listeners with a setup, or adds an empty record for them.
-fn group_of(setup: Setup, groups: &mut Vec<Listeners>) -> usize {
-    groups.iter().position(|known| known.setup == setup).unwrap_or_else(|| {
-        groups.push(Listeners { setup, numbers: Vec::new(), values: Texts::default() });
-        groups.len() - 1
-    })
 }
 
 /// Finds an item, or adds it. The list is short.

@@ -9,11 +9,10 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use crate::collections::Table;
+use super::survey::Live;
 use crate::kernel::image::Image;
 use crate::kernel::{ClockKind, Kernel, Role};
 use crate::model::id::{ClockId, ListenerId, TimerId};
-use crate::model::index::Slot;
 use crate::model::names::short_type_name;
 use crate::save::game::diff::Ids;
 use crate::save::game::format::Ref;
@@ -24,10 +23,7 @@ use crate::save::inventory::ListenerType;
 pub(super) struct Numbers {
     /// Whether ids are spelt as reports name them, for a comparison, and not by their places, for a load.
     is_by_id: bool,
-    /// The live saved ones, oldest first.
-    nodes: Vec<ListenerId>,
-    /// A node's number by its home. Two nodes may have one home, so it is only a guess.
-    by_home: Table<Slot, u32>,
+    nodes: Live,
     timers: Vec<TimerId>,
     /// Those that are not transient, oldest first.
     clocks: Vec<ClockId>,
@@ -77,10 +73,9 @@ impl<I: Copy + Ord> Stale<I> {
 }
 
 impl Numbers {
-    pub(super) fn new(image: &Image, kernel: &Kernel) -> Self {
+    pub(super) fn new(image: &Image, live: Live, kernel: &Kernel) -> Self {
         let nodes = kernel.nodes();
-        let transient =
-            nodes.all().filter(|&it| nodes.is_transient(it) && !nodes.has_ended(it) && nodes.role(it) != Role::Task);
+        let transient = nodes.transient().filter(|&it| nodes.role(it) != Role::Task);
         let transient: FxHashMap<_, _> = transient
             .map(|slot| (nodes.id(slot), kernel.world().path(slot).ok_or(kernel.world().type_name(slot))))
             .collect();
@@ -91,12 +86,7 @@ impl Numbers {
             ClockKind::Named { name, is_transient: true } => Some((clock.id, Rc::clone(name))),
             _ => None,
         });
-        let (mut by_home, mut live) =
-            (Table::with_room(nodes.end_of_slots()), Vec::with_capacity(image.structure.nodes.len()));
-        image.structure.nodes.iter().for_each(|node| live.push(node.id));
-        live.iter().zip(0..).for_each(|(id, number)| *by_home.entry(id.home) = number);
         Self {
-            by_home,
             is_by_id: false,
             nodes: live,
             timers: image.timers.iter().map(|timer| timer.id).collect(),
@@ -117,7 +107,7 @@ impl Numbers {
     /// The ids that the numbers in the records stand for.
     pub(super) fn ids(&self) -> Ids {
         Ids {
-            nodes: self.nodes.iter().map(|id| id.stamp).collect(),
+            nodes: self.nodes.ids().iter().map(|id| id.stamp).collect(),
             timers: self.timers.iter().map(|timer| timer.0.stamp).collect(),
             clocks: self.clocks.iter().map(|clock| clock.stamp).collect(),
         }
@@ -130,13 +120,12 @@ impl Numbers {
 
     /// How many live saved nodes are older than this one.
     pub(super) fn older_nodes(&self, id: ListenerId) -> u32 {
-        self.nodes.partition_point(|&it| it < id) as u32
+        self.nodes.ids().partition_point(|&it| it < id) as u32
     }
 
     /// It is `None` unless the node is live and saved.
     pub(super) fn live_node(&self, id: ListenerId) -> Option<Ref> {
-        let guess = self.by_home.get(id.home) as usize;
-        let number = if self.nodes.get(guess) == Some(&id) { guess } else { self.nodes.binary_search(&id).ok()? };
+        let number = self.nodes.number(id)?;
         Some(if self.is_by_id { AnyId::Listener(id).shown().into() } else { Ref::live(IdSort::Listener, number) })
     }
 
@@ -200,7 +189,7 @@ impl GameCodec for Numbers {
             (IdSort::Clock, Reference::Transient(name)) => {
                 self.transient_clocks.iter().find(|it| *it.1 == *name).map(|it| AnyId::Clock(it.0))
             }
-            (_, Reference::Live(number)) => self.nodes.get(number).map(|&id| AnyId::node(sort, id)),
+            (_, Reference::Live(number)) => self.nodes.ids().get(number).map(|&id| AnyId::node(sort, id)),
             (_, Reference::Gone(place)) => self.gone.get(place).map(|id| {
                 // As in a load, a type that is not saved is forgotten.
                 let kind = ListenerType::of(id.kind).map_or(ListenerId::NOBODY.kind, |_| id.kind);

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Writer, name_of};
 use crate::kernel::image::{AwaitedImage, ClockImage, TimerImage};
-use crate::kernel::{self, Round};
+use crate::kernel::{self, Phase, Round};
 use crate::model::address::{Address, Marks};
 use crate::model::id::ListenerId;
 use crate::model::lifecycle::LifeEvent;
@@ -17,7 +17,7 @@ use crate::save::error::SaveError;
 use crate::save::game::format::*;
 use crate::save::game::reference::MARKS;
 use crate::save::names::Named;
-use crate::save::records::{Awaits, Due, Span};
+use crate::save::records::{Awaits, Span};
 
 impl Writer<'_> {
     pub(super) fn waiting(&self, game: &mut Game) -> Result<(), SaveError> {
@@ -120,51 +120,64 @@ impl Writer<'_> {
         let mut values = self.checkpoint.messages.timers.iter().map(|value| value.message());
         game.timers.reserve(timers.len());
         for timer @ TimerImage { terms, .. } in timers {
-            let message = terms.route.and_then(|_| values.next());
+            let (message, owner) = (terms.route.and_then(|_| values.next()), self.optional(terms.owner));
+            let (key, (due, amount)) =
+                (message.map(|it| self.key(timer, &owner, it)).transpose()?.flatten(), due(timer));
             let repeats = terms.repeat.map(|missed| (missed, terms.count, timer.round.first_delay().map(|it| it.0)));
-            let shared = (terms.route, terms.wait().map(|it| it.0), repeats, timer.has_default_clock, timer.is_paused);
-            let setup = match setups.entry(shared) {
+            let does = (terms.route, terms.wait().map(|it| it.0), repeats, terms.reach);
+            let setup = match setups.entry((does, key, timer.has_default_clock, timer.is_paused, due)) {
                 Entry::Occupied(known) => *known.get(),
                 Entry::Vacant(new) => {
-                    game.timer_setups.push(timer_setup(timer, message)?);
+                    game.timer_setups.push(timer_setup(timer, message, key, due)?);
                     *new.insert(game.timer_setups.len() as u32 - 1)
                 }
             };
-            game.timers.push(self.timer(timer, setup, message)?);
+            if let Some(message) = message {
+                self.append_payload(message, &mut game.timer_values)?;
+            }
+            let named =
+                |id: Option<_>| if id.is_some() && id == terms.owner { owner.clone() } else { self.optional(id) };
+            let (sender, target) = (named(message.and(terms.sender)), named(message.and(terms.target)));
+            let clock = self.numbers.clock(terms.clock);
+            game.timers.push(Timer { setup, sender, target, owner, clock, span: terms.span, amount });
         }
         Ok(())
     }
 
-    fn timer(&self, timer: &TimerImage, setup: u32, message: Option<&dyn AnyMessage>) -> Result<Timer, SaveError> {
-        let (terms, owner) = (&timer.terms, self.optional(timer.terms.owner));
+    fn key<'t>(
+        &self,
+        timer: &'t TimerImage,
+        owner: &Ref,
+        message: &dyn AnyMessage,
+    ) -> Result<Option<&'t str>, SaveError> {
+        let terms = &timer.terms;
         // A key belongs to its owner, so it goes with one that cannot be named.
         let key = timer.key.as_deref().filter(|_| !owner.is_empty() || terms.owner.is_none());
         let is_endless = terms.repeat.is_some() && terms.count == 0;
-        if let Some(message) = message.filter(|_| is_endless && key.is_none() && timer.key.is_some())
-            && terms.owner.is_some_and(|owner| self.is_transient(owner))
-        {
+        if is_endless && key.is_none() && timer.key.is_some() && terms.owner.is_some_and(|it| self.is_transient(it)) {
             let reason = "its timer repeats for ever, and after a load its transient owner could not cancel it by its \
                           key; give that owner a key with `set_key`";
             return Err(SaveError::Payload { message: message.name(), reason: reason.to_owned() });
         }
-        Ok(Timer {
-            setup,
-            value: message.map(|message| self.payload(message)).transpose()?.unwrap_or_default(),
-            sender: self.optional(message.and(terms.sender)),
-            to: self.to(message.and(terms.target), terms.reach),
-            owner,
-            key: message.and(key).map(str::to_owned).into(),
-            clock: self.numbers.clock(terms.clock),
-            span: terms.span.into(),
-            due: match timer.round {
-                Round::Overdue(by) => Due::Overdue(by.into()),
-                Round::Plain | Round::First(_) => Due::new(timer.phase, timer.remaining, timer.frames_waited),
-            },
-        })
+        Ok(key)
     }
 }
 
-fn timer_setup(timer: &TimerImage, message: Option<&dyn AnyMessage>) -> Result<TimerSetup, SaveError> {
+fn due(timer: &TimerImage) -> (When, u64) {
+    match (timer.round, timer.phase) {
+        (Round::Overdue(by), _) => (When::Overdue, by.0),
+        (_, Phase::Moment) => (When::In, timer.remaining.0),
+        (_, Phase::NextAdvance) => (When::NextAdvance, 0),
+        (_, Phase::NextFrame) => (When::NextFrame, timer.frames_waited),
+    }
+}
+
+fn timer_setup(
+    timer: &TimerImage,
+    message: Option<&dyn AnyMessage>,
+    key: Option<&str>,
+    due: When,
+) -> Result<TimerSetup, SaveError> {
     let repeats = timer.terms.repeat.map(|missed| Repeats {
         times_left: timer.terms.count,
         catches_up: missed == Missed::CatchUp,
@@ -174,5 +187,6 @@ fn timer_setup(timer: &TimerImage, message: Option<&dyn AnyMessage>) -> Result<T
         Some(message) => Purpose::Send { message: name_of(message)?, repeats: repeats.into() },
         None => Purpose::Wake(timer.terms.count),
     };
-    Ok(TimerSetup { does, default_clock: timer.has_default_clock, paused: timer.is_paused })
+    let (reach, key) = (timer.terms.reach.into(), key.map(str::to_owned).into());
+    Ok(TimerSetup { does, reach, key, default_clock: timer.has_default_clock, paused: timer.is_paused, due })
 }

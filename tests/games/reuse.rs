@@ -1,0 +1,274 @@
+//! A fork may be built in one that has been dropped, and a load may use the slots of outgoing listeners. Neither may show.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use messenger::prelude::*;
+use messenger::{Added, SavedGame};
+use serde::{Deserialize, Serialize};
+
+use crate::fight::FRAME;
+use crate::log::{note, take_log};
+use crate::town::{self, Dice};
+
+fn seeds(usual: u64) -> impl Iterator<Item = u64> {
+    0..std::env::var("GAMES").map_or(usual, |count| count.parse().unwrap())
+}
+
+#[test]
+fn a_fork_plays_as_a_new_one_whatever_those_before_it_did() {
+    for seed in seeds(4) {
+        let [mut reusing, mut building] = [(); 2].map(|()| town::start(seed, seed % 2 == 0, true));
+        let mut dice = Dice(seed).split().split();
+        for frame in 0..12 {
+            assert_eq!(town::play(&mut reusing, seed, frame), town::play(&mut building, seed, frame));
+            for _ in 0..3 {
+                let other = dice.below(1000).into();
+                let dice = dice.split();
+                let [reused, new] = [(&reusing, true), (&building, false)]
+                    .map(|(game, reuses)| look_ahead(game, other, dice, 2, reuses));
+                let difference = reused.iter().zip(&new).find(|(reused, new)| reused != new);
+                assert!(reused == new, "seed {seed}, frame {frame}: {difference:#?}");
+                reusing.run(|_| {});
+                building.run(|_| {});
+                take_log();
+            }
+        }
+    }
+}
+
+/// Gives the log and the checksums of a fork and of its own forks.
+fn look_ahead(original: &Messenger, seed: u64, mut dice: Dice, depth: u32, reuses: bool) -> Vec<String> {
+    let mut fork = original.fork().unwrap();
+    assert_eq!(fork.checksum(), original.checksum());
+    town::furnish(&mut fork, dice.one_in(2));
+    let mut log = take_log();
+    for frame in 0..dice.below(3) {
+        log.extend(town::play(&mut fork, seed, frame));
+        log.push(format!("{:?} {:?}", fork.checksum(), fork.next_due()));
+        if depth > 0 && dice.one_in(2) {
+            log.extend(look_ahead(&fork, seed + 1, dice.split(), depth - 1, reuses));
+        }
+    }
+    // A fork that a guard outlives is not used again.
+    let _outliving = (!reuses).then(|| fork.remover());
+    drop(fork);
+    log
+}
+
+thread_local!(static ALIVE: Cell<i32> = const { Cell::new(0) });
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(from = "()", into = "()")]
+struct Counted;
+
+impl From<()> for Counted {
+    fn from((): ()) -> Self {
+        ALIVE.set(ALIVE.get() + 1);
+        Self
+    }
+}
+
+impl From<Counted> for () {
+    fn from(_: Counted) {}
+}
+
+impl Clone for Counted {
+    fn clone(&self) -> Self {
+        ().into()
+    }
+}
+
+impl Drop for Counted {
+    fn drop(&mut self) {
+        ALIVE.set(ALIVE.get() - 1);
+    }
+}
+
+#[listener(save)]
+#[derive(Clone, Serialize, Deserialize)]
+struct Sheep(u32, Counted);
+
+#[derive(Message, Clone, Debug, Serialize, Deserialize)]
+#[message(save)]
+struct Bleat(Counted);
+
+#[derive(Message, Clone, Serialize, Deserialize)]
+#[message(save, sticky)]
+struct Season(Counted);
+
+#[derive(Message)]
+#[message(transient)]
+struct Whistle;
+
+#[derive(Message)]
+#[message(transient, sticky)]
+struct Light;
+
+#[listener(transient)]
+struct Bell(u32);
+
+/// Each notes who has heard what from whom.
+macro_rules! hearing {
+    ($($handler:ident $method:ident $message:ident),*) => {$(
+        hearing!(Sheep: $handler $method $message);
+        hearing!(Bell: $handler $method $message);
+    )*};
+    ($listener:ident: $handler:ident $method:ident $message:ident) => {
+        #[handler]
+        impl $handler for $listener {
+            fn $method(&mut self, _: &$message, cx: &mut Context) {
+                note(format!("{} {} hears {} from {}", stringify!($listener), self.0, stringify!($message), sender(cx)));
+            }
+        }
+    };
+}
+
+hearing!(OnBleat _on_bleat Bleat, OnSeason _on_season Season, OnWhistle _on_whistle Whistle, OnLight _on_light Light);
+
+fn sender(cx: &Context) -> String {
+    format!("{:?}", cx.sender().map(|id| (cx.contains(id), id.typed::<Sheep>().and_then(|id| Some(cx.get(id)?.0)))))
+}
+
+#[wire(save)]
+fn answer(sheep: Id<Sheep>, name: u32) -> SavedWire {
+    SavedWire::on::<Whistle>().from(sheep).run(move |_, _| note(format!("answer {name}")))
+}
+
+#[task(save)]
+async fn graze(task: SavedTask, name: u32, grass: Counted) {
+    task.next::<Bleat>().await;
+    note(format!("grazes {name} {grass:?}"));
+}
+
+fn sheep(name: u32) -> Sheep {
+    Sheep(name, ().into())
+}
+
+#[test]
+fn a_fork_drops_all_its_values_and_hooks_when_it_is_dropped() {
+    let mut original = Messenger::new();
+    let dolly = original.register(sheep(1), All);
+    original.with(dolly, |_, cx| cx.start(graze(1, ().into())));
+    original.schedule(Bleat(().into()), Timer::every(FRAME).to(dolly));
+    original.broadcast(Season(().into()));
+    original.enqueue(Bleat(().into()));
+    let (alive, held) = (ALIVE.get(), Rc::new(()));
+    for _ in 0..3 {
+        let mut fork = original.fork().unwrap();
+        let [hook, wire] = [(); 2].map(|()| Rc::clone(&held));
+        fork.on_unheard(move |_| drop(Rc::clone(&hook)));
+        fork.connect(Wire::on::<Bleat>().run(move |_, _| drop(Rc::clone(&wire))));
+        fork.register(sheep(2), All);
+        fork.schedule(Bleat(().into()), Timer::after(FRAME));
+        assert!(ALIVE.get() > alive + 5);
+        drop(fork);
+        assert_eq!((ALIVE.get(), Rc::strong_count(&held)), (alive, 1));
+    }
+    let outliving = original.fork().unwrap();
+    drop((original, outliving));
+    assert_eq!(ALIVE.get(), 0);
+}
+
+#[test]
+fn what_was_taken_from_a_fork_does_not_reach_the_next() {
+    let mut original = Messenger::new();
+    let dolly = original.register(sheep(1), All);
+    let mut first = original.fork().unwrap();
+    let (lamb, guard, remote) = (first.register(sheep(2), All), first.guard(dolly), first.remote());
+    drop(first);
+    let mut second = original.fork().unwrap();
+    let remote_of_second = second.remote();
+    drop(guard);
+    assert!(remote.enqueue(Whistle).is_err());
+    let new_lamb = second.register(sheep(3), All);
+    assert_eq!((second.process().delivered, second.contains(dolly), second.contains(lamb)), (0, true, false));
+    assert_eq!(format!("{new_lamb:?}"), format!("{lamb:?}"), "each fork counts on from its original");
+    drop(second);
+    assert!(remote_of_second.enqueue(Whistle).is_err());
+    assert_eq!(original.fork().unwrap().process().delivered, 0);
+}
+
+fn change(messenger: &mut Messenger, dice: &mut Dice) {
+    let (name, flock) = (dice.below(100_000), messenger.ids::<Sheep>());
+    if flock.len() < 4 {
+        messenger.register(sheep(name), All);
+        return;
+    }
+    let [one, other] = [(); 2].map(|()| flock[dice.below(flock.len() as u32) as usize]);
+    let later = Timer::after(FRAME * (1 + dice.below(12)));
+    let whistles = Wire::on::<Whistle>().transient();
+    match dice.below(28) {
+        0..=3 => _ = messenger.register(sheep(name), All),
+        4 | 5 => _ = messenger.register_in(one, sheep(name), All),
+        6 => _ = messenger.remove(one),
+        7 => _ = messenger.set_owner(one, other),
+        8 => _ = messenger.set_key(one, format!("k{}", dice.below(4))),
+        9 => messenger.set_priority(one, dice.below(3) as i32),
+        10 => messenger.set_enabled(one, dice.one_in(2)),
+        11 => _ = messenger.unlisten(one, All),
+        12 => _ = messenger.listen(one, All),
+        13 => _ = messenger.own_clock(one),
+        14 => _ = messenger.connect(answer(one, name)),
+        15 => _ = messenger.with(one, |_, cx| cx.start(graze(name, ().into()))),
+        16 => _ = messenger.with(one, |_, cx| cx.schedule(Bleat(().into()), later.to(other))),
+        17 => _ = messenger.with(one, |_, cx| cx.broadcast(Season(().into()))),
+        18 => _ = messenger.with(one, |_, cx| cx.enqueue_to(other, Bleat(().into()))),
+        // The rest stay through a load, and name saved listeners.
+        19 => _ = messenger.register_in(one, Bell(name), All),
+        20 => _ = messenger.register(Bell(name), All),
+        21 => _ = messenger.connect(whistles.from(one).run(move |_, _| note(format!("wire {name}")))),
+        22 => _ = messenger.connect(whistles.map(|_| Bleat(().into())).to(one)),
+        23 => _ = messenger.with(one, |_, cx| cx.schedule(Whistle, later.to(other))),
+        24 => _ = messenger.with(one, |_, cx| cx.enqueue(Whistle)),
+        25 => messenger.enqueue_to(one, Whistle),
+        26 => _ = messenger.with(one, |_, cx| cx.broadcast(Light)),
+        _ => _ = messenger.with(one, |_, cx| cx.spawn_transient(async move |task| task.sleep(FRAME * 9).await)),
+    }
+}
+
+/// Gives all that can be seen in a frame that may begin with a load.
+fn play(messenger: &mut Messenger, saves: &mut Vec<SavedGame>, mut dice: Dice) -> Vec<String> {
+    (0..dice.below(6)).for_each(|_| change(messenger, &mut dice));
+    saves.push(messenger.save_game().unwrap());
+    (0..dice.below(6)).for_each(|_| change(messenger, &mut dice));
+    if dice.one_in(2) {
+        let (before, saved) =
+            (messenger.ids::<Sheep>(), &saves[saves.len() - 1 - dice.below(saves.len().min(4) as u32) as usize]);
+        messenger.load_game(saved).unwrap();
+        assert!(!before.into_iter().any(|id| messenger.contains(id)));
+    }
+    for (id, sheep) in messenger.iter::<Sheep>() {
+        let parts = Vec::from_iter(messenger.parts(id).map(|part| part.typed::<Sheep>().map(|part| messenger[part].0)));
+        note(format!("{:?}", (sheep.0, parts, messenger.path(id), messenger.is_enabled(id))));
+    }
+    for id in messenger.ids::<Sheep>().into_iter().filter(|_| dice.one_in(8)) {
+        messenger.with(id, |_, cx| cx.broadcast(Whistle));
+    }
+    messenger.process();
+    messenger.advance(FRAME);
+    note(format!("{:?}", messenger.checksum()));
+    take_log()
+}
+
+#[test]
+fn a_load_does_the_same_whether_or_not_it_renews_listeners() {
+    for seed in seeds(20) {
+        let mut games = [false, true].map(|was_watched| {
+            let mut messenger = Messenger::new();
+            messenger.on_fault(|fault| assert!(matches!(fault, Fault::Lost { .. }), "{fault}"));
+            // A type that has ever been watched is never renewed.
+            let unwatched = Wire::on::<Whistle>().transient().run(|_, _| {});
+            let watched = Wire::on::<Added<Sheep>>().transient().run(|_, _| {});
+            let wire = if was_watched { messenger.connect(watched) } else { messenger.connect(unwatched) };
+            messenger.remove(wire);
+            (messenger, Vec::new())
+        });
+        let mut dice = Dice(seed).split();
+        for frame in 0..40 {
+            let dice = dice.split();
+            let [renewed, replaced] = games.each_mut().map(|(messenger, saves)| play(messenger, saves, dice));
+            assert_eq!(renewed, replaced, "seed {seed}, frame {frame}");
+        }
+    }
+}
