@@ -128,7 +128,9 @@ fn a_listener_without_its_value_or_its_number() {
 fn a_timer_that_does_not_fit_its_setup() {
     assert_mentions(&refusal(|game| game["timers"][3][0] = json!(99)), ["timers[3]", "no setup 99"]);
     assert_mentions(&refusal(|game| game["timers"][3][0] = json!(0)), ["timers[3]", "sleep has no sender"]);
-    assert_mentions(&refusal(|game| _ = game["timers"][3].as_array_mut().unwrap().pop()), ["invalid length 6"]);
+    assert_mentions(&refusal(|game| _ = game["timers"][3].as_array_mut().unwrap().pop()), ["invalid length 7"]);
+    assert_mentions(&refusal(|game| game["timers"][3][2] = json!(-1)), ["-1", "an id, or the number of one"]);
+    assert_mentions(&refusal(|game| game["timers"][3][2] = json!(77)), ["timers[3]", "`#77` names nothing"]);
     assert_mentions(&refusal(|game| replace(&mut game["timer_values"], "6;", "")), ["timers[7]", "no value"]);
     assert_mentions(&refusal(|game| replace(&mut game["timer_values"], "6;", "6;7;")), ["timer_values", "more values"]);
 }
@@ -161,7 +163,7 @@ fn a_forged_task_record() {
 fn each_cause_is_named() {
     let error = refusal(|game| {
         game["queue"][0]["message"][0] = json!("siege.sortie");
-        game["timers"][0][4] = json!("c77");
+        game["timers"][0][5] = json!("c77");
         game["sticky"][0]["late"][0] = json!("#77");
     });
     assert_mentions(&error, ["`siege.sortie`", "no clock `c77`", "`#77` names nothing"]);

@@ -46,6 +46,14 @@ fn it_is_written_as_it_was_read() {
 }
 
 #[test]
+fn it_survives_other_formats() {
+    let [saved, _] = both();
+    assert_eq!(toml::from_str::<SavedGame>(&toml::to_string(&saved).unwrap()).unwrap(), saved);
+    assert_eq!(ron::from_str::<SavedGame>(&ron::to_string(&saved).unwrap()).unwrap(), saved);
+    assert_eq!(serde_json::from_value::<SavedGame>(serde_json::to_value(&saved).unwrap()).unwrap(), saved);
+}
+
+#[test]
 fn it_has_every_kind_of_entry() {
     let kinds = "function file yes no_longer poll ended at_once step main named own send wake in next_advance \
                  next_frame all parts only upward nobody message task waited sealed imported posthumous added removed";

@@ -1,12 +1,14 @@
 //! A fork may be built in one that has been dropped, and a load may use the slots of outgoing listeners. Neither may show.
 
 use std::cell::Cell;
+use std::fmt::Debug;
 use std::rc::Rc;
 
 use messenger::prelude::*;
-use messenger::{Added, SavedGame};
+use messenger::{Added, Group, Lifecycle, SavedGame};
 use serde::{Deserialize, Serialize};
 
+use crate::castle::{Archer, Keep};
 use crate::fight::FRAME;
 use crate::log::{note, take_log};
 use crate::town::{self, Dice};
@@ -181,12 +183,79 @@ fn what_was_taken_from_a_fork_does_not_reach_the_next() {
     let remote_of_second = second.remote();
     drop(guard);
     assert!(remote.enqueue(Whistle).is_err());
-    let new_lamb = second.register(sheep(3), All);
+    second.register(sheep(3), All);
     assert_eq!((second.process().delivered, second.contains(dolly), second.contains(lamb)), (0, true, false));
-    assert_eq!(format!("{new_lamb:?}"), format!("{lamb:?}"), "each fork counts on from its original");
     drop(second);
     assert!(remote_of_second.enqueue(Whistle).is_err());
     assert_eq!(original.fork().unwrap().process().delivered, 0);
+}
+
+/// A fork shows the same whether or not another has been changed and dropped before it.
+#[track_caller]
+fn assert_unchanged_by<R: PartialEq + Debug>(
+    original: &mut Messenger,
+    change: fn(&mut Messenger),
+    look: fn(&mut Messenger) -> R,
+) {
+    original.shrink_to_fit();
+    let expected = (look(&mut original.fork().unwrap()), take_log());
+    original.shrink_to_fit();
+    change(&mut original.fork().unwrap());
+    take_log();
+    assert_eq!((look(&mut original.fork().unwrap()), take_log()), expected);
+}
+
+#[test]
+fn a_fork_has_none_of_the_ids_clocks_or_settings_of_the_one_before() {
+    let original = &mut Messenger::new();
+    let dolly = original.register(sheep(1), All);
+    original.with(dolly, |_, cx| cx.add_clock("day"));
+    original.add_transient_clock("menu");
+    let make: fn(&mut Messenger) -> _ = |fork| {
+        let (lamb, timer) = (fork.register(sheep(2), All), fork.schedule(Whistle, Timer::after(FRAME)));
+        format!("{:?}", (lamb, timer, fork.own_clock(lamb)))
+    };
+    assert_unchanged_by(
+        original,
+        |fork| _ = (fork.register(sheep(2), All), fork.schedule(Whistle, Timer::after(FRAME))),
+        make,
+    );
+    assert_unchanged_by(original, |fork| _ = fork.own_clock(fork.ids::<Sheep>()[0]), make);
+    assert_unchanged_by(
+        original,
+        |fork| _ = (fork.add_transient_clock("pause"), fork.advance(FRAME)),
+        |fork| format!("{fork:?}"),
+    );
+    // A load keeps only the clocks that the game loop has named.
+    assert_unchanged_by(
+        original,
+        |fork| _ = fork.add_clock("day"),
+        |fork| {
+            fork.load_game(&Messenger::new().save_game().unwrap()).unwrap();
+            format!("{fork:?}")
+        },
+    );
+}
+
+#[test]
+fn a_watcher_that_the_original_has_lost_watches_nothing_in_the_next_fork() {
+    let mut original = Messenger::new();
+    let keep = original.register(Keep::default(), Lifecycle);
+    drop(original.fork());
+    original.remove(keep);
+    let mut fork = original.fork().unwrap();
+    fork.register(Archer { name: "Ann".to_owned() }, ());
+    assert_eq!(fork.next_due(), None, "no `Added` waits");
+}
+
+#[test]
+fn an_owner_of_many_parts_finds_the_loaded_ones() {
+    let mut messenger = Messenger::new();
+    let shepherd = messenger.register(sheep(0), All);
+    (1..=40).for_each(|name| _ = messenger.register_in(shepherd, sheep(name), All));
+    assert_eq!(messenger.send_to(shepherd, Whistle).heard, 41);
+    messenger.load_game(&messenger.save_game().unwrap()).unwrap();
+    assert_eq!(messenger.send_to(messenger.ids::<Sheep>()[0], Whistle).heard, 41);
 }
 
 fn change(messenger: &mut Messenger, dice: &mut Dice) {
@@ -198,7 +267,7 @@ fn change(messenger: &mut Messenger, dice: &mut Dice) {
     let [one, other] = [(); 2].map(|()| flock[dice.below(flock.len() as u32) as usize]);
     let later = Timer::after(FRAME * (1 + dice.below(12)));
     let whistles = Wire::on::<Whistle>().transient();
-    match dice.below(28) {
+    match dice.below(34) {
         0..=3 => _ = messenger.register(sheep(name), All),
         4 | 5 => _ = messenger.register_in(one, sheep(name), All),
         6 => _ = messenger.remove(one),
@@ -214,15 +283,30 @@ fn change(messenger: &mut Messenger, dice: &mut Dice) {
         16 => _ = messenger.with(one, |_, cx| cx.schedule(Bleat(().into()), later.to(other))),
         17 => _ = messenger.with(one, |_, cx| cx.broadcast(Season(().into()))),
         18 => _ = messenger.with(one, |_, cx| cx.enqueue_to(other, Bleat(().into()))),
+        19 => {
+            let day = messenger.add_clock("day");
+            messenger.clock_mut(day).set_speed(2.0).unwrap();
+            messenger.set_clock(one, day);
+        }
+        20 => _ = messenger.group(),
         // The rest stay through a load, and name saved listeners.
-        19 => _ = messenger.register_in(one, Bell(name), All),
-        20 => _ = messenger.register(Bell(name), All),
-        21 => _ = messenger.connect(whistles.from(one).run(move |_, _| note(format!("wire {name}")))),
-        22 => _ = messenger.connect(whistles.map(|_| Bleat(().into())).to(one)),
-        23 => _ = messenger.with(one, |_, cx| cx.schedule(Whistle, later.to(other))),
-        24 => _ = messenger.with(one, |_, cx| cx.enqueue(Whistle)),
-        25 => messenger.enqueue_to(one, Whistle),
-        26 => _ = messenger.with(one, |_, cx| cx.broadcast(Light)),
+        21 => _ = messenger.register_in(one, Bell(name), All),
+        22 => _ = messenger.register(Bell(name), All),
+        23 => _ = messenger.connect(whistles.from(one).run(move |_, _| note(format!("wire {name}")))),
+        24 => _ = messenger.connect(whistles.map(|_| Bleat(().into())).to(one)),
+        25 => _ = messenger.with(one, |_, cx| cx.schedule(Whistle, later.to(other))),
+        26 => _ = messenger.with(one, |_, cx| cx.enqueue(Whistle)),
+        27 => messenger.enqueue_to(one, Whistle),
+        28 => _ = messenger.with(one, |_, cx| cx.broadcast(Light)),
+        29 => _ = messenger.transient_group(),
+        30 => {
+            _ = messenger
+                .with(other, |_, cx| cx.connect(whistles.from(one).run(move |_, _| note(format!("spy {name}")))))
+        }
+        31 | 32 => {
+            messenger.with(one, |_, cx| cx.enqueue(Whistle));
+            messenger.remove(one);
+        }
         _ => _ = messenger.with(one, |_, cx| cx.spawn_transient(async move |task| task.sleep(FRAME * 9).await)),
     }
 }
@@ -242,6 +326,7 @@ fn play(messenger: &mut Messenger, saves: &mut Vec<SavedGame>, mut dice: Dice) -
         let parts = Vec::from_iter(messenger.parts(id).map(|part| part.typed::<Sheep>().map(|part| messenger[part].0)));
         note(format!("{:?}", (sheep.0, parts, messenger.path(id), messenger.is_enabled(id))));
     }
+    assert!(messenger.ids::<Group>().is_sorted());
     for id in messenger.ids::<Sheep>().into_iter().filter(|_| dice.one_in(8)) {
         messenger.with(id, |_, cx| cx.broadcast(Whistle));
     }

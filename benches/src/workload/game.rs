@@ -32,8 +32,12 @@ pub enum Call {
     Rollback(Churn),
     Tape,
     Fork,
-    Save,
+    /// A fork of a game that has had none.
+    FirstFork,
+    Save(Churn),
     Load,
+    /// A load into a game that has no units.
+    FirstLoad,
 }
 
 /// The state of one unit.
@@ -101,26 +105,34 @@ pub trait Rollback: 'static {
 /// A frame is played before each call, untimed, so that there is something new to copy or to undo.
 pub fn round<G: Game>(size: Size, call: Call) -> Round {
     let mut game = G::new(size.items);
-    let churn = if let Call::Checkpoint(churn) | Call::Rewind(churn) = call { churn } else { Churn::None };
+    let churn =
+        if let Call::Checkpoint(churn) | Call::Rewind(churn) | Call::Save(churn) = call { churn } else { Churn::None };
+    let is_of_text = matches!(call, Call::Save(_) | Call::Load | Call::FirstLoad);
     game.step();
     let mut kept = Some(game.checkpoint(None));
     Box::new(move |watch| {
-        let mut json = if let Call::Save | Call::Load = call { game.save() } else { String::new() };
+        let mut json = if is_of_text { game.save() } else { String::new() };
         for _ in 0..size.operations {
             game.play(churn);
             match call {
                 Call::Checkpoint(_) => kept = Some(watch.time(|| game.checkpoint(kept.take()))),
                 Call::Rewind(_) => watch.time(|| kept.iter().for_each(|kept| game.rewind(kept))),
-                Call::Save => json = watch.time(|| game.save()),
+                Call::Save(_) => json = watch.time(|| game.save()),
                 Call::Load => watch.time(|| game.load(&json)),
-                Call::Rollback(_) | Call::Tape | Call::Fork => unreachable!("they have loops of their own"),
+                Call::FirstLoad => {
+                    game = G::new(0);
+                    watch.time(|| game.load(&json));
+                }
+                Call::Rollback(_) | Call::Tape | Call::Fork | Call::FirstFork => {
+                    unreachable!("they have loops of their own")
+                }
             }
         }
         // What was kept must be able to undo a step.
         game.play(churn);
-        match call {
-            Call::Save | Call::Load => game.load(&json),
-            _ => kept.iter().for_each(|kept| game.rewind(kept)),
+        match is_of_text {
+            true => game.load(&json),
+            false => kept.iter().for_each(|kept| game.rewind(kept)),
         }
         game.total()
     })
@@ -151,10 +163,13 @@ pub fn tape<G: Game>(size: Size) -> Round {
     })
 }
 
-/// Forks a game, and drops the fork.
-pub fn fork<G: 'static>(size: Size, game: G, fork: fn(&G) -> G, total: fn(&G) -> u64) -> Round {
+/// Forks a game, and drops the fork. For a first fork, it drops the game and goes on with the fork.
+pub fn fork<G: 'static>(size: Size, call: Call, mut game: G, fork: fn(&G) -> G, total: fn(&G) -> u64) -> Round {
     Box::new(move |watch| {
-        watch.time(|| (0..size.operations).for_each(|_| drop(black_box(fork(black_box(&game))))));
-        total(&fork(&game))
+        match call {
+            Call::FirstFork => watch.time(|| (0..size.operations).for_each(|_| game = fork(black_box(&game)))),
+            _ => watch.time(|| (0..size.operations).for_each(|_| drop(black_box(fork(black_box(&game)))))),
+        }
+        if let Call::FirstFork = call { total(&game) } else { total(&fork(&game)) }
     })
 }

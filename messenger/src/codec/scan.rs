@@ -171,9 +171,9 @@ impl<'t> Scanner<'t> {
     }
 
     /// Passes a whole number of at most 18 digits, which cannot overflow, if one is next. It says whether it has a `-`.
-    #[inline(always)]
+    /// Out of line, it leaves an integer's `deserialize` small enough to be inlined.
+    #[inline(never)]
     pub(super) fn take_integer(&mut self) -> Option<(bool, u64)> {
-        // This much is small enough to be inlined with an integer's `deserialize`.
         match self.text.as_bytes().get(self.at..) {
             Some(&[only @ b'0'..=b'9', next, ..]) if !IN_WORD[usize::from(next)] => {
                 self.at += 1;

@@ -1,7 +1,7 @@
 //! What the program has asked of a messenger. None of it is part of the game, so none is saved or rewound.
 
 use std::any::Any;
-use std::cell::{OnceCell, RefCell};
+use std::cell::OnceCell;
 use std::io::Write;
 use std::num::NonZeroU64;
 use std::rc::Rc;
@@ -211,23 +211,5 @@ impl<I: ?Sized> Inboxes<I> {
 
     pub(super) fn wakeups(&self) -> &Arc<Wakeups> {
         self.wakeups.get_or_init(Arc::default)
-    }
-}
-
-/// The state of the layers above, one value of each type.
-#[derive(Default)]
-pub(super) struct Extensions(RefCell<Vec<Rc<dyn Any>>>);
-
-impl Extensions {
-    pub(super) fn find<T: Any>(&self) -> Option<Rc<T>> {
-        self.0.borrow().iter().find(|extension| extension.is::<T>())?.clone().downcast().ok()
-    }
-
-    pub(super) fn find_or_add<T: Any>(&self, make: impl FnOnce() -> T) -> Rc<T> {
-        self.find().unwrap_or_else(|| {
-            let extension = Rc::new(make());
-            self.0.borrow_mut().push(extension.clone());
-            extension
-        })
     }
 }

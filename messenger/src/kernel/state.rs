@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use super::dispatch::Turn;
 use super::events::{Activity, Event, Outcome};
-use super::host::{Extensions, Hooks, Inboxes, Watch};
+use super::host::{Hooks, Inboxes, Watch};
 use super::pending::{
     CallCounter, Carried, Cascade, Changes, Departures, Endings, FollowUps, Frame, Fresh, LastWords, News, Recipients,
     Signals,
@@ -17,6 +17,7 @@ use super::raw::{DirectRc, Letter, Loans};
 use super::value::TimerValue;
 use super::world::image::StructureCache;
 use super::world::{Nodes, PartIndex, Paths, Queue, RoutingStores, Tasks, Time};
+use crate::collections::OneOfEach;
 use crate::linking::Local;
 use crate::model::address::{Address, Marks};
 use crate::model::id::Family;
@@ -146,7 +147,8 @@ pub(super) struct Host {
     pub(super) supervisors: Vec<Rc<dyn Supervisor>>,
     pub(super) inboxes: Inboxes<dyn Inbox>,
     pub(super) loans: Loans,
-    pub(super) extensions: Extensions,
+    /// The state of the layers above.
+    pub(super) extensions: OneOfEach,
 }
 
 impl Kernel {

@@ -1,8 +1,11 @@
 //! The calls that need a `save` message's type.
 
+use std::any::Any;
+
 use super::ron_payloads;
 use super::version::FIRST_VERSION;
 use crate::codec;
+use crate::kernel::TimerValue;
 use crate::model::message::AnyMessage;
 use crate::save::types::Saveable;
 
@@ -14,6 +17,8 @@ pub(crate) struct TextCalls {
     pub(crate) digest: fn(&dyn AnyMessage, &mut codec::Digest) -> Result<(), codec::Error>,
     /// The number is the snapshot's format.
     pub(crate) read: fn(&str, u32) -> Result<Value, String>,
+    /// Gives it the form that `schedule` would have, which is quicker to copy than a box.
+    pub(crate) unbox: fn(Value, bool) -> Result<TimerValue, Value>,
 }
 
 impl TextCalls {
@@ -25,6 +30,11 @@ impl TextCalls {
             read: |text, version| match version {
                 FIRST_VERSION => Ok(Box::new(ron_payloads::read::<M>(text)?)),
                 _ => Ok(Box::new(codec::read::<M>(text).map_err(|error| error.to_string())?)),
+            },
+            unbox: |value, is_broadcast| match M::__OPTIONS.mutable && M::__cloner().is_none() {
+                // Each firing would need a copy, which only serde can make.
+                true => Err(value),
+                false => Ok(TimerValue::new::<M>(*(value as Box<dyn Any>).downcast().expect(OWN_TYPE), is_broadcast)),
             },
         }
     }

@@ -58,7 +58,12 @@ pub(crate) fn copy_timer_through_serde(value: &TimerValue) -> Result<TimerValue,
 }
 
 pub(crate) fn timer_value(message: Box<dyn AnyMessage>, is_broadcast: bool) -> TimerValue {
-    TimerValue::boxed(message, is_broadcast, |message| copy_message(message).unwrap_or_else(|error| panic!("{error}")))
+    let unboxed = match calls_of(&*message) {
+        Ok(calls) => (calls.unbox)(message, is_broadcast),
+        Err(_) => Err(message),
+    };
+    let copy: fn(&dyn AnyMessage) -> _ = |message| copy_message(message).unwrap_or_else(|error| panic!("{error}"));
+    unboxed.unwrap_or_else(|message| TimerValue::boxed(message, is_broadcast, copy))
 }
 
 /// Tells ids apart as the running process does, by way of `name`.

@@ -17,7 +17,7 @@ pub fn enter(size: Size, call: Call) -> Round {
     match call {
         Call::Rollback(churn) => game::rollback::<Ring>(size, churn),
         Call::Tape => game::tape::<World>(size),
-        Call::Fork => fork(size),
+        Call::Fork | Call::FirstFork => fork(size, call),
         _ => game::round::<World>(size, call),
     }
 }
@@ -163,13 +163,14 @@ impl<const KIND: usize> Piece for Unit<KIND> {
     }
 }
 
-fn fork(size: Size) -> Round {
+fn fork(size: Size, call: Call) -> Round {
     let piece =
         |index| -> Box<dyn Piece> { with_kind!(KIND = index % KINDS, below 5 => Box::new(Unit::<KIND>::default())) };
     let board: (Vec<_>, Vec<_>) =
         ((0..size.items).map(piece).collect(), timers(size.items, FORKED_TIMER_ONE_IN).collect());
     game::fork(
         size,
+        call,
         board,
         |(pieces, timers)| (pieces.iter().map(|piece| piece.duplicate()).collect(), timers.clone()),
         |(pieces, timers)| pieces.iter().map(|piece| piece.total()).sum::<u64>() + timers.len() as u64,

@@ -20,8 +20,9 @@ pub fn enter(size: Size, call: Call) -> Round {
     match call {
         Call::Rollback(churn) => game::rollback::<Session>(size, churn),
         Call::Tape => game::tape::<Messenger>(size),
-        Call::Fork => game::fork(
+        Call::Fork | Call::FirstFork => game::fork(
             size,
+            call,
             populated(size.items, FORKED_TIMER_ONE_IN),
             |messenger| messenger.fork().expect(DECLARED),
             |messenger| Game::total(messenger) + messenger.timers(Timers::all()).count() as u64,

@@ -54,13 +54,13 @@ struct Places {
 
 impl Places {
     fn of(image: &Image, kernel: &Kernel) -> Self {
-        let derived = image.structure.derived.get_or_init(|| {
+        let nodes = image.structure.derived.find_or_add(|| {
             let (mut by_home, mut others) = (Table::with_room(kernel.nodes().end_of_slots()), FxHashMap::default());
             let (mut unplaced, mut place) = (Digest::new(), 0);
             image.structure.nodes.iter().for_each(|node| {
                 if has_transient_end(node, image) {
                     let ids = [node.id, node.owner.unwrap_or(ListenerId::NOBODY)].map(|id| id.stamp.get());
-                    let wire = (ids, node.flags.bits(), node.priority, node.key.as_deref());
+                    let wire = (ids, node.flags.bits(), node.priority(), node.key().map(|key| &**key));
                     return unplaced.add(&wire).expect("it is plain data");
                 }
                 place += 1;
@@ -69,7 +69,7 @@ impl Places {
                     vacant => *vacant = Some((node.id.stamp, place)),
                 }
             });
-            Rc::new(Derived { by_home, others, digest: std::cell::OnceCell::new(), unplaced: unplaced.finish() })
+            Derived { by_home, others, digest: std::cell::OnceCell::new(), unplaced: unplaced.finish() }
         });
         let name = |clock: &ClockKind<ListenerId>, place| match clock {
             ClockKind::Named { name, .. } => hash(name),
@@ -79,7 +79,7 @@ impl Places {
         let clocks: FxHashMap<_, _> =
             saved.iter().chain(&transient).zip(1..).map(|(it, place)| (it.id, name(&it.kind, place))).collect();
         Self {
-            nodes: Rc::clone(derived).downcast().expect("only checksums derive anything"),
+            nodes,
             timers: image.timers.iter().map(|timer| timer.id).collect(),
             main: clocks.get(&ClockId::MAIN).copied().unwrap_or(0),
             clocks,
@@ -254,9 +254,9 @@ impl<'a> Sum<'a> {
             if node.role == Role::Wire && places.node(Some(node.id)) == 0 {
                 continue;
             }
-            let priority = node.priority.map_or(u64::MAX, |it| it.cast_unsigned().into());
+            let priority = node.priority().map_or(u64::MAX, |it| it.cast_unsigned().into());
             self.words([node.flags.bits().into(), places.node(node.owner), priority]);
-            self.name(node.key.as_deref());
+            self.name(node.key().map(|key| &**key));
             match &node.body {
                 Body::Listener(hearing) => {
                     let (latest, address) = (latest.entry(node.id.kind), Rc::as_ptr(hearing));

@@ -145,9 +145,10 @@ fn subjects((game, ids): (&Game, &Ids)) -> BTreeMap<Identity, Subject> {
             ("sender", text(&timer.sender)),
             ("target", text(&timer.target)),
             ("owner", text(&timer.owner)),
+            ("key", text(&timer.key)),
             ("clock", text(&timer.clock)),
             ("span", text(&Span::from(timer.span))),
-            ("due", text(&setup.map(|setup| timer.due(setup)))),
+            ("due", text(&setup.map(|setup| setup.due(timer)))),
         ];
         waiting(3, "timer", ids.timers.get(number), name_of(timer, game), texts);
     }

@@ -3,10 +3,11 @@
 //! Some formats store neither names nor lengths of fields, so nothing here may be renamed, reordered, skipped or added:
 //! any change is a new format. No field is an `Option`, so one that has been lost is always an error. Nothing is recursive.
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 
 pub(crate) use super::refs::Ref;
 use super::text::Rising;
+pub(super) use super::timer_row::Timer;
 use crate::model::target::Reach;
 use crate::model::time::Nanos;
 use crate::save::records::{Awaits, Due, Maybe, Span, records};
@@ -144,7 +145,6 @@ records! {
         pub(super) does: Purpose,
         /// Whom it reaches besides its target, if it has one.
         pub(super) reach: TimerReach,
-        pub(super) key: Maybe<String>,
         pub(super) default_clock: bool,
         pub(super) paused: bool,
         pub(super) due: When,
@@ -231,46 +231,14 @@ records! {
     }
 }
 
-/// It is stored as a tuple of plain fields, since names would be most of it. Its amounts are stored as signed, so that
-/// every format can hold the greatest, which stands for never.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Timer {
-    /// The place of its [`TimerSetup`].
-    pub(super) setup: u32,
-    /// A task's sleep has no sender or target.
-    pub(super) sender: Ref,
-    pub(super) target: Ref,
-    pub(super) owner: Ref,
-    pub(super) clock: Ref,
-    /// Its delay, or its period.
-    pub(super) span: Nanos,
-    /// The nanoseconds or frames that go with its setup's [`When`].
-    pub(super) amount: u64,
-}
-
-impl Timer {
-    pub(super) fn due(&self, setup: &TimerSetup) -> Due {
-        match setup.due {
-            When::In => Due::In(Nanos(self.amount).into()),
+impl TimerSetup {
+    pub(super) fn due(&self, timer: &Timer) -> Due {
+        match self.due {
+            When::In => Due::In(Nanos(timer.amount).into()),
             When::NextAdvance => Due::NextAdvance,
-            When::NextFrame => Due::NextFrame(self.amount),
-            When::Overdue => Due::Overdue(Nanos(self.amount).into()),
+            When::NextFrame => Due::NextFrame(timer.amount),
+            When::Overdue => Due::Overdue(Nanos(timer.amount).into()),
         }
-    }
-}
-
-impl Serialize for Timer {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Self { setup, sender, target, owner, clock, span, amount } = self;
-        (setup, sender, target, owner, clock, span.0.cast_signed(), amount.cast_signed()).serialize(serializer)
-    }
-}
-
-impl<'de> Deserialize<'de> for Timer {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let (setup, sender, target, owner, clock, span, amount) = Deserialize::deserialize(deserializer)?;
-        let [span, amount] = [span, amount].map(i64::cast_unsigned);
-        Ok(Self { setup, sender, target, owner, clock, span: Nanos(span), amount })
     }
 }
 

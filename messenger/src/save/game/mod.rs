@@ -14,6 +14,7 @@ pub(crate) mod read;
 pub(crate) mod reference;
 mod refs;
 mod text;
+mod timer_row;
 pub(crate) mod write;
 
 use std::panic::Location;

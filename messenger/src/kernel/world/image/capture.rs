@@ -150,8 +150,8 @@ impl Capture<'_> {
                 break;
             }
             // A wire acts for its owner, and so reads the clock that this had when it ended.
-            let clock = self.world.owns_saved_wire(slot).then(|| self.world.imaged_clock(nodes.clock(slot)));
-            let image = NodeImage { flags: Flags::DROPPED, clock, ..self.world.node_image(slot, Body::Ended) };
+            let clock = self.world.owns_saved_wire(slot).then(|| nodes.clock(slot));
+            let image = NodeImage { flags: Flags::DROPPED, ..self.world.node_image(slot, clock, Body::Ended) };
             self.ended.insert(nodes.id(slot), image);
         }
     }

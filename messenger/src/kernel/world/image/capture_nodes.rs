@@ -5,13 +5,13 @@ use std::rc::Rc;
 use rustc_hash::FxHashSet;
 
 use super::cache::{Hearings, StructureCache};
-use super::node::{Body, Hearing, NodeImage, TaskImage, WireImage};
+use super::node::{Body, Hearing, NodeImage, Settings, TaskImage, WireImage};
 use super::standing::{Standing, Stray};
 use super::structure::Structure;
 use crate::kernel::state::World;
 use crate::kernel::world::{Flags, Role};
 use crate::model::id::ListenerId;
-use crate::model::index::Slot;
+use crate::model::index::{ClockSlot, Slot};
 
 impl World {
     /// A structure that the nodes have had, and all that may have changed since, oldest first.
@@ -23,7 +23,7 @@ impl World {
             for clock in self.clocks().all_own() {
                 let imaged = Some(self.imaged_clock(clock));
                 let users = nodes.assigned_to(clock).map(|slot| nodes.id(slot));
-                changed.extend(users.filter(|&id| last.nodes.get(id).is_some_and(|node| node.clock != imaged)));
+                changed.extend(users.filter(|&id| last.nodes.get(id).is_some_and(|node| node.clock() != imaged)));
             }
         }
         changed.sort_unstable();
@@ -55,7 +55,7 @@ impl World {
         for id in changed {
             match nodes.live(id).map(|slot| (slot, self.standing_of_node(slot))) {
                 Some((slot, Standing::Saved)) => {
-                    edits.push(self.node_image(slot, self.body_image(slot, &mut hearings)));
+                    edits.push(self.node_image(slot, nodes.assigned_clock(slot), self.body_image(slot, &mut hearings)));
                     if let Some(ends) = self.wires().ends(slot) {
                         ended.extend(nodes.owner(slot).into_iter().chain(ends.source).map(|it| nodes.id(it)));
                     }
@@ -91,16 +91,14 @@ impl World {
         self.nodes.parts(slot).any(|part| self.is_saved_wire(part))
     }
 
-    pub(super) fn node_image(&self, slot: Slot, body: Body) -> NodeImage {
-        let nodes = &self.nodes;
+    pub(super) fn node_image(&self, slot: Slot, clock: Option<ClockSlot>, body: Body) -> NodeImage {
+        let (nodes, clock) = (&self.nodes, clock.map(|clock| self.imaged_clock(clock)));
         NodeImage {
             id: nodes.id(slot),
             role: nodes.role(slot),
             flags: nodes.flags(slot) & (Flags::OFF | Flags::UNLISTENED),
             owner: nodes.owner(slot).map(|owner| nodes.id(owner)),
-            key: self.paths.key(slot).cloned(),
-            priority: nodes.priority(slot),
-            clock: nodes.assigned_clock(slot).map(|clock| self.imaged_clock(clock)),
+            settings: Settings::of(self.paths.key(slot).cloned(), nodes.priority(slot), clock),
             body,
         }
     }

@@ -25,7 +25,7 @@ mod waiting;
 pub(in crate::kernel) use cache::StructureCache;
 pub(crate) use capture::{Borrowed, Obstacle};
 pub(crate) use freeze::TransientTime;
-pub(crate) use node::{Body, Hearing, NodeImage, TaskImage, WireImage};
+pub(crate) use node::{Body, Hearing, NodeImage, Settings, TaskImage, WireImage};
 pub(crate) use put_back::{Audience, Contents, Values};
 pub(crate) use records::*;
 pub(crate) use renewal::Renewable;

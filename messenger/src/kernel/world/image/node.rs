@@ -17,14 +17,42 @@ pub(crate) struct NodeImage {
     /// `OFF` and `UNLISTENED` for a live node. For an ended one, `DROPPED` unless its value travels with the image.
     pub(crate) flags: Flags,
     pub(crate) owner: Option<ListenerId>,
-    pub(crate) key: Option<Rc<str>>,
-    pub(crate) priority: Option<i32>,
-    /// The one that `set_clock` gave it. For an ended node that owns a wire, the one that it had, inherited or not.
-    pub(crate) clock: Option<ClockId>,
+    pub(crate) settings: Option<Rc<Settings>>,
     pub(crate) body: Body,
 }
 
+/// What most nodes lack. Kept apart, it leaves the record of each a third shorter.
+#[derive(PartialEq)]
+pub(crate) struct Settings {
+    key: Option<Rc<str>>,
+    priority: Option<i32>,
+    clock: Option<ClockId>,
+}
+
+impl Settings {
+    #[inline]
+    pub(crate) fn of(key: Option<Rc<str>>, priority: Option<i32>, clock: Option<ClockId>) -> Option<Rc<Self>> {
+        (key.is_some() || priority.is_some() || clock.is_some()).then(|| Rc::new(Self { key, priority, clock }))
+    }
+}
+
 impl NodeImage {
+    #[inline]
+    pub(crate) fn key(&self) -> Option<&Rc<str>> {
+        self.settings.as_ref()?.key.as_ref()
+    }
+
+    #[inline]
+    pub(crate) fn priority(&self) -> Option<i32> {
+        self.settings.as_ref()?.priority
+    }
+
+    /// The one that `set_clock` gave it. For an ended node that owns a wire, the one that it had, inherited or not.
+    #[inline]
+    pub(crate) fn clock(&self) -> Option<ClockId> {
+        self.settings.as_ref()?.clock
+    }
+
     pub(super) fn is_live(&self) -> bool {
         !matches!(self.body, Body::Ended)
     }

@@ -31,8 +31,8 @@ impl NodeList {
 
     /// A loop over each of these is tighter than one over [`iter`](Self::iter).
     #[inline]
-    pub(crate) fn chunks(&self) -> impl Iterator<Item = &[NodeImage]> {
-        self.chunks.iter().map(|chunk| &**chunk)
+    pub(crate) fn chunks(&self) -> &[Rc<[NodeImage]>] {
+        &self.chunks
     }
 
     #[inline]

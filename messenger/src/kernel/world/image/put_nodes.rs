@@ -204,8 +204,8 @@ impl Editor<'_> {
                 continue;
             }
             self.world.nodes.set(slot, Flags::OFF, node.flags.contains(Flags::OFF));
-            if self.world.nodes.priority(slot) != node.priority {
-                self.listening().apply_priority(slot, node.priority);
+            if self.world.nodes.priority(slot) != node.priority() {
+                self.listening().apply_priority(slot, node.priority());
             }
             match &node.body {
                 Body::Listener(hearing) => self.fit_listener(slot, hearing, is_new),
@@ -280,10 +280,10 @@ impl Editor<'_> {
             }
         }
         for (slot, node) in placed.all() {
-            if node.key.is_some() || keys.find(slot).is_some() {
-                keys.entry(slot).clone_from(&node.key);
+            if node.key().is_some() || keys.find(slot).is_some() {
+                *keys.entry(slot) = node.key().cloned();
             }
-            let clock = node.clock.map(|clock| self.world.clock_of(clock, image));
+            let clock = node.clock().map(|clock| self.world.clock_of(clock, image));
             if self.world.nodes.assigned_clock(slot) != clock {
                 self.world.nodes.assign_clock(slot, clock);
             }

@@ -68,10 +68,10 @@ impl World {
         let nodes = &self.nodes;
         nodes.has(slot, Flags::OFF) == node.flags.contains(Flags::OFF)
             && nodes.owner(slot) == node.owner.map(|owner| owner.home)
-            && self.paths.key(slot) == node.key.as_ref()
-            && nodes.priority(slot) == node.priority
+            && self.paths.key(slot) == node.key()
+            && nodes.priority(slot) == node.priority()
             && nodes.assigned_clock(slot).is_none()
-            && node.clock.is_none()
+            && node.clock().is_none()
             && matches!(&node.body, Body::Listener(hearing) if self.is_hearing(slot, hearing))
     }
 }

@@ -1,13 +1,11 @@
 //! The live saved nodes of an image, and the lists that follow from them.
 
-use std::any::Any;
-use std::cell::OnceCell;
 use std::mem;
 use std::rc::Rc;
 
 use super::node::NodeImage;
 use super::node_list::{CHUNK, NodeList, merge};
-use crate::collections::Table;
+use crate::collections::{OneOfEach, Table};
 use crate::kernel::world::Role;
 use crate::model::id::{ClockId, ListenerId};
 use crate::model::index::Kind;
@@ -24,7 +22,7 @@ pub(crate) struct Structure {
     /// The owners and sources of its wires that have ended.
     pub(crate) ended: Vec<ListenerId>,
     /// Whatever a layer above has worked out from it.
-    pub(crate) derived: OnceCell<Rc<dyn Any>>,
+    pub(crate) derived: OneOfEach,
 }
 
 /// Makes a structure with no list of all its nodes beside it.
@@ -44,7 +42,7 @@ impl StructureBuilder {
             Role::Task => self.structure.tasks.push(node.id),
             Role::Wire | Role::Tap | Role::Observer => {}
         }
-        if let Some(clock) = node.clock {
+        if let Some(clock) = node.clock() {
             self.structure.clocked.push((node.id, clock));
         }
         self.open.push(node);
@@ -75,8 +73,8 @@ impl Structure {
             (Table::<Kind, Option<Vec<_>>>::default(), vec![], vec![]);
         for node in &edits {
             let (id, former) = (node.id, self.nodes.get(node.id));
-            if node.clock.is_some() || former.is_some_and(|it| it.clock.is_some()) {
-                clock_edits.push((id, node.clock.filter(|_| node.is_live()).map(|clock| (id, clock))));
+            if node.clock().is_some() || former.is_some_and(|it| it.clock().is_some()) {
+                clock_edits.push((id, node.clock().filter(|_| node.is_live()).map(|clock| (id, clock))));
             }
             let members = match node.role {
                 _ if former.is_some() == node.is_live() => continue,
@@ -94,7 +92,7 @@ impl Structure {
         kinds.sort_unstable_by_key(|(_, ids)| ids[0]);
         let (tasks, mut clocked) = (with_members(&self.tasks, &task_edits), Vec::new());
         merge(&self.clocked, clock_edits.into_iter(), |it| it.0, &mut clocked);
-        Self { nodes: self.nodes.edited(edits), kinds, tasks, clocked, ended, derived: OnceCell::new() }
+        Self { nodes: self.nodes.edited(edits), kinds, tasks, clocked, ended, derived: OneOfEach::default() }
     }
 }
 

@@ -58,7 +58,7 @@ impl World {
             return Vec::new();
         }
         let mut scopes = FxHashMap::default();
-        let keyed = image.structure.nodes.iter().filter_map(|node| Some((node.owner, node.key.as_ref()?)));
+        let keyed = image.structure.nodes.iter().filter_map(|node| Some((node.owner, node.key()?)));
         let mut taken: FxHashSet<_> = keyed.map(|(owner, key)| (image.scope_of(owner, &mut scopes), key)).collect();
         let clashes = |&slot: &Slot| {
             let holder = nodes.lineage(slot).skip(1).find(|&it| !stays(it) || paths.key(it).is_some());
@@ -151,7 +151,7 @@ impl Image {
         known: &mut FxHashMap<ListenerId, Option<ListenerId>>,
     ) -> Option<ListenerId> {
         let (mut unkeyed, mut next) = (Vec::new(), id.and_then(|id| self.node(id)));
-        while let Some(node) = next.filter(|node| node.key.is_none() && !known.contains_key(&node.id)) {
+        while let Some(node) = next.filter(|node| node.key().is_none() && !known.contains_key(&node.id)) {
             unkeyed.push(node.id);
             next = node.owner.and_then(|owner| self.node(owner));
         }

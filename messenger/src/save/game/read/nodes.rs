@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::Reader;
 use super::outline::{Node, Outline, What};
-use crate::kernel::image::{Body, NodeImage, Structure, StructureBuilder, TaskImage, WireImage};
+use crate::kernel::image::{Body, NodeImage, Settings, Structure, StructureBuilder, TaskImage, WireImage};
 use crate::kernel::{Flags, Outcomes, Role, WireBody};
 use crate::model::id::ListenerId;
 use crate::model::lifecycle::LifeEvent;
@@ -76,7 +76,7 @@ impl Reader<'_> {
                 What::Dropped => continue,
             };
             let Some(body) = body else { continue };
-            let image = NodeImage { id, role, flags, owner: None, key: None, priority: None, clock: None, body };
+            let image = NodeImage { id, role, flags, owner: None, settings: None, body };
             match (position < self.outline.live, node.place) {
                 (true, None) => live.push(image),
                 (true, Some(_)) => live.push(self.placed(node, image)),
@@ -87,12 +87,11 @@ impl Reader<'_> {
     }
 
     fn placed(&mut self, node: &Node<'_>, mut image: NodeImage) -> NodeImage {
-        (image.owner, image.key) = (node.owner.map(|owner| self.ids.node(owner)), node.key().map(Rc::from));
-        if let Some(place) = node.place {
-            image.flags.set(Flags::OFF, !place.enabled);
-            image.priority = place.priority.get().copied();
-        }
-        image.clock = node.clock().and_then(|clock| self.clock(clock, node.entry));
+        image.owner = node.owner.map(|owner| self.ids.node(owner));
+        image.flags.set(Flags::OFF, node.place.is_some_and(|place| !place.enabled));
+        let priority = node.place.and_then(|place| place.priority.get().copied());
+        let clock = node.clock().and_then(|clock| self.clock(clock, node.entry));
+        image.settings = Settings::of(node.key().map(Rc::from), priority, clock);
         image
     }
 

@@ -38,7 +38,7 @@ pub(super) fn kept(game: &Game, kernel: &Kernel, problems: &mut Problems) -> FxH
 /// For each outgoing listener with a path that the image has too, the one that has it there.
 pub(super) fn heirs(image: &Image, kernel: &Kernel, kept: &FxHashSet<Slot>) -> FxHashMap<Slot, ListenerId> {
     let (nodes, paths, mut scopes) = (kernel.nodes(), kernel.paths(), FxHashMap::default());
-    let keyed = image.structure.nodes.iter().filter_map(|node| Some((node, node.key.as_ref()?)));
+    let keyed = image.structure.nodes.iter().filter_map(|node| Some((node, node.key()?)));
     let incoming: std::collections::HashMap<_, _> =
         keyed.map(|(node, key)| ((image.scope_of(node.owner, &mut scopes), key), node.id)).collect();
     let mut heirs = FxHashMap::<Slot, Option<ListenerId>>::default();

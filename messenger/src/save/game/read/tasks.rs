@@ -66,7 +66,7 @@ impl<'a> Reader<'a> {
         let sleeps = numbered("timers", &self.game.timers).filter_map(|(at, timer)| {
             let setup = self.game.setup_of(timer)?;
             let Purpose::Wake(number) = setup.does else { return None };
-            Some((at, &timer.owner, number, Waiting::Time(timer.due(setup))))
+            Some((at, &timer.owner, number, Waiting::Time(setup.due(timer))))
         });
         let others =
             numbered("waits", &self.game.waits).map(|(at, it)| (at, &it.task, it.number, Waiting::For(&it.awaits)));

@@ -93,7 +93,7 @@ impl Reader<'_> {
         };
         let clock = self.clock(&timer.clock, at);
         let clock = self.problems.need(clock, at, || "it has no clock".to_owned())?;
-        let (due, span) = (timer.due(setup), timer.span);
+        let (due, span) = (setup.due(timer), timer.span);
         let (phase, remaining, frames_waited) = due.parts(span.into());
         let mut image = TimerImage {
             id: self.ids.timer(at.1),
@@ -108,7 +108,7 @@ impl Reader<'_> {
             frames_waited,
         };
         let terms = &mut image.terms;
-        let (Timer { sender, target, .. }, key) = (timer, &setup.key);
+        let Timer { sender, target, key, .. } = timer;
         let (name, repeats) = match &setup.does {
             Purpose::Send { message, repeats } => (message, repeats),
             &Purpose::Wake(wait) => {

@@ -10,7 +10,6 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use numbers::Numbers;
-use survey::{Survey, survey};
 
 use super::checkpoint::Checkpoint;
 use super::diff::Ids;
@@ -30,7 +29,6 @@ use crate::save::value::{AnyValue, Verify};
 struct Writer<'a> {
     kernel: &'a Kernel,
     checkpoint: &'a Checkpoint,
-    survey: Survey<'a>,
     numbers: &'a Numbers,
     /// Whether to refuse what would not load as it is. A second pass changes nothing but the numbers of stale ids.
     verifies: bool,
@@ -39,10 +37,8 @@ struct Writer<'a> {
 
 /// `kernel` is the one that the checkpoint was taken from.
 pub(crate) fn game(checkpoint: &Checkpoint, kernel: &Kernel) -> Result<Game, SaveError> {
-    let (survey, live) = survey(&checkpoint.image.structure, kernel.nodes().end_of_slots());
-    let numbers = Rc::new(Numbers::new(&checkpoint.image, live, kernel));
-    let mut writer =
-        Writer { kernel, checkpoint, survey, numbers: &numbers, verifies: true, scratch: RefCell::default() };
+    let numbers = Rc::new(Numbers::new(&checkpoint.image, kernel));
+    let mut writer = Writer { kernel, checkpoint, numbers: &numbers, verifies: true, scratch: RefCell::default() };
     with_game_codec(numbers.clone(), || {
         let game = writer.game()?;
         writer.verifies = false;
@@ -52,9 +48,8 @@ pub(crate) fn game(checkpoint: &Checkpoint, kernel: &Kernel) -> Result<Game, Sav
 
 /// Records that can be compared with those of another checkpoint of the same messenger, but not loaded.
 pub(super) fn by_id(checkpoint: &Checkpoint, kernel: &Kernel) -> Result<(Game, Ids), SaveError> {
-    let (survey, live) = survey(&checkpoint.image.structure, kernel.nodes().end_of_slots());
-    let numbers = Rc::new(Numbers::new(&checkpoint.image, live, kernel).by_id());
-    let writer = Writer { kernel, checkpoint, survey, numbers: &numbers, verifies: false, scratch: RefCell::default() };
+    let numbers = Rc::new(Numbers::new(&checkpoint.image, kernel).by_id());
+    let writer = Writer { kernel, checkpoint, numbers: &numbers, verifies: false, scratch: RefCell::default() };
     let game = with_game_codec(numbers.clone(), || writer.game())?;
     Ok((Game { gone: Vec::new(), ..game }, numbers.ids()))
 }
@@ -78,7 +73,8 @@ impl Writer<'_> {
 
     /// Passes only text that reads back as a value with the same text.
     fn check(&self, of: &'static str, verify: impl FnOnce() -> Result<(), codec::Error>) -> Result<(), SaveError> {
-        if self.verifies { verify().map_err(|error| unloadable(of, &error)) } else { Ok(()) }
+        let failure = |error| SaveError::Payload { message: of, reason: format!("it would not load again: {error}") };
+        if self.verifies { verify().map_err(failure) } else { Ok(()) }
     }
 
     fn text(
@@ -103,18 +99,6 @@ impl Writer<'_> {
         self.text(of, |text| value.write(text), value.value_type().verify)
     }
 
-    /// Adds a message's value to a list. Neighbours may be of other types, so it leaves out no names.
-    fn append_payload(&self, message: &dyn AnyMessage, list: &mut String) -> Result<(), SaveError> {
-        let (calls, start) = (calls_of(message)?, list.len());
-        (calls.write)(message, list).map_err(|error| unwritable(message.name())(error))?;
-        if self.verifies {
-            (calls.verify)(&list[start..], &mut self.scratch.borrow_mut())
-                .map_err(|error| unloadable(message.name(), &error))?;
-        }
-        list.push(codec::END_OF_VALUE);
-        Ok(())
-    }
-
     fn message(&self, message: &dyn AnyMessage) -> Result<Message, SaveError> {
         let calls = calls_of(message)?;
         Ok(Message(name_of(message)?, self.text(message.name(), |text| (calls.write)(message, text), calls.verify)?))
@@ -126,10 +110,6 @@ impl Writer<'_> {
         let is_known = || self.checkpoint.image.node(id).is_some() || self.kernel.nodes().live(id).is_some();
         self.numbers.live_node(id).or_else(|| is_known().then(|| self.numbers.node(id).ok())?).unwrap_or_default()
     }
-}
-
-fn unloadable(of: &'static str, error: &codec::Error) -> SaveError {
-    SaveError::Payload { message: of, reason: format!("it would not load again: {error}") }
 }
 
 fn name_of(message: &dyn AnyMessage) -> Result<String, SaveError> {

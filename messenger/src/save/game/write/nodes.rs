@@ -8,7 +8,7 @@ use std::slice;
 use rustc_hash::FxHashMap;
 
 use super::Writer;
-use super::survey::{OfKind, has_place};
+use super::survey::has_place;
 use crate::codec::ListReader;
 use crate::kernel::Flags;
 use crate::kernel::image::{Body, Hearing, NodeImage, TaskImage, WireImage};
@@ -42,7 +42,7 @@ impl Writer<'_> {
             }
         }
         game.listeners.sort_by_key(|listeners| listeners.numbers.0[0]);
-        for &(node, number) in &self.survey.others {
+        for (node, number) in self.numbers.nodes.others(&self.checkpoint.image.structure) {
             if has_place(node) {
                 game.places.push(self.place(node, number));
             }
@@ -65,7 +65,7 @@ impl Writer<'_> {
     /// Sorts the listeners of a type by setup, so that each setup's values are written in one loop.
     fn groups(&self, column: usize, kind: Kind) -> Result<Vec<Group>, SaveError> {
         let (mut groups, mut known) = (Vec::<Group>::new(), FxHashMap::default());
-        for (hearing, positions, numbers) in self.survey.listeners.peek(kind).into_iter().flat_map(OfKind::stretches) {
+        for (hearing, positions, numbers) in self.numbers.nodes.stretches(kind) {
             let place = match known.entry(Rc::as_ptr(hearing)) {
                 Entry::Occupied(known) => *known.get(),
                 Entry::Vacant(new) => {
@@ -86,9 +86,9 @@ impl Writer<'_> {
         Place {
             number,
             owner: self.optional(node.owner),
-            key: node.key.as_deref().unwrap_or_default().to_owned(),
-            priority: node.priority.into(),
-            clock: node.clock.map(|clock| self.numbers.clock(clock)).unwrap_or_default(),
+            key: node.key().map(|key| key.to_string()).unwrap_or_default(),
+            priority: node.priority().into(),
+            clock: node.clock().map(|clock| self.numbers.clock(clock)).unwrap_or_default(),
             enabled: !node.flags.contains(Flags::OFF),
         }
     }
@@ -151,8 +151,8 @@ impl Writer<'_> {
         let gone = |id| {
             let remains = image.node(id).map(|node| Remains {
                 owner: self.optional(node.owner),
-                key: node.key.as_deref().unwrap_or_default().to_owned(),
-                clock: node.clock.map(|clock| self.numbers.clock(clock)).unwrap_or_default(),
+                key: node.key().map(|key| key.to_string()).unwrap_or_default(),
+                clock: node.clock().map(|clock| self.numbers.clock(clock)).unwrap_or_default(),
                 value: values.remove(&id).into(),
             });
             Gone {

@@ -9,7 +9,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::survey::Live;
+use super::survey::Survey;
 use crate::kernel::image::Image;
 use crate::kernel::{ClockKind, Kernel, Role};
 use crate::model::id::{ClockId, ListenerId, TimerId};
@@ -23,7 +23,7 @@ use crate::save::inventory::ListenerType;
 pub(super) struct Numbers {
     /// Whether ids are spelt as reports name them, for a comparison, and not by their places, for a load.
     is_by_id: bool,
-    nodes: Live,
+    pub(super) nodes: Rc<Survey>,
     timers: Vec<TimerId>,
     /// Those that are not transient, oldest first.
     clocks: Vec<ClockId>,
@@ -73,7 +73,7 @@ impl<I: Copy + Ord> Stale<I> {
 }
 
 impl Numbers {
-    pub(super) fn new(image: &Image, live: Live, kernel: &Kernel) -> Self {
+    pub(super) fn new(image: &Image, kernel: &Kernel) -> Self {
         let nodes = kernel.nodes();
         let transient = nodes.transient().filter(|&it| nodes.role(it) != Role::Task);
         let transient: FxHashMap<_, _> = transient
@@ -88,7 +88,7 @@ impl Numbers {
         });
         Self {
             is_by_id: false,
-            nodes: live,
+            nodes: Survey::of(&image.structure, nodes.end_of_slots()),
             timers: image.timers.iter().map(|timer| timer.id).collect(),
             clocks,
             transient_clocks: transient_clocks.collect(),

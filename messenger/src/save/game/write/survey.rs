@@ -1,4 +1,5 @@
-//! All that writing needs to know of the nodes, found in one pass, since their records seldom fit in a cache.
+//! All that writing needs to know of the nodes. It is found in one pass, since their records seldom fit in a cache, and
+//! lasts for as long as none of them changes.
 
 use std::iter;
 use std::ops::Range;
@@ -10,36 +11,54 @@ use crate::kernel::image::{Body, Hearing, NodeImage, Structure};
 use crate::model::id::ListenerId;
 use crate::model::index::{Kind, Slot};
 
-pub(super) struct Survey<'a> {
-    pub(super) listeners: Table<Kind, OfKind<'a>>,
-    /// The nodes that need more than a setup and a value, with their numbers.
-    pub(super) others: Vec<(&'a NodeImage, u32)>,
+/// The live saved nodes, numbered from the oldest.
+pub(super) struct Survey {
+    ids: Vec<ListenerId>,
+    /// Two nodes may have one home, so this is only a guess.
+    by_home: Table<Slot, u32>,
+    listeners: Table<Kind, OfKind>,
+    /// Those that need more than a setup and a value: the number of each, its chunk and its place there.
+    others: Vec<[u32; 3]>,
 }
 
 /// The listeners of one type, oldest first.
 #[derive(Default)]
-pub(super) struct OfKind<'a> {
+struct OfKind {
     numbers: Vec<u32>,
     /// Where each stretch with one hearing starts.
-    starts: Vec<(usize, &'a Rc<Hearing>)>,
+    starts: Vec<(usize, Rc<Hearing>)>,
 }
 
-impl<'a> OfKind<'a> {
-    /// Each stretch with one hearing: its positions among them, and its numbers.
-    pub(super) fn stretches(&self) -> impl Iterator<Item = (&'a Rc<Hearing>, Range<usize>, &[u32])> {
-        let ends = self.starts.iter().skip(1).map(|it| it.0).chain(iter::once(self.numbers.len()));
-        self.starts.iter().zip(ends).map(|(&(start, hearing), end)| (hearing, start..end, &self.numbers[start..end]))
+impl Survey {
+    /// `end` is past the homes of most.
+    pub(super) fn of(structure: &Structure, end: Slot) -> Rc<Self> {
+        structure.derived.find_or_add(|| Self::new(structure, end))
     }
-}
 
-/// The live saved nodes, numbered from the oldest.
-pub(super) struct Live {
-    ids: Vec<ListenerId>,
-    /// Two nodes may have one home, so this is only a guess.
-    by_home: Table<Slot, u32>,
-}
+    fn new(structure: &Structure, end: Slot) -> Self {
+        let (mut listeners, mut others) = (Table::<Kind, OfKind>::default(), Vec::new());
+        let (mut ids, mut by_home) = (Vec::with_capacity(structure.nodes.len()), Table::with_room(end));
+        structure.kinds.iter().for_each(|(kind, ids)| listeners.entry(*kind).numbers.reserve_exact(ids.len()));
+        for (nodes, chunk) in structure.nodes.chunks().iter().zip(0..) {
+            for (node, place) in nodes.iter().zip(0..) {
+                let number = ids.len() as u32;
+                ids.push(node.id);
+                *by_home.entry(node.id.home) = number;
+                if let Body::Listener(hearing) = &node.body {
+                    let OfKind { numbers, starts } = listeners.entry(node.id.kind);
+                    if starts.last().is_none_or(|last| !Rc::ptr_eq(&last.1, hearing)) {
+                        starts.push((numbers.len(), Rc::clone(hearing)));
+                    }
+                    numbers.push(number);
+                }
+                if !matches!(node.body, Body::Listener(_)) || has_place(node) {
+                    others.push([number, chunk, place]);
+                }
+            }
+        }
+        Self { ids, by_home, listeners, others }
+    }
 
-impl Live {
     pub(super) fn ids(&self) -> &[ListenerId] {
         &self.ids
     }
@@ -49,35 +68,23 @@ impl Live {
         let guess = self.by_home.get(id.home) as usize;
         if self.ids.get(guess) == Some(&id) { Some(guess) } else { self.ids.binary_search(&id).ok() }
     }
-}
 
-/// `end` is past the homes of most.
-pub(super) fn survey(structure: &Structure, end: Slot) -> (Survey<'_>, Live) {
-    let (mut listeners, mut others) = (Table::<Kind, OfKind<'_>>::default(), Vec::new());
-    let (mut ids, mut by_home, mut number) = (Vec::with_capacity(structure.nodes.len()), Table::with_room(end), 0);
-    structure.kinds.iter().for_each(|(kind, ids)| listeners.entry(*kind).numbers.reserve_exact(ids.len()));
-    for nodes in structure.nodes.chunks() {
-        ids.extend(nodes.iter().map(|node| node.id));
-        for node in nodes {
-            *by_home.entry(node.id.home) = number;
-            if let Body::Listener(hearing) = &node.body {
-                let OfKind { numbers, starts } = listeners.entry(node.id.kind);
-                if starts.last().is_none_or(|last| !Rc::ptr_eq(last.1, hearing)) {
-                    starts.push((numbers.len(), hearing));
-                }
-                numbers.push(number);
-            }
-            if !matches!(node.body, Body::Listener(_)) || has_place(node) {
-                others.push((node, number));
-            }
-            number += 1;
-        }
+    /// Each stretch of a type's listeners with one hearing: its positions among them, and its numbers.
+    pub(super) fn stretches(&self, kind: Kind) -> impl Iterator<Item = (&Rc<Hearing>, Range<usize>, &[u32])> {
+        self.listeners.peek(kind).into_iter().flat_map(|OfKind { numbers, starts }| {
+            let ends = starts.iter().skip(1).map(|it| it.0).chain(iter::once(numbers.len()));
+            starts.iter().zip(ends).map(|((start, hearing), end)| (hearing, *start..end, &numbers[*start..end]))
+        })
     }
-    (Survey { listeners, others }, Live { ids, by_home })
+
+    /// The nodes of its structure that need more than a setup and a value, with their numbers.
+    pub(super) fn others<'s>(&self, structure: &'s Structure) -> impl Iterator<Item = (&'s NodeImage, u32)> {
+        let chunks = structure.nodes.chunks();
+        self.others.iter().map(|&[number, chunk, place]| (&chunks[chunk as usize][place as usize], number))
+    }
 }
 
 #[inline]
 pub(super) fn has_place(node: &NodeImage) -> bool {
-    let NodeImage { flags, owner, key, priority, clock, .. } = node;
-    flags.contains(Flags::OFF) || owner.is_some() || key.is_some() || priority.is_some() || clock.is_some()
+    node.flags.contains(Flags::OFF) || node.owner.is_some() || node.settings.is_some()
 }

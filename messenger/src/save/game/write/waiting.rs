@@ -1,10 +1,12 @@
 //! Writing clocks, and all that waits.
 
 use std::collections::hash_map::Entry;
+use std::ptr;
 
 use rustc_hash::FxHashMap;
 
 use super::{Writer, name_of};
+use crate::codec::END_OF_VALUE;
 use crate::kernel::image::{AwaitedImage, ClockImage, TimerImage};
 use crate::kernel::{self, Phase, Round};
 use crate::model::address::{Address, Marks};
@@ -13,11 +15,20 @@ use crate::model::lifecycle::LifeEvent;
 use crate::model::message::AnyMessage;
 use crate::model::target::Reach;
 use crate::model::timer::Missed;
-use crate::save::error::SaveError;
+use crate::save::calls::TextCalls;
+use crate::save::copy::calls_of;
+use crate::save::error::{SaveError, unwritable};
 use crate::save::game::format::*;
 use crate::save::game::reference::MARKS;
 use crate::save::names::Named;
 use crate::save::records::{Awaits, Span};
+
+/// The values of timers, with the type of the last and where that starts.
+#[derive(Default)]
+struct Payloads {
+    list: String,
+    last: Option<(&'static TextCalls, usize)>,
+}
 
 impl Writer<'_> {
     pub(super) fn waiting(&self, game: &mut Game) -> Result<(), SaveError> {
@@ -118,6 +129,7 @@ impl Writer<'_> {
     fn timers(&self, game: &mut Game) -> Result<(), SaveError> {
         let (timers, mut setups) = (&self.checkpoint.image.timers, FxHashMap::default());
         let mut values = self.checkpoint.messages.timers.iter().map(|value| value.message());
+        let mut payloads = Payloads::default();
         game.timers.reserve(timers.len());
         for timer @ TimerImage { terms, .. } in timers {
             let (message, owner) = (terms.route.and_then(|_| values.next()), self.optional(terms.owner));
@@ -125,22 +137,42 @@ impl Writer<'_> {
                 (message.map(|it| self.key(timer, &owner, it)).transpose()?.flatten(), due(timer));
             let repeats = terms.repeat.map(|missed| (missed, terms.count, timer.round.first_delay().map(|it| it.0)));
             let does = (terms.route, terms.wait().map(|it| it.0), repeats, terms.reach);
-            let setup = match setups.entry((does, key, timer.has_default_clock, timer.is_paused, due)) {
+            let setup = match setups.entry((does, timer.has_default_clock, timer.is_paused, due)) {
                 Entry::Occupied(known) => *known.get(),
                 Entry::Vacant(new) => {
-                    game.timer_setups.push(timer_setup(timer, message, key, due)?);
+                    game.timer_setups.push(timer_setup(timer, message, due)?);
                     *new.insert(game.timer_setups.len() as u32 - 1)
                 }
             };
             if let Some(message) = message {
-                self.append_payload(message, &mut game.timer_values)?;
+                self.append_payload(message, &mut payloads)?;
             }
             let named =
                 |id: Option<_>| if id.is_some() && id == terms.owner { owner.clone() } else { self.optional(id) };
             let (sender, target) = (named(message.and(terms.sender)), named(message.and(terms.target)));
-            let clock = self.numbers.clock(terms.clock);
-            game.timers.push(Timer { setup, sender, target, owner, clock, span: terms.span, amount });
+            let (key, clock) = (key.map(str::to_owned).into(), self.numbers.clock(terms.clock));
+            game.timers.push(Timer { setup, sender, target, owner, key, clock, span: terms.span, amount });
         }
+        game.timer_values = payloads.list;
+        Ok(())
+    }
+
+    /// Neighbours may be of other types, so it leaves out no names.
+    fn append_payload(
+        &self,
+        message: &dyn AnyMessage,
+        Payloads { list, last }: &mut Payloads,
+    ) -> Result<(), SaveError> {
+        let (calls, start) = (calls_of(message)?, list.len());
+        (calls.write)(message, list).map_err(|error| unwritable(message.name())(error))?;
+        // A crowd's timers often send one and the same, which need not be read back again.
+        let is_repeat = |(of, before): (&TextCalls, usize)| {
+            ptr::eq(of, calls) && list[before..start - 1].bytes().eq(list[start..].bytes())
+        };
+        if !last.replace((calls, start)).is_some_and(is_repeat) {
+            self.check(message.name(), || (calls.verify)(&list[start..], &mut self.scratch.borrow_mut()))?;
+        }
+        list.push(END_OF_VALUE);
         Ok(())
     }
 
@@ -172,12 +204,7 @@ fn due(timer: &TimerImage) -> (When, u64) {
     }
 }
 
-fn timer_setup(
-    timer: &TimerImage,
-    message: Option<&dyn AnyMessage>,
-    key: Option<&str>,
-    due: When,
-) -> Result<TimerSetup, SaveError> {
+fn timer_setup(timer: &TimerImage, message: Option<&dyn AnyMessage>, due: When) -> Result<TimerSetup, SaveError> {
     let repeats = timer.terms.repeat.map(|missed| Repeats {
         times_left: timer.terms.count,
         catches_up: missed == Missed::CatchUp,
@@ -187,6 +214,6 @@ fn timer_setup(
         Some(message) => Purpose::Send { message: name_of(message)?, repeats: repeats.into() },
         None => Purpose::Wake(timer.terms.count),
     };
-    let (reach, key) = (timer.terms.reach.into(), key.map(str::to_owned).into());
-    Ok(TimerSetup { does, reach, key, default_clock: timer.has_default_clock, paused: timer.is_paused, due })
+    let reach = timer.terms.reach.into();
+    Ok(TimerSetup { does, reach, default_clock: timer.has_default_clock, paused: timer.is_paused, due })
 }
