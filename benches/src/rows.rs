@@ -211,7 +211,7 @@ fn saving() -> Vec<Row> {
         game("rollback-churn", Rollback(Churn::EachFrame), 10_000, 1).about("`rollback`, likewise"),
         game("tape", Tape, 10_000, 10).about("a frame of that game on a tape, against the frame with a hash by hand"),
         game("fork", Fork, 20, 100).about("forking 20 listeners with 5 timers, and dropping the fork").target(5.0),
-        game("fork-first", FirstFork, 20, 100).about("the same, where no dropped fork has left its tables"),
+        game("fork-first", FirstFork, 20, 100).about("the same, where no dropped fork has left its memory"),
         game("game-save", Save(Churn::None), 10_000, 1).about("saving that game of 10,000 as JSON text").target(3.0),
         game("game-save-churn", Save(Churn::EachFrame), 10_000, 1)
             .about("the same, when 10 listeners have been replaced since the last save"),

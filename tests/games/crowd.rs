@@ -69,3 +69,37 @@ fn rewinding_to_any_checkpoint_gives_the_game_as_it_was() {
         }
     }
 }
+
+#[listener(save)]
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
+struct Ant(u32);
+
+/// Nobody watches these, so a load gives the slots of some to others. There are enough to be copied as slices.
+#[test]
+fn loads_rewinds_and_forks_can_follow_each_other_in_any_order() {
+    let ants = |messenger: &Messenger| Vec::from_iter(messenger.iter::<Ant>().map(|(_, ant)| ant.0));
+    for seed in 0..std::env::var("GAMES").map_or(10, |count| count.parse().unwrap()) {
+        let (mut messenger, mut dice, mut kept) = (Messenger::new(), Dice(seed).split(), Vec::new());
+        for frame in 0..30 {
+            let count = if frame == 0 { 70 } else { dice.below(2) * dice.below(20) };
+            (0..count).for_each(|_| _ = messenger.register(Ant(dice.below(1000)), ()));
+            for ant in messenger.ids::<Ant>().into_iter().filter(|_| frame % 3 == 2) {
+                if dice.one_in(8) { _ = messenger.remove(ant) } else { messenger[ant].0 += 1 }
+            }
+            kept.push((messenger.save_game().unwrap(), messenger.checkpoint().unwrap(), ants(&messenger)));
+            for _ in 0..dice.below(4) {
+                let (saved, checkpoint, expected) =
+                    &kept[kept.len() - 1 - dice.below(kept.len().min(3) as u32) as usize];
+                if dice.one_in(2) {
+                    messenger.load_game(saved).unwrap()
+                } else {
+                    messenger.rewind(checkpoint).unwrap()
+                }
+                assert_eq!(ants(&messenger), *expected, "seed {seed}, frame {frame}");
+                if dice.one_in(3) {
+                    assert_eq!(ants(&messenger.fork().unwrap()), *expected, "seed {seed}, frame {frame}");
+                }
+            }
+        }
+    }
+}

@@ -5,10 +5,10 @@ use std::fmt::Debug;
 use std::rc::Rc;
 
 use messenger::prelude::*;
-use messenger::{Added, Group, Lifecycle, SavedGame};
+use messenger::{Added, Group, Lifecycle, Removed, SavedGame};
 use serde::{Deserialize, Serialize};
 
-use crate::castle::{Archer, Keep};
+use crate::castle::{Archer, Keep, March};
 use crate::fight::FRAME;
 use crate::log::{note, take_log};
 use crate::town::{self, Dice};
@@ -137,6 +137,11 @@ fn answer(sheep: Id<Sheep>, name: u32) -> SavedWire {
     SavedWire::on::<Whistle>().from(sheep).run(move |_, _| note(format!("answer {name}")))
 }
 
+#[wire(save)]
+fn hoard(wool: Counted) -> SavedWire {
+    SavedWire::on::<Whistle>().run(move |_, _| note(format!("{wool:?}")))
+}
+
 #[task(save)]
 async fn graze(task: SavedTask, name: u32, grass: Counted) {
     task.next::<Bleat>().await;
@@ -156,8 +161,14 @@ fn a_fork_drops_all_its_values_and_hooks_when_it_is_dropped() {
     original.broadcast(Season(().into()));
     original.enqueue(Bleat(().into()));
     let (alive, held) = (ALIVE.get(), Rc::new(()));
-    for _ in 0..3 {
+    for round in 0..6 {
         let mut fork = original.fork().unwrap();
+        fork.connect(hoard(().into()));
+        match round % 3 {
+            0 => drop(fork.checkpoint().unwrap()),
+            1 => fork.load_game(&fork.save_game().unwrap()).unwrap(),
+            _ => {}
+        }
         let [hook, wire] = [(); 2].map(|()| Rc::clone(&held));
         fork.on_unheard(move |_| drop(Rc::clone(&hook)));
         fork.connect(Wire::on::<Bleat>().run(move |_, _| drop(Rc::clone(&wire))));
@@ -167,6 +178,12 @@ fn a_fork_drops_all_its_values_and_hooks_when_it_is_dropped() {
         drop(fork);
         assert_eq!((ALIVE.get(), Rc::strong_count(&held)), (alive, 1));
     }
+    let wire = original.connect(hoard(().into()));
+    drop(original.fork());
+    original.remove(wire);
+    // That replaces its own record of the wire.
+    drop(original.checkpoint());
+    assert_eq!(ALIVE.get(), alive);
     let outliving = original.fork().unwrap();
     drop((original, outliving));
     assert_eq!(ALIVE.get(), 0);
@@ -226,6 +243,11 @@ fn a_fork_has_none_of_the_ids_clocks_or_settings_of_the_one_before() {
         |fork| _ = (fork.add_transient_clock("pause"), fork.advance(FRAME)),
         |fork| format!("{fork:?}"),
     );
+    assert_unchanged_by(
+        original,
+        |fork| (0..3).for_each(|step| fork.enqueue(March(step))),
+        |fork| fork.process().coalesced,
+    );
     // A load keeps only the clocks that the game loop has named.
     assert_unchanged_by(
         original,
@@ -256,6 +278,69 @@ fn an_owner_of_many_parts_finds_the_loaded_ones() {
     assert_eq!(messenger.send_to(shepherd, Whistle).heard, 41);
     messenger.load_game(&messenger.save_game().unwrap()).unwrap();
     assert_eq!(messenger.send_to(messenger.ids::<Sheep>()[0], Whistle).heard, 41);
+}
+
+#[test]
+fn a_part_that_a_load_removes_still_has_its_own_owner() {
+    let mut messenger = Messenger::new();
+    let dolly = messenger.register(sheep(1), All);
+    let saved = messenger.save_game().unwrap();
+    messenger.register_in(dolly, Archer { name: "Ann".to_owned() }, ());
+    let tell = move |gone: &Removed<Archer>, cx: &mut Context| note(format!("{}", cx.owner_as(gone.id) == Some(dolly)));
+    messenger.connect(Wire::on::<Removed<Archer>>().transient().run(tell));
+    messenger.load_game(&saved).unwrap();
+    messenger.process();
+    assert_eq!(take_log(), ["true"]);
+}
+
+#[listener(save, old_saves = keep)]
+#[derive(Clone, Serialize, Deserialize)]
+struct Tally(u32);
+
+hearing!(Tally: OnBleat _on_bleat Bleat);
+
+#[wire(save)]
+fn count(sheep: Id<Sheep>, tally: Id<Tally>) -> SavedWire {
+    SavedWire::on::<Whistle>().from(sheep).owner(tally).map(|_| Bleat(().into())).to(tally)
+}
+
+#[wire(save)]
+fn call_back(tally: Id<Tally>, sheep: Id<Sheep>) -> SavedWire {
+    SavedWire::on::<Whistle>().owner(tally).map(|_| Bleat(().into())).to(sheep)
+}
+
+/// Its wires and timers keep their ids, and pass to the loaded listeners.
+#[test]
+fn a_feature_that_stays_through_a_load_is_right_in_forks_and_rewinds_on_either_side() {
+    let mut messenger = Messenger::new();
+    let dolly = messenger.register(sheep(1), ());
+    messenger.set_key(dolly, "dolly").unwrap();
+    let old = serde_json::to_string(&messenger.save_game().unwrap()).unwrap().replace(r#""tally","#, "");
+    let tally = messenger.register(Tally(2), ());
+    messenger.connect(count(dolly, tally));
+    messenger.connect(call_back(tally, dolly));
+    messenger.with(dolly, |_, cx| cx.schedule(Bleat(().into()), Timer::after(FRAME).to(tally).owner(tally)));
+    let future = |game: &mut Messenger| {
+        let checksum = game.checksum().unwrap();
+        game.with(game.ids::<Sheep>()[0], |_, cx| cx.broadcast(Whistle));
+        game.advance(FRAME);
+        (checksum, take_log())
+    };
+    let (before, expected) = (messenger.checkpoint().unwrap(), future(&mut messenger.fork().unwrap()));
+    assert_eq!(expected.1.len(), 3, "{expected:?}");
+    drop(messenger.fork());
+    messenger.load_game(&serde_json::from_str(&old).unwrap()).unwrap();
+    let (after, checksum, mut loaded) =
+        (messenger.checkpoint().unwrap(), messenger.checksum().unwrap(), Messenger::new());
+    loaded.load_game(&messenger.save_game().unwrap()).unwrap();
+    assert_eq!(future(&mut messenger.fork().unwrap()), (checksum, expected.1.clone()));
+    assert_eq!(future(&mut loaded), (checksum, expected.1.clone()));
+    for (checkpoint, checksum) in [(&before, expected.0), (&after, checksum)] {
+        messenger.rewind(checkpoint).unwrap();
+        assert_eq!(messenger.checksum().unwrap(), checksum);
+    }
+    messenger.rewind(&before).unwrap();
+    assert_eq!(future(&mut messenger), expected);
 }
 
 fn change(messenger: &mut Messenger, dice: &mut Dice) {

@@ -8,7 +8,7 @@ use crate::kernel::image::Numbering;
 use crate::kernel::{Kernel, Recycler};
 use crate::linking::Mark;
 
-/// A search that is this deep finds one for each of its levels.
+/// How many are kept. A search holds one fork for each of its levels at a time.
 const MOST: usize = 16;
 
 /// The messenger that was forked has them. Its forks, and theirs, share them for as long as it lives.

@@ -207,7 +207,8 @@ impl<'t> Scanner<'t> {
     /// Gives a name that has been left out here.
     #[inline(always)]
     pub(super) fn take_known_name(&mut self) -> Option<&'t str> {
-        if self.next_byte()? == b':' { self.known_names.split_off_first().copied() } else { None }
+        let around = self.text.as_bytes().get(self.at.checked_sub(1)?..=self.at)?;
+        if matches!(around, [b'(' | b',', b':']) { self.known_names.split_off_first().copied() } else { None }
     }
 
     /// Passes a field's name, if one without quotes is next. It is the short way to a `Token::Text`.

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use crate::codec::Digest;
 use crate::kernel::TimerValue;
+use crate::model::id::ListenerId;
 use crate::model::message::AnyMessage;
 use crate::save::calls::TextCalls;
 use crate::save::error::SaveError;
@@ -20,7 +21,22 @@ pub(crate) fn calls_of(message: &dyn AnyMessage) -> Result<&'static TextCalls, S
 
 /// Writes each id as its place in a list, and so reads back the very same one.
 #[derive(Default)]
-struct SameIds(RefCell<Vec<AnyId>>);
+pub(crate) struct SameIds(RefCell<Vec<AnyId>>);
+
+impl SameIds {
+    /// Has other listeners read back in place of some that have been written. Says whether there were any.
+    pub(crate) fn replace(&self, successor: impl Fn(ListenerId) -> Option<ListenerId>) -> bool {
+        let mut has_any = false;
+        for id in self.0.borrow_mut().iter_mut() {
+            if let AnyId::Listener(id) = id
+                && let Some(new) = successor(*id)
+            {
+                (*id, has_any) = (new, true);
+            }
+        }
+        has_any
+    }
+}
 
 impl GameCodec for SameIds {
     fn write(&self, id: AnyId) -> Result<Token, String> {

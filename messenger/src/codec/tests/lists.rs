@@ -82,6 +82,12 @@ fn a_wrong_value_is_named_by_its_field_and_spoils_no_other() {
 }
 
 #[test]
+fn a_name_is_left_out_only_straight_after_a_bracket_or_a_comma() {
+    assert!(read::<Point>("(x:1,y:2);(:3, :4);")[1].is_err());
+    assert!(read::<HashMap<String, HashMap<String, u8>>>("(a:{});(a:{:5});")[1].is_err());
+}
+
+#[test]
 fn a_short_text_cannot_stand_for_a_vast_one() {
     let list = format!("({}:0);(:0);", "x".repeat(65));
     assert_eq!(ListReader::new(&list).nth(1).unwrap(), "(:0)");

@@ -1,4 +1,4 @@
-//! Putting an image back, and telling transient listeners how that has changed the game.
+//! Emptying a fork, putting an image back, and telling transient listeners how that has changed the game.
 
 use std::mem;
 use std::rc::Rc;
@@ -37,15 +37,13 @@ impl Kernel {
         if self.world.nodes.has_moved() || self.pending.signals.has(Work::SUPERVISED) {
             return false;
         }
+        // Its hooks and monitors are told nothing, and are dropped last.
         let host = mem::take(&mut self.host);
-        if host.watch.is_on() {
-            self.world.routing.invalidate_all();
-        }
         self.editor().end_unusable(forked_at);
         self.finish_changes();
         self.editor().empty();
         drop(host);
-        // A guard that is still held would remove its listener from the next fork.
+        // Work that is left, a guard that is still held or a task that has been woken would act on the next fork.
         let Pending { signals, carried, .. } = &self.pending;
         !signals.has_any() && Rc::weak_count(signals) == 0 && !carried.has_woken()
     }

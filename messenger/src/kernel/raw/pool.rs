@@ -33,7 +33,8 @@ pub(super) struct Pool {
     slices: RefCell<Option<Rc<Slices>>>,
 }
 
-/// Where the values of some listeners lie: the first and the length of each slice. It holds until any value leaves.
+/// Where the values of some listeners lie: the first and the length of each slice. It holds until any value leaves,
+/// or is given another id.
 pub(super) struct Slices {
     pub(super) all: Vec<(NonNull<u8>, usize)>,
     ids: Rc<[ListenerId]>,
@@ -77,6 +78,10 @@ impl Pool {
             *known = Some(Rc::new(Slices { all: find()?, ids: Rc::clone(ids), departures: self.departures }));
         }
         known.clone()
+    }
+
+    pub(super) fn forget_slices(&mut self) {
+        self.slices.take();
     }
 
     /// Frees the chunks at the end that hold no value. Gives the first index past those that are left.

@@ -8,7 +8,7 @@ use std::slice;
 use super::arena::Arena;
 use super::pool::Slices;
 use crate::model::id::ListenerId;
-use crate::model::index::{Index, Slot};
+use crate::model::index::{Index, Kind, Slot};
 
 /// For fewer than this, finding the slices costs more than they save.
 const LEAST: usize = 32;
@@ -40,6 +40,11 @@ impl<H> Arena<H> {
             // SAFETY: as in `slices`. No value is in two of them, and `self` is borrowed uniquely.
             unsafe { slice::from_raw_parts_mut(first.cast().as_ptr(), len) }
         }))
+    }
+
+    /// Must be called when values of a kind stay in place under other ids.
+    pub(crate) fn forget_slices(&mut self, kind: Kind) {
+        self.pools[kind].forget_slices();
     }
 
     fn find_slices(

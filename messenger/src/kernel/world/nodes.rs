@@ -508,7 +508,7 @@ impl Nodes {
         self.all.stamps_mut().overtake(progress);
     }
 
-    /// It must then [overtake](Self::overtake) a relative.
+    /// Forgets which stamps it has drawn. It must draw none until it has [overtaken](Self::overtake) the game that it copies.
     pub(super) fn forget_progress(&mut self) {
         *self.all.stamps_mut() = Stamps::default();
     }

@@ -127,7 +127,7 @@ impl Messenger {
 
     /// An independent copy of all that is saved, with the same ids and limits, and no hooks: for looking ahead.
     ///
-    /// A fork that is dropped drops its values, and leaves its tables for the next. This messenger keeps those of up to
+    /// A fork that is dropped drops its values, and leaves its memory to the next. This messenger keeps that of up to
     /// 16 forks until [`shrink_to_fit`](Self::shrink_to_fit).
     ///
     /// # Errors

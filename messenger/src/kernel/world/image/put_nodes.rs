@@ -122,6 +122,12 @@ impl Editor<'_> {
             }
         }
         self.pass_to_heirs(succession);
+        // A wire that has stayed through a load has passed from one source or target to another.
+        for &(slot, node, _) in placed.live.iter().filter(|it| !it.2) {
+            if let Body::Wire(wire) = &node.body {
+                self.ends_of(wire).inspect(|&ends| self.move_wire(slot, ends, Some(&wire.code)));
+            }
+        }
         let nodes = &self.world.nodes;
         surplus.retain(|&slot| !is_wanted.get(slot) && !nodes.has_ended(slot) && !self.world.stays(slot, succession));
         surplus.sort_unstable_by_key(|&slot| nodes.stamp(slot));
@@ -256,17 +262,18 @@ impl Editor<'_> {
     }
 
     fn fit_wire(&mut self, slot: Slot, wire: &WireImage) -> Option<()> {
+        let ends = self.ends_of(wire)?;
+        self.world.routing.add_route(wire.message);
+        self.link_wire(slot, ends, Rc::clone(&wire.code));
+        self.pending.revisit_if_ended(&self.world.nodes, ends.source);
+        Some(())
+    }
+
+    /// It is `None` if the wire needs something transient that is gone.
+    fn ends_of(&self, wire: &WireImage) -> Option<WireEnds> {
         let nodes = &self.world.nodes;
         let source = wire.source.map_or(Some(None), |source| nodes.any(source).map(Some))?;
-        let target = nodes.all_live(wire.target).ok()?;
-        self.world.routing.add_route(wire.message);
-        self.link_wire(
-            slot,
-            WireEnds { route: wire.message.route, source, target, once: wire.once },
-            Rc::clone(&wire.code),
-        );
-        self.pending.revisit_if_ended(&self.world.nodes, source);
-        Some(())
+        Some(WireEnds { route: wire.message.route, source, target: nodes.all_live(wire.target).ok()?, once: wire.once })
     }
 
     /// Gives the placed nodes their keys and clocks. Then they, the `reclocked` and all their parts inherit afresh. The

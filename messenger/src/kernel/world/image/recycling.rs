@@ -1,24 +1,31 @@
 //! Emptying a fork that has been dropped, and filling it again as the next. Most of its nodes and timers are still right.
 //!
-//! An emptied world has nothing but saved listeners, wires, clocks and timers, with no values. So once it has been
-//! refilled and an image has been put back, nothing shows that it was not new.
+//! An emptied world has only saved listeners, timers and clocks, and none of the users' values. Once it has been refilled
+//! and an image has been put back, it differs from a new one only in the types that it has met.
 
 use super::records::Numbering;
 use crate::kernel::world::ops::editor::Editor;
-use crate::kernel::world::{Role, Tasks};
+use crate::kernel::world::{Queue, Role, Tasks};
 use crate::model::id::ListenerId;
 
 impl Editor<'_> {
     /// Ends all that an image would leave in place, or could not use. The messenger must then be tidied.
     pub(in crate::kernel) fn end_unusable(&mut self, forked_at: Numbering) {
         self.drop_messages();
+        // It has counts of its own.
+        self.world.queue = Queue::default();
         // Only what the fork has made can be transient or undeclared, and it may be in the slots that the next image needs.
-        if self.world.nodes.progress() != forked_at.nodes || !self.world.tasks.is_unused() {
-            let is_unusable = |&(_, stamp, role): &_| forked_at.nodes.is_before(stamp) || role == Role::Task;
+        // The code of a wire or a task holds users' values.
+        let has_code = !self.world.tasks.is_unused() || !self.world.wires().is_unused();
+        if has_code || self.world.nodes.progress() != forked_at.nodes {
+            let is_unusable = |&(_, stamp, role): &_| forked_at.nodes.is_before(stamp) || role != Role::Listener;
             for (slot, ..) in self.world.nodes.stamped().filter(is_unusable).collect::<Vec<_>>() {
                 self.end_unnoticed(slot, |_, _| false);
             }
             self.drop_news();
+            if self.world.structure.last().is_some_and(|last| last.has_wires()) {
+                self.world.forget_structure();
+            }
             // As in any messenger that is dropped, what a future asks for in its `Drop` is never done.
             self.world.tasks = Tasks::default();
         }

@@ -1,7 +1,7 @@
 //! Letting a loaded listener take the slot, the room and the handlers of an outgoing one of its type.
 //!
 //! Only the stamp must change, so the outgoing one's id is stale as if it had been removed. That holds as long as nothing
-//! which stays names the slot, and nobody is to be told of that type's comings and goings.
+//! which stays names the slot, and nobody is to be told that the listener, or a part of it, has gone.
 
 use std::vec;
 
@@ -31,14 +31,14 @@ impl World {
     /// The messenger must be tidy, and must not change before the image is put back.
     pub(crate) fn renewable(&self, succession: &Succession) -> Renewable {
         let (needed, mut renewable) = (self.needed_by_what_stays(succession), Table::default());
-        for kind in self.registry().kinds().filter(|&kind| !self.registry().has_life_routes(kind)) {
+        for kind in self.registry().kinds() {
             let is_outgoing = |&slot: &Slot| !needed.get(slot) && self.nodes.role(slot) == Role::Listener;
             *renewable.entry(kind) = self.nodes.of_kind(kind).filter(is_outgoing).collect::<Vec<_>>().into_iter();
         }
         Renewable(renewable)
     }
 
-    /// The nodes that stay or have ended, those that anything which stays names, and the owners of them all.
+    /// The nodes that stay, have ended or may be watched, those that anything which stays names, and the owners of them all.
     fn needed_by_what_stays(&self, succession: &Succession) -> Table<Slot, bool> {
         let (nodes, timers, mut needed) = (&self.nodes, self.timers(), Table::default());
         let mut need = |slots: &[Option<Slot>]| {
@@ -49,6 +49,9 @@ impl World {
         for slot in nodes.all().filter(|&slot| nodes.has_ended(slot) || self.stays(slot, succession)) {
             need(&[Some(slot), self.tasks.listener(slot)]);
             self.wires().ends(slot).inspect(|ends| need(&[ends.source, ends.target]));
+        }
+        for kind in self.registry().kinds().filter(|&kind| self.registry().has_life_routes(kind)) {
+            nodes.of_kind(kind).for_each(|slot| need(&[Some(slot)]));
         }
         for terms in timers.all().filter(|&timer| self.timer_stays(timer, succession)).map(|it| timers.terms(it)) {
             need(&[terms.sender, terms.owner, terms.target]);
@@ -96,7 +99,7 @@ impl Editor<'_> {
         });
         let kinds = image.structure.kinds.iter().filter(|(_, ids)| ids.iter().any(|id| is_renewed.get(id.home)));
         let kinds: Vec<_> = kinds.map(|&(kind, _)| kind).collect();
-        kinds.iter().for_each(|&kind| world.routing.reorder(kind));
+        kinds.iter().for_each(|&kind| world.routing.note_renewal(kind));
         world.part_index.clear();
         (Differing::new(wanted, world.nodes.all().filter(|&slot| !is_renewed.get(slot)).collect()), kinds)
     }

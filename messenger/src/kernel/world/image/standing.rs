@@ -1,5 +1,7 @@
 //! Whether each thing in a messenger is saved, transient or undeclared.
 
+use std::iter;
+
 use crate::kernel::raw::KindOf;
 use crate::kernel::state::World;
 use crate::kernel::world::Persistence;
@@ -115,13 +117,16 @@ impl World {
                 && nodes.of_kind(kind).any(|slot| !nodes.is_transient(slot) && takes(slot, binding))
         };
         let is_wired = |wire| !nodes.is_transient(wire) && self.wires().ends(wire).is_some_and(|it| it.route == route);
-        let has_wires = self.routing.plans.has_sourced_wires(route) || self.routing.plans.has_unsourced_wires(route);
+        let mut unsourced =
+            iter::successors(self.wires().first_hearing(route, None), |&it| self.wires().next_hearing(it));
         self.registry()
             .kinds()
             .filter_map(|kind| Some((kind, self.registry().find_binding(kind, route)?)))
             .any(is_taken_by)
             || tasks.waits_for(Awaited::Message(route)).any(|wait| !nodes.is_transient(tasks.wait(wait).task))
-            || has_wires && nodes.of_kind(KindOf::<stand_ins::Wire>::new().get()).any(is_wired)
+            || unsourced.any(|wire| !nodes.is_transient(wire))
+            || self.routing.plans.has_sourced_wires(route)
+                && nodes.of_kind(KindOf::<stand_ins::Wire>::new().get()).any(is_wired)
     }
 
     /// Every undeclared thing, some of them many times.

@@ -67,6 +67,10 @@ impl StructureBuilder {
 }
 
 impl Structure {
+    pub(super) fn has_wires(&self) -> bool {
+        self.nodes.len() > self.kinds.iter().map(|(_, ids)| ids.len()).sum::<usize>() + self.tasks.len()
+    }
+
     /// As [`NodeList::edited`]. Each ended node must be one of its own.
     pub(super) fn edited(&self, edits: Vec<NodeImage>, ended: Vec<ListenerId>) -> Self {
         let (mut listeners, mut task_edits, mut clock_edits) =

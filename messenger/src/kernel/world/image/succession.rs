@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::records::Image;
 use super::standing::Standing;
-use crate::kernel::state::World;
+use crate::kernel::state::{WireBody, World};
 use crate::kernel::world::ops::editor::Editor;
 use crate::kernel::world::{Flags, Terms, WireEnds};
 use crate::model::address::Address;
@@ -23,6 +23,8 @@ pub(crate) struct Succession {
     pub(crate) kept: FxHashSet<Slot>,
     /// For each outgoing listener that has one, the incoming one with its path.
     pub(crate) heirs: FxHashMap<Slot, ListenerId>,
+    /// New code for the saved wires that stay and were made from the ids of outgoing listeners.
+    pub(crate) wires: FxHashMap<Slot, Rc<dyn WireBody>>,
 }
 
 impl World {
@@ -98,7 +100,11 @@ impl Editor<'_> {
                 // A wire's action is written for its target's type.
                 let nodes = &self.world.nodes;
                 let target = ends.target.map(|it| if nodes.kind(it) == nodes.kind(heir(it)) { heir(it) } else { it });
-                self.move_wire(slot, WireEnds { source: ends.source.map(heir), target, ..ends });
+                self.move_wire(
+                    slot,
+                    WireEnds { source: ends.source.map(heir), target, ..ends },
+                    succession.wires.get(&slot),
+                );
             }
         }
         for timer in self.world.timers().all().collect::<Vec<_>>() {
@@ -107,12 +113,14 @@ impl Editor<'_> {
         }
     }
 
-    fn move_wire(&mut self, wire: Slot, ends: WireEnds) {
-        if let Some(code) =
-            self.world.wires().body(wire).filter(|_| self.world.wires().ends(wire) != Some(ends)).map(|it| it.to_rc())
-        {
+    /// Gives a live wire these ends, and perhaps other code.
+    pub(super) fn move_wire(&mut self, wire: Slot, ends: WireEnds, code: Option<&Rc<dyn WireBody>>) {
+        let Some(former) = self.world.wires().body(wire).map(|it| it.to_rc()) else { return };
+        let code = Rc::clone(code.unwrap_or(&former));
+        if self.world.wires().ends(wire) != Some(ends) || !Rc::ptr_eq(&code, &former) {
             self.listening().unlink_wire(wire);
             self.link_wire(wire, ends, code);
+            self.pending.discard(former);
         }
     }
 

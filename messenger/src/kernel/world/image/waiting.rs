@@ -94,6 +94,16 @@ impl Editor<'_> {
             let value = timer.terms.route.and_then(|_| unused.next()).unwrap_or(&mut none);
             let clock = self.world.clock_of(timer.terms.clock, image);
             let slot = match self.world.timers().find(timer.id) {
+                // One that has stayed through a load has passed from one sender to another.
+                Some(slot)
+                    if timer
+                        .terms
+                        .sender
+                        .is_some_and(|it| self.world.nodes.any(it) != self.world.timers().terms(slot).sender) =>
+                {
+                    self.timing().discard_timers([slot]);
+                    self.add_timer_again(timer, clock, value.take())
+                }
                 Some(slot) => {
                     if self.world.time.timers_mut().exchange(slot, timer.terms.span, timer.terms.count, value) != clock
                     {

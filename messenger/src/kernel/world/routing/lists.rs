@@ -113,8 +113,9 @@ impl Routing {
         self.arena.forget_hearers(route);
     }
 
-    /// The same, when listeners of a kind have changed their places in the order.
-    pub(in crate::kernel::world) fn reorder(&mut self, kind: Kind) {
+    /// The same, when listeners of a kind have been given other ids, and so other places in the order.
+    pub(in crate::kernel::world) fn note_renewal(&mut self, kind: Kind) {
+        self.arena.forget_slices(kind);
         for &binding in self.registry.bindings_of(kind) {
             let route = self.registry.route_of(binding);
             self.plans.set_reordered(route, true);

@@ -59,6 +59,11 @@ impl<B> Default for Wires<B> {
 }
 
 impl<B> Wires<B> {
+    /// Whether there has been no wire since it was made or shrunk.
+    pub(in crate::kernel::world) fn is_unused(&self) -> bool {
+        self.records.items().next().is_none()
+    }
+
     #[inline]
     pub(crate) fn ends(&self, wire: Slot) -> Option<WireEnds> {
         self.records.find(wire).map(|record| record.ends)

@@ -71,6 +71,8 @@ pub(crate) fn game(
     ids.missing_paths().into_iter().for_each(|path| reader.problems.missing(&path));
     reader.problems.check()?;
     succession.heirs = succession::heirs(&image, kernel, &succession.kept);
+    succession.wires = succession::wires(&succession, kernel, &mut reader.problems);
+    reader.problems.check()?;
     Ok((image, reader.contents, succession))
 }
 

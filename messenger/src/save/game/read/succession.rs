@@ -1,19 +1,24 @@
 //! What becomes of the messenger's own listeners in a load.
 
 use std::collections::HashSet;
+use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::kernel::image::Image;
-use crate::kernel::{Flags, Kernel};
+use crate::kernel::image::{Image, Succession};
+use crate::kernel::{Flags, Kernel, WireBody};
 use crate::model::id::ListenerId;
 use crate::model::index::Slot;
+use crate::save::copy::SameIds;
 use crate::save::declared::OldSaves;
 use crate::save::error::RestoreProblem;
 use crate::save::game::format::Game;
-use crate::save::inventory::ListenerType;
+use crate::save::ids::with_game_codec;
+use crate::save::inventory::{ListenerType, WireRecipe};
 use crate::save::names::{Named, declared_at};
 use crate::save::problems::Problems;
+use crate::save::task::stored::catching;
+use crate::wire::IntoWire;
 
 /// The listeners that stay because the game was saved before their types existed, with all that they own.
 pub(super) fn kept(game: &Game, kernel: &Kernel, problems: &mut Problems) -> FxHashSet<Slot> {
@@ -51,4 +56,27 @@ pub(super) fn heirs(image: &Image, kernel: &Kernel, kept: &FxHashSet<Slot>) -> F
         }
     }
     heirs.into_iter().filter_map(|(slot, heir)| Some((slot, heir?))).collect()
+}
+
+/// A saved wire that stays passes to the heirs. Its arguments must name those too, or the next save would lose it.
+pub(super) fn wires(
+    succession: &Succession,
+    kernel: &Kernel,
+    problems: &mut Problems,
+) -> FxHashMap<Slot, Rc<dyn WireBody>> {
+    let nodes = kernel.nodes();
+    let heir = |id: ListenerId| succession.heirs.get(&nodes.live(id)?).copied().filter(|heir| heir.kind == id.kind);
+    let mut kept: Vec<_> = succession.kept.iter().copied().collect();
+    kept.sort_unstable_by_key(|&slot| nodes.stamp(slot));
+    let rebuilt = |slot| {
+        let WireRecipe { function, arguments } = kernel.wires().body(slot)?.recipe()?.downcast_ref()?;
+        let (ids, mut text) = (Rc::new(SameIds::default()), String::new());
+        let built = with_game_codec(ids.clone(), || {
+            arguments.write(&mut text).map_err(|error| error.to_string())?;
+            ids.replace(heir).then(|| catching(|| (function.call)(&text))).transpose()
+        });
+        let built = problems.read(built, "a wire that stays", function.naming().name)??;
+        Some((slot, built.into_wire().into_parts().1))
+    };
+    kept.into_iter().filter_map(rebuilt).collect()
 }
