@@ -293,6 +293,20 @@ fn a_part_that_a_load_removes_still_has_its_own_owner() {
     assert_eq!(take_log(), ["true"]);
 }
 
+#[test]
+fn a_timer_that_passes_to_a_loaded_listener_follows_its_clock() {
+    let mut messenger = Messenger::new();
+    let (dolly, night) = (messenger.register(sheep(1), ()), messenger.add_clock("night"));
+    messenger.set_key(dolly, "dolly").unwrap();
+    messenger.clock_mut(night).pause();
+    let saved = messenger.save_game().unwrap();
+    messenger.set_clock(dolly, night);
+    messenger.schedule(Whistle, Timer::after(FRAME).to(dolly));
+    messenger.load_game(&saved).unwrap();
+    messenger.advance(FRAME);
+    assert_eq!(take_log(), ["Sheep 1 hears Whistle from None"]);
+}
+
 #[listener(save, old_saves = keep)]
 #[derive(Clone, Serialize, Deserialize)]
 struct Tally(u32);
@@ -438,7 +452,8 @@ fn a_load_does_the_same_whether_or_not_it_renews_listeners() {
         for frame in 0..40 {
             let dice = dice.split();
             let [renewed, replaced] = games.each_mut().map(|(messenger, saves)| play(messenger, saves, dice));
-            assert_eq!(renewed, replaced, "seed {seed}, frame {frame}");
+            let same = renewed.iter().zip(&replaced).take_while(|(renewed, replaced)| renewed == replaced).count();
+            assert_eq!(renewed[same..], replaced[same..], "seed {seed}, frame {frame}");
         }
     }
 }

@@ -76,6 +76,7 @@ impl Editor<'_> {
             self.fit_ended(&placed, image);
             let reclocked = self.arrange_clocks(image);
             self.settle_nodes(&placed, reclocked, image);
+            self.move_timers_of_heirs(succession);
             queued.iter().for_each(|&address| self.retain_address(address));
         }
         renewed.into_iter().for_each(|kind| self.world.nodes.sort_kind(kind));

@@ -113,6 +113,12 @@ impl Editor<'_> {
         }
     }
 
+    /// A timer that has passed to an heir follows that one's clock, unless it named its own.
+    pub(super) fn move_timers_of_heirs(&mut self, succession: &Succession) {
+        let heirs = succession.heirs.values().filter_map(|&heir| self.world.nodes.live(heir)).collect();
+        self.timing().move_timers_of(heirs);
+    }
+
     /// Gives a live wire these ends, and perhaps other code.
     pub(super) fn move_wire(&mut self, wire: Slot, ends: WireEnds, code: Option<&Rc<dyn WireBody>>) {
         let Some(former) = self.world.wires().body(wire).map(|it| it.to_rc()) else { return };
