@@ -112,3 +112,13 @@ fn one_that_outlives_its_owner_keeps_the_clock_that_it_had() {
         assert_eq!(messenger[camp].log, ["0ns"]);
     }
 }
+
+/// This file has the one kind of entry that the other fixtures lack: the clock of an owner that has ended. Never edit it.
+#[test]
+fn such_a_one_loads_from_format_1_with_its_clock() {
+    let mut messenger = Messenger::new();
+    messenger.load_game(&serde_json::from_str(include_str!("outlived.json")).unwrap()).unwrap();
+    messenger.process();
+    assert_eq!(messenger.clock(ClockId::MAIN).now(), FRAME);
+    assert_eq!(messenger.first::<Camp>().unwrap().log, ["0ns"]);
+}
