@@ -27,7 +27,7 @@ pub(crate) use inbox::{Backlog, Wakeups, lock};
 pub(crate) use pending::{Frame, Signals, Trail};
 pub(crate) use raw::{AnyRcCell, KindOf, Letter, Portal, Recycled, Recycler};
 pub use state::Context;
-pub(crate) use state::{Inbox, Kernel, Monitor, Receiver, Routing, Supervisor, TapBody, TaskBody, WireBody, World};
+pub(crate) use state::{Inbox, Kernel, Monitor, Receiver, Supervisor, TapBody, TaskBody, WireBody, World};
 pub(crate) use value::TimerValue;
 pub use world::Clock;
 pub(crate) use world::ops::editor::Editor;

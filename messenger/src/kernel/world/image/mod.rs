@@ -28,7 +28,6 @@ pub(crate) use freeze::TransientTime;
 pub(crate) use node::{Body, Hearing, NodeImage, Settings, TaskImage, WireImage};
 pub(crate) use put_back::{Audience, Contents, Values};
 pub(crate) use records::*;
-pub(crate) use renewal::Renewable;
 pub(crate) use standing::{Standing, Stray};
 pub(crate) use structure::{Structure, StructureBuilder};
 pub(crate) use succession::Succession;
