@@ -54,7 +54,7 @@ impl Mark {
     /// Panics if the calling code belongs to another copy.
     #[inline(always)]
     pub(crate) fn check(self) {
-        if !ptr::eq(self.0, &HERE) {
+        if !self.is_here() {
             refuse_other_copy();
         }
     }

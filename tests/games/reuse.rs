@@ -357,6 +357,24 @@ fn a_feature_that_stays_through_a_load_is_right_in_forks_and_rewinds_on_either_s
     assert_eq!(future(&mut messenger), expected);
 }
 
+/// Its function takes an `Id<Sheep>`, so no save could hold it with another source.
+#[test]
+fn a_saved_wire_that_stays_ends_with_a_source_whose_path_is_loaded_as_another_type() {
+    let mut messenger = Messenger::new();
+    let group = messenger.group();
+    messenger.set_key(group, "dolly").unwrap();
+    let old = serde_json::to_string(&messenger.save_game().unwrap()).unwrap().replace(r#""tally","#, "");
+    messenger.remove(group);
+    let (dolly, tally) = (messenger.register(sheep(1), ()), messenger.register(Tally(2), ()));
+    messenger.set_key(dolly, "dolly").unwrap();
+    let wire = messenger.connect(count(dolly, tally));
+    messenger.load_game(&serde_json::from_str(&old).unwrap()).unwrap();
+    let mut loaded = Messenger::new();
+    loaded.load_game(&messenger.save_game().unwrap()).unwrap();
+    assert_eq!(loaded.checksum(), messenger.checksum());
+    assert_eq!([messenger.contains(tally), messenger.contains(wire)], [true, false]);
+}
+
 fn change(messenger: &mut Messenger, dice: &mut Dice) {
     let (name, flock) = (dice.below(100_000), messenger.ids::<Sheep>());
     if flock.len() < 4 {

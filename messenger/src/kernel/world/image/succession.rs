@@ -97,14 +97,14 @@ impl Editor<'_> {
                 self.world.tasks.set_listener(slot, heir(listener));
             }
             if let Some(ends) = self.world.wires().ends(slot) {
-                // A wire's action is written for its target's type.
                 let nodes = &self.world.nodes;
-                let target = ends.target.map(|it| if nodes.kind(it) == nodes.kind(heir(it)) { heir(it) } else { it });
-                self.move_wire(
-                    slot,
-                    WireEnds { source: ends.source.map(heir), target, ..ends },
-                    succession.wires.get(&slot),
-                );
+                let alike = |it| if nodes.kind(it) == nodes.kind(heir(it)) { heir(it) } else { it };
+                // A wire's action is written for its target's type, and a `#[wire(save)]` function for its source's too.
+                let has_arguments = !nodes.is_transient(slot)
+                    && self.world.wires().body(slot).is_some_and(|it| it.file_line().is_none());
+                let source = ends.source.map(|it| if has_arguments { alike(it) } else { heir(it) });
+                let ends = WireEnds { source, target: ends.target.map(alike), ..ends };
+                self.move_wire(slot, ends, succession.wires.get(&slot));
             }
         }
         for timer in self.world.timers().all().collect::<Vec<_>>() {
@@ -148,10 +148,8 @@ impl Editor<'_> {
                 && self.world.standing_of_timer(timer) == Standing::Transient
         };
         let effects: Vec<_> = timers.all().filter(is_effect).collect();
-        let is_made = |&slot: &Slot| {
-            nodes.has(slot, Flags::MADE_BY_THE_GAME) && image.numbering.nodes.is_before(nodes.stamp(slot))
-        };
-        let made: Vec<_> = nodes.all().filter(is_made).collect();
+        let newer = nodes.stamped().filter(|it| image.numbering.nodes.is_before(it.1)).map(|(slot, ..)| slot);
+        let made: Vec<_> = newer.filter(|&slot| nodes.has(slot, Flags::MADE_BY_THE_GAME)).collect();
         self.timing().discard_timers(effects);
         made.into_iter().for_each(|slot| self.end_unnoticed(slot, |_, _| false));
     }
