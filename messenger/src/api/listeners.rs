@@ -237,7 +237,7 @@ on_messenger_and_context! {
     /// ```
     #[track_caller]
     pub fn remove(&mut self, id: impl Into<ListenerId>) -> bool {
-        let existed = self.edit().editor().remove(id.into());
+        let existed = self.edit().remove(id.into());
         self.done(existed)
     }
 

@@ -3,6 +3,7 @@
 use std::iter;
 
 use super::Table;
+use super::table::no_entry;
 use crate::model::index::Index;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -52,7 +53,7 @@ impl<I: Index> Links<I> {
     /// That of an item which is in a list.
     #[inline(always)]
     fn link(&mut self, item: I) -> &mut Link<I> {
-        self.0.peek_mut(item).expect("the item is in a list")
+        self.0.peek_mut(item).unwrap_or_else(|| no_entry())
     }
 
     /// Removes an item from the list that it is in.
@@ -111,10 +112,12 @@ impl<K: Index, I: Index> Chains<K, I> {
         self.links.push(self.firsts.entry(key), item);
     }
 
-    /// Removes an item that is in the list of `key`.
+    /// Removes an item that is in the list of `key`. Says whether it was the only one.
     #[inline]
-    pub(crate) fn remove(&mut self, key: K, item: I) {
-        self.links.remove(self.firsts.entry(key), item);
+    pub(crate) fn remove(&mut self, key: K, item: I) -> bool {
+        let first = self.firsts.entry(key);
+        self.links.remove(first, item);
+        first.is_none()
     }
 
     pub(crate) fn sort_by_key<O: Ord>(&mut self, key: K, order: impl Fn(I) -> O) {

@@ -9,6 +9,7 @@ mod one_of_each;
 mod short_queue;
 mod slab;
 mod table;
+mod worklist;
 
 pub(crate) use agenda::{Agenda, Due, DueOrder};
 pub(crate) use chains::{Chains, Links};
@@ -18,3 +19,4 @@ pub(crate) use one_of_each::OneOfEach;
 pub(crate) use short_queue::ShortQueue;
 pub(crate) use slab::Slab;
 pub(crate) use table::{PushGently, Table, cold, growth};
+pub(crate) use worklist::Worklist;

@@ -7,12 +7,11 @@
 
 use rustc_hash::FxHashMap;
 
+use super::table::no_entry;
 use super::{PushGently, Table, cold};
 use crate::model::id::Handle;
 use crate::model::index::Index;
 use crate::model::stamp::{Stamp, Stamps};
-
-const IN_USE: &str = "a slot names an entry";
 
 /// An empty slot holds a value too, so that reading an entry by its slot needs no test.
 #[derive(Default)]
@@ -79,19 +78,19 @@ impl<I: Index, T: Default> Slab<I, T> {
 
     #[inline(always)]
     pub(crate) fn insert(&mut self, value: T) -> I {
-        self.insert_with(|| value)
+        self.insert_with(|| value).0
     }
 
     /// The value is made once there is room for it, so that it can be written in place.
     #[inline(always)]
-    pub(crate) fn insert_with(&mut self, value: impl FnOnce() -> T) -> I {
+    pub(crate) fn insert_with(&mut self, value: impl FnOnce() -> T) -> (I, Stamp) {
         let (slot, stamp) = (self.next_vacant(), self.stamps.draw());
         let entry = self.entries.entry(slot);
         entry.stamp = Some(stamp);
         // What an empty slot holds needs no drop, and reading it would wait for memory.
         std::mem::forget(std::mem::replace(&mut entry.value, value()));
         self.len += 1;
-        slot
+        (slot, stamp)
     }
 
     /// Adds an entry under a handle that names none at present.
@@ -200,20 +199,20 @@ impl<I: Index, T: Default> Slab<I, T> {
 
     #[inline(always)]
     pub(crate) fn stamp(&self, slot: I) -> Stamp {
-        self.entry(slot).stamp.expect(IN_USE)
+        self.entry(slot).stamp.unwrap_or_else(|| no_entry())
     }
 
     #[inline(always)]
     fn entry(&self, slot: I) -> &SlabEntry<T> {
-        let entry = self.entries.peek(slot).expect(IN_USE);
-        debug_assert!(entry.stamp.is_some(), "{IN_USE}");
+        let entry = self.entries.peek(slot).unwrap_or_else(|| no_entry());
+        debug_assert!(entry.stamp.is_some());
         entry
     }
 
     #[inline]
     fn entry_mut(&mut self, slot: I) -> &mut SlabEntry<T> {
-        let entry = self.entries.peek_mut(slot).expect(IN_USE);
-        debug_assert!(entry.stamp.is_some(), "{IN_USE}");
+        let entry = self.entries.peek_mut(slot).unwrap_or_else(|| no_entry());
+        debug_assert!(entry.stamp.is_some());
         entry
     }
 

@@ -47,6 +47,13 @@ pub(crate) fn cold<R>(work: impl FnOnce() -> R) -> R {
     work()
 }
 
+/// With `expect`, the compiler loads the message ahead of each lookup.
+#[cold]
+#[inline(never)]
+pub(super) fn no_entry() -> ! {
+    unreachable!("an index names no entry")
+}
+
 /// A value for every index. It holds the default until written, so a table that nobody uses takes no memory.
 pub(crate) struct Table<I, T> {
     /// By [`Index::number`], which spares every lookup a subtraction and leaves the first unused.
@@ -186,13 +193,13 @@ impl<I: Index, T> std::ops::Index<I> for Table<I, Option<T>> {
 
     #[inline(always)]
     fn index(&self, index: I) -> &T {
-        self.find(index).expect("an index names an entry")
+        self.find(index).unwrap_or_else(|| no_entry())
     }
 }
 
 impl<I: Index, T> std::ops::IndexMut<I> for Table<I, Option<T>> {
     #[inline]
     fn index_mut(&mut self, index: I) -> &mut T {
-        self.find_mut(index).expect("an index names an entry")
+        self.find_mut(index).unwrap_or_else(|| no_entry())
     }
 }

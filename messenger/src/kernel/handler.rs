@@ -8,7 +8,8 @@ use std::sync::OnceLock;
 use rustc_hash::FxHashMap;
 
 use super::raw::{Caller, TypedHandler};
-use super::world::routing::registry::{self, Persistence};
+use super::world::Persistence;
+use super::world::routing::registry;
 use super::{Context, Kernel};
 use crate::model::message::{Message, MessageType};
 use crate::model::names::short_type_name;

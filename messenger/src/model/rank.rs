@@ -25,6 +25,11 @@ impl Rank {
         Self((tier as u64) << 48 | descending << 16 | u64::from(type_order), stamp.get())
     }
 
+    #[inline]
+    pub(crate) fn with_stamp(self, stamp: Stamp) -> Self {
+        Self(self.0, stamp.get())
+    }
+
     /// Whether it was made with this stamp.
     #[inline]
     pub(crate) fn is_of(self, stamp: Stamp) -> bool {

@@ -2,7 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::wait_state::peek;
 use super::waker::TaskWaker;
@@ -19,17 +19,17 @@ pub(super) struct Hub {
     errands: RefCell<VecDeque<Errand>>,
     has_errands: Cell<bool>,
     /// The waker of the task that is being polled.
-    polled: Cell<Option<Rc<TaskWaker>>>,
+    polled: Cell<Option<Arc<TaskWaker>>>,
 }
 
 impl Hub {
-    pub(super) fn polled(&self) -> Option<Rc<TaskWaker>> {
+    pub(super) fn polled(&self) -> Option<Arc<TaskWaker>> {
         peek(&self.polled, Option::clone)
     }
 
     /// Gives the one before.
     #[inline]
-    pub(super) fn set_polled(&self, task: Option<Rc<TaskWaker>>) -> Option<Rc<TaskWaker>> {
+    pub(super) fn set_polled(&self, task: Option<Arc<TaskWaker>>) -> Option<Arc<TaskWaker>> {
         self.polled.replace(task)
     }
 

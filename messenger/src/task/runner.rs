@@ -8,6 +8,7 @@ use std::cell::{Cell, RefCell};
 use std::mem;
 use std::pin::Pin;
 use std::rc::Rc;
+use std::sync::Arc;
 use std::task::{self, Waker};
 
 use super::begun::BegunWaits;
@@ -36,9 +37,11 @@ pub(crate) trait Journal: Any {
 
 pub(crate) struct Runner {
     hub: Rc<Hub>,
-    waker: Rc<TaskWaker>,
-    /// A second reference to `waker`, which is moved to the hub while the task is polled.
-    spare_waker: Cell<Option<Rc<TaskWaker>>>,
+    waker: Arc<TaskWaker>,
+    /// The same, as a future takes it.
+    std_waker: Waker,
+    /// A third reference to `waker`, which is moved to the hub while the task is polled.
+    spare_waker: Cell<Option<Arc<TaskWaker>>>,
     future: RefCell<Option<BoxedFuture>>,
     begun: BegunWaits,
     next_number: Cell<WaitNumber>,
@@ -53,10 +56,11 @@ pub(crate) struct Runner {
 
 impl Runner {
     pub(crate) fn new(kernel: &Kernel, id: ListenerId, line: CallSite, journal: Option<Rc<dyn Journal>>) -> Rc<Self> {
-        let waker = Rc::new(TaskWaker::new(id, kernel));
+        let waker = Arc::new(TaskWaker::new(id, kernel));
         Rc::new(Self {
             hub: kernel.extension(),
-            spare_waker: Cell::new(Some(Rc::clone(&waker))),
+            spare_waker: Cell::new(Some(Arc::clone(&waker))),
+            std_waker: Waker::from(Arc::clone(&waker)),
             waker,
             future: RefCell::new(None),
             begun: BegunWaits::default(),
@@ -110,7 +114,7 @@ impl Runner {
     fn change_cell<T: 'static, S: WaitSource<T> + Default>(self: &Rc<Self>, kind: WaitKind) -> Rc<WaitCell<T>> {
         let cell = self
             .begun
-            .change_latest::<T, S>(|| WaitState::new(Rc::clone(&self.waker), Rc::<Self>::downgrade(self), kind));
+            .change_latest::<T, S>(|| WaitState::new(Arc::clone(&self.waker), Rc::<Self>::downgrade(self), kind));
         cell.state().set_followed(self.journal.is_some());
         cell
     }
@@ -146,7 +150,7 @@ impl Runner {
         // The spare is empty meanwhile, so there is nothing to drop.
         let _restore =
             finally(&mut outer, |outer| mem::forget(self.spare_waker.replace(self.hub.set_polled(outer.take()))));
-        let mut poll = || future.as_mut().poll(&mut task::Context::from_waker(self.waker.waker())).is_ready();
+        let mut poll = || future.as_mut().poll(&mut task::Context::from_waker(&self.std_waker)).is_ready();
         if self.journal.is_some() { self.waker.poll_until_idle(&mut poll) } else { poll() }
     }
 
@@ -239,7 +243,7 @@ impl Waiter for Runner {
 
     fn poller(&self, waker: &Waker) -> Poller {
         let Some(task) = self.hub.polled() else { return Poller::Outside(waker.clone()) };
-        let combinator = (!task.waker().will_wake(waker)).then(|| waker.clone());
+        let combinator = (!task.is(waker)).then(|| waker.clone());
         Poller::Task(task, combinator)
     }
 }

@@ -2,7 +2,8 @@
 
 use std::any::Any;
 use std::cell::Cell;
-use std::rc::{Rc, Weak};
+use std::rc::Weak;
+use std::sync::Arc;
 use std::task::Waker;
 
 use super::waker::TaskWaker;
@@ -35,7 +36,7 @@ pub(super) trait Waiter {
 
 pub(super) enum Poller {
     /// Some task, with the waker that it gave unless that was its own.
-    Task(Rc<TaskWaker>, Option<Waker>),
+    Task(Arc<TaskWaker>, Option<Waker>),
     Outside(Waker),
 }
 
@@ -59,7 +60,7 @@ enum PolledBy {
 }
 
 pub(super) struct WaitState {
-    own: Rc<TaskWaker>,
+    own: Arc<TaskWaker>,
     waiter: Weak<dyn Waiter>,
     number: Cell<WaitNumber>,
     kind: Cell<WaitKind>,
@@ -72,7 +73,7 @@ pub(super) struct WaitState {
 }
 
 impl WaitState {
-    pub(super) fn new(own: Rc<TaskWaker>, waiter: Weak<dyn Waiter>, kind: WaitKind) -> Self {
+    pub(super) fn new(own: Arc<TaskWaker>, waiter: Weak<dyn Waiter>, kind: WaitKind) -> Self {
         Self {
             own,
             waiter,
@@ -125,7 +126,7 @@ impl WaitState {
 
     #[inline]
     pub(super) fn note_poll(&self, waker: &Waker) {
-        match self.polled.get() != PolledBy::Other && self.own.waker().will_wake(waker) {
+        match self.polled.get() != PolledBy::Other && self.own.is(waker) {
             true => self.polled.set(PolledBy::Own),
             false => self.note_other_poll(waker),
         }
@@ -133,7 +134,7 @@ impl WaitState {
 
     #[inline(never)]
     fn note_other_poll(&self, waker: &Waker) {
-        let is_own = self.own.waker().will_wake(waker);
+        let is_own = self.own.is(waker);
         self.polled.set(if is_own { PolledBy::Own } else { PolledBy::Other });
         self.poller.set(self.waiter.upgrade().filter(|_| !is_own).map(|waiter| waiter.poller(waker)));
     }

@@ -1,6 +1,6 @@
 //! Waking a task: at once for our own events, and at the next `process` or `advance` for anyone else's.
 
-use std::cell::Cell;
+use std::ptr;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::{AcqRel, Relaxed};
@@ -10,17 +10,19 @@ use crate::kernel::{Kernel, Wakeups};
 use crate::model::id::ListenerId;
 use crate::model::origin::Serial;
 
-/// The part that any thread may hold.
-struct SharedWaker {
+/// Any thread may hold it, as a `Waker`.
+pub(super) struct TaskWaker {
     task: ListenerId,
     /// Whether a step is already on its way.
     is_woken: AtomicBool,
     /// While this is set, a wake is only noted.
     is_held: AtomicBool,
+    /// Whether it is among the kernel's woken tasks. Only the messenger's thread uses it.
+    is_ready: AtomicBool,
     wakeups: Arc<Wakeups>,
 }
 
-impl Wake for SharedWaker {
+impl Wake for TaskWaker {
     fn wake(self: Arc<Self>) {
         self.wake_by_ref();
     }
@@ -32,37 +34,39 @@ impl Wake for SharedWaker {
     }
 }
 
-pub(super) struct TaskWaker {
-    task: ListenerId,
-    shared: Arc<SharedWaker>,
-    waker: Waker,
-    /// Whether it is among the kernel's woken tasks.
-    is_ready: Cell<bool>,
-}
-
 impl TaskWaker {
     pub(super) fn new(task: ListenerId, kernel: &Kernel) -> Self {
-        let (is_woken, is_held) = (AtomicBool::new(false), AtomicBool::new(false));
-        let shared = Arc::new(SharedWaker { task, is_woken, is_held, wakeups: Arc::clone(kernel.wakeups()) });
-        Self { task, waker: Waker::from(Arc::clone(&shared)), shared, is_ready: Cell::new(false) }
+        let [is_woken, is_held, is_ready] = Default::default();
+        Self { task, is_woken, is_held, is_ready, wakeups: Arc::clone(kernel.wakeups()) }
     }
 
     pub(super) fn task(&self) -> ListenerId {
         self.task
     }
 
-    pub(super) fn waker(&self) -> &Waker {
-        &self.waker
+    /// Whether the waker was made from this one. As with `will_wake`, a wrong no would only cost time.
+    #[inline]
+    pub(super) fn is(&self, waker: &Waker) -> bool {
+        ptr::addr_eq(waker.data(), self)
     }
 
+    #[inline]
     pub(super) fn is_ready(&self) -> bool {
-        self.is_ready.get()
+        self.is_ready.load(Relaxed)
+    }
+
+    /// Says whether it was before. A `swap` would lock the bus for nothing.
+    #[inline]
+    fn set_ready(&self, is_ready: bool) -> bool {
+        let was_ready = self.is_ready();
+        self.is_ready.store(is_ready, Relaxed);
+        was_ready
     }
 
     /// Has the task run next.
     #[inline]
     pub(super) fn make_ready(&self, kernel: &mut Kernel, cause: Option<Serial>) {
-        if !self.is_ready.replace(true) {
+        if !self.set_ready(true) {
             kernel.make_ready(self.task(), cause);
         }
     }
@@ -70,7 +74,7 @@ impl TaskWaker {
     /// The same, for a wait that has taken the current message.
     #[inline(always)]
     pub(super) fn make_ready_for_message(&self, kernel: &mut Kernel) {
-        if !self.is_ready.replace(true) {
+        if !self.set_ready(true) {
             kernel.make_live_ready(self.task(), kernel.frame().last_serial());
         }
     }
@@ -79,7 +83,7 @@ impl TaskWaker {
     /// that must not ask for a second step.
     #[inline(never)]
     pub(super) fn relay(&self, combinator: Waker) {
-        self.shared.is_woken.store(true, Relaxed);
+        self.is_woken.store(true, Relaxed);
         combinator.wake();
     }
 
@@ -87,23 +91,23 @@ impl TaskWaker {
     /// woken it.
     #[inline]
     pub(super) fn rearm(&self) -> bool {
-        let was_ready = self.is_ready.replace(false);
-        self.shared.is_woken.load(Relaxed) && self.shared.is_woken.swap(false, AcqRel) && !was_ready
+        let was_ready = self.set_ready(false);
+        self.is_woken.load(Relaxed) && self.is_woken.swap(false, AcqRel) && !was_ready
     }
 
     /// Polls again for as long as the future wakes itself, so that no step is left pending outside the game.
     #[inline(never)]
-    pub(super) fn poll_until_idle(&self, poll: &mut dyn FnMut() -> bool) -> bool {
+    pub(super) fn poll_until_idle(self: &Arc<Self>, poll: &mut dyn FnMut() -> bool) -> bool {
         /// A future that yields for ever is waiting on something outside.
         const MOST_POLLS: usize = 1024;
-        self.shared.is_held.store(true, Relaxed);
+        self.is_held.store(true, Relaxed);
         let is_done = (0..MOST_POLLS).find_map(|_| match poll() {
             true => Some(true),
-            false => (self.is_ready.get() || !self.shared.is_woken.swap(false, AcqRel)).then_some(false),
+            false => (self.is_ready() || !self.is_woken.swap(false, AcqRel)).then_some(false),
         });
-        self.shared.is_held.store(false, Relaxed);
+        self.is_held.store(false, Relaxed);
         is_done.unwrap_or_else(|| {
-            self.waker.wake_by_ref();
+            self.wake_by_ref();
             false
         })
     }

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use std::fmt;
 use std::panic::Location;
 
-use super::chain::{Chain, Step};
+use super::chain::{Chain, Details, Step};
 use super::connection::{Settings, Wire, reentered};
 use crate::kernel::handler::DeliverTo;
 use crate::kernel::{Context, KindOf, Turn};
@@ -42,9 +42,9 @@ impl<M: Message, T: 'static> WireBuilder<M, T> {
     }
 
     pub(crate) fn map_with<U: 'static>(self, map: impl Fn(&T) -> U + 'static) -> WireBuilder<M, U> {
-        let chain = self.chain.then(move |value: Payload<'_, T>, turn: &mut Turn<'_>, next: &dyn Step<U>| {
+        let chain = self.chain.then(move |value: Payload<'_, T>, turn: &mut Turn<'_>, next: &Step<U>| {
             let mut mapped = map(value.get());
-            next.take(Payload::Unique(&mut mapped), turn);
+            next(Payload::Unique(&mut mapped), turn);
         });
         WireBuilder { settings: Settings { output: Some(type_name::<U>()), ..self.settings }, chain }
     }
@@ -59,12 +59,11 @@ impl<M: Message, T: 'static> WireBuilder<M, T> {
     #[track_caller]
     pub(crate) fn filter_with(self, keep: impl Fn(&T) -> bool + 'static) -> Self {
         let line = Location::caller();
-        let chain =
-            self.chain.then(
-                move |value: Payload<'_, T>, turn: &mut Turn<'_>, next: &dyn Step<T>| {
-                    if keep(value.get()) { next.take(value, turn) } else { turn.refuse(true, Some(line)) }
-                },
-            );
+        let chain = self.chain.then(
+            move |value: Payload<'_, T>, turn: &mut Turn<'_>, next: &Step<T>| {
+                if keep(value.get()) { next(value, turn) } else { turn.refuse(true, Some(line)) }
+            },
+        );
         Self { chain, ..self }
     }
 
@@ -155,7 +154,8 @@ impl<M: Message, T: 'static> WireBuilder<M, T> {
         action: impl Fn(Payload<'_, T>, &mut Turn<'_>) + 'static,
     ) -> Wire {
         self.settings.wire.target = target;
-        Wire::new(self.settings, self.chain.end(action), Location::caller())
+        let Settings { wire, output, posts } = self.settings;
+        Wire::new(wire, self.chain.end(action, Details { posts: posts.into(), output, line: Location::caller() }))
     }
 }
 

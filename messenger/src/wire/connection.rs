@@ -1,17 +1,15 @@
 //! A finished wire.
 
-use std::any::Any;
 use std::fmt;
 use std::rc::Rc;
 
-use super::chain::Steps;
-use crate::kernel::{Kernel, Letter, NewWire, Turn, WireBody};
+use super::chain::{Post, RustBody};
+use crate::kernel::{Kernel, NewWire, Turn, WireBody};
 use crate::linking::Mark;
 use crate::model::fault::Loss;
 use crate::model::id::ListenerId;
-use crate::model::message::{Message, MessageType};
+use crate::model::message::MessageType;
 use crate::model::origin::CallSite;
-use crate::model::payload::Payload;
 
 /// Connects one component's messages to another's actions, with neither knowing the other.
 ///
@@ -41,8 +39,7 @@ use crate::model::payload::Payload;
 #[must_use = "a wire does nothing until it is given to `connect`"]
 pub struct Wire {
     wire: NewWire,
-    body: Box<dyn FnOnce(Recipe) -> Rc<dyn WireBody>>,
-    recipe: Recipe,
+    body: Rc<dyn RustBody>,
     mark: Mark,
 }
 
@@ -62,11 +59,9 @@ impl IntoWire for Wire {
     }
 }
 
-type Post = dyn Fn(&mut Turn<'_>);
-
 pub(super) struct Settings {
     pub(super) wire: NewWire,
-    /// The name of the type that it maps its message to, for the graph.
+    /// See [`Details::output`](super::chain::Details::output).
     pub(super) output: Option<&'static str>,
     pub(super) posts: Vec<Box<Post>>,
 }
@@ -77,62 +72,26 @@ impl Settings {
     }
 }
 
-/// How to make a wire again, if it is saved.
-type Recipe = Option<Rc<dyn Any>>;
-
-/// The code of a wire that is written in Rust.
-struct RustWire<M> {
-    steps: Steps<M>,
-    output: Option<&'static str>,
-    line: CallSite,
-    recipe: Recipe,
-}
-
 impl Wire {
-    pub(super) fn new<M: Message>(Settings { wire, output, posts }: Settings, steps: Steps<M>, line: CallSite) -> Self {
-        let steps: Steps<M> = match posts.is_empty() {
-            true => steps,
-            false => Box::new(move |message: Payload<'_, M>, turn: &mut Turn<'_>| {
-                steps.take(message, turn);
-                posts.iter().for_each(|post| post(turn));
-            }),
-        };
-        let body = Box::new(move |recipe| Rc::new(RustWire { steps, output, line, recipe }) as _);
-        Self { wire, body, recipe: None, mark: Mark::here() }
+    pub(super) fn new(wire: NewWire, body: Rc<dyn RustBody>) -> Self {
+        Self { wire, body, mark: Mark::here() }
     }
 
+    /// One that a `#[wire(save)]` function has from another such function gets the outer one's.
     #[cfg(feature = "serde")]
-    pub(crate) fn with_recipe(self, recipe: Rc<dyn Any>) -> Self {
-        Self { recipe: Some(recipe), ..self }
+    pub(crate) fn with_recipe(mut self, recipe: Rc<dyn std::any::Any>) -> Self {
+        *Rc::get_mut(&mut self.body).expect("it is shared only once it is connected").recipe_mut() = Some(recipe);
+        self
     }
 
     pub(crate) fn into_parts(self) -> (NewWire, Rc<dyn WireBody>) {
         self.mark.check();
-        (self.wire, (self.body)(self.recipe))
+        (self.wire, self.body)
     }
 
     pub(crate) fn connect(self, kernel: &mut Kernel) -> ListenerId {
         let (wire, body) = self.into_parts();
         kernel.editor().connect(wire, body)
-    }
-}
-
-impl<M: Message> WireBody for RustWire<M> {
-    #[inline]
-    fn conduct(&self, message: Letter<'_>, turn: &mut Turn<'_>) {
-        self.steps.take(message.open().expect("a wire is given only the messages that it hears"), turn);
-    }
-
-    fn output(&self) -> Option<&'static str> {
-        self.output
-    }
-
-    fn line(&self) -> Option<CallSite> {
-        Some(self.line)
-    }
-
-    fn recipe(&self) -> Option<&Rc<dyn Any>> {
-        self.recipe.as_ref()
     }
 }
 

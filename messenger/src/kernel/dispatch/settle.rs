@@ -4,6 +4,7 @@ use super::walk::Arrival;
 use crate::kernel::pending::{Change, FollowUps, OuterChange, Stranded, Trail, Work};
 use crate::kernel::world::Flags;
 use crate::kernel::{Activity, Kernel};
+use crate::model::id::ListenerId;
 
 /// What goes ahead of the next follow-up.
 pub(super) const URGENT: Work = Work::GUARDS
@@ -101,7 +102,7 @@ impl Kernel {
                 continue;
             }
             if self.pending.signals.has(Work::ENDED) {
-                self.editor().drop_ended();
+                self.drop_ended();
                 continue;
             }
             self.end_cascade();
@@ -170,9 +171,28 @@ impl Kernel {
         self.make_changes();
         // Only a panic leaves follow-ups for a later call, and they may be for those who have ended.
         while self.pending.signals.has(Work::ENDED) && !self.pending.follow_ups.has_messages() {
-            self.editor().drop_ended();
+            self.drop_ended();
             self.make_changes();
         }
+    }
+
+    /// Ends a node on behalf of the running call. Says whether there was anything to end.
+    #[inline(never)]
+    pub(crate) fn remove(&mut self, id: ListenerId) -> bool {
+        if self.frame.is_delivering() {
+            return self.editor().remove(id);
+        }
+        let Some(slot) = self.world.nodes.live(id) else { return false };
+        self.editor().end_all(slot, None);
+        if self.pending.signals.has_only(Work::ENDED) {
+            self.editor().drop_ended();
+        }
+        true
+    }
+
+    #[inline(never)]
+    fn drop_ended(&mut self) {
+        self.editor().drop_ended();
     }
 
     /// Removes the listeners whose guards have been dropped. Every call that can change the messenger begins with it.

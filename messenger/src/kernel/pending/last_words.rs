@@ -95,15 +95,19 @@ impl LastWords {
     #[inline]
     pub(crate) fn clear(&mut self) {
         if !self.ended_by.is_empty() {
-            // Clearing a table costs as much as its largest size, which a later small removal should not pay.
-            if self.ended_by.capacity() > self.ended_by.len() * 8 + 64 {
-                *self = Self::default();
-            }
-            self.ended_by.clear();
-            self.latest.clear();
-            self.keyed.clear();
-            self.sorted.clear();
-            self.sorted_for = None;
+            self.clear_all();
         }
+    }
+
+    fn clear_all(&mut self) {
+        // Clearing a table costs as much as its largest size, which a later small removal should not pay.
+        if self.ended_by.capacity() > self.ended_by.len() * 8 + 64 {
+            *self = Self::default();
+        }
+        self.ended_by.clear();
+        self.latest.clear();
+        self.keyed.clear();
+        self.sorted.clear();
+        self.sorted_for = None;
     }
 }

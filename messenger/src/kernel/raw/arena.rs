@@ -20,7 +20,7 @@ use std::ptr::NonNull;
 
 use super::lists::Lists;
 use super::pool::Pool;
-use crate::collections::Table;
+use crate::collections::{Table, cold};
 use crate::defer::{Finally, finally};
 use crate::model::index::{Kind, PoolIndex, Slot};
 
@@ -72,6 +72,8 @@ pub(super) struct Place {
     pub(super) value: NonNull<u8>,
     pub(super) index: PoolIndex,
     pub(super) kind: Kind,
+    /// How many dispatch lists point to the value.
+    pub(super) lists: u16,
 }
 
 /// The kind of `L`. It spares a loan the comparison of types.
@@ -128,19 +130,20 @@ impl<H> Arena<H> {
     }
 
     #[inline]
-    pub(crate) fn insert<L: 'static>(&mut self, slot: Slot, kind: Kind, listener: L) {
-        let room = self.claim(slot, kind, TypeId::of::<L>());
-        // SAFETY: the room is unused, and `claim` checked that it comes from the pool for `L`.
+    pub(crate) fn insert<L: 'static>(&mut self, slot: Slot, kind: &KindOf<L>, listener: L) -> PoolIndex {
+        let (index, room) = self.claim(slot, kind.0);
+        // SAFETY: the room is unused, and by invariant 1 that kind's pool is for `L`.
         unsafe { room.cast::<L>().write(listener) };
+        index
     }
 
     #[inline]
-    fn claim(&mut self, slot: Slot, kind: Kind, type_id: TypeId) -> NonNull<u8> {
+    fn claim(&mut self, slot: Slot, kind: Kind) -> (PoolIndex, NonNull<u8>) {
         let (pool, place) = (&mut self.pools[kind], self.places.entry(slot));
-        assert!(pool.type_id == type_id && place.is_none() && slot.0 < EMPTIED.0);
+        assert!(place.is_none() && slot.0 < EMPTIED.0);
         let (index, value) = pool.claim();
-        *place = Some(Place { value, index, kind });
-        value
+        *place = Some(Place { value, index, kind, lists: 0 });
+        (index, value)
     }
 
     /// Where the value in `slot` stands among those of its type, if there is one.
@@ -203,27 +206,32 @@ impl<H> Arena<H> {
     pub(crate) fn take<L: 'static>(&mut self, slot: Slot) -> Option<L> {
         self.reach::<L>(slot)?;
         // SAFETY: it is a live `L`, and `evict` has made sure that nothing reads it again.
-        self.evict(slot).map(|place| unsafe { place.value.cast::<L>().read() })
+        self.evict(slot).map(|(value, _)| unsafe { value.cast::<L>().read() })
     }
 
     /// Drops the value, if it is still there.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn drop_value(&mut self, slot: Slot) {
-        if let Some(place) = self.evict(slot) {
+        if let Some((value, pool)) = self.evict(slot) {
             // SAFETY: it is of its pool's type, and nothing reads it again. Its room cannot be claimed before this
             // returns, because `self` is borrowed.
-            unsafe { (self.pools[place.kind].drop_value)(place.value) }
+            unsafe { (pool.drop_value)(value) }
         }
     }
 
     /// Forgets every pointer to the value in `slot`, and gives the last.
-    #[inline]
-    fn evict(&mut self, slot: Slot) -> Option<Place> {
+    #[inline(always)]
+    fn evict(&mut self, slot: Slot) -> Option<(NonNull<u8>, &Pool)> {
         assert!(self.loan.is_none());
         let place = self.places.take(slot)?;
-        self.lists.leave_all(place);
-        self.pools[place.kind].vacate(place.index, place.value);
-        Some(place)
+        // It has nearly always left already.
+        if place.lists > 0 {
+            let lists = &mut self.lists;
+            cold(move || lists.leave_all(&mut { place }, drop));
+        }
+        let pool = &mut self.pools[place.kind];
+        pool.vacate(place.index, place.value);
+        Some((place.value, pool))
     }
 
     /// Gives back what memory it can. `shrunk` is told of the first index past those that each kind still has.

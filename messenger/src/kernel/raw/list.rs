@@ -12,6 +12,7 @@
 
 use std::cell::Cell;
 use std::mem;
+use std::num::NonZeroU32;
 use std::ptr::{self, NonNull};
 
 use crate::collections::{PushGently, cold};
@@ -23,7 +24,10 @@ const SEGMENT: usize = 128;
 const SHORT: usize = 8 * SEGMENT;
 /// A shorter stretch of neighbours is not worth a call of its own.
 const LEAST_DENSE: usize = 16;
+/// A count of a segment's members that stays true as more are added.
+const ALL: usize = usize::MAX;
 
+#[derive(Clone)]
 pub(super) struct Member {
     /// `None` once it has left.
     pub(super) value: Cell<Option<NonNull<u8>>>,
@@ -32,17 +36,17 @@ pub(super) struct Member {
 }
 
 /// Where a member stands.
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy)]
 pub(super) struct Position {
-    segment: u32,
+    /// Counts from 1, so that an `Option` takes no more room.
+    segment: NonZeroU32,
     offset: u32,
 }
 
 impl Position {
-    pub(super) const NONE: Self = Self { segment: 0, offset: 0 };
-
+    #[inline]
     fn new(segment: usize, offset: usize) -> Self {
-        Self { segment: segment as u32 + 1, offset: offset as u32 }
+        Self { segment: NonZeroU32::new(segment as u32 + 1).expect("a segment has members"), offset: offset as u32 }
     }
 }
 
@@ -88,9 +92,9 @@ pub(super) struct Segment<H> {
     members: Vec<Member>,
     runs: Vec<Run<H>>,
     bound: Rank,
-    /// How many members, from the first, are in order.
+    /// How many members, from the first, are in order. It may be [`ALL`].
     sorted: usize,
-    /// No member before this one is a blank, or stands elsewhere than its position says.
+    /// How many, from the first, are no blanks and stand where their positions say. It may be [`ALL`].
     intact: usize,
     is_stale: bool,
 }
@@ -149,7 +153,7 @@ impl<H> List<H> {
     /// Whether the last blank has made them many. A list that nobody broadcasts to would otherwise gather them for ever.
     #[inline]
     pub(super) fn has_become_sparse(&self) -> bool {
-        self.blanks as usize == SEGMENT.max(self.len / 4) + 1
+        (self.blanks as usize).is_multiple_of(SEGMENT) && self.blanks as usize > self.len / 3
     }
 
     /// Those who have not left, roughly in order.
@@ -177,8 +181,6 @@ impl<H> List<H> {
             return self.add_anywhere(member, rank);
         };
         let offset = segment.members.len();
-        segment.sorted += usize::from(segment.sorted == offset);
-        segment.intact += usize::from(segment.intact == offset);
         segment.members.push(member);
         segment.is_stale = true;
         (self.last, self.len, self.is_walkable) = (rank, self.len + 1, false);
@@ -194,12 +196,14 @@ impl<H> List<H> {
         let is_last = self.last < rank;
         if is_last && self.segments.last().is_none_or(|last| last.members.len() >= SEGMENT) {
             let bound = if self.segments.is_empty() { Rank::FIRST } else { rank };
-            self.segments.push_gently(Segment::new(Vec::with_capacity(self.len.clamp(LEAST_DENSE, SEGMENT)), bound));
+            let members = Vec::with_capacity(self.len.clamp(LEAST_DENSE, SEGMENT));
+            self.segments.push_gently(Segment { intact: ALL, ..Segment::new(members, bound) });
         }
         let at = if is_last { self.segments.len() } else { self.segments.partition_point(|it| it.bound <= rank) } - 1;
         let segment = &mut self.segments[at];
-        segment.sorted += usize::from(is_last && segment.sorted == segment.members.len());
-        segment.intact += usize::from(segment.intact == segment.members.len());
+        if !is_last {
+            segment.sorted = segment.sorted.min(segment.members.len());
+        }
         if self.len > SHORT {
             segment.members.push_gently(member)
         } else {
@@ -213,7 +217,7 @@ impl<H> List<H> {
     /// Moves nothing, so it can be done during a walk.
     #[inline]
     pub(super) fn blank(&mut self, position: Position) {
-        let segment = &mut self.segments[position.segment as usize - 1];
+        let segment = &mut self.segments[position.segment.get() as usize - 1];
         // A shared reference, since a walk may be reading these members.
         segment.members.as_slice()[position.offset as usize].value.set(None);
         (segment.is_stale, segment.intact) = (true, segment.intact.min(position.offset as usize));
@@ -265,19 +269,17 @@ impl<H> List<H> {
         mem::take(&mut self.segments).into_iter().for_each(|mut segment| all.append(&mut segment.members));
         self.last = all.last().map_or(Rank::FIRST, |last| members.rank(last));
         self.segments.reserve_exact(all.len().div_ceil(SEGMENT));
-        while !all.is_empty() {
-            let start = (all.len() - 1) / SEGMENT * SEGMENT;
-            let bound = if start == 0 { Rank::FIRST } else { members.rank(&all[start]) };
-            self.segments.push(Segment::new(all.drain(start..).collect(), bound));
+        for (at, part) in all.chunks(SEGMENT).enumerate() {
+            let bound = if at == 0 { Rank::FIRST } else { members.rank(&part[0]) };
+            self.segments.push(Segment::new(part.to_vec(), bound));
         }
-        self.segments.reverse();
     }
 }
 
 impl<H> Segment<H> {
     /// The members must be in order. Their positions are put right by the next refresh.
     fn new(members: Vec<Member>, bound: Rank) -> Self {
-        Self { sorted: members.len(), members, runs: Vec::new(), bound, intact: 0, is_stale: true }
+        Self { members, runs: Vec::new(), bound, sorted: ALL, intact: 0, is_stale: true }
     }
 
     #[inline]
@@ -287,17 +289,14 @@ impl<H> Segment<H> {
 
     /// Drops the blanks, and sorts the newcomers in.
     fn sort(&mut self, members: &impl Members<H>) {
-        let is_present = |member: &Member| member.value.get().is_some();
-        let newcomers = self.members[self.sorted..].iter().filter(|it| is_present(it)).count();
-        if self.intact < self.members.len() {
-            self.members.retain(is_present);
-        }
-        self.sorted = self.members.len();
+        let unsorted = self.members.get(mem::replace(&mut self.sorted, ALL)..).unwrap_or_default();
+        let newcomers = unsorted.iter().filter(|it| it.value.get().is_some()).count();
+        self.drop_blanks();
         if newcomers > 8 {
             self.intact = 0;
             return self.members.sort_by_cached_key(|member| members.rank(member));
         }
-        for at in self.sorted - newcomers..self.sorted {
+        for at in self.members.len() - newcomers..self.members.len() {
             let rank = members.rank(&self.members[at]);
             let place = self.members[..at].partition_point(|member| members.rank(member) < rank);
             self.members[place..=at].rotate_right(1);
@@ -305,10 +304,21 @@ impl<H> Segment<H> {
         }
     }
 
+    /// Blanks stand at random, so the branch of a `retain` would often be mispredicted.
+    fn drop_blanks(&mut self) {
+        let Some(rest) = self.members.get_mut(self.intact..) else { return };
+        let mut kept = 0;
+        for at in 0..rest.len() {
+            rest[kept] = rest[at].clone();
+            kept += usize::from(rest[kept].value.get().is_some());
+        }
+        self.members.truncate(self.intact + kept);
+    }
+
     /// Tells the members of a sorted segment where they now stand, and makes its runs.
     fn finish(&mut self, at: usize, members: &mut impl Members<H>) {
         if mem::take(&mut self.is_stale) {
-            for offset in mem::replace(&mut self.intact, self.members.len())..self.members.len() {
+            for offset in mem::replace(&mut self.intact, ALL)..self.members.len() {
                 members.moved(&self.members[offset], Position::new(at, offset));
             }
             self.make_runs(members);
@@ -348,6 +358,12 @@ impl<H> RunFns<H> {
     #[inline(never)]
     fn push_runs(&self, alike: &[Member], first: *const Member, runs: &mut Vec<Run<H>>) {
         let address = |member: &Member| member.value.get().map_or(ptr::null_mut(), NonNull::as_ptr).addr();
+        // Any dense run has two of these, which under churn spares a look at the others.
+        let samples = || alike.iter().step_by(LEAST_DENSE / 2).map(address);
+        if !samples().zip(samples().skip(1)).any(|(one, next)| one.wrapping_add(self.stride * LEAST_DENSE / 2) == next)
+        {
+            return runs.push(self.scattered(first, alike.len()));
+        }
         // Those before `done` have runs, and those from there to `seen` are scattered.
         let (mut done, mut seen) = (0, 0);
         for neighbours in alike.chunk_by(|one, next| address(one) + self.stride == address(next)) {

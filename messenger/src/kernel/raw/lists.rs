@@ -3,7 +3,7 @@
 //! # Invariants
 //!
 //! 1. A binding's functions were made for its kind's type and its route's message type. So were those in `direct`.
-//! 2. `positions` finds every member that has a value, so that eviction can blank it.
+//! 2. `positions` finds every member that has a value, so that eviction can blank it. Each place counts its members.
 //! 3. While a route's hearers are known, its list is walkable and has no blanks. If they are plain, the route is *open* and
 //!    `entry` walks the list. Otherwise, or if the list is empty, `entry` calls nobody or is a [`WalkOthers`] of the holder's.
 
@@ -13,7 +13,7 @@ use std::ptr;
 use super::arena::{Arena, Holder, Kinds, Place};
 use super::call::{WalkOthers, walk_nobody, walk_others, walk_runs, walk_segments};
 use super::list::{Cursor, List, Member, Members, Position, Run, RunFn, RunFns};
-use crate::collections::{Table, cold};
+use crate::collections::Table;
 use crate::model::hearers::Hearers;
 use crate::model::index::{BindingId, Index, Kind, PoolIndex, RouteId, Slot};
 use crate::model::rank::Rank;
@@ -50,7 +50,7 @@ pub(super) struct BindingEntry<H> {
     pub(super) route: RouteId,
     /// The one before it with the same kind.
     previous: Option<BindingId>,
-    positions: Table<PoolIndex, Position>,
+    positions: Table<PoolIndex, Option<Position>>,
 }
 
 pub(super) struct Lists<H> {
@@ -79,32 +79,28 @@ impl<H> Lists<H> {
         id
     }
 
-    #[inline]
-    pub(super) fn leave_all(&mut self, place: Place) {
+    /// `sparse` is told of each list that now has too many blanks.
+    #[inline(always)]
+    pub(super) fn leave_all(&mut self, place: &mut Place, mut sparse: impl FnMut(RouteId)) {
         let mut next = self.last_bindings.get(place.kind);
-        while let Some(id) = next {
-            let binding = &self.bindings[id.position()];
-            next = binding.previous;
-            // It has nearly always left already.
-            if binding.positions.get(place.index) != Position::NONE {
-                cold(|| self.leave(place, id));
-            }
+        while let Some(id) = next.filter(|_| place.lists > 0) {
+            next = self.bindings[id.position()].previous;
+            self.leave(place, id, &mut sparse);
         }
     }
 
-    /// Says whether that has given the list too many blanks.
+    /// The binding must be of the place's kind.
     #[inline(always)]
-    fn leave(&mut self, place: Place, id: BindingId) -> bool {
+    fn leave(&mut self, place: &mut Place, id: BindingId, sparse: impl FnOnce(RouteId)) {
         let binding = &mut self.bindings[id.position()];
-        let Some(position) = binding.positions.peek_mut(place.index).filter(|it| **it != Position::NONE) else {
-            return false;
-        };
-        assert!(place.kind == binding.kind);
+        let Some(position) = binding.positions.take(place.index) else { return };
         let route = self.routes.entry(binding.route);
-        route.list.blank(std::mem::take(position));
+        route.list.blank(position);
         route.close();
-        self.is_disturbed = true;
-        route.list.has_become_sparse()
+        (place.lists, self.is_disturbed) = (place.lists - 1, true);
+        if route.list.has_become_sparse() {
+            sparse(binding.route);
+        }
     }
 
     pub(super) fn shrink_positions(&mut self, kind: Kind, end: PoolIndex) {
@@ -125,7 +121,7 @@ impl<H, F: Fn(Slot, BindingId) -> Rank> Members<H> for Refresh<'_, H, F> {
 
     #[inline]
     fn moved(&mut self, member: &Member, to: Position) {
-        *self.bindings[member.binding.position()].positions.entry(self.places[member.slot].index) = to;
+        *self.bindings[member.binding.position()].positions.entry(self.places[member.slot].index) = Some(to);
     }
 
     #[inline]
@@ -135,24 +131,34 @@ impl<H, F: Fn(Slot, BindingId) -> Rank> Members<H> for Refresh<'_, H, F> {
 }
 
 impl<H: Holder> Arena<H> {
-    /// Puts a listener in its binding's list, unless it is there already. Gives its pool index.
+    /// Puts a listener in its binding's list, unless it is there already.
     #[inline(always)]
-    pub(crate) fn join(&mut self, slot: Slot, id: BindingId, rank: Rank) -> PoolIndex {
-        let (place, binding) = (self.places[slot], &mut self.lists.bindings[id.position()]);
+    pub(crate) fn join(&mut self, slot: Slot, id: BindingId, rank: Rank) {
+        let (place, binding) = (&mut self.places[slot], &mut self.lists.bindings[id.position()]);
         assert!(self.loan.is_none() && place.kind == binding.kind);
-        let position = binding.positions.entry(place.index);
-        if *position == Position::NONE {
+        if let position @ None = binding.positions.entry(place.index) {
+            place.lists = place.lists.checked_add(1).expect("too many handlers");
             let route = self.lists.routes.entry(binding.route);
             route.close();
-            *position = route.list.add(Member { value: Cell::new(Some(place.value)), slot, binding: id }, rank);
+            *position = Some(route.list.add(Member { value: Cell::new(Some(place.value)), slot, binding: id }, rank));
         }
-        place.index
     }
 
-    /// Takes a listener out of its binding's list, at once. Says whether the list should now be refreshed.
+    /// Takes a listener out of its binding's list, at once. `sparse` is told if the list should now be refreshed.
+    #[inline]
+    pub(crate) fn leave(&mut self, slot: Slot, id: BindingId, sparse: impl FnOnce(RouteId)) {
+        if let Some(place) = self.places.find_mut(slot) {
+            assert!(place.kind == self.lists.bindings[id.position()].kind);
+            self.lists.leave(place, id, sparse);
+        }
+    }
+
+    /// The same for every list that it is in.
     #[inline(always)]
-    pub(crate) fn leave(&mut self, slot: Slot, id: BindingId) -> bool {
-        self.places.find(slot).is_some_and(|&place| self.lists.leave(place, id))
+    pub(crate) fn leave_all(&mut self, slot: Slot, sparse: impl FnMut(RouteId)) {
+        if let Some(place) = self.places.find_mut(slot) {
+            self.lists.leave_all(place, sparse);
+        }
     }
 
     /// Makes a list walkable and free of blanks. With `is_reordered`, any member's rank may have changed.

@@ -29,8 +29,8 @@ impl<H> Arena<H> {
     /// Gives up the rooms that are still empty, and tells `vacated` of each.
     pub(crate) fn end_refill(&mut self, mut vacated: impl FnMut(Kind, PoolIndex)) {
         if self.loan == Some(EMPTIED) {
-            for (_, place) in self.empty_places.drain() {
-                self.lists.leave_all(place);
+            for (_, mut place) in self.empty_places.drain() {
+                self.lists.leave_all(&mut place, drop);
                 self.pools[place.kind].vacate(place.index, place.value);
                 vacated(place.kind, place.index);
             }

@@ -16,7 +16,7 @@ struct Counter(u32);
 fn two_counters() -> (Stage, [Slot; 2]) {
     let (mut stage, kind, slots) = (Stage { arena: Arena::new() }, KindOf::<Counter>::new(), [0, 1].map(Slot::at));
     stage.arena.add_kind(&kind);
-    slots.into_iter().for_each(|slot| stage.arena.insert(slot, kind.get(), Counter(0)));
+    slots.into_iter().for_each(|slot| _ = stage.arena.insert(slot, &kind, Counter(0)));
     (stage, slots)
 }
 

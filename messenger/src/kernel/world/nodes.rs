@@ -71,10 +71,10 @@ bitflags::bitflags! {
 }
 
 #[derive(Clone, Copy)]
-struct Node {
-    flags: Flags,
-    kind: Kind,
-    role: Role,
+pub(super) struct Node {
+    pub(super) flags: Flags,
+    pub(super) kind: Kind,
+    pub(super) role: Role,
 }
 
 impl Default for Node {
@@ -187,7 +187,13 @@ impl Nodes {
     /// Whether the slot holds a node that has ended, and not a later one or none.
     #[inline]
     pub(crate) fn holds_ended(&self, slot: Slot) -> bool {
-        self.all.get(slot).is_some_and(|node| node.flags.contains(Flags::ENDED))
+        self.ended(slot).is_some()
+    }
+
+    /// That node.
+    #[inline(always)]
+    pub(super) fn ended(&self, slot: Slot) -> Option<Node> {
+        self.all.get(slot).copied().filter(|node| node.flags.contains(Flags::ENDED))
     }
 
     /// All that have not been released, in no useful order.
@@ -308,6 +314,7 @@ impl Nodes {
     }
 
     /// Whether a message or a timer names it.
+    #[inline]
     pub(super) fn is_retained(&self, slot: Slot) -> bool {
         !self.references.is_zero(slot)
     }
@@ -322,15 +329,15 @@ impl Nodes {
 impl Nodes {
     /// Adds a node with no owner: under a new id, or under one that it has had before.
     #[inline(always)]
-    pub(super) fn insert(&mut self, id: Option<ListenerId>, kind: Kind, role: Role, flags: Flags) -> Slot {
+    pub(super) fn insert(&mut self, id: Option<ListenerId>, kind: Kind, role: Role, flags: Flags) -> (Slot, Stamp) {
         let node = Node { flags, kind, role };
-        let slot = match id {
-            Some(id) => self.all.insert_as(id.handle(), node),
-            None => self.all.insert(node),
+        let (slot, stamp) = match id {
+            Some(id) => (self.all.insert_as(id.handle(), node), id.stamp),
+            None => self.all.insert_with(|| node),
         };
         self.by_kind.push(kind, slot);
         self.revise(slot, flags);
-        slot
+        (slot, stamp)
     }
 
     /// Makes an ended node live again, with no flags but these and those that say nothing of the game.
@@ -341,10 +348,10 @@ impl Nodes {
         self.set_priority(slot, None);
     }
 
-    /// Gives a live node another stamp, so that its former id is stale. Its kind must then be [sorted](Self::sort_kind).
+    /// Gives a live node another stamp, so that its former id is stale. Changes must not be being noted, and its kind must
+    /// then be [sorted](Self::sort_kind).
     #[inline]
     pub(super) fn renew(&mut self, slot: Slot, stamp: Stamp) {
-        self.touch(slot);
         let node = self.all.renew_as(slot, stamp);
         node.flags |= Flags::HAD_OTHER_PART;
         node.flags.set(Flags::UNSORTED, node.flags.contains(Flags::HAS_PARTS));
@@ -411,13 +418,12 @@ impl Nodes {
     }
 
     #[inline(always)]
-    fn leave_owner(&mut self, slot: Slot) {
-        if let Some(former) = self.owners.take(slot) {
-            self.parts.remove(former, slot);
-            if self.parts.first(former).is_none() {
-                self.all[former].flags -= Flags::HAS_PARTS;
-            }
+    fn leave_owner(&mut self, slot: Slot) -> Option<Slot> {
+        let former = self.owners.take(slot)?;
+        if self.parts.remove(former, slot) {
+            self.all[former].flags -= Flags::HAS_PARTS;
         }
+        Some(former)
     }
 
     /// It must have no owner, and must have been added or [touched](Self::touch) just now.
@@ -460,13 +466,15 @@ impl Nodes {
         self.touch(slot);
     }
 
+    /// Gives it as it was.
     #[inline(always)]
-    pub(super) fn end(&mut self, slot: Slot) {
+    pub(super) fn end(&mut self, slot: Slot) -> Node {
         let node = &mut self.all[slot];
-        let Node { flags, kind, .. } = *node;
+        let before = *node;
         node.flags |= Flags::ENDED;
-        self.revise(slot, flags);
-        self.by_kind.remove(kind, slot);
+        self.revise(slot, before.flags);
+        self.by_kind.remove(before.kind, slot);
+        before
     }
 
     /// Notes that one thing more names a slot, which must then not be reused.
@@ -484,23 +492,23 @@ impl Nodes {
         slot.filter(|&slot| self.references.subtract(slot) && self.has_ended(slot))
     }
 
-    /// Frees the slot of a dropped node, unless something still names it. Says whether it did.
-    #[inline]
-    pub(super) fn free(&mut self, slot: Slot) -> bool {
-        let is_free = self.flags(slot) & (Flags::DROPPED | Flags::HAS_PARTS | Flags::HAS_WIRES) == Flags::DROPPED;
-        if !is_free || !self.references.is_zero(slot) {
-            return false;
+    /// Frees the slot of a dropped node, unless something still names it. If it did, gives the owner that it had.
+    #[inline(always)]
+    pub(super) fn free(&mut self, slot: Slot) -> Option<Option<Slot>> {
+        let flags = self.flags(slot);
+        if flags & (Flags::DROPPED | Flags::HAS_PARTS | Flags::HAS_WIRES) != Flags::DROPPED || self.is_retained(slot) {
+            return None;
         }
-        if self.owner(slot).is_some() {
-            self.leave_owner(slot);
-            self.touch(slot);
+        let owner = self.leave_owner(slot);
+        if owner.is_some() {
+            self.revise(slot, flags);
         }
         if self.assigned_clock(slot).is_some() {
             self.assign_clock(slot, None);
         }
         self.clocks.set(slot, ClockSlot::MAIN);
         self.all.vacate(slot);
-        true
+        Some(owner)
     }
 
     /// Makes all later ids greater than those of a relative of this messenger.

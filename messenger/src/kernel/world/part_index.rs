@@ -8,6 +8,7 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap;
 
+use crate::collections::cold;
 use crate::model::id::ListenerId;
 use crate::model::index::{Kind, RouteId, Slot};
 
@@ -101,8 +102,9 @@ impl PartIndex {
 
     #[inline]
     pub(super) fn forget(&mut self, owner: Slot) {
-        if !self.is_empty() {
-            self.0.get_mut().remove(&owner);
+        let indexes = self.0.get_mut();
+        if !indexes.is_empty() {
+            cold(move || indexes.remove(&owner));
         }
     }
 

@@ -281,7 +281,7 @@ impl<B, R> Tasks<B, R> {
         match wait.awaited {
             Awaited::Message(route) => self.by_route.remove(route, slot),
             Awaited::Task(task) => self.by_joined.remove(task, slot),
-        }
+        };
         wait
     }
 

@@ -147,7 +147,7 @@ impl Editor<'_> {
 
     /// Whether a wire of the image has just ended, because it needs something transient that is gone.
     pub(super) fn has_lost_wires(&self, image: &Image) -> bool {
-        let mut ended = self.pending.endings.ended().iter();
+        let mut ended = self.pending.endings.ended().as_slice().iter();
         ended.any(|&slot| self.world.nodes.holds_ended(slot) && self.world.is_wire_of(slot, image))
     }
 
@@ -163,7 +163,7 @@ impl Editor<'_> {
                 self.world.nodes.revive(slot, RETURNING);
                 slot
             }
-            None => self.insert_node(node, RETURNING),
+            None => self.insert_imaged(node, RETURNING),
         };
         self.note_news(slot, LifeEvent::Added);
         (slot, node, true)
@@ -171,19 +171,19 @@ impl Editor<'_> {
 
     fn place_ended(&mut self, node: &NodeImage) -> Slot {
         self.world.nodes.any(node.id).unwrap_or_else(|| {
-            let slot = self.insert_node(node, Flags::DROPPED);
+            let slot = self.insert_imaged(node, Flags::DROPPED);
             self.world.nodes.end(slot);
             slot
         })
     }
 
-    fn insert_node(&mut self, node: &NodeImage, flags: Flags) -> Slot {
+    fn insert_imaged(&mut self, node: &NodeImage, flags: Flags) -> Slot {
         let kind = match node.role {
             Role::Listener if self.world.registry().knows_kind(node.id.kind) => node.id.kind,
             Role::Listener => self.kind::<Gone>(),
             role => self.kind_of_role(role),
         };
-        self.world.nodes.insert(Some(node.id), kind, node.role, flags)
+        self.world.nodes.insert(Some(node.id), kind, node.role, flags).0
     }
 
     /// Ends a node with all that it owns but for what `is_spared`, and tells only transient listeners.

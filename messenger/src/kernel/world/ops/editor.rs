@@ -46,7 +46,7 @@ impl<'k> Editor<'k> {
     }
 
     #[inline(always)]
-    fn reborrow(&mut self) -> Editor<'_> {
+    pub(super) fn reborrow(&mut self) -> Editor<'_> {
         Editor { world: self.world, pending: self.pending, frame: self.frame, host: self.host }
     }
 

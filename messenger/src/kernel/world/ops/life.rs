@@ -14,12 +14,12 @@ impl Editor<'_> {
     #[inline]
     pub(super) fn announce_life(&mut self, slot: Slot, kind: Kind, event: LifeEvent) {
         if self.pending.news.is_held() || self.world.registry().life_route(kind, event).is_some() {
-            self.send_life_message(slot, event);
+            self.reborrow().send_life_message(slot, event);
         }
     }
 
     #[inline(never)]
-    fn send_life_message(&mut self, slot: Slot, event: LifeEvent) {
+    fn send_life_message(mut self, slot: Slot, event: LifeEvent) {
         if self.pending.news.is_held() {
             self.note_news(slot, event);
         }

@@ -1,20 +1,25 @@
 //! Making listeners.
 
+use std::rc::Rc;
+
 use super::editor::Editor;
 use crate::kernel::handler::HandlerSpec;
 use crate::kernel::raw::KindOf;
-use crate::kernel::world::routing::registry::ListenerType;
+use crate::kernel::state::Routing;
+use crate::kernel::world::routing::setup::Setup;
 use crate::kernel::world::{Flags, Persistence, Role, stand_ins};
 use crate::model::category::CategorySet;
 use crate::model::error::ListenError;
 use crate::model::id::{Id, ListenerId};
-use crate::model::index::{BindingId, Kind, RouteId, Slot};
+use crate::model::index::{Kind, PoolIndex, RouteId, Slot};
 use crate::model::lifecycle::LifeEvent;
 use crate::model::message::AnyMessage;
 use crate::model::names::short_type_name;
+use crate::model::stamp::Stamp;
 
 impl Editor<'_> {
     /// With `is_transient`, the listener is so whatever its type.
+    #[inline]
     #[track_caller]
     pub(crate) fn register<L: 'static>(
         &mut self,
@@ -23,12 +28,22 @@ impl Editor<'_> {
         categories: CategorySet,
         is_transient: bool,
     ) -> Result<Id<L>, ListenError> {
+        let (kind, mut listener) = (KindOf::<L>::new(), Some(listener));
+        let setup = match self.world.registry().setup(kind.get(), categories) {
+            Some(setup) => setup,
+            None => self.reborrow().add_setup::<L>(categories)?,
+        };
+        let insert = &mut |routing: &mut Routing, slot| {
+            routing.insert_value(slot, &kind, listener.take().expect("it is inserted once"))
+        };
+        Ok(Id::new(self.reborrow().add_listener(&setup, owner, is_transient, insert)))
+    }
+
+    #[cold]
+    #[track_caller]
+    fn add_setup<L: 'static>(mut self, categories: CategorySet) -> Result<Rc<Setup>, ListenError> {
         let kind = self.kind::<L>();
-        let handlers = self.world.routing.choose_handlers(kind, categories)?;
-        let Ok(owner) = self.world.nodes.all_live(owner) else { return Ok(Id::new(self.world.nodes.stale_id(kind))) };
-        let slot = self.add_listener_node(kind, owner, categories, is_transient);
-        self.world.routing.insert_value(slot, kind, listener);
-        Ok(Id::new(self.start_listening(slot, &handlers)))
+        self.world.routing.add_setup(kind, categories)
     }
 
     /// The kind of a listener type, made with its handlers if need be.
@@ -69,68 +84,60 @@ impl Editor<'_> {
         self.listening().set_listening(slot, binding, true)
     }
 
+    /// All of `register` that does not depend on the type, so that it is compiled once.
     #[track_caller]
     #[inline(never)]
-    fn add_listener_node(
-        &mut self,
-        kind: Kind,
-        owner: Option<Slot>,
-        categories: CategorySet,
+    fn add_listener(
+        mut self,
+        setup: &Setup,
+        owner: Option<ListenerId>,
         is_transient: bool,
-    ) -> Slot {
-        let ListenerType { persistence, name, .. } = *self.world.registry().listener_type(kind);
+        insert: &mut dyn FnMut(&mut Routing, Slot) -> PoolIndex,
+    ) -> ListenerId {
+        let Setup { kind, categories, persistence, .. } = *setup;
+        let Ok(owner) = self.world.nodes.all_live(owner) else { return self.world.nodes.stale_id(kind) };
         assert!(
             persistence != Persistence::Saved || !owner.is_some_and(|owner| self.world.nodes.is_transient(owner)),
             "a `{}` is saved, so it cannot be a part of something transient: give it a saved owner, or none",
-            short_type_name(name)
+            short_type_name(self.world.registry().listener_type(kind).name)
         );
         let is_transient = is_transient || persistence == Persistence::Transient;
-        let slot = self.add_node_as(None, kind, Role::Listener, owner, is_transient);
+        let (slot, stamp, flags) = self.insert_node(None, kind, Role::Listener, owner, is_transient);
+        let id = ListenerId { stamp, home: slot, kind };
         if persistence == Persistence::Saved {
             self.world.routing.begin_choice(slot, categories);
         }
-        slot
-    }
-
-    fn start_listening(&mut self, slot: Slot, handlers: &[BindingId]) -> ListenerId {
-        let id = self.world.nodes.id(slot);
-        let is_plain = !self.frame.is_delivering() && !self.world.nodes.has(slot, Flags::DISABLED);
-        for &binding in handlers {
-            if !(is_plain && self.world.routing.listen_at_once(slot, id.stamp, binding)) {
-                self.listen_with_care(slot, binding);
-            }
+        let index = insert(&mut self.world.routing, slot);
+        self.listening().start_listener(id, index, !flags.contains(Flags::DISABLED), setup);
+        if owner.is_some() {
+            self.world.offer_to_indexes(slot);
         }
-        self.world.offer_to_indexes(slot);
-        self.announce_life(slot, id.kind, LifeEvent::Added);
+        self.announce_life(slot, kind, LifeEvent::Added);
         id
-    }
-
-    #[inline(never)]
-    fn listen_with_care(&mut self, slot: Slot, binding: BindingId) {
-        self.listening().set_listening(slot, binding, true);
     }
 
     /// Adds a node that hears nothing yet. Its owner must be live.
     pub(super) fn add_node(&mut self, kind: Kind, role: Role, owner: Option<Slot>, is_transient: bool) -> Slot {
-        self.add_node_as(None, kind, role, owner, is_transient)
+        self.insert_node(None, kind, role, owner, is_transient).0
     }
 
+    /// The same, perhaps under an id that it has had before. Gives its slot, its stamp and its flags.
     #[inline(always)]
-    pub(super) fn add_node_as(
+    pub(super) fn insert_node(
         &mut self,
         id: Option<ListenerId>,
         kind: Kind,
         role: Role,
         owner: Option<Slot>,
         is_transient: bool,
-    ) -> Slot {
+    ) -> (Slot, Stamp, Flags) {
         let inherited =
             owner.map_or(Flags::empty(), |it| self.world.nodes.flags(it) & (Flags::DISABLED | Flags::TRANSIENT));
         let mut own = if is_transient { Flags::OWN_TRANSIENT | Flags::TRANSIENT } else { Flags::empty() };
         if (inherited | own).contains(Flags::TRANSIENT) {
             own.set(Flags::MADE_BY_THE_GAME, self.acting().is_some_and(|maker| !self.world.nodes.is_transient(maker)));
         }
-        let slot = self.world.nodes.insert(id, kind, role, inherited | own);
+        let (slot, stamp) = self.world.nodes.insert(id, kind, role, inherited | own);
         if let Some(owner) = owner {
             self.world.nodes.join_owner(slot, owner);
             self.note_part(slot, owner);
@@ -138,6 +145,6 @@ impl Editor<'_> {
             self.world.nodes.set_clock(slot, self.world.nodes.clock(owner));
         }
         self.host.tell_of_node(&self.world.nodes, slot);
-        slot
+        (slot, stamp, inherited | own)
     }
 }

@@ -8,8 +8,8 @@
 //! A wire from a source that has ended also hears that source's queued broadcasts, and so ends only after them.
 
 use super::editor::Editor;
-use crate::collections::cold;
 use crate::kernel::pending::{Call, Change, OuterChange, Work};
+use crate::kernel::world::nodes::Node;
 use crate::kernel::world::{Flags, Role};
 use crate::model::id::ListenerId;
 use crate::model::index::Slot;
@@ -27,11 +27,21 @@ impl Editor<'_> {
     pub(crate) fn take<L: 'static>(&mut self, id: ListenerId) -> Option<L> {
         let slot = self.world.nodes.live(id)?;
         self.end(slot, None);
-        self.world.routing.take_value(slot, id.kind)
+        self.world.routing.take_value(slot)
     }
 
     /// Ends a node with all that it owns. It runs no user's code.
+    #[inline]
     pub(crate) fn end(&mut self, root: Slot, by: Option<Call>) {
+        #[inline(never)]
+        fn apart(mut editor: Editor<'_>, root: Slot, by: Option<Call>) {
+            editor.end_all(root, by);
+        }
+        apart(self.reborrow(), root, by);
+    }
+
+    #[inline(always)]
+    pub(in crate::kernel) fn end_all(&mut self, root: Slot, by: Option<Call>) {
         let mut next = Some(root);
         while let Some(slot) = next {
             if !self.world.nodes.has_ended(slot) {
@@ -46,24 +56,20 @@ impl Editor<'_> {
     #[inline(always)]
     pub(in crate::kernel::world) fn end_one(&mut self, slot: Slot, by: Option<Call>, is_event: bool) {
         if let Some(call) = by {
-            self.allow_last_words(slot, call);
+            self.reborrow().allow_last_words(slot, call);
         }
-        let (role, kind) = (self.world.nodes.role(slot), self.world.nodes.kind(slot));
-        self.world.nodes.end(slot);
+        let Node { role, kind, .. } = self.world.nodes.end(slot);
         self.world.paths.retire(slot);
-        match role {
-            Role::Listener => {
-                self.listening().end_listener(slot, kind);
-                if is_event {
-                    self.announce_life(slot, kind, LifeEvent::Removed);
-                }
+        if role == Role::Listener {
+            self.listening().end_listener(slot, kind);
+            if is_event {
+                self.announce_life(slot, kind, LifeEvent::Removed);
             }
-            Role::Wire => cold(|| self.listening().end_wire(slot)),
-            Role::Tap | Role::Observer => self.world.routing.invalidate_all(),
-            Role::Task => self.end_task(slot, is_event),
+        } else {
+            self.reborrow().end_attached(slot, role, is_event);
         }
         if self.world.timers().tied_to(slot).next().is_some() {
-            self.end_timers_of(slot, is_event);
+            self.reborrow().end_timers_of(slot, is_event);
         }
         if self.world.wires().has_unheard(slot) {
             let owner = self.world.nodes.owner(slot);
@@ -73,7 +79,16 @@ impl Editor<'_> {
     }
 
     #[inline(never)]
-    fn end_timers_of(&mut self, slot: Slot, is_event: bool) {
+    fn end_attached(mut self, slot: Slot, role: Role, is_event: bool) {
+        match role {
+            Role::Wire => self.listening().end_wire(slot),
+            Role::Task => self.end_task(slot, is_event),
+            _ => self.world.routing.invalidate_all(),
+        }
+    }
+
+    #[inline(never)]
+    fn end_timers_of(mut self, slot: Slot, is_event: bool) {
         while let Some(timer) = { self.world.timers().tied_to(slot).next() } {
             if is_event && self.host.watch.is_recording() {
                 self.host.tell_of_timer_end(self.world, self.frame, timer, Some(slot));
@@ -84,7 +99,8 @@ impl Editor<'_> {
         }
     }
 
-    fn allow_last_words(&mut self, slot: Slot, call: Call) {
+    #[inline(never)]
+    fn allow_last_words(mut self, slot: Slot, call: Call) {
         if call.actor == Some(slot) {
             self.note_losses(call);
         }
@@ -97,15 +113,15 @@ impl Editor<'_> {
     }
 
     /// Lists the parts of a node that has just ended, and the wires to it, to end next.
-    #[inline]
+    #[inline(always)]
     pub(in crate::kernel::world) fn end_dependants(&mut self, slot: Slot, by: Option<Call>) {
         if self.world.nodes.has(slot, Flags::HAS_PARTS) || self.world.wires().to(slot).next().is_some() {
-            self.list_dependants(slot, by);
+            self.reborrow().list_dependants(slot, by);
         }
     }
 
     #[inline(never)]
-    fn list_dependants(&mut self, slot: Slot, by: Option<Call>) {
+    fn list_dependants(self, slot: Slot, by: Option<Call>) {
         self.world.nodes.sort_parts(slot);
         let (world, pending) = (&*self.world, &mut *self.pending);
         for part in world.nodes.parts(slot) {
@@ -164,20 +180,24 @@ impl Editor<'_> {
 /// Dropping and releasing.
 impl Editor<'_> {
     /// Drops and releases the nodes that have ended, until there are none or that has made more urgent work.
+    #[inline(always)]
     pub(in crate::kernel) fn drop_ended(&mut self) {
         self.pending.last_words.clear();
         // A node leaves the list only afterwards, so that a panic in `Drop` does not leak its slot.
-        while let Some(&slot) = self.pending.endings.ended().front() {
-            if self.world.nodes.holds_ended(slot) {
+        while let Some(slot) = self.pending.endings.ended().first() {
+            if let Some(node) = self.world.nodes.ended(slot) {
                 if let Some(clock) = self.world.clocks().own(slot) {
                     self.timing().remove_clock_slot(clock);
                 }
-                if self.world.nodes.has(slot, Flags::ANNOUNCED) && self.pending.signals.has(Work::NOTICES) {
+                if node.flags.contains(Flags::ANNOUNCED) && self.pending.signals.has(Work::NOTICES) {
                     self.pending.endings.keep_announced(slot);
                     // Only its value waits, or else a transient watcher would change how long a saved wire or clock lasts.
-                    self.end_wires_from(slot);
+                    self.reborrow().end_wires_from(slot);
                 } else {
-                    self.drop_value(slot);
+                    self.drop_value(slot, node);
+                    if node.flags.contains(Flags::HAS_WIRES) {
+                        self.reborrow().end_wires_from(slot);
+                    }
                     self.free_upwards(slot);
                 }
             }
@@ -189,26 +209,30 @@ impl Editor<'_> {
         self.pending.signals.clear(Work::ENDED);
     }
 
-    #[inline]
-    fn drop_value(&mut self, slot: Slot) {
-        let world = &mut *self.world;
-        if world.nodes.has(slot, Flags::DROPPED) {
-            return;
-        }
-        world.nodes.set(slot, Flags::DROPPED, true);
-        match world.nodes.role(slot) {
-            Role::Listener => {
-                let (kind, is_announced) = (world.nodes.kind(slot), world.nodes.has(slot, Flags::ANNOUNCED));
-                match is_announced.then(|| self.pending.news.hide(world.nodes.id(slot), slot)).flatten() {
-                    Some(is_newly_hidden) => {
-                        world.routing.forget_interests(slot, kind);
-                        world.nodes.retain(is_newly_hidden.then_some(slot));
-                    }
-                    None => world.routing.drop_value(slot, kind),
-                }
+    #[inline(always)]
+    fn drop_value(&mut self, slot: Slot, node: Node) {
+        if !node.flags.contains(Flags::DROPPED) {
+            self.world.nodes.set(slot, Flags::DROPPED, true);
+            match node.role == Role::Listener && !node.flags.contains(Flags::ANNOUNCED) {
+                true => self.world.routing.drop_value(slot),
+                false => self.reborrow().drop_other_value(slot, node),
             }
+        }
+    }
+
+    #[inline(never)]
+    fn drop_other_value(self, slot: Slot, node: Node) {
+        let world = self.world;
+        match node.role {
+            Role::Listener => match self.pending.news.hide(world.nodes.id(slot), slot) {
+                Some(is_newly_hidden) => {
+                    world.routing.forget_interests(slot, node.kind);
+                    world.nodes.retain(is_newly_hidden.then_some(slot));
+                }
+                None => world.routing.drop_value(slot),
+            },
             Role::Wire => drop(world.routing.take_wire(slot)),
-            role @ (Role::Tap | Role::Observer) => drop(world.routing.take_tap(slot, role)),
+            Role::Tap | Role::Observer => drop(world.routing.take_tap(slot, node.role)),
             Role::Task => drop(world.tasks.remove(slot)),
         }
     }
@@ -216,20 +240,18 @@ impl Editor<'_> {
     /// Drops the value of a listener that has ended, ahead of the rest of it.
     pub(in crate::kernel) fn drop_value_early(&mut self, id: ListenerId) {
         if let Some(slot) = self.world.nodes.any(id).filter(|&slot| self.world.nodes.has_ended(slot)) {
-            self.world.routing.drop_value(slot, self.world.nodes.kind(slot));
+            self.world.routing.drop_value(slot);
         }
     }
 
-    /// Ends the wires from a node that has ended, unless they wait for its queued broadcasts. Says whether they have.
-    #[inline(always)]
-    fn end_wires_from(&mut self, slot: Slot) -> bool {
-        if self.world.wires().has_unheard(slot) {
-            return false;
+    /// Ends the wires from a node that has ended, unless they wait for its queued broadcasts.
+    #[inline(never)]
+    fn end_wires_from(mut self, slot: Slot) {
+        if !self.world.wires().has_unheard(slot) {
+            while let Some(wire) = { self.world.wires().from(slot).next() } {
+                self.end(wire, None);
+            }
         }
-        while let Some(wire) = { self.world.wires().from(slot).next() } {
-            self.end(wire, None);
-        }
-        true
     }
 
     #[cold]
@@ -238,28 +260,23 @@ impl Editor<'_> {
         if self.pending.follow_ups.has_messages() {
             return;
         }
-        let count = self.pending.endings.ended().len();
+        let count = self.pending.endings.ended().as_slice().len();
         for at in 0..count {
-            if let Some(slot) = Some(self.pending.endings.ended()[at]).filter(|&it| self.world.nodes.holds_ended(it)) {
-                self.end_wires_from(slot);
+            if let Some(slot) =
+                Some(self.pending.endings.ended().as_slice()[at]).filter(|&it| self.world.nodes.holds_ended(it))
+            {
+                self.reborrow().end_wires_from(slot);
             }
         }
-        if self.pending.endings.ended().len() > count {
+        if self.pending.endings.ended().as_slice().len() > count {
             self.pending.defer_outer(OuterChange::EndIdleWires);
         }
     }
 
     /// Releases a dropped node if nothing names it, and then each of its owners that was waiting only for that.
-    #[inline]
+    #[inline(always)]
     fn free_upwards(&mut self, mut slot: Slot) {
-        if !self.end_wires_from(slot) {
-            return;
-        }
-        loop {
-            let owner = self.world.nodes.owner(slot);
-            if !self.world.nodes.free(slot) {
-                return;
-            }
+        while let Some(owner) = self.world.nodes.free(slot) {
             self.world.paths.remove(slot);
             self.world.part_index.forget(slot);
             let Some(owner) = owner else { return };

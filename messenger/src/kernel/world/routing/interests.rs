@@ -14,7 +14,7 @@ pub(crate) enum Interest {
     CarvedOut,
 }
 
-/// A listener that has ended keeps its interests until its value is dropped, since it may yet hear last words.
+/// A listener that has ended keeps its interests, since it may yet hear last words. The next to have its pool index sets them all.
 #[derive(Default)]
 pub(crate) struct Interests(Table<BindingId, Table<PoolIndex, Interest>>);
 

@@ -3,18 +3,15 @@
 use std::rc::Rc;
 
 use super::interests::Interest;
-use super::registry::Binding;
-use crate::kernel::handler::HandlerSpec;
+use super::setup::{FirstInterest, Setup};
 use crate::kernel::pending::{Change, Frame, Work};
 use crate::kernel::state::{Pending, Routing};
 use crate::kernel::world::{Flags, Nodes, Role};
 use crate::model::category::{CategoryRules, CategorySet};
 use crate::model::error::ListenError;
 use crate::model::id::ListenerId;
-use crate::model::index::{BindingId, Kind, RouteId, Slot};
+use crate::model::index::{BindingId, Kind, PoolIndex, RouteId, Slot};
 use crate::model::limits::Limits;
-use crate::model::rank::{Rank, Tier};
-use crate::model::stamp::Stamp;
 
 /// Changes who hears what.
 pub(crate) struct Listening<'k> {
@@ -27,6 +24,11 @@ pub(crate) struct Listening<'k> {
 
 /// What a program asks for.
 impl Listening<'_> {
+    #[inline(always)]
+    fn reborrow(&mut self) -> Listening<'_> {
+        Listening { routing: self.routing, nodes: self.nodes, pending: self.pending, ..*self }
+    }
+
     pub(crate) fn listen(&mut self, id: ListenerId, categories: CategorySet) -> Result<bool, ListenError> {
         let Some(slot) = self.nodes.live(id) else { return Ok(false) };
         if !matches!(self.nodes.role(slot), Role::Tap | Role::Observer) {
@@ -105,14 +107,14 @@ impl Listening<'_> {
         self.routing.interests.set(binding, index, interest);
         self.nodes.touch(slot);
         if was_on != on {
-            let route = self.routing.registry.route_of(binding);
-            self.routing.plans.count_listener(route, if on { 1 } else { -1 });
+            let message = self.routing.registry.binding(binding).spec.message;
+            self.routing.plans.count_listener(message, if on { 1 } else { -1 });
             match (self.nodes.has(slot, Flags::DISABLED), on) {
                 (true, _) => {}
                 (false, true) => self.join(slot, binding),
                 (false, false) => {
                     self.leave(slot, binding);
-                    self.note_departure(slot, Some(route));
+                    self.note_departure(slot, Some(message.route));
                 }
             }
         }
@@ -136,21 +138,40 @@ impl Listening<'_> {
         self.routing.choices.set(slot, categories);
     }
 
+    /// Gives a listener that has just been made its interests. Its value must be at `index`.
+    #[inline(always)]
+    pub(in crate::kernel::world) fn start_listener(
+        &mut self,
+        id: ListenerId,
+        index: PoolIndex,
+        is_enabled: bool,
+        setup: &Setup,
+    ) {
+        for &FirstInterest { binding, interest, is_plain, rank } in &setup.handlers {
+            self.routing.interests.set(binding, index, interest);
+            if is_plain && is_enabled && !self.frame.is_delivering() {
+                self.routing.arena.join(id.home, binding, rank.with_stamp(id.stamp));
+            } else if interest == Interest::Listening {
+                self.reborrow().start_with_care(id.home, binding, is_enabled);
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn start_with_care(mut self, slot: Slot, binding: BindingId, is_enabled: bool) {
+        self.routing.plans.count_listener(self.routing.registry.binding(binding).spec.message, 1);
+        if is_enabled {
+            self.join(slot, binding);
+        }
+    }
+
     /// Takes a listener that has just ended out of its lists. It keeps its interests, for last words.
     #[inline(always)]
     pub(in crate::kernel::world) fn end_listener(&mut self, slot: Slot, kind: Kind) {
-        let Routing { arena, registry, plans, interests, sticky, .. } = &mut *self.routing;
-        let index = arena.pool_index(slot);
-        for &binding in registry.bindings_of(kind) {
-            let route = registry.route_of(binding);
-            if index.is_some_and(|index| interests.get(binding, index) == Interest::Listening) {
-                plans.count_listener(route, -1);
-                if arena.leave(slot, binding) {
-                    self.pending.defer_refresh(route);
-                }
-            }
-            sticky.forget(route, || self.nodes.id(slot));
+        if self.routing.registry.has_tracked(kind) {
+            self.routing.end_tracking(self.nodes, slot, kind);
         }
+        self.routing.arena.leave_all(slot, |route| self.pending.defer_refresh(route));
     }
 
     /// A node starts or stops hearing all that it has asked for.
@@ -185,18 +206,15 @@ impl Listening<'_> {
 }
 
 impl Routing {
-    /// Has a listener that has just been made listen, if it can join its list at once and is owed no replay. Says whether
-    /// it did. It must be enabled, and no message may be on its way.
-    #[inline(always)]
-    pub(in crate::kernel::world) fn listen_at_once(&mut self, slot: Slot, stamp: Stamp, binding: BindingId) -> bool {
-        let &Binding { spec: HandlerSpec { message, priority, .. }, type_order, .. } = self.registry.binding(binding);
-        if message.info.options.sticky {
-            return false;
+    #[inline(never)]
+    fn end_tracking(&mut self, nodes: &Nodes, slot: Slot, kind: Kind) {
+        for &binding in self.registry.bindings_of(kind) {
+            let message = self.registry.binding(binding).spec.message;
+            if self.interest(slot, binding) == Interest::Listening {
+                self.plans.count_listener(message, -1);
+            }
+            self.sticky.forget(message.route, || nodes.id(slot));
         }
-        let index = self.arena.join(slot, binding, Rank::new(Tier::Listeners, priority, type_order, stamp));
-        self.interests.set(binding, index, Interest::Listening);
-        self.plans.count_listener(message.route, 1);
-        true
     }
 
     /// As [`Listening::set_interests`], for a listener that is disabled and has none yet.
@@ -212,7 +230,8 @@ impl Routing {
         for &(route, interest) in interests {
             if let Some((binding, index)) = self.registry.find_binding(kind, route).zip(index) {
                 self.interests.set(binding, index, interest);
-                self.plans.count_listener(route, (interest == Interest::Listening).into());
+                let message = self.registry.binding(binding).spec.message;
+                self.plans.count_listener(message, (interest == Interest::Listening).into());
             }
         }
         self.choices.set(slot, categories);

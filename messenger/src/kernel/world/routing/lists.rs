@@ -48,9 +48,7 @@ impl Listening<'_> {
 
     #[inline(always)]
     fn leave_place(&mut self, slot: Slot, binding: BindingId) {
-        if self.routing.arena.leave(slot, binding) {
-            self.pending.defer_refresh(self.routing.registry.route_of(binding));
-        }
+        self.routing.arena.leave(slot, binding, |route| self.pending.defer_refresh(route));
     }
 
     pub(in crate::kernel) fn admit_joining(&mut self, route: RouteId) {

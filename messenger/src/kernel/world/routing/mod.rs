@@ -17,6 +17,7 @@ mod lists;
 mod plans;
 mod reading;
 pub(in crate::kernel) mod registry;
+pub(super) mod setup;
 mod sticky;
 mod stores;
 mod taps;

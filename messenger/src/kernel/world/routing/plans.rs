@@ -3,13 +3,14 @@
 use crate::collections::Table;
 use crate::model::id::ListenerId;
 use crate::model::index::{BindingId, RouteId, Slot};
+use crate::model::message::MessageType;
 
 #[derive(Default)]
 struct Plan {
     /// How many live wires hear it from one source, and from any.
     sourced: u32,
     unsourced: u32,
-    /// How many live listeners have asked for it, disabled or not.
+    /// How many live listeners have asked for it, disabled or not, if it is generic.
     listeners: u32,
     /// The taps and observers that cover it; `None` until they are worked out again.
     taps: Option<Vec<Slot>>,
@@ -32,7 +33,7 @@ impl Plans {
         self.0.peek(route).is_some_and(|plan| plan.unsourced > 0)
     }
 
-    /// Whether any listener or wire has asked for it.
+    /// Whether any listener or wire has asked for a generic message.
     pub(in crate::kernel) fn is_wanted(&self, route: RouteId) -> bool {
         self.0.peek(route).is_some_and(|plan| plan.listeners > 0 || plan.sourced > 0 || plan.unsourced > 0)
     }
@@ -53,9 +54,11 @@ impl Plans {
     }
 
     #[inline]
-    pub(super) fn count_listener(&mut self, route: RouteId, change: i32) {
-        let count = &mut self.0.entry(route).listeners;
-        *count = count.wrapping_add_signed(change);
+    pub(super) fn count_listener(&mut self, message: MessageType, change: i32) {
+        if message.info.options.generic {
+            let count = &mut self.0.entry(message.route).listeners;
+            *count = count.wrapping_add_signed(change);
+        }
     }
 
     /// Says whether it is the first of its sort, or was the last.

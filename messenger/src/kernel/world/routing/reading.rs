@@ -3,7 +3,8 @@
 use std::rc::Rc;
 
 use super::interests::Interest;
-use super::registry::{Persistence, Registry};
+use super::registry::Registry;
+use super::setup::Persistence;
 use crate::kernel::state::{Kernel, Routing};
 use crate::kernel::world::{Flags, Nodes};
 use crate::linking::registration_works;

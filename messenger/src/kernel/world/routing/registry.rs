@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::setup::{Persistence, Setup};
 use crate::collections::Table;
 use crate::kernel::raw::Caller;
 use crate::model::category::{CategoryInfo, CategorySet};
@@ -15,16 +16,6 @@ use crate::model::lifecycle::LifeEvent;
 use crate::model::message::{AnyMessage, MessageType};
 use crate::model::origin::CallSite;
 use crate::model::route::MaybeRoute;
-
-/// What a listener type's `#[listener]` says.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Persistence {
-    Undeclared,
-    Saved,
-    Transient,
-    /// Saved unless it is under something transient.
-    Group,
-}
 
 /// One listener type's handler for one message type. `H` is what it is given beside the message.
 pub(crate) struct HandlerSpec<H> {
@@ -60,11 +51,13 @@ pub(crate) struct ListenerType {
 struct KindEntry {
     listener: ListenerType,
     bindings: Vec<BindingId>,
+    /// Whether any of them [is tracked](Binding::is_tracked).
+    has_tracked: bool,
     by_route: Table<RouteId, Option<BindingId>>,
     /// The routes of its `Added` and its `Removed`, once those exist.
     life_routes: [Option<RouteId>; 2],
-    /// The handlers that each choice of categories gives a new listener.
-    chosen: Vec<(CategorySet, Rc<[BindingId]>)>,
+    /// A cache, which any new binding may outdate.
+    setups: Vec<Rc<Setup>>,
 }
 
 /// A handler that this messenger has met.
@@ -74,6 +67,9 @@ pub(crate) struct Binding<H> {
     pub(crate) is_registered: bool,
     /// The place of its listener type among those that handle a `by_type` message; otherwise 0.
     pub(super) type_order: u16,
+    /// Whether more than the dispatch list must know who listens: a sticky message is replayed to newcomers, and `Added`
+    /// and `Removed`, which are generic, are sent only if anyone does.
+    pub(super) is_tracked: bool,
 }
 
 struct RouteEntry {
@@ -168,6 +164,11 @@ impl<H> Registry<H> {
     }
 
     #[inline]
+    pub(super) fn has_tracked(&self, kind: Kind) -> bool {
+        self.kinds[kind].has_tracked
+    }
+
+    #[inline]
     pub(crate) fn life_route(&self, kind: Kind, event: LifeEvent) -> Option<RouteId> {
         self.kinds[kind].life_routes[event as usize]
     }
@@ -179,18 +180,19 @@ impl<H> Registry<H> {
     }
 
     #[inline]
-    pub(super) fn chosen(&self, kind: Kind, categories: CategorySet) -> Option<Rc<[BindingId]>> {
-        self.kinds[kind].chosen.iter().find(|(known, _)| known.is(categories)).map(|(_, bindings)| Rc::clone(bindings))
+    pub(in crate::kernel::world) fn setup(&self, kind: Kind, categories: CategorySet) -> Option<Rc<Setup>> {
+        self.kinds.find(kind)?.setups.iter().find(|setup| setup.categories.is(categories)).cloned()
     }
 
-    pub(super) fn remember_choice(&mut self, kind: Kind, categories: CategorySet, bindings: Rc<[BindingId]>) {
-        self.kinds[kind].chosen.push((categories, bindings));
+    pub(super) fn remember_setup(&mut self, setup: &Rc<Setup>) {
+        self.kinds[setup.kind].setups.push(Rc::clone(setup));
     }
 
     pub(super) fn add_kind(&mut self, kind: Kind, listener: ListenerType) {
         let life_routes = listener.life_messages.map(|message| self.generic_routes.get(&message).copied());
-        let (bindings, by_route, chosen) = (Vec::new(), Table::default(), Vec::new());
-        *self.kinds.entry(kind) = Some(KindEntry { listener, bindings, by_route, life_routes, chosen });
+        let (bindings, by_route, setups) = (Vec::new(), Table::default(), Vec::new());
+        *self.kinds.entry(kind) =
+            Some(KindEntry { listener, bindings, has_tracked: false, by_route, life_routes, setups });
     }
 
     pub(super) fn add_route(&mut self, message: MessageType) {
@@ -211,8 +213,11 @@ impl<H> Registry<H> {
     pub(super) fn add_binding(&mut self, id: BindingId, kind: Kind, spec: HandlerSpec<H>, is_registered: bool) -> bool {
         assert_eq!(id.position(), self.bindings.len());
         let (message, kind) = (spec.message, &mut self.kinds[kind]);
-        self.bindings.push(Binding { spec, is_registered, type_order: 0 });
+        let is_tracked = message.info.options.sticky || message.info.options.generic;
+        self.bindings.push(Binding { spec, is_registered, type_order: 0, is_tracked });
         kind.bindings.push(id);
+        kind.has_tracked |= is_tracked;
+        kind.setups.clear();
         kind.by_route.set(message.route, Some(id));
         if message.info.options.by_type {
             let alike = &mut self.routes[message.route].bindings;
@@ -221,6 +226,7 @@ impl<H> Registry<H> {
             let own = key(&id);
             alike.insert(alike.partition_point(|other| key(other) <= own), id);
             alike.iter().zip(0..).for_each(|(id, order)| self.bindings[id.position()].type_order = order);
+            self.kinds.values_mut().for_each(|kind| kind.setups.clear());
         }
         message.info.options.by_type
     }

@@ -4,8 +4,10 @@ use std::any::{TypeId, type_name};
 use std::panic::Location;
 use std::rc::Rc;
 
+use super::interests::Interest;
 use super::listening::Listening;
-use super::registry::{ListenerType, Persistence};
+use super::registry::ListenerType;
+use super::setup::{FirstInterest, Persistence, Setup};
 use crate::collections::cold;
 use crate::kernel::handler::{HandlerSpec, declared_handlers, persistence_of};
 use crate::kernel::pending::OuterChange;
@@ -18,6 +20,8 @@ use crate::model::id::{Id, ListenerId};
 use crate::model::index::{BindingId, Kind, RouteId};
 use crate::model::lifecycle::{Added, LifeEvent, Removed};
 use crate::model::message::{AnyMessage, MessageType};
+use crate::model::rank::{Rank, Tier};
+use crate::model::stamp::Stamp;
 
 fn announce<L: 'static>(event: LifeEvent, id: ListenerId) -> Box<dyn AnyMessage> {
     match event {
@@ -42,21 +46,28 @@ impl Routing {
         message.route
     }
 
-    /// The handlers through which a new listener with these categories listens.
-    #[inline(always)]
-    pub(in crate::kernel::world) fn choose_handlers(
+    /// The registry must know the kind, and have no such setup.
+    #[cold]
+    pub(in crate::kernel::world) fn add_setup(
         &mut self,
         kind: Kind,
         categories: CategorySet,
-    ) -> Result<Rc<[BindingId]>, ListenError> {
-        if let Some(known) = self.registry.chosen(kind, categories) {
-            return Ok(known);
-        }
+    ) -> Result<Rc<Setup>, ListenError> {
         self.check_categories(kind, None, categories)?;
-        let bindings = self.registry.bindings_of(kind).iter().copied();
-        let chosen: Rc<[_]> = bindings.filter(|&it| self.has_handler_in(None, it, categories)).collect();
-        self.registry.remember_choice(kind, categories, Rc::clone(&chosen));
-        Ok(chosen)
+        let first_interest = |&id: &BindingId| {
+            let (binding, listens) = (self.registry.binding(id), self.has_handler_in(None, id, categories));
+            FirstInterest {
+                binding: id,
+                interest: if listens { Interest::Listening } else { Interest::None },
+                is_plain: listens && !binding.is_tracked,
+                rank: Rank::new(Tier::Listeners, binding.spec.priority, binding.type_order, Stamp::NOBODY),
+            }
+        };
+        let handlers = self.registry.bindings_of(kind).iter().map(first_interest).collect();
+        let persistence = self.registry.listener_type(kind).persistence;
+        let setup = Rc::new(Setup { kind, categories, persistence, handlers });
+        self.registry.remember_setup(&setup);
+        Ok(setup)
     }
 }
 

@@ -1,15 +1,15 @@
-//! Putting listeners' values in the arena, and taking them out. A listener's interests go with its value.
+//! Putting listeners' values in the arena, and taking them out.
 
 use std::mem;
 use std::rc::Rc;
 
 use super::interests::Interest;
 use super::listening::Listening;
-use crate::kernel::raw::holder;
+use crate::kernel::raw::{KindOf, holder};
 use crate::kernel::state::{Kernel, Routing};
 use crate::kernel::world::Nodes;
 use crate::model::id::ListenerId;
-use crate::model::index::{Kind, Slot};
+use crate::model::index::{Kind, PoolIndex, Slot};
 
 // The kernel promises `raw` never to swap this field for another arena while a listener is lent out.
 holder!(Kernel { world.routing.arena, is_stopped: |kernel| kernel.frame.is_stopped() });
@@ -28,25 +28,29 @@ impl Routing {
         self.arena.each_mut(slots)
     }
 
+    /// All its interests must be set next.
     #[inline(always)]
-    pub(in crate::kernel::world) fn insert_value<L: 'static>(&mut self, slot: Slot, kind: Kind, listener: L) {
-        self.arena.insert(slot, kind, listener);
+    pub(in crate::kernel::world) fn insert_value<L: 'static>(
+        &mut self,
+        slot: Slot,
+        kind: &KindOf<L>,
+        listener: L,
+    ) -> PoolIndex {
+        self.arena.insert(slot, kind, listener)
     }
 
     /// The listener must have ended.
-    pub(in crate::kernel::world) fn take_value<L: 'static>(&mut self, slot: Slot, kind: Kind) -> Option<L> {
-        self.forget_interests(slot, kind);
+    pub(in crate::kernel::world) fn take_value<L: 'static>(&mut self, slot: Slot) -> Option<L> {
         self.arena.take(slot)
     }
 
     /// The listener must have ended.
-    #[inline]
-    pub(in crate::kernel::world) fn drop_value(&mut self, slot: Slot, kind: Kind) {
-        self.forget_interests(slot, kind);
+    #[inline(always)]
+    pub(in crate::kernel::world) fn drop_value(&mut self, slot: Slot) {
         self.arena.drop_value(slot);
     }
 
-    /// For a listener that has ended and keeps its value.
+    /// For a listener that is in no list, and is not counted.
     #[inline]
     pub(in crate::kernel::world) fn forget_interests(&mut self, slot: Slot, kind: Kind) {
         if let Some(index) = self.arena.pool_index(slot) {
@@ -79,12 +83,14 @@ impl Routing {
                 slice.swap_with_slice(rest.split_off_mut(..slice.len()).expect("each id has a value"))
             });
         }
+        let kind = KindOf::new();
         let exchange = |(value, &id): (L, &ListenerId)| {
             let slot = nodes.any(id).expect("every node of the image has been placed");
             match self.arena.get_mut(slot) {
                 Some(former) => return Some(mem::replace(former, value)),
-                None => self.arena.insert(slot, id.kind, value),
-            }
+                None => self.arena.insert(slot, &kind, value),
+            };
+            self.forget_interests(slot, id.kind);
             None
         };
         *values = mem::take(values).into_iter().zip(ids.iter()).filter_map(exchange).collect();
@@ -98,10 +104,9 @@ impl Listening<'_> {
         arena.end_refill(|kind, index| {
             for &binding in registry.bindings_of(kind) {
                 if interests.get(binding, index) == Interest::Listening {
-                    plans.count_listener(registry.route_of(binding), -1);
+                    plans.count_listener(registry.binding(binding).spec.message, -1);
                     self.pending.defer_refresh(registry.route_of(binding));
                 }
-                interests.set(binding, index, Interest::None);
             }
         });
     }

@@ -343,7 +343,7 @@ impl<V> TimerStore<V> {
         let record = || TimerRecord { terms, ..TimerRecord::default() };
         let slot = match id {
             Some(id) => self.all.insert_as(id.0, record()),
-            None => self.all.insert_with(record),
+            None => self.all.insert_with(record).0,
         };
         if let Some(owner) = terms.owner {
             self.by_owner.push(owner, slot);
