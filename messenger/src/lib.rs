@@ -64,6 +64,7 @@ mod kernel;
 // 3. Its public faces.
 mod api;
 mod guard;
+mod hints;
 mod remote;
 mod signature;
 mod task;

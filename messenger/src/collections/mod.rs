@@ -18,5 +18,5 @@ pub(crate) use keys::Keys;
 pub(crate) use one_of_each::OneOfEach;
 pub(crate) use short_queue::ShortQueue;
 pub(crate) use slab::Slab;
-pub(crate) use table::{PushGently, Table, cold, growth};
+pub(crate) use table::{PushGently, Table, growth};
 pub(crate) use worklist::Worklist;

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::cold;
+use crate::hints::cold;
 
 pub(crate) struct ShortQueue<T> {
     /// It is empty only if `rest` is.

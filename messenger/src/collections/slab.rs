@@ -8,7 +8,8 @@
 use rustc_hash::FxHashMap;
 
 use super::table::no_entry;
-use super::{PushGently, Table, cold};
+use super::{PushGently, Table};
+use crate::hints::cold;
 use crate::model::id::Handle;
 use crate::model::index::Index;
 use crate::model::stamp::{Stamp, Stamps};

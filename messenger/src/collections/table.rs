@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::iter;
 use std::marker::PhantomData;
 
+use crate::hints::cold;
 use crate::model::index::Index;
 
 /// Growing by an eighth is still amortised constant, and bounds the slack that doubling would leave per item.
@@ -38,13 +39,6 @@ impl<T> PushGently<T> for VecDeque<T> {
         cold(|| self.reserve_exact(growth(self.len())));
         self.push_back(item);
     }
-}
-
-/// Keeps rare work out of line.
-#[cold]
-#[inline(never)]
-pub(crate) fn cold<R>(work: impl FnOnce() -> R) -> R {
-    work()
 }
 
 /// With `expect`, the compiler loads the message ahead of each lookup.
@@ -102,6 +96,13 @@ impl<I: Index, T: Default> Table<I, T> {
     pub(crate) fn truncate(&mut self, end: I) {
         self.items.truncate(if end.position() == 0 { 0 } else { end.number() });
         self.items.shrink_to_fit();
+    }
+
+    /// Gives back the room of the values at the end that are unused, and gives the first index past the others.
+    pub(crate) fn shrink_while(&mut self, is_unused: impl Fn(&T) -> bool) -> I {
+        let end = I::at(self.items.iter().rposition(|item| !is_unused(item)).unwrap_or(0));
+        self.truncate(end);
+        end
     }
 
     /// Those that have been written, and perhaps some more that hold the default.
@@ -182,9 +183,7 @@ impl<I: Index, T> Table<I, Option<T>> {
 
     /// Gives the first index past all that have a value.
     pub(crate) fn shrink_to_fit(&mut self) -> I {
-        let end = I::at(self.items.iter().rposition(Option::is_some).unwrap_or(0));
-        self.truncate(end);
-        end
+        self.shrink_while(Option::is_none)
     }
 }
 

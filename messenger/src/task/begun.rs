@@ -1,7 +1,7 @@
 //! The waits of one task that have begun and have no value yet, and the cells that can serve later ones.
 
 use std::any::Any;
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::VecDeque;
 use std::ptr;
 use std::rc::Rc;
@@ -21,10 +21,42 @@ pub(super) struct BegunWaits {
     latest: RefCell<Option<Rc<dyn AnyWaitCell>>>,
     /// The same, to be found by its type.
     typed: AnyRcCell,
-    /// In the order in which they began. They are [followed](WaitState::set_followed), and removed as they end.
-    others: RefCell<VecDeque<(WaitNumber, Rc<dyn AnyWaitCell>)>>,
+    earlier: OnceCell<Box<RefCell<Earlier>>>,
+}
+
+/// What a task needs once it has had a second cell.
+#[derive(Default)]
+struct Earlier {
+    /// The waits that have begun, in that order. They are [followed](WaitState::set_followed), and removed as they end.
+    waiting: VecDeque<(WaitNumber, Rc<dyn AnyWaitCell>)>,
     /// The cells before the latest.
-    kept: RefCell<Vec<Rc<dyn AnyWaitCell>>>,
+    kept: Vec<Rc<dyn AnyWaitCell>>,
+}
+
+impl Earlier {
+    fn position(&self, number: WaitNumber, is_wanted: impl Fn(&Rc<dyn AnyWaitCell>) -> bool) -> Option<usize> {
+        let waiting = &self.waiting;
+        // The numbers mostly rise. A tween's frames repeat one, and so may a wait that outlasts a saved task's closure.
+        let guess = waiting.binary_search_by_key(&number, |it| it.0).ok().filter(|&at| is_wanted(&waiting[at].1));
+        guess.or_else(|| waiting.iter().position(|it| it.0 == number && is_wanted(&it.1)))
+    }
+
+    fn take_free<T: 'static, S: WaitSource<T>>(&mut self) -> Option<Rc<WaitCell<T>>> {
+        let (at, cell) = self.kept.iter().enumerate().find_map(|(at, cell)| Some((at, if_free::<T, S>(cell)?)))?;
+        self.kept.remove(at);
+        Some(cell)
+    }
+
+    fn add(&mut self, cell: Rc<dyn AnyWaitCell>) {
+        if cell.state().is_waiting() {
+            cell.state().set_followed(true);
+            self.waiting.push_back((cell.state().number(), Rc::clone(&cell)));
+        }
+        if self.kept.len() == KEPT_CELLS {
+            self.kept.remove(0);
+        }
+        self.kept.push(cell);
+    }
 }
 
 fn if_free<T: 'static, S: WaitSource<T>>(cell: &Rc<dyn AnyWaitCell>) -> Option<Rc<WaitCell<T>>> {
@@ -43,26 +75,13 @@ impl BegunWaits {
         &self,
         state: impl FnOnce() -> WaitState,
     ) -> Rc<WaitCell<T>> {
-        let free = self.kept.borrow().iter().enumerate().find_map(|(at, cell)| Some((at, if_free::<T, S>(cell)?)));
-        let (at, cell) = free.unzip();
-        let cell = cell.unwrap_or_else(|| Rc::new(WaitCell::new::<S>(state())));
-        self.set_latest(cell.clone(), at);
+        let free = self.earlier.get().and_then(|earlier| earlier.borrow_mut().take_free::<T, S>());
+        let cell = free.unwrap_or_else(|| Rc::new(WaitCell::new::<S>(state())));
+        if let Some(former) = self.latest.replace(Some(cell.clone())) {
+            self.earlier.get_or_init(Box::default).borrow_mut().add(former);
+        }
         self.typed.set(Rc::clone(&cell));
         cell
-    }
-
-    fn set_latest(&self, cell: Rc<dyn AnyWaitCell>, kept_at: Option<usize>) {
-        let mut kept = self.kept.borrow_mut();
-        if let Some(at) = kept_at.or((kept.len() == KEPT_CELLS).then_some(0)) {
-            kept.remove(at);
-        }
-        if let Some(former) = self.latest.replace(Some(cell)) {
-            if former.state().is_waiting() {
-                former.state().set_followed(true);
-                self.others.borrow_mut().push_back((former.state().number(), Rc::clone(&former)));
-            }
-            kept.push(former);
-        }
     }
 
     #[inline]
@@ -70,37 +89,29 @@ impl BegunWaits {
         let is_wanted =
             |cell: &Rc<dyn AnyWaitCell>| Some(cell.state()).is_some_and(|it| it.is_waiting() && it.number() == number);
         let latest = self.latest.borrow().clone().filter(is_wanted);
-        latest.or_else(|| self.position(number, |_| true).map(|at| Rc::clone(&self.others.borrow()[at].1)))
+        latest.or_else(|| {
+            let earlier = self.earlier.get()?.borrow();
+            earlier.position(number, |_| true).map(|at| Rc::clone(&earlier.waiting[at].1))
+        })
     }
 
     /// Must be called when a wait ends that may not be the latest.
     pub(super) fn remove(&self, wait: &WaitState) {
         let is_it = |cell: &Rc<dyn AnyWaitCell>| ptr::eq(cell.state(), wait);
-        if !self.latest.borrow().as_ref().is_some_and(is_it) {
-            self.position(wait.number(), is_it).and_then(|at| self.others.borrow_mut().remove(at));
+        if let Some(earlier) = self.earlier.get().filter(|_| !self.latest.borrow().as_ref().is_some_and(is_it)) {
+            let position = earlier.borrow().position(wait.number(), is_it);
+            position.and_then(|at| earlier.borrow_mut().waiting.remove(at));
         }
     }
 
-    fn position(&self, number: WaitNumber, is_wanted: impl Fn(&Rc<dyn AnyWaitCell>) -> bool) -> Option<usize> {
-        let others = self.others.borrow();
-        // The numbers mostly rise. A tween's frames repeat one, and so may a wait that outlasts a saved task's closure.
-        let guess = others.binary_search_by_key(&number, |it| it.0).ok().filter(|&at| is_wanted(&others[at].1));
-        guess.or_else(|| others.iter().position(|it| it.0 == number && is_wanted(&it.1)))
-    }
-
     pub(super) fn each(&self, see: impl FnMut(&WaitState)) {
-        let (others, latest) = (self.others.borrow(), self.latest.borrow());
-        others
-            .iter()
-            .map(|it| &it.1)
-            .chain(&*latest)
-            .map(|cell| cell.state())
-            .filter(|it| it.is_waiting())
-            .for_each(see);
+        let (earlier, latest) = (self.earlier.get().map(|it| it.borrow()), self.latest.borrow());
+        let cells = earlier.iter().flat_map(|it| &it.waiting).map(|it| &it.1).chain(&*latest);
+        cells.map(|cell| cell.state()).filter(|it| it.is_waiting()).for_each(see);
     }
 
     pub(super) fn clear(&self) {
         self.typed.clear();
-        drop((self.others.take(), self.latest.take(), self.kept.take()));
+        drop((self.earlier.get().map(|it| it.take()), self.latest.take()));
     }
 }

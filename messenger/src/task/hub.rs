@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::wait_state::peek;
 use super::waker::TaskWaker;
-use crate::collections::cold;
+use crate::hints::cold;
 use crate::kernel::{Kernel, Portal};
 
 type Errand = Box<dyn FnOnce(&mut Kernel)>;

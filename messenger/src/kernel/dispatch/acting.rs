@@ -1,8 +1,8 @@
 //! Running users' code on someone's behalf, other than as a handler in a walk.
 
 use super::spans;
-use crate::collections::cold;
 use crate::defer::finally;
+use crate::hints::cold;
 use crate::kernel::pending::{Actor, Trail, Work};
 use crate::kernel::raw::{self, KindOf, with_loan, without_loan};
 use crate::kernel::world::Flags;

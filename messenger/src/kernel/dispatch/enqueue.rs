@@ -3,6 +3,7 @@
 use std::any::Any;
 
 use super::walk::Arrival;
+use crate::hints::unlikely;
 use crate::kernel::Kernel;
 use crate::kernel::entries::{BoxedEntry, marked};
 use crate::kernel::pending::Work;
@@ -93,7 +94,8 @@ impl Kernel {
         line: CallSite,
     ) -> Result<(), SendError<M>> {
         if self.pending.signals.has(Work::GUARDS) {
-            return self.enqueue_after_guards(target, sign, message, line);
+            // By reference, or else the usual path would write it to the stack too.
+            return self.enqueue_after_guards(target.as_ref(), sign, message, line);
         }
         self.enqueue(sign(self, self.address_unless(target, Flags::ENDED)), message, line)
     }
@@ -102,13 +104,14 @@ impl Kernel {
     #[inline(never)]
     fn enqueue_after_guards<M: Message>(
         &mut self,
-        target: Option<Target>,
+        target: Option<&Target>,
         sign: fn(&Self, Address) -> Address,
         message: M,
         line: CallSite,
     ) -> Result<(), SendError<M>> {
         let accepting = self.begin_accepting();
-        let queued = self.enqueue_with_care(sign(self, self.address_unless(target, Flags::ENDED)), message, line);
+        let queued =
+            self.enqueue_with_care(sign(self, self.address_unless(target.copied(), Flags::ENDED)), message, line);
         self.end_accepting(accepting);
         queued
     }
@@ -129,7 +132,10 @@ impl Kernel {
         if is_bare {
             return match self.push_plain::<M, _>(route, BareEntry(message)) {
                 Ok(()) => Ok(()),
-                Err(BareEntry(message)) => self.enqueue_with_care(Address::OPEN, message, line),
+                Err(BareEntry(message)) => {
+                    unlikely();
+                    self.enqueue_with_care(Address::OPEN, message, line)
+                }
             };
         }
         let address = Address { route: route.get(), ..address };

@@ -1,8 +1,8 @@
 //! Sending follow-ups, and what each kind does at its turn.
 
 use super::walk::Arrival;
-use crate::collections::cold;
 use crate::defer::finally;
+use crate::hints::cold;
 use crate::kernel::Kernel;
 use crate::kernel::entries::{Rare, Then};
 use crate::kernel::pending::{Actor, Call, Cause, Trail, Work};

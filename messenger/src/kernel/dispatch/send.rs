@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::spans;
 use super::walk::Arrival;
 use crate::defer::finally;
+use crate::hints::unlikely;
 use crate::kernel::pending::Stranded;
 use crate::kernel::raw::{self, Letter};
 use crate::kernel::world::Flags;
@@ -150,7 +151,10 @@ impl Kernel {
         let mut guard = finally(self, |kernel| kernel.frame.close());
         let kernel = &mut *guard;
         let heard = match kernel.begin_delivery::<NESTED>(address, sent_at, Letter::typed(message)) {
-            0 => kernel.walk_if_need_be(&mut Payload::Unique(message), &arrival()),
+            0 => {
+                unlikely();
+                kernel.walk_if_need_be(&mut Payload::Unique(message), &arrival())
+            }
             heard => heard,
         };
         kernel.frame.outcome(heard, failures)

@@ -9,7 +9,7 @@ mod enabled {
     use tracing::span::EnteredSpan;
     use tracing::{Level, Metadata, Span, dispatcher};
 
-    use crate::collections::cold;
+    use crate::hints::cold;
     use crate::kernel::Kernel;
     use crate::model::index::{RouteId, Slot};
 

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::frame::Trail;
-use crate::collections::cold;
+use crate::hints::cold;
 use crate::model::id::ListenerId;
 use crate::model::index::RouteId;
 use crate::model::origin::CallSite;

@@ -31,8 +31,12 @@ impl<H> Default for Level<H> {
 impl<H> Level<H> {
     fn push<I: Item<H>>(&mut self, item: I, origin: Option<Origin>) {
         let Self { fifo, origins, .. } = self;
-        origins.drain(..origins.partition_point(|&(position, _)| position + 1 < fifo.popped()));
-        origins.extend(origin.map(|origin| (fifo.pushed(), origin)));
+        while origins.front().is_some_and(|&(position, _)| position + 1 < fifo.popped()) {
+            origins.pop_front();
+        }
+        if let Some(origin) = origin {
+            origins.push_back((fifo.pushed(), origin));
+        }
         fifo.push(item);
     }
 

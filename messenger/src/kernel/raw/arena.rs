@@ -20,8 +20,9 @@ use std::ptr::NonNull;
 
 use super::lists::Lists;
 use super::pool::Pool;
-use crate::collections::{Table, cold};
+use crate::collections::Table;
 use crate::defer::{Finally, finally};
+use crate::hints::cold;
 use crate::model::index::{Kind, PoolIndex, Slot};
 
 /// What holds an arena, and is handed to a listener along with its message.

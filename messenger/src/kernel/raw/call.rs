@@ -9,6 +9,7 @@ use std::slice;
 use super::arena::{Arena, HANDED_BACK, Holder, KEY, start_lending};
 use super::list::{Cursor, Member, Run, RunFns, Segment};
 use crate::defer::finally;
+use crate::hints::unlikely;
 use crate::model::hearers::Hearers;
 use crate::model::index::{BindingId, Index, Kind, RouteId, Slot};
 use crate::model::message::{Message, known_route_of, route_of};
@@ -139,7 +140,10 @@ pub(crate) fn walk_plain<H: Holder, const NESTED: bool>(
     if NESTED {
         return walk_nested(holder, letter);
     }
-    let None = arena.loan else { return apart(holder, letter) };
+    let None = arena.loan else {
+        unlikely();
+        return apart(holder, letter);
+    };
     let Run { call, first, len } = route.entry;
     let mut holder = finally(holder, |holder| holder.arena(KEY).loan = None);
     // SAFETY: a route's entry was made for its members and its message, and nothing is lent out or handed back.
@@ -442,8 +446,3 @@ unsafe fn run_dense<H: Holder, C: TypedHandler<H>>(
 const fn stride<L>() -> usize {
     if size_of::<L>() == 0 { align_of::<L>() } else { size_of::<L>() }
 }
-
-/// Tells the compiler to lay the other branch out first.
-#[cold]
-#[inline(always)]
-fn unlikely() {}

@@ -40,8 +40,9 @@ pub(crate) const fn is_large<T>() -> bool {
 /// Each function must be given a record of the type for which it was made.
 struct ItemType<H> {
     words: usize,
-    /// Moves the item out before any other code runs.
-    arrive: unsafe fn(&mut H, *mut Word),
+    /// Is given the holder, its buffer's `read` and the record there. It passes over that and moves the item out before any
+    /// other code runs. Were its caller to add `words`, each delivery would wait for two loads of the one before.
+    arrive: unsafe fn(*mut H, *mut usize, *mut Word),
     read: unsafe fn(*const Word) -> (Address, Option<*const dyn AnyMessage>),
     message_mut: unsafe fn(*mut Word) -> Option<*mut dyn AnyMessage>,
     drop: unsafe fn(*mut Word),
@@ -58,8 +59,12 @@ impl<H, I: Item<H>> ItemRecord<H, I> {
     const WORDS: usize = size_of::<Self>().div_ceil(size_of::<Word>());
     const TYPE: &'static ItemType<H> = &ItemType {
         words: Self::WORDS,
-        // SAFETY: the caller gives a record of this type, and never uses it again.
-        arrive: |holder, record| unsafe { record.cast::<Self>().read() }.item.arrive(holder),
+        // SAFETY: the caller gives a record of this type, which it never uses again. `read` is made from `holder`, which
+        // is unique, and is not used once that is.
+        arrive: |holder, read, record| unsafe {
+            *read += Self::WORDS;
+            record.cast::<Self>().read().item.arrive(&mut *holder);
+        },
         read: |record| {
             // SAFETY: the caller gives a record of this type.
             let item = unsafe { &(*record.cast::<Self>()).item };
@@ -225,9 +230,18 @@ impl<H> Fifo<H> {
     /// Gives the first item of the holder's buffer to the holder. Says whether there was one.
     #[inline(always)]
     pub(crate) fn deliver_first(holder: &mut H, fifo: impl FnOnce(&mut H) -> &mut Self) -> bool {
-        let Some((record, item_type)) = fifo(holder).pop() else { return false };
-        // SAFETY: the function was made for this record, which has been passed over, and no code has run since.
-        unsafe { (item_type.arrive)(holder, record) };
+        let holder = &raw mut *holder;
+        // SAFETY: it comes from a unique reference, which is not used again.
+        let this = fifo(unsafe { &mut *holder });
+        if this.popped == this.pushed {
+            return false;
+        }
+        this.popped += 1;
+        // SAFETY: by invariant 1 a record starts there, and the function was made for it.
+        unsafe {
+            let record = this.words.as_mut_ptr().add(this.read);
+            (Self::type_of(record).arrive)(holder, &raw mut this.read, record);
+        }
         true
     }
 

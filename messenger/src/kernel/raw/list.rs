@@ -15,7 +15,8 @@ use std::mem;
 use std::num::NonZeroU32;
 use std::ptr::{self, NonNull};
 
-use crate::collections::{PushGently, cold};
+use crate::collections::PushGently;
+use crate::hints::cold;
 use crate::model::index::{BindingId, Slot};
 use crate::model::rank::Rank;
 

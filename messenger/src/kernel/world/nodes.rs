@@ -113,8 +113,9 @@ impl Nodes {
         }
     }
 
+    /// Where the compiler sees that this only reads, it keeps a crowd's loop from loading each table again.
     #[cold]
-    #[inline(never)]
+    #[inline]
     fn find_moved(&self, stamp: Stamp, unwanted: Flags) -> Option<Slot> {
         self.all.find_moved(stamp).filter(|(_, node)| !node.flags.intersects(unwanted)).map(|(slot, _)| slot)
     }

@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap;
 
-use crate::collections::cold;
+use crate::hints::cold;
 use crate::model::id::ListenerId;
 use crate::model::index::{Kind, RouteId, Slot};
 

@@ -6,7 +6,8 @@
 use std::iter;
 use std::rc::Rc;
 
-use crate::collections::{Keys, Table, cold};
+use crate::collections::{Keys, Table};
+use crate::hints::cold;
 use crate::model::index::Slot;
 
 #[derive(Default)]

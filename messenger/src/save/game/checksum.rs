@@ -7,7 +7,8 @@ use rustc_hash::FxHashMap;
 
 use super::checkpoint::Checkpoint;
 use crate::codec::{self, Digest};
-use crate::collections::{Table, cold};
+use crate::collections::Table;
+use crate::hints::cold;
 use crate::kernel::image::{AwaitedImage, Body, Hearing, Image, NodeImage, Structure, TimerImage};
 use crate::kernel::{ClockKind, Interest, Kernel, Role, Round};
 use crate::model::address::Marks;

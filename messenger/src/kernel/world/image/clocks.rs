@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::records::{ClockImage, Image};
 use super::succession::Succession;
-use crate::collections::cold;
+use crate::hints::cold;
 use crate::kernel::state::World;
 use crate::kernel::world::ops::editor::Editor;
 use crate::kernel::world::{ClockKind, ClockState, Flags};

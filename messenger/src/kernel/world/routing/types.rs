@@ -8,7 +8,7 @@ use super::interests::Interest;
 use super::listening::Listening;
 use super::registry::ListenerType;
 use super::setup::{FirstInterest, Persistence, Setup};
-use crate::collections::cold;
+use crate::hints::cold;
 use crate::kernel::handler::{HandlerSpec, declared_handlers, persistence_of};
 use crate::kernel::pending::OuterChange;
 use crate::kernel::raw::KindOf;

@@ -28,17 +28,29 @@ pub(crate) struct WireRecord<B> {
     pub(crate) body: B,
 }
 
+/// The wires from one node.
+struct Source<B> {
+    oldest: Option<Slot>,
+    /// The same, unless another from there hears the same message type.
+    sole: Option<Rc<WireRecord<B>>>,
+}
+
+impl<B> Default for Source<B> {
+    fn default() -> Self {
+        Self { oldest: None, sole: None }
+    }
+}
+
 /// `B` is the code of one.
 pub(crate) struct Wires<B> {
-    /// The oldest wire of each source, unless it has another for the same message type. It stands first, so that `records`
-    /// decides the order in which wires are dropped.
-    sole: Table<Slot, Option<Rc<WireRecord<B>>>>,
+    /// It stands first, so that `records` decides the order in which wires are dropped.
+    sources: Table<Slot, Source<B>>,
     records: Table<Slot, Option<Rc<WireRecord<B>>>>,
     /// The first wire for each message type and source, unless it is the oldest of its source. Most sources have wires for
     /// one message type, and so need no hashing.
     firsts: FxHashMap<(RouteId, Option<Slot>), Slot>,
     alike: Links<Slot>,
-    by_source: Chains<Slot, Slot>,
+    by_source: Links<Slot>,
     by_target: Chains<Slot, Slot>,
     /// Each node's queued broadcasts, and its ended parts that have some. Wires from it wait for these.
     unheard: Counts,
@@ -50,8 +62,8 @@ impl<B> Default for Wires<B> {
             records: Table::default(),
             firsts: FxHashMap::default(),
             alike: Links::default(),
-            by_source: Chains::default(),
-            sole: Table::default(),
+            by_source: Links::default(),
+            sources: Table::default(),
             by_target: Chains::default(),
             unheard: Counts::default(),
         }
@@ -82,7 +94,7 @@ impl<B> Wires<B> {
     /// The oldest live wire that hears a message type from this source, or from any sender.
     #[inline(always)]
     pub(in crate::kernel) fn first_hearing(&self, route: RouteId, source: Option<Slot>) -> Option<Slot> {
-        match source.and_then(|it| self.by_source.first(it)) {
+        match source.and_then(|it| self.oldest_from(it)) {
             Some(oldest) if self.ends(oldest).is_some_and(|ends| ends.route == route) => Some(oldest),
             _ => self.look_up(route, source),
         }
@@ -91,7 +103,12 @@ impl<B> Wires<B> {
     /// The oldest live wire from a source, if no other from there hears the same message type.
     #[inline(always)]
     pub(in crate::kernel) fn sole_from(&self, source: Slot) -> Option<&Rc<WireRecord<B>>> {
-        self.sole.find(source)
+        self.sources.peek(source)?.sole.as_ref()
+    }
+
+    #[inline(always)]
+    fn oldest_from(&self, source: Slot) -> Option<Slot> {
+        self.sources.peek(source)?.oldest
     }
 
     /// The next that hears what this one does.
@@ -108,7 +125,7 @@ impl<B> Wires<B> {
 
     #[inline]
     pub(crate) fn from(&self, source: Slot) -> impl Iterator<Item = Slot> {
-        self.by_source.iter(source)
+        self.by_source.iter(self.oldest_from(source))
     }
 
     #[inline]
@@ -117,14 +134,14 @@ impl<B> Wires<B> {
     }
 
     pub(super) fn insert(&mut self, wire: Slot, ends: WireEnds, body: B) {
-        let is_oldest = ends.source.is_some_and(|source| self.by_source.first(source).is_none());
+        let is_oldest = ends.source.is_some_and(|source| self.oldest_from(source).is_none());
         let mut first = if is_oldest { None } else { self.first_hearing(ends.route, ends.source) };
         if first.is_none() && !is_oldest {
             self.firsts.insert((ends.route, ends.source), wire);
         }
         self.alike.push(&mut first, wire);
         if let Some(source) = ends.source {
-            self.by_source.push(source, wire);
+            self.by_source.push(&mut self.sources.entry(source).oldest, wire);
         }
         if let Some(target) = ends.target {
             self.by_target.push(target, wire);
@@ -139,7 +156,7 @@ impl<B> Wires<B> {
         let before = self.first_hearing(ends.route, ends.source);
         let mut first = before;
         self.alike.remove(&mut first, wire);
-        let was_oldest = ends.source.is_some_and(|source| self.by_source.first(source) == Some(wire));
+        let was_oldest = ends.source.is_some_and(|source| self.oldest_from(source) == Some(wire));
         match first {
             _ if first == before => {}
             Some(first) => _ = self.firsts.insert((ends.route, ends.source), first),
@@ -147,8 +164,8 @@ impl<B> Wires<B> {
             None => _ = self.firsts.remove(&(ends.route, ends.source)),
         }
         if let Some(source) = ends.source {
-            self.by_source.remove(source, wire);
-            if let Some(oldest) = self.by_source.first(source).filter(|_| was_oldest) {
+            self.by_source.remove(&mut self.sources.entry(source).oldest, wire);
+            if let Some(oldest) = self.oldest_from(source).filter(|_| was_oldest) {
                 self.firsts.remove(&(self.records[oldest].ends.route, ends.source));
             }
         }
@@ -161,8 +178,8 @@ impl<B> Wires<B> {
 
     fn update_sole(&mut self, source: Option<Slot>) {
         if let Some(source) = source {
-            let sole = self.by_source.first(source).filter(|&oldest| self.next_hearing(oldest).is_none());
-            *self.sole.entry(source) = sole.map(|wire| Rc::clone(&self.records[wire]));
+            let sole = self.oldest_from(source).filter(|&oldest| self.next_hearing(oldest).is_none());
+            self.sources.entry(source).sole = sole.map(|wire| Rc::clone(&self.records[wire]));
         }
     }
 
@@ -191,8 +208,8 @@ impl<B> Wires<B> {
         self.records.shrink_to_fit();
         self.firsts.shrink_to_fit();
         self.alike.truncate(end);
-        self.by_source.shrink_to(end);
-        self.sole.shrink_to_fit();
+        self.by_source.truncate(end);
+        self.sources.shrink_while(|source| source.oldest.is_none());
         self.by_target.shrink_to(end);
         self.unheard.truncate(end);
     }

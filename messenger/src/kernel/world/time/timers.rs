@@ -11,7 +11,8 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::deadlines::Deadline;
-use crate::collections::{Agenda, Chains, Due, DueOrder, Keys, Links, Slab, Table, cold};
+use crate::collections::{Agenda, Chains, Due, DueOrder, Keys, Links, Slab, Table};
+use crate::hints::cold;
 use crate::model::id::TimerId;
 use crate::model::index::{ClockSlot, RouteId, Slot, TimerSlot, WaitNumber};
 use crate::model::origin::Origin;
