@@ -25,7 +25,7 @@ pub(crate) use dispatch::Turn;
 pub(crate) use events::{Activity, Event, Outcome, OuterCall};
 pub(crate) use inbox::{Backlog, Wakeups, lock};
 pub(crate) use pending::{Frame, Signals, Trail};
-pub(crate) use raw::{AnyRcCell, KindOf, Letter, Portal, Recycled, Recycler};
+pub(crate) use raw::{AnyRcCell, Letter, Portal, Recycled, Recycler};
 pub use state::Context;
 pub(crate) use state::{Inbox, Kernel, Monitor, Receiver, Supervisor, TapBody, TaskBody, WireBody, World};
 pub(crate) use value::TimerValue;

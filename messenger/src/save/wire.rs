@@ -6,8 +6,8 @@ use std::fmt;
 
 use super::declared::WireArguments;
 use super::inventory::wire_recipe;
+use crate::kernel::Context;
 use crate::kernel::handler::DeliverTo;
-use crate::kernel::{Context, KindOf};
 use crate::model::id::{Id, ListenerId};
 use crate::model::message::{Message, MutableMessage};
 use crate::model::payload::Payload;
@@ -101,9 +101,8 @@ impl<M: Message, T: 'static> SavedWireBuilder<M, T> {
         target: Id<L>,
         action: impl Fn(&mut L, &T, &mut Context<'_>) + Sync + 'static,
     ) -> SavedWire {
-        let kind = KindOf::<L>::new();
         SavedWire(self.0.end(Some(target.into()), move |value, turn| {
-            turn.act_as_target(&kind, |listener, cx| action(listener, value.get(), cx));
+            turn.act_as_target(|listener, cx| action(listener, value.get(), cx));
         }))
     }
 

@@ -5,10 +5,10 @@ use std::cell::RefCell;
 use std::fmt;
 use std::panic::Location;
 
-use super::chain::{Chain, Details, Step};
+use super::chain::{Chain, Details, Step, with_posts};
 use super::connection::{Settings, Wire, reentered};
 use crate::kernel::handler::DeliverTo;
-use crate::kernel::{Context, KindOf, Turn};
+use crate::kernel::{Context, Turn};
 use crate::model::id::{Id, ListenerId};
 use crate::model::message::{Message, MessageType, MutableMessage};
 use crate::model::payload::Payload;
@@ -115,18 +115,17 @@ impl<M: Message, T: 'static> WireBuilder<M, T> {
     where
         T: DeliverTo<L>,
     {
-        let kind = KindOf::<L>::new();
         self.end(Some(target.into()), move |value, turn| {
-            turn.act_as_target(&kind, |listener, cx| T::__deliver(listener, value, cx));
+            turn.act_as_target(|listener, cx| T::__deliver(listener, value, cx));
         })
     }
 
     /// Calls `action` with `target` and the value: at once, as that listener, keeping the sender.
     #[track_caller]
     pub fn call<L: 'static>(self, target: Id<L>, action: impl FnMut(&mut L, &T, &mut Context<'_>) + 'static) -> Wire {
-        let (action, kind, line) = (RefCell::new(action), KindOf::<L>::new(), Location::caller());
+        let (action, line) = (RefCell::new(action), Location::caller());
         self.end(Some(target.into()), move |value, turn| match action.try_borrow_mut() {
-            Ok(mut action) => turn.act_as_target(&kind, |listener, cx| action(listener, value.get(), cx)),
+            Ok(mut action) => turn.act_as_target(|listener, cx| action(listener, value.get(), cx)),
             Err(_) => reentered(turn, line),
         })
     }
@@ -155,7 +154,9 @@ impl<M: Message, T: 'static> WireBuilder<M, T> {
     ) -> Wire {
         self.settings.wire.target = target;
         let Settings { wire, output, posts } = self.settings;
-        Wire::new(wire, self.chain.end(action, Details { posts: posts.into(), output, line: Location::caller() }))
+        let details = Details { output, line: Location::caller() };
+        let steps = self.chain.end(action, details);
+        Wire::new(wire, if posts.is_empty() { steps } else { with_posts(steps, posts, details) })
     }
 }
 

@@ -16,9 +16,9 @@ pub(super) type Step<T> = dyn Fn(Payload<'_, T>, &mut Turn<'_>);
 
 pub(super) type Post = dyn Fn(&mut Turn<'_>);
 
-/// All of a wire's code but its steps.
+/// What reports say of a wire.
+#[derive(Clone, Copy)]
 pub(super) struct Details {
-    pub(super) posts: Box<[Box<Post>]>,
     /// The name of the type that it maps its message to, for the graph.
     pub(super) output: Option<&'static str>,
     pub(super) line: CallSite,
@@ -68,6 +68,15 @@ impl<M: Message, T: 'static> Chain<M, T> {
     }
 }
 
+/// Runs `posts` after each turn of `steps`.
+pub(super) fn with_posts(steps: Rc<dyn RustBody>, posts: Vec<Box<Post>>, details: Details) -> Rc<dyn RustBody> {
+    let first = move |message: Letter<'_>, turn: &mut Turn<'_>| {
+        steps.conduct(message, turn);
+        posts.iter().for_each(|post| post(turn));
+    };
+    Rc::new(RustWire { first, details, recipe: None })
+}
+
 /// The two types must be the same, which only the optimiser can see.
 #[inline]
 fn open<M: Message, T: 'static>(message: Letter<'_>) -> Payload<'_, T> {
@@ -89,9 +98,6 @@ impl<F: Fn(Letter<'_>, &mut Turn<'_>) + 'static> WireBody for RustWire<F> {
     #[inline]
     fn conduct(&self, message: Letter<'_>, turn: &mut Turn<'_>) {
         (self.first)(message, turn);
-        if !self.details.posts.is_empty() {
-            run_posts(&self.details.posts, turn);
-        }
     }
 
     fn output(&self) -> Option<&'static str> {
@@ -105,11 +111,6 @@ impl<F: Fn(Letter<'_>, &mut Turn<'_>) + 'static> WireBody for RustWire<F> {
     fn recipe(&self) -> Option<&Rc<dyn Any>> {
         self.recipe.as_ref()
     }
-}
-
-#[inline(never)]
-fn run_posts(posts: &[Box<Post>], turn: &mut Turn<'_>) {
-    posts.iter().for_each(|post| post(turn));
 }
 
 impl<F: Fn(Letter<'_>, &mut Turn<'_>) + 'static> RustBody for RustWire<F> {

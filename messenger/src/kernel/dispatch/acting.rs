@@ -4,7 +4,7 @@ use super::spans;
 use crate::defer::finally;
 use crate::hints::cold;
 use crate::kernel::pending::{Actor, Trail, Work};
-use crate::kernel::raw::{self, KindOf, with_loan, without_loan};
+use crate::kernel::raw::{self, with_loan, without_loan};
 use crate::kernel::world::Flags;
 use crate::kernel::{Activity, Context, Kernel, OuterCall, TaskBody};
 use crate::model::address::{Address, Marks};
@@ -51,15 +51,10 @@ impl Kernel {
 
     /// As [`act_as`](Self::act_as), while a message is on its way and nothing supervises.
     #[inline]
-    pub(super) fn hear_as<L: 'static>(
-        &mut self,
-        slot: Slot,
-        kind: &KindOf<L>,
-        work: impl FnOnce(&mut L, &mut Context<'_>),
-    ) {
+    pub(super) fn hear_as<L: 'static>(&mut self, slot: Slot, work: impl FnOnce(&mut L, &mut Context<'_>)) {
         let outer = self.frame.begin_own_call(&mut self.calls, Actor::Running);
         let mut kernel = finally(self, |kernel| kernel.frame.end_call(outer));
-        raw::lend_as(&mut *kernel, slot, kind, |listener, kernel| Context::run(kernel, |cx| work(listener, cx)));
+        kernel.lend(slot, work);
     }
 
     /// As [`act_as`](Self::act_as), once a call has begun for it.

@@ -152,7 +152,8 @@ impl Kernel {
     /// Ends a timer, and then delivers it with all that it causes.
     fn fire(&mut self, slot: TimerSlot) {
         self.begin_firing(slot);
-        let (terms, mut value) = self.timing().take_timer(slot);
+        let terms = *self.timers().terms(slot);
+        let mut value = self.timing().end_timer(slot);
         match (&mut value, terms.owner.zip(terms.wait())) {
             (Some(value), _) => self.deliver_timer(&terms, value, false),
             (None, Some((task, wait))) => self.fulfil(task, wait, Outcome::Elapsed, self.timers().last_origin().cause),

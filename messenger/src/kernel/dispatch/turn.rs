@@ -6,7 +6,7 @@ use super::spans;
 use super::walk::Walk;
 use crate::defer::{finally, on_panic};
 use crate::kernel::pending::{Actor, Call, Recipient, Way};
-use crate::kernel::raw::{self, DirectRc, KindOf, Letter};
+use crate::kernel::raw::{self, DirectRc, Letter};
 use crate::kernel::world::{Awaited, Flags, WireRecord};
 use crate::kernel::{Activity, Context, Event, Kernel, WireBody};
 use crate::model::address::Marks;
@@ -266,16 +266,12 @@ impl Turn<'_> {
 
     /// Runs `action` as the wire's target, if that will have it. A load may have passed the wire to a new one.
     #[inline]
-    pub(crate) fn act_as_target<L: 'static>(
-        &mut self,
-        kind: &KindOf<L>,
-        action: impl FnOnce(&mut L, &mut Context<'_>),
-    ) {
+    pub(crate) fn act_as_target<L: 'static>(&mut self, action: impl FnOnce(&mut L, &mut Context<'_>)) {
         let is_usual = |&slot: &Slot| !self.kernel.world.nodes.has(slot, Flags::ENDED.union(Flags::DISABLED));
         match self.record.lasting_target.filter(is_usual) {
             Some(slot) if !self.kernel.is_supervised() => {
                 self.progress.has_heard = true;
-                self.blaming(slot, |kernel| kernel.hear_as(slot, kind, action));
+                self.blaming(slot, |kernel| kernel.hear_as(slot, action));
             }
             _ => self.act_as_target_with_care(action),
         }

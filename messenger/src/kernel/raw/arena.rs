@@ -77,7 +77,7 @@ pub(super) struct Place {
     pub(super) lists: u16,
 }
 
-/// The kind of `L`. It spares a loan the comparison of types.
+/// The kind of `L`. It spares an insertion the comparison of types.
 pub(crate) struct KindOf<L>(Kind, PhantomData<fn(L) -> L>);
 
 impl<L: 'static> KindOf<L> {
@@ -267,41 +267,15 @@ impl<H> Drop for Arena<H> {
 }
 
 /// Lends the listener in `slot` to `work`, along with the holder. Gives `None` unless it is an `L`. Nothing may be lent out.
-#[inline]
+#[inline(always)]
 pub(crate) fn lend<H: Holder, L: 'static, R>(
     holder: &mut H,
     slot: Slot,
     work: impl FnOnce(&mut L, &mut H) -> R,
 ) -> Option<R> {
-    // SAFETY: `holds` compares the types.
-    unsafe { lend_if(holder, slot, Arena::holds::<L>, work) }
-}
-
-/// As [`lend`], for a caller that has looked the kind up beforehand.
-#[inline]
-pub(crate) fn lend_as<H: Holder, L: 'static, R>(
-    holder: &mut H,
-    slot: Slot,
-    kind: &KindOf<L>,
-    work: impl FnOnce(&mut L, &mut H) -> R,
-) -> Option<R> {
-    // SAFETY: by invariant 1, a value of that kind is an `L`.
-    unsafe { lend_if(holder, slot, |_, place| place.kind == kind.0, work) }
-}
-
-/// # Safety
-///
-/// `is_wanted` must accept only the place of an `L`.
-#[inline(always)]
-unsafe fn lend_if<H: Holder, L: 'static, R>(
-    holder: &mut H,
-    slot: Slot,
-    is_wanted: impl FnOnce(&Arena<H>, &Place) -> bool,
-    work: impl FnOnce(&mut L, &mut H) -> R,
-) -> Option<R> {
     let mut holder = start_lending(holder);
     let arena = holder.arena(KEY);
-    let value = arena.places.find(slot).filter(|place| is_wanted(arena, place))?.value;
+    let value = arena.places.find(slot).filter(|place| arena.holds::<L>(place))?.value;
     // SAFETY: `claim` gives that slot no place.
     unsafe { std::hint::assert_unchecked(slot != HANDED_BACK) };
     arena.loan = Some(slot);

@@ -33,7 +33,7 @@ mod refill;
 mod slices;
 
 pub(crate) use any_rc::AnyRcCell;
-pub(crate) use arena::{Arena, ArenaKey, Holder, KindOf, hand_back, holder, lend, lend_as};
+pub(crate) use arena::{Arena, ArenaKey, Holder, KindOf, hand_back, holder, lend};
 pub(crate) use call::{Caller, Letter, TypedHandler, WalkOthers, call, call_direct, walk_between, walk_plain};
 pub(crate) use capsule::{Capsule, Erase};
 pub(crate) use direct_rc::DirectRc;

@@ -117,9 +117,14 @@ impl Editor<'_> {
     #[inline]
     pub(crate) fn cancel(&mut self, selection: &Timers) -> usize {
         self.changing_timers(selection);
-        if let Some(id) = selection.only() {
-            return self.world.timers().find(id).map(|slot| self.timing().end_timer(slot)).is_some().into();
+        match selection.only() {
+            Some(id) => self.world.timers().find(id).map(|slot| self.timing().end_timer(slot)).is_some().into(),
+            None => self.cancel_each(selection),
         }
+    }
+
+    #[inline(never)]
+    fn cancel_each(&mut self, selection: &Timers) -> usize {
         let timers = self.world.select_messages(selection);
         let values: Vec<_> = timers.into_iter().map(|slot| self.timing().end_timer(slot)).collect();
         values.len()

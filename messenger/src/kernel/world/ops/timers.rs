@@ -75,15 +75,8 @@ impl Timing<'_> {
     /// Gives the timer's message, unless that is being delivered, for the caller to drop when the world is whole.
     #[inline]
     pub(in crate::kernel) fn end_timer(&mut self, timer: TimerSlot) -> Option<TimerValue> {
-        self.take_timer(timer).1
-    }
-
-    /// The same, with its terms.
-    #[inline(always)]
-    pub(in crate::kernel) fn take_timer(&mut self, timer: TimerSlot) -> (Terms, Option<TimerValue>) {
-        let (terms, value) = self.time.remove(timer);
-        self.pending.revisit_any(self.nodes.release(terms.sender));
-        (terms, value)
+        self.pending.revisit_any(self.nodes.release(self.time.timers().terms(timer).sender));
+        self.time.remove(timer)
     }
 
     /// Ends timers, and drops their messages once the world is whole.

@@ -119,10 +119,11 @@ impl<V> Time<V> {
     }
 
     #[inline(always)]
-    pub(in crate::kernel::world) fn remove(&mut self, timer: TimerSlot) -> (Terms, Option<V>) {
-        let removed = self.timers.remove(timer);
-        self.post(removed.0.clock);
-        removed
+    pub(in crate::kernel::world) fn remove(&mut self, timer: TimerSlot) -> Option<V> {
+        let clock = self.timers.terms(timer).clock;
+        let value = self.timers.remove(timer);
+        self.post(clock);
+        value
     }
 
     /// Says whether anything changed.

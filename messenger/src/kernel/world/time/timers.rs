@@ -436,10 +436,9 @@ impl<V> TimerStore<V> {
 /// Changing deadlines, of which the clocks must then be told.
 impl<V> TimerStore<V> {
     #[inline(always)]
-    pub(super) fn remove(&mut self, slot: TimerSlot) -> (Terms, Option<V>) {
+    pub(super) fn remove(&mut self, slot: TimerSlot) -> Option<V> {
         self.disarm(slot);
-        let record = self.all.vacate(slot);
-        let (terms, value) = (record.terms, record.value.take());
+        let terms = &self.all[slot].terms;
         if let Some(owner) = terms.owner {
             self.by_owner.remove(owner, slot);
         }
@@ -451,7 +450,7 @@ impl<V> TimerStore<V> {
         }
         self.keys.remove(slot);
         self.set_round(slot, Round::Plain);
-        (terms, value)
+        self.all.vacate(slot).value.take()
     }
 
     /// It must then be set.
