@@ -35,7 +35,7 @@ impl Names {
         }
     }
 
-    /// A `Naming` for what is declared at `place`. `suffix` follows the name and each alias.
+    /// A `StableName` for what is declared at `place`. `suffix` follows the name and each alias.
     pub(crate) fn naming(
         &self,
         private: &TokenStream,
@@ -48,7 +48,7 @@ impl Names {
         let aliases = self.aliases.iter().map(|alias| alias.value() + suffix);
         let line = quote_spanned!(place=> ::core::line!());
         quote! {
-            #private::Naming {
+            #private::StableName {
                 name: #name,
                 aliases: &[#(#aliases),*],
                 rust_name: #rust_name,

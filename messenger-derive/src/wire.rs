@@ -58,7 +58,7 @@ fn expand(function: &ItemFn, expansion: &Expansion<'_>) -> TokenStream {
 
         #[automatically_derived]
         impl #private::WireArguments for #ty #bounds {
-            const NAMING: #private::Naming = #naming;
+            const NAMING: #private::StableName = #naming;
 
             fn build(self) -> #private::SavedWire {
                 __body(#fields)

@@ -18,7 +18,7 @@ pub use crate::model::route::RouteCell;
 #[cfg(feature = "serde")]
 pub use crate::save::checked::{Checked, Unchecked};
 #[cfg(feature = "serde")]
-pub use crate::save::declared::{Naming, OldSaves, SavedListener, Storable, TaskArguments, WireArguments};
+pub use crate::save::declared::{OldSaves, SavedListener, StableName, Storable, TaskArguments, WireArguments};
 #[cfg(feature = "serde")]
 pub use crate::save::inventory::{declare_listener, declare_task, declare_wire};
 #[cfg(feature = "serde")]
@@ -36,7 +36,7 @@ pub const fn declare_save<M: Saveable>() -> DeclaredSave {
         message: crate::model::message::MessageType::of::<M>(),
         calls: vec![
             Box::new(crate::save::calls::TextCalls::of::<M>()),
-            Box::new(crate::save::erased::Erase::of::<M>()),
+            Box::new(crate::save::erased::ErasedCalls::of::<M>()),
             #[cfg(feature = "wiring")]
             Box::new(crate::wiring::calls::ValueCalls::of::<M>()),
             #[cfg(feature = "nats")]

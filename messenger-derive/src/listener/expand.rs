@@ -41,7 +41,7 @@ fn saved(
     quote! {
         #[automatically_derived]
         impl #private::SavedListener for #ty #bounds {
-            const NAMING: #private::Naming = #naming;
+            const NAMING: #private::StableName = #naming;
             const OLD_SAVES: #private::OldSaves = #private::OldSaves::#old_saves;
         }
         #private::submit!(#private::DeclaredListener::saved::<#ty>());

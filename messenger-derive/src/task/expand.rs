@@ -20,7 +20,7 @@ pub(super) fn task(expansion: &Expansion<'_>, handle: &Ident, version: Option<u3
 
         #[automatically_derived]
         impl #private::TaskArguments for #ty #bounds {
-            const NAMING: #private::Naming = #naming;
+            const NAMING: #private::StableName = #naming;
             const VERSION: ::core::primitive::u32 = #version;
 
             fn run(

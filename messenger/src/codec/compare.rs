@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::error::{Error, Short};
-use super::tree::{Lists, Node, Shape};
+use super::tree::{ListOrder, Node, Shape};
 
 /// Stands for the value of an entry that only the other text has.
 const ABSENT: &str = "(absent)";
@@ -19,7 +19,7 @@ pub(crate) struct FieldDifference {
 
 /// Every difference but the order of maps' entries, sorted by field. A text that cannot be read differs as a whole.
 pub(crate) fn differences(left: &str, right: &str) -> Vec<FieldDifference> {
-    let mut walk = Comparison::new(Lists::Ordered);
+    let mut walk = Comparison::new(ListOrder::Ordered);
     if left != right {
         walk.texts(left, right);
     }
@@ -33,7 +33,7 @@ pub(crate) fn same_but_for_order(written: &str, again: &str) -> Result<(), Error
     if written == again {
         return Ok(());
     }
-    let mut walk = Comparison::new(Lists::Unordered);
+    let mut walk = Comparison::new(ListOrder::Unordered);
     walk.texts(written, again);
     let Some(FieldDifference { path, left, right }) = walk.found.first() else { return Ok(()) };
     let place = if path.is_empty() { "it".to_owned() } else { format!("`{}`", Short(path)) };
@@ -41,13 +41,13 @@ pub(crate) fn same_but_for_order(written: &str, again: &str) -> Result<(), Error
 }
 
 struct Comparison {
-    lists: Lists,
+    lists: ListOrder,
     path: String,
     found: Vec<FieldDifference>,
 }
 
 impl Comparison {
-    fn new(lists: Lists) -> Self {
+    fn new(lists: ListOrder) -> Self {
         Self { lists, path: String::new(), found: Vec::new() }
     }
 
@@ -73,7 +73,7 @@ impl Comparison {
     }
 
     fn items(&mut self, left: &[Node<'_>], right: &[Node<'_>]) {
-        if self.lists == Lists::Ordered {
+        if self.lists == ListOrder::Ordered {
             for at in 0..left.len().max(right.len()) {
                 self.entry(|| format!("[{at}]"), left.get(at), right.get(at));
             }

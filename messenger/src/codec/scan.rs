@@ -140,12 +140,10 @@ impl<'t> Scanner<'t> {
     #[cold]
     fn has_entry_after_space(&mut self, is_first: bool, close: u8) -> Result<bool, Error> {
         match self.peek() {
-            Some(b',') if !is_first => self.at += 1,
-            Some(byte) if byte == close => return Ok(false),
-            _ if is_first => {}
-            _ => return Err(self.expected_comma(close)),
+            Some(byte) if byte == close || byte == b',' && !is_first => self.has_entry(is_first, close),
+            _ if is_first => Ok(true),
+            _ => Err(self.expected_comma(close)),
         }
-        Ok(true)
     }
 
     /// Passes `null` or `()`, if either is next.

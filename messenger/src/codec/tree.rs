@@ -6,7 +6,7 @@ use super::scan::{Scanner, Token};
 
 /// What counts as order, when values are compared.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Lists {
+pub(super) enum ListOrder {
     Ordered,
     Unordered,
 }
@@ -27,7 +27,7 @@ pub(super) enum Shape<'t> {
 }
 
 impl<'t> Node<'t> {
-    pub(super) fn parse(text: &'t str, lists: Lists) -> Result<Self, Error> {
+    pub(super) fn parse(text: &'t str, lists: ListOrder) -> Result<Self, Error> {
         let mut parser = Parser { scanner: Scanner::new(text), depth: Depth::default(), lists };
         let node = parser.node()?;
         parser.scanner.finish().map(|()| node)
@@ -57,7 +57,7 @@ impl Eq for Node<'_> {}
 struct Parser<'t> {
     scanner: Scanner<'t>,
     depth: Depth,
-    lists: Lists,
+    lists: ListOrder,
 }
 
 impl<'t> Parser<'t> {
@@ -70,7 +70,7 @@ impl<'t> Parser<'t> {
                 self.depth.leave_wrapper();
                 Shape::Some(Box::new(inner))
             }
-            Token::List => Shape::List(self.entries(b']', self.lists == Lists::Unordered, Self::node)?),
+            Token::List => Shape::List(self.entries(b']', self.lists == ListOrder::Unordered, Self::node)?),
             Token::Map(b')') => Shape::Struct(self.entries(b')', true, Self::pair)?),
             Token::Map(close) => Shape::Map(self.entries(close, true, Self::pair)?),
             _ => Shape::Scalar(self.scanner.between(start, self.scanner.position())),

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::error::CloseError;
 use super::outbox::{ExportCounts, Outbox};
-use super::reporter::Counts;
+use super::reporter::BridgeCounts;
 use crate::kernel::handler::DeclaredListener;
 
 /// How long the thread of a bridge that was removed without `close` goes on trying to flush.
@@ -19,7 +19,7 @@ const GRACE: Duration = Duration::from_secs(5);
 /// thread five seconds to flush. A program that is about to exit calls [`close`](Self::close) instead.
 pub struct AttachedBridge {
     pub(super) outbox: Arc<Outbox>,
-    pub(super) counts: Arc<Counts>,
+    pub(super) counts: Arc<BridgeCounts>,
 }
 
 inventory::submit!(DeclaredListener::transient::<AttachedBridge>());

@@ -17,7 +17,7 @@ use super::export::Exporter;
 use super::import::{Importer, Imports};
 use super::intake::Intake;
 use super::outbox::Outbox;
-use super::reporter::{Counts, Reporter};
+use super::reporter::{BridgeCounts, Reporter};
 use super::subjects::Subjects;
 use super::tls::TlsFiles;
 use super::worker::Worker;
@@ -166,7 +166,7 @@ impl Bridge {
     pub fn attach(self, messenger: &mut Messenger) -> Result<Id<AttachedBridge>, BridgeError> {
         let subjects = Arc::new(Subjects::new(&self.prefix, &self.exports, &self.imports)?);
         let dialling = self.dialling()?;
-        let (outbox, counts) = (Arc::new(Outbox::new(self.buffer)), Arc::<Counts>::default());
+        let (outbox, counts) = (Arc::new(Outbox::new(self.buffer)), Arc::<BridgeCounts>::default());
         let bridge = messenger.register(AttachedBridge { outbox: outbox.clone(), counts: counts.clone() }, ());
         let (kernel, reporter) = (messenger.edit(), Reporter { bridge: bridge.into(), counts });
 

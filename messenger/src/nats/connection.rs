@@ -14,7 +14,7 @@ use async_nats::{Client, Event, ServerError, Subscriber};
 use tokio::sync::{mpsc, watch};
 use tokio::time::timeout;
 
-use super::dialling::Failures;
+use super::dialling::ConnectFailures;
 
 /// A `>` that is not the last word makes a subject malformed.
 const PROBE_ENDING: &str = ">.probe";
@@ -65,7 +65,7 @@ impl Connection {
 
     /// Takes note of the client's events for as long as there are any.
     pub(super) async fn follow(&self, mut events: mpsc::Receiver<Event>, report: impl Fn(Trouble)) {
-        let (mut connections, mut failures) = (0, Failures::default());
+        let (mut connections, mut failures) = (0, ConnectFailures::default());
         while let Some(event) = events.recv().await {
             // The client drops events in a burst, so any sign that the connection was lost has to do.
             if matches!(event, Event::Disconnected | Event::ClientError(_)) {
@@ -73,7 +73,7 @@ impl Connection {
             }
             let trouble = match &event {
                 Event::Connected => {
-                    (connections, failures) = (connections + 1, Failures::default());
+                    (connections, failures) = (connections + 1, ConnectFailures::default());
                     self.link.send_modify(|link| link.epoch = Some(Epoch(connections)));
                     None
                 }

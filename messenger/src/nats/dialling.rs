@@ -40,7 +40,7 @@ impl Dialling {
     ) -> (Client, mpsc::Receiver<Event>) {
         let (sender, events) = mpsc::channel(EVENT_CAPACITY);
         // The client's own `retry_on_initial_connect` would hide the cause, and guess the server's size limit.
-        let (mut attempts, mut failures) = (1, Failures::default());
+        let (mut attempts, mut failures) = (1, ConnectFailures::default());
         loop {
             match self.attempt(last, sender.clone()).await {
                 Ok(client) => return (client, events),
@@ -85,11 +85,11 @@ impl Dialling {
 
 /// The failures to connect since the last success.
 #[derive(Default)]
-pub(super) struct Failures {
+pub(super) struct ConnectFailures {
     last: String,
 }
 
-impl Failures {
+impl ConnectFailures {
     /// What to say, unless that was the reason last time too.
     pub(super) fn complaint(&mut self, reason: &str) -> Option<String> {
         let is_new = mem::replace(&mut self.last, reason.to_owned()) != reason;

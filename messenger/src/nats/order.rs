@@ -15,12 +15,12 @@ const FIRST_WORD: &str = "_SEQ.";
 /// At least so many senders are remembered, and at most twice as many.
 const SENDERS: usize = 16 * 1024;
 
-pub(super) struct Numbering {
+pub(super) struct Sequencer {
     stem: String,
     last: u64,
 }
 
-impl Numbering {
+impl Sequencer {
     pub(super) fn new() -> Self {
         Self { stem: format!("{FIRST_WORD}{:x}.", RandomState::new().hash_one(())), last: 0 }
     }
@@ -62,7 +62,7 @@ mod tests {
 
     #[test]
     fn a_sender_is_remembered_among_any_number_of_others_in_bounded_memory() {
-        let (mut order, mut numbering) = (Order::default(), Numbering::new());
+        let (mut order, mut numbering) = (Order::default(), Sequencer::new());
         let first = numbering.next();
         for other in 0..5 * SENDERS {
             assert!(!order.is_overtaken(Some(&format!("{FIRST_WORD}{other:x}.1"))));

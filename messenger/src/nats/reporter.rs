@@ -8,7 +8,7 @@ use crate::model::fault::Fault;
 use crate::model::id::ListenerId;
 
 #[derive(Default)]
-pub(super) struct Counts {
+pub(super) struct BridgeCounts {
     pub(super) imported: AtomicU64,
     pub(super) refused: AtomicU64,
 }
@@ -16,7 +16,7 @@ pub(super) struct Counts {
 #[derive(Clone)]
 pub(super) struct Reporter {
     pub(super) bridge: ListenerId,
-    pub(super) counts: Arc<Counts>,
+    pub(super) counts: Arc<BridgeCounts>,
 }
 
 impl Reporter {

@@ -16,7 +16,7 @@ use super::connection::{Connection, Trouble};
 use super::dialling::Dialling;
 use super::import::Importer;
 use super::intake::{Intake, Received};
-use super::order::{Numbering, Order};
+use super::order::{Order, Sequencer};
 use super::outbox::Outbox;
 use super::permissions::Permissions;
 use super::silence::{BYTES_BETWEEN_PINGS, Silence};
@@ -41,7 +41,7 @@ pub(super) struct Worker {
 struct Lasting {
     /// Exports that have left the outbox, and that no client has taken.
     in_hand: VecDeque<(TopicId, Bytes)>,
-    numbering: Numbering,
+    numbering: Sequencer,
 }
 
 /// How one client ended.
@@ -78,7 +78,7 @@ impl Worker {
 
     /// Says whether all was flushed, or why the bridge stopped before it was told to.
     fn serve_with_each_client(&self) -> Result<bool, String> {
-        let mut lasting = Lasting { in_hand: VecDeque::new(), numbering: Numbering::new() };
+        let mut lasting = Lasting { in_hand: VecDeque::new(), numbering: Sequencer::new() };
         let (order, mut last) = (RefCell::default(), Box::default());
         loop {
             match Self::on_runtime(self.serve_until_closed(&mut lasting, &order, &last))? {

@@ -22,7 +22,7 @@ impl<T: Clone + Serialize + DeserializeOwned + 'static> Storable for T {}
 /// What a saved type or function is called, and where it is declared.
 #[derive(Clone, Copy, Debug)]
 #[doc(hidden)]
-pub struct Naming {
+pub struct StableName {
     /// The stable name, under which it is saved.
     pub name: &'static str,
     /// Earlier stable names, still accepted on load.
@@ -51,14 +51,14 @@ pub enum OldSaves {
 )]
 #[doc(hidden)]
 pub trait SavedListener: Storable {
-    const NAMING: Naming;
+    const NAMING: StableName;
     const OLD_SAVES: OldSaves;
 }
 
 /// The arguments of a `#[task(save)]` function.
 #[doc(hidden)]
 pub trait TaskArguments: Storable {
-    const NAMING: Naming;
+    const NAMING: StableName;
     const VERSION: u32 = 1;
 
     /// Calls the function.
@@ -68,7 +68,7 @@ pub trait TaskArguments: Storable {
 /// The arguments of a `#[wire(save)]` function.
 #[doc(hidden)]
 pub trait WireArguments: Storable {
-    const NAMING: Naming;
+    const NAMING: StableName;
 
     /// Calls the function.
     fn build(self) -> SavedWire;

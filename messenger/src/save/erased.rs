@@ -12,12 +12,12 @@ use super::types::{self, Saveable};
 use crate::model::message::AnyMessage;
 
 /// A message of one type as something that serde can write and read.
-pub(crate) struct Erase {
+pub(crate) struct ErasedCalls {
     view: fn(&dyn AnyMessage) -> Option<&(dyn erased_serde::Serialize + 'static)>,
     read: fn(&mut dyn erased_serde::Deserializer<'_>) -> erased_serde::Result<Value>,
 }
 
-impl Erase {
+impl ErasedCalls {
     pub(crate) fn of<M: Saveable>() -> Self {
         Self {
             view: |message| Some(message.downcast_ref::<M>()?),
@@ -51,7 +51,7 @@ impl dyn AnyMessage {
     /// ```
     #[must_use]
     pub fn as_serialize(&self) -> Option<&(impl Serialize + ?Sized + use<>)> {
-        static ALL: OnceLock<FxHashMap<TypeId, &Erase>> = OnceLock::new();
+        static ALL: OnceLock<FxHashMap<TypeId, &ErasedCalls>> = OnceLock::new();
         let all = ALL.get_or_init(|| types::all().iter().map(|it| (it.message.type_id, it.calls())).collect());
         (all.get(&self.message_type().type_id)?.view)(self)
     }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::sync::OnceLock;
 
 use super::column::{self, Column};
-use super::declared::{Naming, OldSaves, SavedListener, TaskArguments, WireArguments};
+use super::declared::{OldSaves, SavedListener, StableName, TaskArguments, WireArguments};
 use super::names::{Named, Names};
 use super::task::SavedTask;
 use super::value::{AnyValue, Shared, ValueType};
@@ -20,7 +20,7 @@ use crate::task::runner::BoxedFuture;
 /// Lists a `#[listener(save)]` type in the program's inventory.
 #[derive(Debug)]
 pub struct ListenerType {
-    naming: Naming,
+    naming: StableName,
     pub(crate) old_saves: OldSaves,
     type_id: fn() -> TypeId,
     /// Makes the type known to a messenger.
@@ -32,7 +32,7 @@ pub struct ListenerType {
 /// Lists a `#[task(save)]` function in the program's inventory.
 #[derive(Debug)]
 pub struct TaskFunction {
-    naming: Naming,
+    naming: StableName,
     pub(crate) version: u32,
     pub(crate) arguments: fn() -> ValueType,
     pub(crate) run: fn(&dyn AnyValue, SavedTask) -> BoxedFuture,
@@ -41,7 +41,7 @@ pub struct TaskFunction {
 /// Lists a `#[wire(save)]` function in the program's inventory.
 #[derive(Debug)]
 pub struct WireFunction {
-    naming: Naming,
+    naming: StableName,
     pub(crate) call: fn(&str) -> Result<SavedWire, codec::Error>,
 }
 
@@ -90,7 +90,7 @@ macro_rules! listed {
         inventory::collect!($sort);
 
         impl Named for $sort {
-            fn naming(&self) -> &Naming {
+            fn naming(&self) -> &StableName {
                 &self.naming
             }
         }
@@ -124,8 +124,8 @@ impl ListenerType {
 }
 
 impl SavedListener for Group {
-    const NAMING: Naming =
-        Naming { name: "messenger.group", aliases: &[], rust_name: "Group", file: file!(), line: line!() };
+    const NAMING: StableName =
+        StableName { name: "messenger.group", aliases: &[], rust_name: "Group", file: file!(), line: line!() };
     const OLD_SAVES: OldSaves = OldSaves::End;
 }
 

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::declared::Naming;
+use super::declared::StableName;
 use super::error::SaveError;
 
 pub(crate) trait Named: 'static {
-    fn naming(&self) -> &Naming;
+    fn naming(&self) -> &StableName;
 }
 
 /// All the program's things of one sort.
@@ -51,6 +51,6 @@ impl<T: Named> Names<T> {
     }
 }
 
-pub(crate) fn declared_at(naming: &Naming) -> String {
+pub(crate) fn declared_at(naming: &StableName) -> String {
     format!("`{}` ({}:{})", naming.rust_name, naming.file, naming.line)
 }

@@ -8,7 +8,7 @@ use serde::Deserializer;
 use serde::de::Error;
 
 use super::calls::TextCalls;
-use super::erased::Erase;
+use super::erased::ErasedCalls;
 use super::error::SaveError;
 use super::ids::{AnyId, GameCodec, IdCodec, Token, with_codec, with_game_codec};
 use super::inventory::ListenerType;
@@ -81,7 +81,7 @@ impl Messenger {
         if kernel.queue().len() + kernel.incoming() >= kernel.limits().backlog {
             return Err(D::Error::custom("the queue is full: process it more often, or raise `Limits::backlog`"));
         }
-        let message = with_codec(Rc::new(Names::of(kernel)), || saved.calls::<Erase>().read(value))?;
+        let message = with_codec(Rc::new(Names::of(kernel)), || saved.calls::<ErasedCalls>().read(value))?;
         kernel.enqueue_boxed(kernel.address(saved.message.route, target), message, Location::caller());
         self.done(Ok(()))
     }

@@ -21,19 +21,19 @@ pub(super) struct BegunWaits {
     latest: RefCell<Option<Rc<dyn AnyWaitCell>>>,
     /// The same, to be found by its type.
     typed: AnyRcCell,
-    earlier: OnceCell<Box<RefCell<Earlier>>>,
+    earlier: OnceCell<Box<RefCell<EarlierWaits>>>,
 }
 
 /// What a task needs once it has had a second cell.
 #[derive(Default)]
-struct Earlier {
+struct EarlierWaits {
     /// The waits that have begun, in that order. They are [followed](WaitState::set_followed), and removed as they end.
     waiting: VecDeque<(WaitNumber, Rc<dyn AnyWaitCell>)>,
     /// The cells before the latest.
     kept: Vec<Rc<dyn AnyWaitCell>>,
 }
 
-impl Earlier {
+impl EarlierWaits {
     fn position(&self, number: WaitNumber, is_wanted: impl Fn(&Rc<dyn AnyWaitCell>) -> bool) -> Option<usize> {
         let waiting = &self.waiting;
         // The numbers mostly rise. A tween's frames repeat one, and so may a wait that outlasts a saved task's closure.

@@ -5,8 +5,8 @@ use std::cell::RefCell;
 use std::fmt;
 use std::panic::Location;
 
-use super::chain::{Chain, Details, Step, with_posts};
-use super::connection::{Settings, Wire, reentered};
+use super::chain::{Chain, Step, WireDetails, with_posts};
+use super::connection::{Wire, WireSettings, reentered};
 use crate::kernel::handler::DeliverTo;
 use crate::kernel::{Context, Turn};
 use crate::model::id::{Id, ListenerId};
@@ -16,14 +16,14 @@ use crate::model::payload::Payload;
 /// A [`Wire`] that hears `M` and has so far turned it into a `T`.
 #[must_use = "end the wire with `.to`, `.call` or `.run`, and give it to `connect`"]
 pub struct WireBuilder<M, T = M> {
-    settings: Settings,
+    settings: WireSettings,
     chain: Chain<M, T>,
 }
 
 impl Wire {
     /// Starts a wire that hears `M`.
     pub fn on<M: Message>() -> WireBuilder<M> {
-        WireBuilder { settings: Settings::on(MessageType::of::<M>()), chain: Chain::start() }
+        WireBuilder { settings: WireSettings::on(MessageType::of::<M>()), chain: Chain::start() }
     }
 }
 
@@ -46,7 +46,7 @@ impl<M: Message, T: 'static> WireBuilder<M, T> {
             let mut mapped = map(value.get());
             next(Payload::Unique(&mut mapped), turn);
         });
-        WireBuilder { settings: Settings { output: Some(type_name::<U>()), ..self.settings }, chain }
+        WireBuilder { settings: WireSettings { output: Some(type_name::<U>()), ..self.settings }, chain }
     }
 
     /// Goes on only with the values that `keep` accepts.
@@ -153,8 +153,8 @@ impl<M: Message, T: 'static> WireBuilder<M, T> {
         action: impl Fn(Payload<'_, T>, &mut Turn<'_>) + 'static,
     ) -> Wire {
         self.settings.wire.target = target;
-        let Settings { wire, output, posts } = self.settings;
-        let details = Details { output, line: Location::caller() };
+        let WireSettings { wire, output, posts } = self.settings;
+        let details = WireDetails { output, line: Location::caller() };
         let steps = self.chain.end(action, details);
         Wire::new(wire, if posts.is_empty() { steps } else { with_posts(steps, posts, details) })
     }

@@ -18,7 +18,7 @@ pub(super) type Post = dyn Fn(&mut Turn<'_>);
 
 /// What reports say of a wire.
 #[derive(Clone, Copy)]
-pub(super) struct Details {
+pub(super) struct WireDetails {
     /// The name of the type that it maps its message to, for the graph.
     pub(super) output: Option<&'static str>,
     pub(super) line: CallSite,
@@ -38,7 +38,7 @@ pub(super) struct Chain<M, T> {
     message: PhantomData<fn(M) -> M>,
 }
 
-type Unfinished<T> = dyn FnOnce(Box<Step<T>>, Details) -> Rc<dyn RustBody>;
+type Unfinished<T> = dyn FnOnce(Box<Step<T>>, WireDetails) -> Rc<dyn RustBody>;
 
 impl<M> Chain<M, M> {
     pub(super) fn start() -> Self {
@@ -58,7 +58,7 @@ impl<M: Message, T: 'static> Chain<M, T> {
     pub(super) fn end(
         self,
         last: impl Fn(Payload<'_, T>, &mut Turn<'_>) + 'static,
-        details: Details,
+        details: WireDetails,
     ) -> Rc<dyn RustBody> {
         let Some(steps) = self.steps else {
             let first = move |message: Letter<'_>, turn: &mut Turn<'_>| last(open::<M, T>(message), turn);
@@ -69,7 +69,7 @@ impl<M: Message, T: 'static> Chain<M, T> {
 }
 
 /// Runs `posts` after each turn of `steps`.
-pub(super) fn with_posts(steps: Rc<dyn RustBody>, posts: Vec<Box<Post>>, details: Details) -> Rc<dyn RustBody> {
+pub(super) fn with_posts(steps: Rc<dyn RustBody>, posts: Vec<Box<Post>>, details: WireDetails) -> Rc<dyn RustBody> {
     let first = move |message: Letter<'_>, turn: &mut Turn<'_>| {
         steps.conduct(message, turn);
         posts.iter().for_each(|post| post(turn));
@@ -90,7 +90,7 @@ fn open<M: Message, T: 'static>(message: Letter<'_>) -> Payload<'_, T> {
 /// It holds its first step itself, which spares each wire an allocation and each message a call.
 struct RustWire<F> {
     first: F,
-    details: Details,
+    details: WireDetails,
     recipe: Option<Rc<dyn Any>>,
 }
 

@@ -59,14 +59,14 @@ impl IntoWire for Wire {
     }
 }
 
-pub(super) struct Settings {
+pub(super) struct WireSettings {
     pub(super) wire: NewWire,
-    /// See [`Details::output`](super::chain::Details::output).
+    /// See [`WireDetails::output`](super::chain::WireDetails::output).
     pub(super) output: Option<&'static str>,
     pub(super) posts: Vec<Box<Post>>,
 }
 
-impl Settings {
+impl WireSettings {
     pub(super) fn on(message: MessageType) -> Self {
         Self { wire: NewWire::on(message), output: None, posts: Vec::new() }
     }
@@ -111,7 +111,7 @@ fn describe(wire: &NewWire, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         .finish()
 }
 
-impl fmt::Debug for Settings {
+impl fmt::Debug for WireSettings {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         describe(&self.wire, f)
     }

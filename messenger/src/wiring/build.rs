@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 use super::calls::Named;
 use super::hidden::{Hidden, skipped};
 use super::shape::Shape;
-use super::value::{Misfit, Place, Spelling, UNREADABLE, Value};
+use super::value::{Misfit, Spelling, UNREADABLE, Value, ValuePlace};
 use crate::model::message::AnyMessage;
 
 type Built = Result<Box<dyn AnyMessage>, Misfit>;
@@ -37,7 +37,8 @@ impl Builder<'_> {
             };
             let lacking = shown.entries().iter().filter_map(|(key, _)| key.as_text());
             let mut lacking = lacking.filter(|name| is_open && value.field(name).is_none());
-            if let Some((name, found)) = lacking.find_map(|it| Some((it, source.value_of(&Place::default(), it)?))) {
+            if let Some((name, found)) = lacking.find_map(|it| Some((it, source.value_of(&ValuePlace::default(), it)?)))
+            {
                 value.set_field(name, found);
                 if value.field(name).is_some() {
                     continue;
@@ -57,13 +58,13 @@ impl Builder<'_> {
             matches!(value, Value::Float(_) | Value::Single(_))
                 && value.as_float().is_some_and(|number| number.fract() == 0.0 && number.abs() < u64::MAX as f64)
         };
-        let mut doubtful = Place::default().find_all(value, is_doubtful);
+        let mut doubtful = ValuePlace::default().find_all(value, is_doubtful);
         let (message, mut fitted) = match self.without_repeats(value) {
             Ok(message) if doubtful.is_empty() => return Ok(message),
             Ok(message) => (message, value.clone()),
             Err(misfit) => {
                 let mut fitted = value.clone();
-                for place in Place::default().find_all(value, is_whole) {
+                for place in ValuePlace::default().find_all(value, is_whole) {
                     replace(&place, &mut fitted, |number| number.as_float().map(|it| Value::Whole(it as i128)));
                     doubtful.push(place);
                 }
@@ -114,7 +115,7 @@ impl Builder<'_> {
                 gather_carried(map, &path, spelt, repeated, &mut carried);
             }
             carried.sort_by_key(|it| (Reverse(it.path.len()), Some(&*it.name) == misfit.repeated));
-            let without = |field: &Carried| {
+            let without = |field: &CarriedField| {
                 let (mut tried, within) = (value.clone(), field.path.iter().map(String::as_str).collect::<Vec<_>>());
                 maps_at(&mut tried, &within).into_iter().for_each(|map| map.set_field(&field.name, Value::Dropped));
                 let is_no_better =
@@ -134,7 +135,7 @@ impl Builder<'_> {
 }
 
 /// A field that the file has not spelt out.
-struct Carried {
+struct CarriedField {
     path: Vec<String>,
     name: String,
 }
@@ -147,7 +148,7 @@ fn gather_carried(
     path: &[&str],
     spelt: Option<&dyn Spelling>,
     repeated: &str,
-    found: &mut Vec<Carried>,
+    found: &mut Vec<CarriedField>,
 ) -> bool {
     if let Value::List(items) = value.plain() {
         return items.first().is_some_and(|item| gather_carried(item, path, spelt, repeated, found));
@@ -161,15 +162,15 @@ fn gather_carried(
             found.append(&mut deeper);
         }
         if spelt.is_none() && (!is_inside || name == repeated) {
-            found.push(Carried { path: path.iter().map(|&it| it.to_owned()).collect(), name: name.to_owned() });
+            found.push(CarriedField { path: path.iter().map(|&it| it.to_owned()).collect(), name: name.to_owned() });
         }
         holds_it |= is_inside || name == repeated;
     }
     holds_it
 }
 
-fn with_skipped(value: &Value) -> Vec<Place> {
-    Place::default().find_all(value, |map| skipped(map).next().is_some())
+fn with_skipped(value: &Value) -> Vec<ValuePlace> {
+    ValuePlace::default().find_all(value, |map| skipped(map).next().is_some())
 }
 
 /// A default has stood in for each value that is still unknown. It must be one that the source leaves out.
@@ -186,7 +187,7 @@ fn check_defaults(value: &Value, shown: &Value, source: Hidden<'_>) -> Result<()
     Ok(())
 }
 
-fn replace(place: &Place, root: &mut Value, with: impl FnOnce(&Value) -> Option<Value>) {
+fn replace(place: &ValuePlace, root: &mut Value, with: impl FnOnce(&Value) -> Option<Value>) {
     let Some(value) = place.get_mut(root) else { return };
     if let Some(other) = with(value) {
         *value = other;

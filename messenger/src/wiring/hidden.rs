@@ -5,7 +5,7 @@
 
 use super::calls::Named;
 use super::shape::Shape;
-use super::value::{Misfit, Place, Value};
+use super::value::{Misfit, Value, ValuePlace};
 
 /// A message that has been taken apart.
 #[derive(Clone, Copy)]
@@ -32,8 +32,8 @@ impl<'a> Hidden<'a> {
     }
 
     /// Each is the place of a map, and a field that has no value there.
-    fn gaps(self, path: &[&str]) -> Vec<(Place, String)> {
-        let (mut place, mut value) = (Place::default(), self.root);
+    fn gaps(self, path: &[&str]) -> Vec<(ValuePlace, String)> {
+        let (mut place, mut value) = (ValuePlace::default(), self.root);
         for &name in path {
             match value.entries().iter().enumerate().find(|(_, (key, _))| key.as_text() == Some(name)) {
                 Some((position, (_, inner))) if *inner != Value::Skipped => {
@@ -44,14 +44,14 @@ impl<'a> Hidden<'a> {
             }
         }
         let maps = place.find_all(self.root, |value| skipped(value).next().is_some());
-        let gaps_in = |map: Place| {
+        let gaps_in = |map: ValuePlace| {
             map.get(self.root).into_iter().flat_map(skipped).map(move |name| (map.clone(), name.to_owned()))
         };
         maps.into_iter().flat_map(gaps_in).collect()
     }
 
     /// The value of a field that the map at `place` does not show, if it can be worked out.
-    pub(super) fn value_of(self, place: &Place, name: &str) -> Option<Value> {
+    pub(super) fn value_of(self, place: &ValuePlace, name: &str) -> Option<Value> {
         let trial = Trial::new(self, place, name);
         let mut variants: &[&str] = &[];
         match trial.leaves_out(&Value::text("?")) {
@@ -83,14 +83,14 @@ impl<'a> Hidden<'a> {
     }
 
     /// Whether the message would leave `value` out of the field `name`, in the map that `copy` has at `place`.
-    pub(super) fn leaves_out_at(self, place: &Place, copy: &Value, name: &str, value: &Value) -> bool {
+    pub(super) fn leaves_out_at(self, place: &ValuePlace, copy: &Value, name: &str, value: &Value) -> bool {
         let place = place.translated(copy, self.root);
         place.is_some_and(|place| Trial::new(self, &place, name).leaves_out(value).unwrap_or(false))
     }
 
     /// Whether a struct lies at `path`, and not a map, or a variant whose tag is among the `changed` fields.
     pub(super) fn is_struct(self, path: &[&str], changed: &[&str]) -> bool {
-        let Some(place) = Place::of(path, self.root) else { return false };
+        let Some(place) = ValuePlace::of(path, self.root) else { return false };
         let (sample, place) = place.in_sample(self.root);
         let misfit_of = |replacement| {
             let mut tried = sample.clone();
@@ -123,12 +123,12 @@ pub(super) fn skipped(map: &Value) -> impl Iterator<Item = &str> {
 struct Trial<'a> {
     named: Named,
     sample: Value,
-    place: Place,
+    place: ValuePlace,
     name: &'a str,
 }
 
 impl<'a> Trial<'a> {
-    fn new(message: Hidden<'_>, place: &Place, name: &'a str) -> Self {
+    fn new(message: Hidden<'_>, place: &ValuePlace, name: &'a str) -> Self {
         let (sample, place) = place.in_sample(message.root);
         Self { named: message.named, sample, place, name }
     }

@@ -3,7 +3,7 @@
 use super::build::Builder;
 use super::calls::Named;
 use super::hidden::Hidden;
-use super::script::{Allowance, Chain, Expression, Inputs, Variable};
+use super::script::{Allowance, Expression, FieldPath, Inputs, Variable};
 use super::shape::Shape;
 use super::spelt::first_ignored;
 use super::value::{Spelling, Value};
@@ -23,7 +23,7 @@ pub(super) struct WirePlan {
 
 impl WirePlan {
     /// What the expressions read from `variable`.
-    pub(super) fn chains(&self, variable: Variable) -> impl Iterator<Item = &Chain> {
+    pub(super) fn chains(&self, variable: Variable) -> impl Iterator<Item = &FieldPath> {
         let mut chains = Vec::new();
         let maps = self.mapping.iter().chain(&self.post).flat_map(|mapping| &mapping.template);
         self.filter.iter().chain(maps).for_each(|template| template.gather_chains(&mut chains));
@@ -36,7 +36,7 @@ impl WirePlan {
         let value = value.map_err(|misfit| format!("cannot read the `{}`: {misfit}", named.name()))?;
         // With no map, `mapped` is the message heard.
         let chains = self.chains(variable).chain(self.chains(Variable::Mapped).filter(|_| self.mapping.is_none()));
-        let revealed = Hidden::new(named, &value).reveal(chains.map(Chain::path));
+        let revealed = Hidden::new(named, &value).reveal(chains.map(FieldPath::path));
         Ok(revealed.unwrap_or(value))
     }
 }
@@ -144,7 +144,7 @@ impl Template {
         chains.is_empty().then(|| self.fill(inputs).ok())?
     }
 
-    fn gather_chains<'a>(&'a self, chains: &mut Vec<&'a Chain>) {
+    fn gather_chains<'a>(&'a self, chains: &mut Vec<&'a FieldPath>) {
         match self {
             Self::Literal(_) => {}
             Self::Expression { expression, .. } => chains.extend(&expression.chains),

@@ -7,11 +7,11 @@
 use rustc_hash::FxHashMap;
 
 use super::build::Builder;
-use super::value::{Place, Spelling, Value};
+use super::value::{Spelling, Value, ValuePlace};
 
 /// The path of the first such field. `shown` is what `builder` made of `given`.
 pub(super) fn first_ignored(builder: &Builder<'_>, given: &Value, shown: &Value) -> Option<String> {
-    Search { builder, root: given }.within(&Place::default(), given, Some(shown), builder.spelt?)
+    Search { builder, root: given }.within(&ValuePlace::default(), given, Some(shown), builder.spelt?)
 }
 
 struct Search<'a> {
@@ -20,7 +20,7 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    fn within(&self, place: &Place, given: &Value, shown: Option<&Value>, spelt: &dyn Spelling) -> Option<String> {
+    fn within(&self, place: &ValuePlace, given: &Value, shown: Option<&Value>, spelt: &dyn Spelling) -> Option<String> {
         if let Value::List(items) = given.plain() {
             let shown = if let Some(Value::List(shown)) = shown.map(Value::plain) { &shown[..] } else { &[] };
             let mut items = items.iter().enumerate();
@@ -39,7 +39,7 @@ impl Search<'_> {
     }
 
     /// A struct refuses a field that it has already had, and a map shows the loss of an entry.
-    fn is_ignored(&self, place: &Place, name: &str, value: &Value) -> bool {
+    fn is_ignored(&self, place: &ValuePlace, name: &str, value: &Value) -> bool {
         let (sample, place) = place.in_sample(self.root);
         let outcome = |times| {
             let mut tried = sample.clone();

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::check_tasks::PlannedTasks;
 use super::paths::Sender;
-use super::plan::{ClockKey, PlannedClock, Queued, Replaced, RestorePlan, Sticky, Timed, reach};
+use super::plan::{ClockKey, Outgoing, PlannedClock, PlannedSticky, Queued, RestorePlan, Timed, reach};
 use crate::kernel::{Countdown, Kernel, Round, Terms};
 use crate::model::address::Address;
 use crate::model::category::CategorySet;
@@ -41,7 +41,7 @@ struct Apply<'a> {
 }
 
 impl Apply<'_> {
-    fn clear(&mut self, replaced: Replaced, clocks: &[PlannedClock<'_>]) {
+    fn clear(&mut self, replaced: Outgoing, clocks: &[PlannedClock<'_>]) {
         let kernel = &mut *self.kernel;
         kernel.timing().discard_timers(replaced.timers);
         replaced.tasks.into_iter().for_each(|task| kernel.editor().end(task, None));
@@ -149,7 +149,7 @@ impl Apply<'_> {
     }
 
     /// The state of whoever is not transient already shows the value, so only the transient hear it again.
-    fn sticky(&mut self, Sticky { message, age, owed_to, heard_by }: Sticky) {
+    fn sticky(&mut self, PlannedSticky { message, age, owed_to, heard_by }: PlannedSticky) {
         let sender = self.sender(message.sender);
         let kernel = &mut *self.kernel;
         let route = kernel.editor().keep_unsent(message.value, sender, age, self.line);

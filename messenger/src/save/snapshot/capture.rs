@@ -10,7 +10,7 @@ use super::format::{
     Fires, FirstDelay, Remaining, Saved, SavedMissed, SavedQueued, SavedReach, SavedSticky, SavedTimer, Span,
 };
 use super::left_out::LeftOut;
-use super::paths::Paths;
+use super::paths::SnapshotPaths;
 use super::payloads::{Payloads, path_of};
 use crate::kernel::{Flags, Kernel, Phase, Round, Terms};
 use crate::model::address::Marks;
@@ -27,7 +27,7 @@ use crate::save::types;
 
 /// Saves one object, or else the whole messenger.
 pub(super) fn snapshot(kernel: &Kernel, object: Option<ListenerId>) -> Result<Snapshot, SaveError> {
-    let paths = Paths::new(kernel, object).ok_or(SaveError::Gone)?;
+    let paths = SnapshotPaths::new(kernel, object).ok_or(SaveError::Gone)?;
     if let Some(clash) = types::same_name() {
         let types = clash.iter().map(|saved| declared_at(saved.message.info)).collect();
         return Err(SaveError::SameName { name: clash[0].name(), types });
@@ -38,7 +38,7 @@ pub(super) fn snapshot(kernel: &Kernel, object: Option<ListenerId>) -> Result<Sn
     if paths.is_interrupted() {
         return Err(SaveError::Interrupted);
     }
-    let mut capture = Capture { kernel, paths, payloads: Payloads::default(), left_out: LeftOut::default() };
+    let mut capture = SnapshotCapture { kernel, paths, payloads: Payloads::default(), left_out: LeftOut::default() };
     let (mut clocks, tasks) = (ClockCapture::default(), capture.paths.tasks(Fate::Saved));
     let timer_ids =
         capture.paths.timers().into_iter().filter(|it| it.2 == Fate::Saved).map(|it| kernel.timers().id(it.0));
@@ -61,14 +61,14 @@ pub(super) fn snapshot(kernel: &Kernel, object: Option<ListenerId>) -> Result<Sn
     Ok(Snapshot::new(saved, capture.left_out.into_lines()))
 }
 
-struct Capture<'a> {
+struct SnapshotCapture<'a> {
     kernel: &'a Kernel,
-    paths: Paths<'a>,
+    paths: SnapshotPaths<'a>,
     payloads: Payloads,
     left_out: LeftOut,
 }
 
-impl Capture<'_> {
+impl SnapshotCapture<'_> {
     fn timers(&mut self, clocks: &mut ClockCapture) -> Result<Vec<SavedTimer>, SaveError> {
         let mut saved = Vec::new();
         for (slot, value, fate) in self.paths.timers() {

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::clock_name::ClockName;
 use super::format::{SavedClock, Span};
-use super::paths::Paths;
+use super::paths::SnapshotPaths;
 use super::payloads::path_of;
 use crate::kernel::{ClockKind, ClockState, NORMAL_SPEED};
 use crate::model::index::{ClockSlot, TimerSlot};
@@ -19,7 +19,7 @@ pub(super) struct ClockCapture {
 }
 
 impl ClockCapture {
-    pub(super) fn of_timer(&mut self, paths: &Paths<'_>, timer: TimerSlot) -> Result<String, SaveError> {
+    pub(super) fn of_timer(&mut self, paths: &SnapshotPaths<'_>, timer: TimerSlot) -> Result<String, SaveError> {
         let timers = paths.kernel.timers();
         // An object's surroundings lend it their clock wherever it is restored.
         let is_fit = |&it: &ClockSlot| match timers.has_default_clock(timer) {
@@ -30,7 +30,7 @@ impl ClockCapture {
         self.name(paths, clock.unwrap_or(ClockSlot::MAIN))
     }
 
-    pub(super) fn into_records(mut self, paths: &Paths<'_>) -> Result<Vec<SavedClock>, SaveError> {
+    pub(super) fn into_records(mut self, paths: &SnapshotPaths<'_>) -> Result<Vec<SavedClock>, SaveError> {
         let (clocks, mut records) = (paths.kernel.clocks(), FxHashMap::default());
         for clock in paths.held_clocks() {
             self.name(paths, clock)?;
@@ -46,7 +46,7 @@ impl ClockCapture {
         Ok(order.into_iter().filter_map(|clock| records.remove(&clock)).collect())
     }
 
-    fn name(&mut self, paths: &Paths<'_>, clock: ClockSlot) -> Result<String, SaveError> {
+    fn name(&mut self, paths: &SnapshotPaths<'_>, clock: ClockSlot) -> Result<String, SaveError> {
         if let Some(name) = self.names.get(&clock) {
             return Ok(name.clone());
         }
@@ -62,7 +62,7 @@ impl ClockCapture {
     }
 
     /// A clock that is only needed is written as it would be made if it were missing.
-    fn record(&mut self, paths: &Paths<'_>, clock: ClockSlot) -> Result<SavedClock, SaveError> {
+    fn record(&mut self, paths: &SnapshotPaths<'_>, clock: ClockSlot) -> Result<SavedClock, SaveError> {
         let (kernel, is_held) = (paths.kernel, paths.holds_clock(clock));
         let mut above = kernel.clocks().lineage(clock).skip(1);
         let parent = match *kernel.clocks().kind(clock) {
@@ -93,11 +93,11 @@ impl ClockCapture {
     }
 }
 
-fn is_own(paths: &Paths<'_>, clock: ClockSlot) -> bool {
+fn is_own(paths: &SnapshotPaths<'_>, clock: ClockSlot) -> bool {
     matches!(paths.kernel.clocks().kind(clock), ClockKind::Own(_))
 }
 
 /// Whether a load could find it. If not, what is on it passes to its parent, as when a clock is removed.
-fn is_lasting(paths: &Paths<'_>, clock: ClockSlot) -> bool {
+fn is_lasting(paths: &SnapshotPaths<'_>, clock: ClockSlot) -> bool {
     !matches!(*paths.kernel.clocks().kind(clock), ClockKind::Own(it) if paths.is_gone(it) || paths.is_transient(Some(it)))
 }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::format::{SavedSleep, SavedTask, SavedTasks, SavedWait, TaskOwner};
-use super::paths::Paths;
+use super::paths::SnapshotPaths;
 use super::payloads::{Payloads, path_of, task_text};
 use crate::kernel::Awaited;
 use crate::model::id::TimerId;
@@ -16,7 +16,7 @@ use crate::save::task::stored::Task;
 
 /// `tasks` and the snapshot's `timers` are oldest first.
 pub(super) fn records(
-    paths: &Paths<'_>,
+    paths: &SnapshotPaths<'_>,
     payloads: &Payloads,
     tasks: &[Slot],
     timers: &[TimerId],

@@ -7,9 +7,9 @@ use std::collections::HashSet;
 use super::check_clocks::ClockCheck;
 use super::check_tasks::{self, NewIds};
 use super::format::{Saved, SavedQueued, SavedSticky, SavedTimer};
-use super::paths::{Paths, Sender};
+use super::paths::{Sender, SnapshotPaths};
 use super::payloads::Payloads;
-use super::plan::{Loaded, Queued, Replaced, RestorePlan, Sticky, Timed, Timing, reach};
+use super::plan::{Loaded, Outgoing, PlannedSticky, PlannedTiming, Queued, RestorePlan, Timed, reach};
 use crate::kernel::{Kernel, Outcomes};
 use crate::model::address::Marks;
 use crate::model::id::{ListenerId, TimerId};
@@ -28,7 +28,7 @@ pub(super) fn plan<'s>(
     kind_of_tasks: Kind,
     line: CallSite,
 ) -> Result<RestorePlan<'s>, RestoreError> {
-    let paths = Paths::new(kernel, object).ok_or(RestoreProblem::Gone)?;
+    let paths = SnapshotPaths::new(kernel, object).ok_or(RestoreProblem::Gone)?;
     let wrong_call = |reason: &str| RestoreProblem::Invalid { entry: "state".to_owned(), reason: reason.to_owned() };
     let (clocks, timers, queue, sticky, tasks) = match (saved, object) {
         (Saved::Messenger { clocks, timers, queue, sticky, tasks }, None) => {
@@ -38,7 +38,7 @@ pub(super) fn plan<'s>(
         (Saved::Messenger { .. }, Some(_)) => Err(wrong_call("it was made by `save`, so it goes to `restore`"))?,
         (Saved::Object { .. }, None) => Err(wrong_call("it was made by `save_owned`, so it goes to `restore_owned`"))?,
     };
-    let (replaced, mut found) = (Replaced::find(&paths), Problems::default());
+    let (replaced, mut found) = (Outgoing::find(&paths), Problems::default());
     check_room(kernel, queue, &replaced)?;
     paths.undeclared().into_iter().flatten().for_each(|thing| found.add(RestoreProblem::Undeclared(thing)));
     if paths.is_interrupted() {
@@ -66,7 +66,7 @@ pub(super) fn plan<'s>(
 }
 
 /// As in the queue itself, what a bridge has brought in does not count.
-fn check_room(kernel: &Kernel, queue: &[SavedQueued], replaced: &Replaced) -> Result<(), RestoreProblem> {
+fn check_room(kernel: &Kernel, queue: &[SavedQueued], replaced: &Outgoing) -> Result<(), RestoreProblem> {
     let restored = queue.iter().filter(|saved| !(cfg!(feature = "nats") && saved.imported)).count();
     let staying = replaced.queued.iter().filter(|&&goes| !goes).count();
     let (queued, backlog) = (restored + staying + kernel.incoming(), kernel.limits().backlog);
@@ -74,7 +74,7 @@ fn check_room(kernel: &Kernel, queue: &[SavedQueued], replaced: &Replaced) -> Re
 }
 
 struct Check<'a, 's> {
-    paths: Paths<'a>,
+    paths: SnapshotPaths<'a>,
     payloads: Payloads,
     clocks: ClockCheck<'s>,
     found: Problems,
@@ -88,7 +88,7 @@ impl<'s> Check<'_, 's> {
             let (target, owner) = (self.listener(saved.target.as_deref()), self.listener(saved.owner.as_deref()));
             let clock = self.clocks.find(&saved.clock, &self.paths, &mut self.found);
             let now = clock.and_then(|clock| self.clocks.time(clock));
-            let timing = Timing::check(saved, now, |reason| self.found.invalid(entry, reason));
+            let timing = PlannedTiming::check(saved, now, |reason| self.found.invalid(entry, reason));
             if owner.is_none() && saved.owner.is_some() {
                 return None;
             }
@@ -140,7 +140,7 @@ impl<'s> Check<'_, 's> {
         numbered("queue", queue).filter_map(queued).collect()
     }
 
-    fn sticky(&mut self, sticky: &[SavedSticky]) -> Vec<Sticky> {
+    fn sticky(&mut self, sticky: &[SavedSticky]) -> Vec<PlannedSticky> {
         let mut routes = HashSet::new();
         let kept = |(entry, saved): (At, &SavedSticky)| {
             let message = self.message(entry, &saved.message, &saved.payload, saved.sender.as_deref());
@@ -153,7 +153,7 @@ impl<'s> Check<'_, 's> {
             }
             // One that the game has not rebuilt has nothing to hear.
             let find = |paths: &[String]| paths.iter().filter_map(|path| self.paths.find(path)).collect();
-            Some(Sticky { message, age, owed_to: find(&saved.owed_to), heard_by: find(&saved.heard_by) })
+            Some(PlannedSticky { message, age, owed_to: find(&saved.owed_to), heard_by: find(&saved.heard_by) })
         };
         numbered("sticky", sticky).filter_map(kept).collect()
     }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::clock_name::ClockName;
 use super::format::SavedClock;
-use super::paths::Paths;
+use super::paths::SnapshotPaths;
 use super::plan::{ClockKey, PlannedClock};
 use crate::kernel::{ClockSetting, ClockState, FASTEST, NORMAL_SPEED};
 use crate::model::time::Nanos;
@@ -20,7 +20,7 @@ pub(super) struct ClockCheck<'s> {
 }
 
 impl<'s> ClockCheck<'s> {
-    pub(super) fn new(clocks: &'s [SavedClock], paths: &Paths<'_>, found: &mut Problems) -> Self {
+    pub(super) fn new(clocks: &'s [SavedClock], paths: &SnapshotPaths<'_>, found: &mut Problems) -> Self {
         let mut check = Self::default();
         let defined = |(entry, saved)| Some((entry, saved, check.define(entry, saved, paths, found)?));
         let defined: Vec<_> = numbered("clocks", clocks).filter_map(defined).collect();
@@ -40,7 +40,7 @@ impl<'s> ClockCheck<'s> {
     }
 
     /// The place in the plan of the clock with this name.
-    pub(super) fn find(&self, name: &'s str, paths: &Paths<'_>, found: &mut Problems) -> Option<usize> {
+    pub(super) fn find(&self, name: &'s str, paths: &SnapshotPaths<'_>, found: &mut Problems) -> Option<usize> {
         let place = self.places.get(&key(name, paths, found)?).copied();
         if place.is_none() {
             found.invalid("clocks", format!("the clock `{name}` is needed, and is not defined"));
@@ -61,7 +61,13 @@ impl<'s> ClockCheck<'s> {
         self.planned
     }
 
-    fn define(&mut self, entry: At, saved: &'s SavedClock, paths: &Paths<'_>, found: &mut Problems) -> Option<usize> {
+    fn define(
+        &mut self,
+        entry: At,
+        saved: &'s SavedClock,
+        paths: &SnapshotPaths<'_>,
+        found: &mut Problems,
+    ) -> Option<usize> {
         let SavedClock { name, remainder, speed_billionths: speed, .. } = saved;
         if *speed > FASTEST as u64 * NORMAL_SPEED {
             let reason = format!("the clock `{name}` has a speed of {speed} billionths, and the highest is {FASTEST}");
@@ -104,7 +110,7 @@ impl<'s> ClockCheck<'s> {
     }
 }
 
-fn key<'s>(name: &'s str, paths: &Paths<'_>, found: &mut Problems) -> Option<ClockKey<'s>> {
+fn key<'s>(name: &'s str, paths: &SnapshotPaths<'_>, found: &mut Problems) -> Option<ClockKey<'s>> {
     match ClockName::parse(name) {
         ClockName::Saved(name) | ClockName::Transient(name) => Some(ClockKey::Named(name)),
         ClockName::Own(path) => paths.find(path).map(ClockKey::Own).ok_or_else(|| found.missing(path)).ok(),

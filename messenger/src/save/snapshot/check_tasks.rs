@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::rc::Rc;
 
 use super::format::{SavedSleep, SavedTasks, TaskOwner};
-use super::paths::Paths;
+use super::paths::SnapshotPaths;
 use super::payloads::{Payloads, task_text};
 use crate::kernel::image::{AwaitedImage, Numbering};
 use crate::kernel::{Kernel, TaskBody};
@@ -75,7 +75,7 @@ impl NewIds {
 
 pub(super) fn plan<'s>(
     saved: &'s SavedTasks,
-    (paths, payloads, ids): (&Paths<'_>, &Payloads, &NewIds),
+    (paths, payloads, ids): (&SnapshotPaths<'_>, &Payloads, &NewIds),
     line: CallSite,
     found: &mut Problems,
 ) -> PlannedTasks<'s> {

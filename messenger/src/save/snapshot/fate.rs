@@ -1,6 +1,6 @@
 //! Which of the things that wait are saved, which are transient, and which have not been declared either.
 
-use super::paths::Paths;
+use super::paths::SnapshotPaths;
 use crate::kernel::image::{Standing, Stray};
 use crate::kernel::{ClockKind, Role};
 use crate::model::address::{Address, Marks};
@@ -29,7 +29,7 @@ impl Fate {
 }
 
 /// What waits in a whole messenger, or in one object.
-impl<'a> Paths<'a> {
+impl<'a> SnapshotPaths<'a> {
     /// The timers that send messages, in the order first scheduled.
     pub(super) fn timers(&self) -> Vec<(TimerSlot, &'a dyn AnyMessage, Fate)> {
         let timers = self.kernel.timers();

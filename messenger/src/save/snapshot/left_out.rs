@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::fate::Fate;
-use super::paths::Paths;
+use super::paths::SnapshotPaths;
 
 /// Sorted by what people read, so that the same state gives the same list.
 #[derive(Default)]
@@ -29,7 +29,7 @@ impl LeftOut {
     }
 
     /// Counts the transient tasks, and what a panic has left on its way.
-    pub(super) fn unfinished(&mut self, paths: &Paths<'_>) {
+    pub(super) fn unfinished(&mut self, paths: &SnapshotPaths<'_>) {
         for task in paths.tasks(Fate::Transient) {
             let path = paths.kernel.tasks().listener(task).and_then(|listener| paths.name(listener));
             self.note(path.map_or_else(|| "task, transient".to_owned(), |it| format!("task of `{it}`, transient")), 1);
@@ -38,7 +38,7 @@ impl LeftOut {
     }
 
     /// Counts what has yet to reach the queue.
-    pub(super) fn incoming(&mut self, paths: &Paths<'_>) {
+    pub(super) fn incoming(&mut self, paths: &SnapshotPaths<'_>) {
         let (inboxes, remote) = (paths.kernel.inboxes_with_mail(), paths.kernel.incoming());
         self.note("message from a `Remote`, which joins the queue at the next `process`".to_owned(), remote);
         self.note(

@@ -21,7 +21,7 @@ pub(super) enum Sender {
     GonePartOf(Slot),
 }
 
-pub(super) struct Paths<'a> {
+pub(super) struct SnapshotPaths<'a> {
     pub(super) kernel: &'a Kernel,
     object: Option<Slot>,
     /// The object and all that it owns.
@@ -30,7 +30,7 @@ pub(super) struct Paths<'a> {
     doomed: FxHashSet<Slot>,
 }
 
-impl<'a> Paths<'a> {
+impl<'a> SnapshotPaths<'a> {
     /// Those of one object, or else of the whole messenger. Gives `None` if the object is gone.
     pub(super) fn new(kernel: &'a Kernel, object: Option<ListenerId>) -> Option<Self> {
         let (nodes, mut doomed) = (kernel.nodes(), FxHashSet::default());

@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use std::mem;
 use std::rc::Rc;
 
-use super::paths::Paths;
+use super::paths::SnapshotPaths;
 use crate::codec;
 use crate::kernel::Outcomes;
 use crate::model::id::{Handle, ListenerId, TimerId};
@@ -60,7 +60,7 @@ impl Book {
     }
 
     /// Gives `None` if the path names nobody.
-    fn learn_path(&mut self, path: &str, paths: &Paths<'_>) -> Option<ListenerId> {
+    fn learn_path(&mut self, path: &str, paths: &SnapshotPaths<'_>) -> Option<ListenerId> {
         *self.ids.entry(path.to_owned()).or_insert_with(|| match path.starts_with(STALE) {
             true => {
                 let id = ListenerId { stamp: self.stale_stamps.draw(), ..ListenerId::NOBODY };
@@ -150,7 +150,7 @@ impl Payloads {
     /// Gives only text that reads back as a value with the same text.
     pub(super) fn write(
         &self,
-        paths: &Paths<'_>,
+        paths: &SnapshotPaths<'_>,
         message: &'static str,
         write: impl Fn(&mut String) -> Result<(), codec::Error>,
         verify: Verify,
@@ -180,7 +180,7 @@ impl Payloads {
 
     pub(super) fn write_value(
         &self,
-        paths: &Paths<'_>,
+        paths: &SnapshotPaths<'_>,
         of: &'static str,
         value: &dyn AnyValue,
     ) -> Result<String, SaveError> {
@@ -210,7 +210,7 @@ impl Payloads {
     /// A path that names nobody reads as a stale id, so that all are found. `missing` hears of each the first time.
     pub(super) fn read(
         &self,
-        paths: &Paths<'_>,
+        paths: &SnapshotPaths<'_>,
         calls: &TextCalls,
         text: &str,
         missing: impl FnMut(&str),
@@ -219,7 +219,12 @@ impl Payloads {
     }
 
     /// Repeats `read` until it meets no path that has not been looked up.
-    pub(super) fn with_paths<R>(&self, paths: &Paths<'_>, mut missing: impl FnMut(&str), read: impl Fn() -> R) -> R {
+    pub(super) fn with_paths<R>(
+        &self,
+        paths: &SnapshotPaths<'_>,
+        mut missing: impl FnMut(&str),
+        read: impl Fn() -> R,
+    ) -> R {
         loop {
             let value = with_codec(self.book.clone(), &read);
             let book = &mut *self.book.borrow_mut();
@@ -239,7 +244,7 @@ impl Payloads {
 
 /// The path of a listener that `message` cannot do without.
 pub(super) fn path_of(
-    paths: &Paths<'_>,
+    paths: &SnapshotPaths<'_>,
     slot: Slot,
     message: &'static str,
     role: &'static str,

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::check_tasks::PlannedTasks;
 use super::fate::Fate;
 use super::format::{Fires, FirstDelay, Remaining, SavedMissed, SavedReach, SavedTimer, Span};
-use super::paths::{Paths, Sender};
+use super::paths::{Sender, SnapshotPaths};
 use crate::kernel::image::Numbering;
 use crate::kernel::{ClockKind, ClockSetting, Countdown, Phase, Round};
 use crate::model::address::Marks;
@@ -21,18 +21,18 @@ pub(super) struct RestorePlan<'s> {
     /// The format of the snapshot.
     pub(super) version: u32,
     pub(super) is_object: bool,
-    pub(super) replaced: Replaced,
+    pub(super) replaced: Outgoing,
     pub(super) clocks: Vec<PlannedClock<'s>>,
     pub(super) timers: Vec<Timed<'s>>,
     pub(super) queue: Vec<Queued>,
-    pub(super) sticky: Vec<Sticky>,
+    pub(super) sticky: Vec<PlannedSticky>,
     pub(super) tasks: PlannedTasks<'s>,
     /// How far the new ids go.
     pub(super) numbering: Numbering,
 }
 
 /// What a save would hold now.
-pub(super) struct Replaced {
+pub(super) struct Outgoing {
     pub(super) timers: Vec<TimerSlot>,
     pub(super) tasks: Vec<Slot>,
     /// Whether each queued message is among them.
@@ -42,8 +42,8 @@ pub(super) struct Replaced {
     pub(super) own_clocks: Vec<Slot>,
 }
 
-impl Replaced {
-    pub(super) fn find(paths: &Paths<'_>) -> Self {
+impl Outgoing {
+    pub(super) fn find(paths: &SnapshotPaths<'_>) -> Self {
         let kernel = paths.kernel;
         let kept = kernel.sticky().iter().filter(|kept| kept.value.message_type().info.options.save);
         let holder = |clock| match *kernel.clocks().kind(clock) {
@@ -89,7 +89,7 @@ pub(super) struct Timed<'s> {
     pub(super) owner: Option<Slot>,
     /// A place among the plan's clocks.
     pub(super) clock: usize,
-    pub(super) timing: Timing,
+    pub(super) timing: PlannedTiming,
     pub(super) saved: &'s SavedTimer,
 }
 
@@ -100,7 +100,7 @@ pub(super) struct Queued {
     pub(super) marks: Marks,
 }
 
-pub(super) struct Sticky {
+pub(super) struct PlannedSticky {
     pub(super) message: Loaded,
     pub(super) age: Nanos,
     pub(super) owed_to: FxHashSet<Slot>,
@@ -116,7 +116,7 @@ pub(super) fn reach(saved: SavedReach) -> Reach {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Timing {
+pub(super) struct PlannedTiming {
     pub(super) countdown: Countdown,
     pub(super) span: Nanos,
     pub(super) repeat: Option<Missed>,
@@ -124,7 +124,7 @@ pub(super) struct Timing {
     pub(super) times_left: Option<u32>,
 }
 
-impl Timing {
+impl PlannedTiming {
     /// `now` is the time on the timer's clock, if the snapshot says. `refuse` hears each thing that is wrong.
     pub(super) fn check(timer: &SavedTimer, now: Option<Nanos>, mut refuse: impl FnMut(String)) -> Self {
         let (noun, span, repeat, times_left) = match timer.fires {

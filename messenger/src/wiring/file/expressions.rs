@@ -5,7 +5,7 @@ use super::table::{Item, Reader};
 use crate::wiring::calls::Named;
 use crate::wiring::mistakes::{nearest, shown};
 use crate::wiring::plan::Template;
-use crate::wiring::script::{Chain, Expression, Variable, Word};
+use crate::wiring::script::{Expression, FieldPath, Variable, Word};
 use crate::wiring::shape::Shape;
 
 /// The variables at one step of a wire. A message's type is missing if the file has named it wrongly.
@@ -17,7 +17,7 @@ pub(super) struct Visible {
 }
 
 impl Visible {
-    fn is_flag(self, chain: &Chain) -> bool {
+    fn is_flag(self, chain: &FieldPath) -> bool {
         let is_in = |message: Option<Named>| message.is_some_and(|it| it.shape_at(&chain.path()) == Shape::Bool);
         match self.variables.iter().find(|variable| variable.name() == chain.variable.text) {
             Some(Variable::Message) => is_in(self.message),
@@ -91,7 +91,7 @@ impl Reader<'_> {
     }
 }
 
-fn check_chain(chain: &Chain, message: Option<Named>) -> Result<(), Word> {
+fn check_chain(chain: &FieldPath, message: Option<Named>) -> Result<(), Word> {
     let Some(message) = message else { return Ok(()) };
     let mut path = Vec::new();
     for field in &chain.fields {

@@ -1,7 +1,7 @@
 //! Operators on numbers. Whole numbers are exact or an error, and finite numbers give a finite one or an error.
 
 use super::tree::{Arithmetic, Bits, Operator};
-use super::{Allowance, Outcome};
+use super::{Allowance, Evaluated};
 use crate::wiring::value::{Fraction, Quotient, Value};
 
 const OVERFLOW: &str = "overflow: the result does not fit a whole number";
@@ -16,7 +16,7 @@ pub(super) fn undefined<'a>(name: &str, values: impl IntoIterator<Item = &'a Val
     format!("`{name}` is not defined for those types: {}", kinds.collect::<Vec<_>>().join(" and "))
 }
 
-pub(super) fn calculate(operator: Arithmetic, left: &Value, right: &Value) -> Outcome<Value> {
+pub(super) fn calculate(operator: Arithmetic, left: &Value, right: &Value) -> Evaluated<Value> {
     match (operator, left, right) {
         (Arithmetic::Add, Value::Text(left), Value::Text(right)) => {
             return Allowance::default().spend(Value::Text(format!("{left}{right}")));
@@ -51,12 +51,12 @@ pub(super) fn calculate(operator: Arithmetic, left: &Value, right: &Value) -> Ou
 }
 
 /// Gives `None` for what is no number.
-pub(super) fn float(value: &Value) -> Outcome<Option<f64>> {
+pub(super) fn float(value: &Value) -> Evaluated<Option<f64>> {
     Ok(value.checked_float()?)
 }
 
 /// Gives `None` for what is no whole number.
-pub(super) fn whole(value: &Value) -> Outcome<Option<i128>> {
+pub(super) fn whole(value: &Value) -> Evaluated<Option<i128>> {
     Ok(value.as_quotient().map(|it| it.whole).transpose()?)
 }
 
@@ -100,7 +100,7 @@ fn on_floats(operator: Arithmetic, a: f64, b: f64) -> f64 {
     }
 }
 
-pub(super) fn combine_bits(operator: Bits, left: &Value, right: &Value) -> Outcome<Value> {
+pub(super) fn combine_bits(operator: Bits, left: &Value, right: &Value) -> Evaluated<Value> {
     if let (Bits::And | Bits::Or | Bits::Xor, &Value::Bool(a), &Value::Bool(b)) = (operator, left, right) {
         return Ok(Value::Bool(on_bits(operator, a.into(), b.into()) == Some(1)));
     }
@@ -121,7 +121,7 @@ fn on_bits(operator: Bits, a: i128, b: i128) -> Option<i128> {
     }
 }
 
-pub(super) fn prefix(sign: char, value: Value) -> Outcome<Value> {
+pub(super) fn prefix(sign: char, value: Value) -> Evaluated<Value> {
     match (sign, &value) {
         ('!', Value::Bool(value)) => Ok(Value::Bool(!value)),
         ('-', Value::Float(number)) => Ok(Value::Float(-number)),

@@ -3,12 +3,12 @@
 use std::cmp::Ordering;
 use std::collections::HashMap;
 
-use super::Outcome;
+use super::Evaluated;
 use super::arithmetic::{float, whole};
 use crate::wiring::value::{UNREADABLE, Value};
 
 /// Fails for two values that could never be equal.
-pub(super) fn equal(left: &Value, right: &Value) -> Outcome<bool> {
+pub(super) fn equal(left: &Value, right: &Value) -> Evaluated<bool> {
     match (left, right) {
         // Anything may be optional, and an enum's variants are text or maps.
         (Value::Nothing | Value::Some(_), _) | (_, Value::Nothing | Value::Some(_)) => same(left, right),
@@ -18,7 +18,7 @@ pub(super) fn equal(left: &Value, right: &Value) -> Outcome<bool> {
     }
 }
 
-fn same(left: &Value, right: &Value) -> Outcome<bool> {
+fn same(left: &Value, right: &Value) -> Evaluated<bool> {
     match (left, right) {
         (Value::Skipped, other) | (other, Value::Skipped) if *other != Value::Skipped => {
             Err(format!("a field {UNREADABLE}"))
@@ -40,7 +40,7 @@ fn same(left: &Value, right: &Value) -> Outcome<bool> {
 }
 
 /// Gives `None` for NaN.
-pub(super) fn order(left: &Value, right: &Value) -> Outcome<Option<Ordering>> {
+pub(super) fn order(left: &Value, right: &Value) -> Evaluated<Option<Ordering>> {
     match (left, right) {
         (Value::Text(left), Value::Text(right)) => Ok(Some(left.cmp(right))),
         _ if left.as_float().and(right.as_float()).is_none() => {

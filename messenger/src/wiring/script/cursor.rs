@@ -7,14 +7,14 @@ use super::tree::Word;
 /// What was read, or the mistake.
 pub(super) type Parsed<T> = Result<T, Word>;
 
-pub(super) struct Cursor<'a> {
+pub(super) struct ScriptCursor<'a> {
     source: &'a str,
     at: usize,
     /// Each `//` that stands where an operator could, with the rest of its line.
     slashes: Vec<Word>,
 }
 
-impl<'a> Cursor<'a> {
+impl<'a> ScriptCursor<'a> {
     pub(super) fn new(source: &'a str) -> Self {
         Self { source, at: 0, slashes: Vec::new() }
     }

@@ -8,7 +8,7 @@ use super::compare::{equal, order};
 use super::functions::{call, contains, print};
 use super::names::Variable;
 use super::tree::{Access, Node, Operator, Step, Test};
-use super::{Allowance, Outcome};
+use super::{Allowance, Evaluated};
 use crate::wiring::value::{UNREADABLE, Value};
 
 /// The values of the variables. One that no expression reads may be left empty.
@@ -20,7 +20,7 @@ pub(in crate::wiring) struct Inputs<'a> {
 }
 
 impl<'a> Inputs<'a> {
-    pub(super) fn evaluate(self, node: &Node) -> Outcome<Value> {
+    pub(super) fn evaluate(self, node: &Node) -> Evaluated<Value> {
         match node {
             Node::Literal(value) => Ok(value.clone()),
             Node::Variable(_) => self.follow(node, &[]),
@@ -43,24 +43,24 @@ impl<'a> Inputs<'a> {
                 Allowance::default().spend(Value::Map(keys.zip(values).collect()))
             }
             Node::Text(pieces) => {
-                let text = self.all(pieces)?.iter().map(print).collect::<Outcome<_>>()?;
+                let text = self.all(pieces)?.iter().map(print).collect::<Evaluated<_>>()?;
                 Allowance::default().spend(Value::Text(text))
             }
         }
     }
 
     /// Stops as soon as the values together are too large.
-    fn all<'n>(self, nodes: impl IntoIterator<Item = &'n Node>) -> Outcome<Vec<Value>> {
+    fn all<'n>(self, nodes: impl IntoIterator<Item = &'n Node>) -> Evaluated<Vec<Value>> {
         let mut allowance = Allowance::default();
         nodes.into_iter().map(|node| allowance.spend(self.evaluate(node)?)).collect()
     }
 
-    fn call(self, name: &str, first: Option<Value>, others: &[Node]) -> Outcome<Value> {
+    fn call(self, name: &str, first: Option<Value>, others: &[Node]) -> Evaluated<Value> {
         let values = first.map(Ok).into_iter().chain(others.iter().map(|node| self.evaluate(node)));
-        call(name, &values.collect::<Outcome<Vec<_>>>()?)
+        call(name, &values.collect::<Evaluated<Vec<_>>>()?)
     }
 
-    fn apply(self, left: Value, operator: Operator, right: &Node) -> Outcome<Value> {
+    fn apply(self, left: Value, operator: Operator, right: &Node) -> Evaluated<Value> {
         match operator {
             Operator::And | Operator::Or => {
                 let is_settled = truth(operator.symbol(), &left)? == (operator == Operator::Or);
@@ -75,7 +75,7 @@ impl<'a> Inputs<'a> {
         }
     }
 
-    fn test(self, left: &Value, test: Test, right: &Node) -> Outcome<bool> {
+    fn test(self, left: &Value, test: Test, right: &Node) -> Evaluated<bool> {
         let wanted = match test {
             Test::In | Test::NotIn => return Ok(self.holds(right, left)? == (test == Test::In)),
             Test::Equal | Test::NotEqual => return Ok(equal(left, &self.evaluate(right)?)? == (test == Test::Equal)),
@@ -88,14 +88,14 @@ impl<'a> Inputs<'a> {
     }
 
     /// The two ends of `node` if it is a range, and whether it includes the second.
-    fn range(self, node: &Node) -> Outcome<Option<(Value, Value, bool)>> {
+    fn range(self, node: &Node) -> Evaluated<Option<(Value, Value, bool)>> {
         let Node::Row(first, rest) = node else { return Ok(None) };
         let [before @ .., (Operator::Range { is_inclusive }, end)] = &rest[..] else { return Ok(None) };
         let start = before.iter().try_fold(self.evaluate(first)?, |left, (it, right)| self.apply(left, *it, right))?;
         Ok(Some((start, self.evaluate(end)?, *is_inclusive)))
     }
 
-    fn holds(self, whole: &Node, part: &Value) -> Outcome<bool> {
+    fn holds(self, whole: &Node, part: &Value) -> Evaluated<bool> {
         let Some((start, end, is_inclusive)) = self.range(whole)? else {
             return contains(&self.evaluate(whole)?, part);
         };
@@ -104,7 +104,7 @@ impl<'a> Inputs<'a> {
     }
 
     /// A message is borrowed along the way, so only what is read of it is copied.
-    fn follow(self, start: &Node, mut steps: &[Step]) -> Outcome<Value> {
+    fn follow(self, start: &Node, mut steps: &[Step]) -> Evaluated<Value> {
         let mut value: Cow<'a, Value> = match (start, steps) {
             (Node::Variable(name), _) if name.text == Variable::Message.name() => Cow::Borrowed(self.message),
             (Node::Variable(name), _) if name.text == Variable::Mapped.name() => Cow::Borrowed(self.mapped),
@@ -130,7 +130,7 @@ impl<'a> Inputs<'a> {
         Ok(readable(&value))
     }
 
-    fn step<'v>(self, value: &'v Value, access: &Access) -> Outcome<Cow<'v, Value>> {
+    fn step<'v>(self, value: &'v Value, access: &Access) -> Evaluated<Cow<'v, Value>> {
         let key = match access {
             Access::Method(name, others) => {
                 return self.call(&name.text, Some(readable(value)), others).map(Cow::Owned);
@@ -155,7 +155,7 @@ impl<'a> Inputs<'a> {
     }
 }
 
-fn look_up<'v>(value: &'v Value, key: &Value) -> Outcome<Cow<'v, Value>> {
+fn look_up<'v>(value: &'v Value, key: &Value) -> Evaluated<Cow<'v, Value>> {
     // A negative index counts from the end.
     let position = |index: i128, length: usize| {
         let position = usize::try_from(if index < 0 { index + length as i128 } else { index }).ok();
@@ -180,7 +180,7 @@ fn look_up<'v>(value: &'v Value, key: &Value) -> Outcome<Cow<'v, Value>> {
     }
 }
 
-fn truth(asker: &str, value: &Value) -> Outcome<bool> {
+fn truth(asker: &str, value: &Value) -> Evaluated<bool> {
     let Value::Bool(value) = *value else { return Err(format!("`{asker}` needs a boolean, not {}", value.kind())) };
     Ok(value)
 }

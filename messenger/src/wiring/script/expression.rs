@@ -1,9 +1,9 @@
 //! One expression: compiled when its file is loaded, and run for each message.
 
-use super::Outcome;
+use super::Evaluated;
 use super::evaluate::Inputs;
 use super::functions::check_call;
-use super::names::{Chain, Names, Variable};
+use super::names::{FieldPath, Names, Variable};
 use super::parser::parse;
 use super::precedence::{BitsJoin, IsFlag, mixes_kinds};
 use super::tree::{Node, Word};
@@ -15,7 +15,7 @@ const MAX_BYTES: usize = 4096;
 pub(in crate::wiring) struct Expression {
     tree: Node,
     /// What it reads. Whoever knows the messages must check these.
-    pub(in crate::wiring) chains: Vec<Chain>,
+    pub(in crate::wiring) chains: Vec<FieldPath>,
     /// Whether it holds a `#{ .. }`.
     pub(in crate::wiring) spells_fields: bool,
 }
@@ -43,7 +43,7 @@ impl Expression {
         Ok((Self { tree, chains, spells_fields }, mistakes))
     }
 
-    pub(in crate::wiring) fn run(&self, inputs: Inputs<'_>) -> Outcome<Value> {
+    pub(in crate::wiring) fn run(&self, inputs: Inputs<'_>) -> Evaluated<Value> {
         inputs.evaluate(&self.tree)
     }
 }

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use super::arithmetic::{float, undefined};
 use super::compare::{equal, order};
-use super::{Allowance, Outcome};
+use super::{Allowance, Evaluated};
 use crate::wiring::mistakes::{nearest, shown};
 use crate::wiring::value::{Fraction, Quotient, Value};
 
@@ -32,7 +32,7 @@ const FUNCTIONS: [(&str, usize); 18] = [
 
 const TOO_LARGE: &str = "the result does not fit a whole number";
 
-pub(super) fn check_call(name: &str, given: usize) -> Outcome<()> {
+pub(super) fn check_call(name: &str, given: usize) -> Evaluated<()> {
     match FUNCTIONS.iter().find(|(known, _)| *known == name) {
         Some(&(_, taken)) if taken == given => Ok(()),
         Some((_, 1)) => Err(format!("`{name}` takes 1 value, not {given}")),
@@ -41,7 +41,7 @@ pub(super) fn check_call(name: &str, given: usize) -> Outcome<()> {
     }
 }
 
-pub(super) fn call(name: &str, values: &[Value]) -> Outcome<Value> {
+pub(super) fn call(name: &str, values: &[Value]) -> Evaluated<Value> {
     let undefined = || undefined(name, values);
     Ok(match (name, values) {
         ("min", [left, right]) => pick(left, right, Ordering::Less)?,
@@ -65,7 +65,7 @@ pub(super) fn call(name: &str, values: &[Value]) -> Outcome<Value> {
     })
 }
 
-fn on_number(name: &str, number: &Value) -> Outcome<Option<Value>> {
+fn on_number(name: &str, number: &Value) -> Evaluated<Option<Value>> {
     if let ("abs", Some(Quotient { whole, fraction })) = (name, number.as_quotient()) {
         let exact = match fraction {
             Fraction::Ratio(above, below) => Fraction::Ratio(above.checked_abs().ok_or(TOO_LARGE)?, below),
@@ -106,7 +106,7 @@ fn on_number(name: &str, number: &Value) -> Outcome<Option<Value>> {
 
 /// Gives `right` if it lies on that `side` of `left`. Beside a float a whole number becomes one, so that a division
 /// of the result does not depend on which was picked.
-fn pick(left: &Value, right: &Value, side: Ordering) -> Outcome<Value> {
+fn pick(left: &Value, right: &Value, side: Ordering) -> Evaluated<Value> {
     if let (Some(a), Some(b)) = (left.as_quotient(), right.as_quotient()) {
         let whole = a.whole.and_then(|a| b.whole.map(|b| if b.cmp(&a) == side { b } else { a }));
         let exact = match (a.fraction, b.fraction) {
@@ -122,7 +122,7 @@ fn pick(left: &Value, right: &Value, side: Ordering) -> Outcome<Value> {
     Ok(float(picked)?.filter(|_| has_float).map_or_else(|| picked.clone(), Value::Float))
 }
 
-pub(super) fn print(value: &Value) -> Outcome<String> {
+pub(super) fn print(value: &Value) -> Evaluated<String> {
     match value {
         Value::Text(text) => Ok(text.clone()),
         Value::Bool(value) => Ok(value.to_string()),
@@ -143,7 +143,7 @@ fn length(value: &Value) -> Option<usize> {
     }
 }
 
-pub(super) fn contains(whole: &Value, part: &Value) -> Outcome<bool> {
+pub(super) fn contains(whole: &Value, part: &Value) -> Evaluated<bool> {
     match (whole, part) {
         (Value::Text(text), Value::Text(part)) => Ok(text.contains(part)),
         (Value::List(items), _) => items.iter().try_fold(false, |found, item| Ok(found || equal(part, item)?)),

@@ -1,10 +1,10 @@
 //! Reading numbers and quoted text.
 
-use super::cursor::{Cursor, Parsed};
+use super::cursor::{Parsed, ScriptCursor};
 use super::tree::Word;
 use crate::wiring::value::Value;
 
-impl Cursor<'_> {
+impl ScriptCursor<'_> {
     /// Reads a number, which may start with `-`. A whole one is exact or a mistake.
     pub(super) fn number(&mut self) -> Parsed<Value> {
         let (at, is_negative) = (self.at(), self.take("-"));

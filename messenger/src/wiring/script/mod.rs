@@ -19,8 +19,8 @@ mod tree;
 pub(super) use allowance::Allowance;
 pub(super) use evaluate::Inputs;
 pub(super) use expression::Expression;
-pub(super) use names::{Chain, Variable};
+pub(super) use names::{FieldPath, Variable};
 pub(super) use tree::Word;
 
 /// A value, or why there is none.
-type Outcome<T> = Result<T, String>;
+type Evaluated<T> = Result<T, String>;

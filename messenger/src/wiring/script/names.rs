@@ -22,12 +22,12 @@ impl Variable {
 }
 
 /// A variable, and the fields that are read from it for as long as they are known: `message.at.x`.
-pub(in crate::wiring) struct Chain {
+pub(in crate::wiring) struct FieldPath {
     pub(in crate::wiring) variable: Word,
     pub(in crate::wiring) fields: Vec<Word>,
 }
 
-impl Chain {
+impl FieldPath {
     /// The chain with which `node` starts.
     pub(super) fn of(node: &Node) -> Option<Self> {
         let (start, steps) =
@@ -47,7 +47,7 @@ impl Chain {
 
 #[derive(Default)]
 pub(super) struct Names<'a> {
-    pub(super) chains: Vec<Chain>,
+    pub(super) chains: Vec<FieldPath>,
     /// Each with the number of values that it is given.
     pub(super) calls: Vec<(&'a Word, usize)>,
     pub(super) spells_fields: bool,
@@ -58,8 +58,9 @@ impl<'a> Names<'a> {
         let mut names = Self::default();
         tree.walk(&mut |node| {
             // A chain is met before the variable with which it starts.
-            let is_new = |chain: &Chain| names.chains.last().is_none_or(|last| last.variable.at != chain.variable.at);
-            names.chains.extend(Chain::of(node).filter(is_new));
+            let is_new =
+                |chain: &FieldPath| names.chains.last().is_none_or(|last| last.variable.at != chain.variable.at);
+            names.chains.extend(FieldPath::of(node).filter(is_new));
             match node {
                 Node::Map(_) => names.spells_fields = true,
                 Node::Call(function, arguments) => names.calls.push((function, arguments.len())),

@@ -1,6 +1,6 @@
 //! The grammar.
 
-use super::cursor::{Cursor, Parsed};
+use super::cursor::{Parsed, ScriptCursor};
 use super::precedence::{BitsJoin, rank};
 use super::tree::{Access, Arithmetic, Node, Operator, Step, Word};
 use crate::wiring::mistakes::shown;
@@ -10,7 +10,7 @@ const MAX_DEPTH: usize = 64;
 
 /// Gives the tree, and the comments whose `//` could have been meant as an operator.
 pub(super) fn parse(source: &str, bits: BitsJoin) -> Parsed<(Node, Vec<Word>)> {
-    let mut parser = Parser { cursor: Cursor::new(source), bits, depth: 0 };
+    let mut parser = Parser { cursor: ScriptCursor::new(source), bits, depth: 0 };
     let tree = parser.expression()?;
     if !parser.cursor.rest().is_empty() {
         return Err(parser.cursor.unexpected("an operator"));
@@ -19,7 +19,7 @@ pub(super) fn parse(source: &str, bits: BitsJoin) -> Parsed<(Node, Vec<Word>)> {
 }
 
 struct Parser<'a> {
-    cursor: Cursor<'a>,
+    cursor: ScriptCursor<'a>,
     bits: BitsJoin,
     depth: usize,
 }

@@ -3,7 +3,7 @@
 //! `&`, `|` and `^` have two places. Between numbers they go before comparisons, as in `flags & 4 != 0`. Between
 //! booleans they stand with `&&` and `||`, as in `x > 1 & y > 2`.
 
-use super::names::Chain;
+use super::names::FieldPath;
 use super::tree::{Access, Arithmetic, Bits, Node, Operator, Test, Word};
 use crate::wiring::value::Value;
 
@@ -35,7 +35,7 @@ pub(super) fn rank(operator: Operator, bits: BitsJoin) -> u8 {
 }
 
 /// Says whether what a chain reads is known to be a boolean.
-pub(super) type IsFlag<'a> = &'a dyn Fn(&Chain) -> bool;
+pub(super) type IsFlag<'a> = &'a dyn Fn(&FieldPath) -> bool;
 
 /// Whether some `&`, `|` or `^` has a boolean on one side only.
 pub(super) fn mixes_kinds(tree: &Node, is_flag: IsFlag<'_>) -> bool {
@@ -71,8 +71,8 @@ fn is_boolean(node: &Node, is_flag: IsFlag<'_>) -> bool {
         }),
         Node::Steps(_, steps) => match steps.last().map(|step| &step.access) {
             Some(Access::Method(function, _)) => is_test(function),
-            _ => Chain::of(node).is_some_and(|chain| chain.fields.len() == steps.len() && is_flag(&chain)),
+            _ => FieldPath::of(node).is_some_and(|chain| chain.fields.len() == steps.len() && is_flag(&chain)),
         },
-        _ => Chain::of(node).is_some_and(|chain| is_flag(&chain)),
+        _ => FieldPath::of(node).is_some_and(|chain| is_flag(&chain)),
     }
 }

@@ -10,7 +10,7 @@ mod read;
 mod write;
 
 pub(super) use misfit::Misfit;
-pub(super) use place::Place;
+pub(super) use place::ValuePlace;
 pub(super) use quotient::{Fraction, Quotient};
 pub(super) use read::{Spelling, from_value};
 pub(super) use write::to_value;

@@ -7,7 +7,7 @@ const LONGEST_FIXED: usize = 64;
 
 /// The position to take in each list or map, from the outside in. It holds only for the value where it was found.
 #[derive(Clone, Default)]
-pub(in crate::wiring) struct Place(Vec<usize>);
+pub(in crate::wiring) struct ValuePlace(Vec<usize>);
 
 impl Value {
     fn part(&self, position: usize) -> Option<&Self> {
@@ -18,7 +18,7 @@ impl Value {
     }
 }
 
-impl Place {
+impl ValuePlace {
     /// Where the fields of `path` lead in `root`.
     pub(in crate::wiring) fn of(path: &[&str], mut root: &Value) -> Option<Self> {
         let positions = path.iter().map(|&name| {

@@ -29,13 +29,13 @@ pub(crate) struct WireRecord<B> {
 }
 
 /// The wires from one node.
-struct Source<B> {
+struct SourceWires<B> {
     oldest: Option<Slot>,
     /// The same, unless another from there hears the same message type.
     sole: Option<Rc<WireRecord<B>>>,
 }
 
-impl<B> Default for Source<B> {
+impl<B> Default for SourceWires<B> {
     fn default() -> Self {
         Self { oldest: None, sole: None }
     }
@@ -44,7 +44,7 @@ impl<B> Default for Source<B> {
 /// `B` is the code of one.
 pub(crate) struct Wires<B> {
     /// It stands first, so that `records` decides the order in which wires are dropped.
-    sources: Table<Slot, Source<B>>,
+    sources: Table<Slot, SourceWires<B>>,
     records: Table<Slot, Option<Rc<WireRecord<B>>>>,
     /// The first wire for each message type and source, unless it is the oldest of its source. Most sources have wires for
     /// one message type, and so need no hashing.

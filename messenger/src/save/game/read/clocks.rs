@@ -16,7 +16,7 @@ use crate::save::ids::IdSort;
 use crate::save::problems::{At, Problems, numbered};
 
 /// A saved game's clocks, by number.
-pub(super) struct Clocks {
+pub(super) struct LoadedClocks {
     /// Where each is in the file.
     pub(super) places: Vec<usize>,
     /// Each one's parent, as the file would spell it.
@@ -29,7 +29,7 @@ fn number_of(reference: &Ref) -> Option<usize> {
     if let Some(Reference::Live(number)) = reference.parse(IdSort::Clock) { Some(number) } else { None }
 }
 
-impl Clocks {
+impl LoadedClocks {
     /// Gives `None` if nothing more can be checked.
     pub(super) fn check(game: &Game, outline: &Outline<'_>, problems: &mut Problems) -> Option<Self> {
         let (count, mut names) = (game.clocks.len(), HashSet::from(["main"]));

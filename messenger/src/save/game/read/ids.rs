@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::rc::Rc;
 
-use super::clocks::Clocks;
+use super::clocks::LoadedClocks;
 use super::outline::{Outline, What};
 use crate::kernel::image::{Numbering, Succession};
 use crate::kernel::{self, Kernel, Role};
@@ -36,7 +36,7 @@ pub(super) struct Ids {
     nodes: Listed<(ListenerId, Option<bool>)>,
     timers: Listed<TimerId>,
     clocks: Listed<ClockId>,
-    clock_outline: Clocks,
+    clock_outline: LoadedClocks,
     family: Family,
     clock_stamps: RefCell<Stamps>,
     /// The messenger's transient listeners by path, and its clocks by name.
@@ -68,7 +68,7 @@ impl Ids {
     pub(super) fn draw(
         game: &Game,
         outline: &Outline<'_>,
-        clock_outline: Clocks,
+        clock_outline: LoadedClocks,
         kernel: &Kernel,
         succession: &Succession,
     ) -> Self {
@@ -164,7 +164,7 @@ impl Ids {
         self.clocks.all[number]
     }
 
-    pub(super) fn clock_outline(&self) -> &Clocks {
+    pub(super) fn clock_outline(&self) -> &LoadedClocks {
         &self.clock_outline
     }
 

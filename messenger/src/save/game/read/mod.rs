@@ -59,7 +59,7 @@ pub(crate) fn game(
     let (mut problems, keeps_clocks) = (Problems::default(), clocks == NamedClocks::Stay);
     let outline = Outline::check(game, kernel, &mut problems);
     let kept = succession::kept(game, kernel, &mut problems);
-    let clocks = outline.as_ref().and_then(|outline| clocks::Clocks::check(game, outline, &mut problems));
+    let clocks = outline.as_ref().and_then(|outline| clocks::LoadedClocks::check(game, outline, &mut problems));
     let Some((outline, clocks)) = outline.zip(clocks) else {
         return Err(problems.check().expect_err("an outline is refused only with a cause"));
     };

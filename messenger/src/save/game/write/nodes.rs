@@ -23,7 +23,7 @@ use crate::save::task::record::Record;
 use crate::save::task::stored::Task;
 
 /// The listeners with one setup: their positions in their type's column, and their numbers.
-struct Group {
+struct SetupGroup {
     setup: Setup,
     positions: Vec<Range<usize>>,
     numbers: Vec<u32>,
@@ -33,7 +33,7 @@ impl Writer<'_> {
     pub(super) fn nodes(&self, game: &mut Game) -> Result<(), SaveError> {
         let (mut records, mut files) = (self.checkpoint.records.iter(), FxHashMap::default());
         for (column, &(kind, _)) in self.checkpoint.image.structure.kinds.iter().enumerate() {
-            for Group { setup, positions, numbers } in self.groups(column, kind)? {
+            for SetupGroup { setup, positions, numbers } in self.groups(column, kind)? {
                 game.listeners.push(Listeners {
                     setup,
                     numbers: Rising(numbers),
@@ -63,15 +63,15 @@ impl Writer<'_> {
     }
 
     /// Sorts the listeners of a type by setup, so that each setup's values are written in one loop.
-    fn groups(&self, column: usize, kind: Kind) -> Result<Vec<Group>, SaveError> {
-        let (mut groups, mut known) = (Vec::<Group>::new(), FxHashMap::default());
+    fn groups(&self, column: usize, kind: Kind) -> Result<Vec<SetupGroup>, SaveError> {
+        let (mut groups, mut known) = (Vec::<SetupGroup>::new(), FxHashMap::default());
         for (hearing, positions, numbers) in self.numbers.nodes.stretches(kind) {
             let place = match known.entry(Rc::as_ptr(hearing)) {
                 Entry::Occupied(known) => *known.get(),
                 Entry::Vacant(new) => {
                     let setup = self.setup(self.checkpoint.values[column].0, hearing)?;
                     *new.insert(groups.iter().position(|group| group.setup == setup).unwrap_or_else(|| {
-                        groups.push(Group { setup, positions: Vec::new(), numbers: Vec::new() });
+                        groups.push(SetupGroup { setup, positions: Vec::new(), numbers: Vec::new() });
                         groups.len() - 1
                     }))
                 }
