@@ -164,3 +164,30 @@ fn a_runaway_names_the_lines_that_send() {
     assert!(sent_from.iter().map(|call| call.line()).eq([first, first + 1]));
     assert!(fault.to_string().contains(&format!("{}:{first}", file!())));
 }
+
+#[test]
+fn a_guard_that_the_game_loop_drops_has_no_message_for_its_cause() {
+    let calls: [fn(&mut Messenger); 4] = [
+        |messenger| _ = messenger.process(),
+        |messenger| _ = messenger.advance(SECOND),
+        |messenger| _ = messenger.broadcast(Weather("calm")),
+        |messenger| messenger.enqueue(Weather("calm")),
+    ];
+    for call in calls {
+        let mut messenger = recording();
+        let orc = messenger.register(Orc, ());
+        let resting = messenger.with(orc, |_, cx| cx.spawn(async |task| task.sleep(60 * SECOND).await)).unwrap();
+        messenger.run(|cx| {
+            cx.spawn(async move |task| {
+                task.join(resting).await;
+                task.run(|cx| cx.broadcast(Died)).await;
+            })
+        });
+        let guard = messenger.guard(orc);
+        messenger.broadcast(Ping);
+        drop(guard);
+        call(&mut messenger);
+        messenger.process();
+        assert_eq!(messenger.history().latest::<Died>().unwrap().cause, None);
+    }
+}

@@ -83,3 +83,16 @@ survives_every_path! {
     over_aligned: 5 bytes aligned to 4096;
     huge: 40_000 bytes aligned to 8;
 }
+
+#[test]
+fn a_large_listener_is_not_copied_until_the_stack_overflows() {
+    const BYTES: usize = 200 * 1024;
+    struct Map([u8; BYTES]);
+    let register = || {
+        let mut messenger = Messenger::new();
+        let map = messenger.register(Map([1; BYTES]), ());
+        messenger[map].0[BYTES - 1]
+    };
+    let thread = std::thread::Builder::new().stack_size(2 * 1024 * 1024).spawn(register);
+    assert_eq!(thread.unwrap().join().unwrap(), 1);
+}

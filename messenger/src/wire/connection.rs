@@ -77,7 +77,7 @@ impl Wire {
         Self { wire, body, mark: Mark::here() }
     }
 
-    /// One that a `#[wire(save)]` function has from another such function gets the outer one's.
+    /// It replaces any earlier recipe, as where one `#[wire(save)]` function calls another.
     #[cfg(feature = "serde")]
     pub(crate) fn with_recipe(mut self, recipe: Rc<dyn std::any::Any>) -> Self {
         *Rc::get_mut(&mut self.body).expect("it is shared only once it is connected").recipe_mut() = Some(recipe);

@@ -176,13 +176,15 @@ impl Kernel {
         }
     }
 
-    /// Ends a node on behalf of the running call. Says whether there was anything to end.
+    /// Says whether there was anything to end. From the game loop it also drops what has ended, unless other work waits,
+    /// which is then left to [`tidy`](Self::tidy). Both halves are inlined here, which saves a twentieth of a replacement.
     #[inline(never)]
     pub(crate) fn remove(&mut self, id: ListenerId) -> bool {
         if self.frame.is_delivering() {
             return self.editor().remove(id);
         }
         let Some(slot) = self.world.nodes.live(id) else { return false };
+        self.frame.set_serial(None);
         self.editor().end_all(slot, None);
         if self.pending.signals.has_only(Work::ENDED) {
             self.editor().drop_ended();
@@ -236,6 +238,10 @@ impl Kernel {
 
     #[cold]
     pub(super) fn end_unguarded(&mut self) {
+        if !self.frame.is_delivering() {
+            // The last message has not caused this.
+            self.frame.set_serial(None);
+        }
         self.editor().end_unguarded();
     }
 

@@ -220,15 +220,15 @@ impl<H> Arena<H> {
         }
     }
 
-    /// Forgets every pointer to the value in `slot`, and gives the last.
+    /// Forgets every pointer to the value in `slot`. Gives the last, and the pool that it points into.
     #[inline(always)]
     fn evict(&mut self, slot: Slot) -> Option<(NonNull<u8>, &Pool)> {
         assert!(self.loan.is_none());
-        let place = self.places.take(slot)?;
+        let mut place = self.places.take(slot)?;
         // It has nearly always left already.
         if place.lists > 0 {
             let lists = &mut self.lists;
-            cold(move || lists.leave_all(&mut { place }, drop));
+            cold(move || lists.leave_all(&mut place, |_| {}));
         }
         let pool = &mut self.pools[place.kind];
         pool.vacate(place.index, place.value);

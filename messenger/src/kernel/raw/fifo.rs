@@ -40,8 +40,9 @@ pub(crate) const fn is_large<T>() -> bool {
 /// Each function must be given a record of the type for which it was made.
 struct ItemType<H> {
     words: usize,
-    /// Is given the holder, its buffer's `read` and the record there. It passes over that and moves the item out before any
-    /// other code runs. Were its caller to add `words`, each delivery would wait for two loads of the one before.
+    /// Is given the holder, a pointer made from that to its buffer's `read`, and the record there. It advances `read` and
+    /// moves the item out before it borrows the holder. Were its caller to add `words`, each delivery would wait for two
+    /// loads of the one before.
     arrive: unsafe fn(*mut H, *mut usize, *mut Word),
     read: unsafe fn(*const Word) -> (Address, Option<*const dyn AnyMessage>),
     message_mut: unsafe fn(*mut Word) -> Option<*mut dyn AnyMessage>,

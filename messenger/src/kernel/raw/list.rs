@@ -47,7 +47,7 @@ pub(super) struct Position {
 impl Position {
     #[inline]
     fn new(segment: usize, offset: usize) -> Self {
-        Self { segment: NonZeroU32::new(segment as u32 + 1).expect("a segment has members"), offset: offset as u32 }
+        Self { segment: NonZeroU32::new(segment as u32 + 1).expect("too many listeners"), offset: offset as u32 }
     }
 }
 
@@ -359,7 +359,7 @@ impl<H> RunFns<H> {
     #[inline(never)]
     fn push_runs(&self, alike: &[Member], first: *const Member, runs: &mut Vec<Run<H>>) {
         let address = |member: &Member| member.value.get().map_or(ptr::null_mut(), NonNull::as_ptr).addr();
-        // Any dense run has two of these, which under churn spares a look at the others.
+        // Any dense run holds two consecutive samples. Under churn there are none, and the rest need no look.
         let samples = || alike.iter().step_by(LEAST_DENSE / 2).map(address);
         if !samples().zip(samples().skip(1)).any(|(one, next)| one.wrapping_add(self.stride * LEAST_DENSE / 2) == next)
         {

@@ -191,7 +191,7 @@ impl Nodes {
         self.ended(slot).is_some()
     }
 
-    /// That node.
+    /// The node in a slot, if there is one and it has ended.
     #[inline(always)]
     pub(super) fn ended(&self, slot: Slot) -> Option<Node> {
         self.all.get(slot).copied().filter(|node| node.flags.contains(Flags::ENDED))
@@ -418,13 +418,14 @@ impl Nodes {
         owner.into_iter().for_each(|owner| self.join_owner(slot, owner));
     }
 
+    /// Says whether it had one.
     #[inline(always)]
-    fn leave_owner(&mut self, slot: Slot) -> Option<Slot> {
-        let former = self.owners.take(slot)?;
+    fn leave_owner(&mut self, slot: Slot) -> bool {
+        let Some(former) = self.owners.take(slot) else { return false };
         if self.parts.remove(former, slot) {
             self.all[former].flags -= Flags::HAS_PARTS;
         }
-        Some(former)
+        true
     }
 
     /// It must have no owner, and must have been added or [touched](Self::touch) just now.
@@ -493,15 +494,14 @@ impl Nodes {
         slot.filter(|&slot| self.references.subtract(slot) && self.has_ended(slot))
     }
 
-    /// Frees the slot of a dropped node, unless something still names it. If it did, gives the owner that it had.
+    /// Frees the slot of a dropped node, unless something still names it. Says whether it did.
     #[inline(always)]
-    pub(super) fn free(&mut self, slot: Slot) -> Option<Option<Slot>> {
+    pub(super) fn free(&mut self, slot: Slot) -> bool {
         let flags = self.flags(slot);
         if flags & (Flags::DROPPED | Flags::HAS_PARTS | Flags::HAS_WIRES) != Flags::DROPPED || self.is_retained(slot) {
-            return None;
+            return false;
         }
-        let owner = self.leave_owner(slot);
-        if owner.is_some() {
+        if self.leave_owner(slot) {
             self.revise(slot, flags);
         }
         if self.assigned_clock(slot).is_some() {
@@ -509,7 +509,7 @@ impl Nodes {
         }
         self.clocks.set(slot, ClockSlot::MAIN);
         self.all.vacate(slot);
-        Some(owner)
+        true
     }
 
     /// Makes all later ids greater than those of a relative of this messenger.

@@ -45,6 +45,7 @@ impl<'k> Editor<'k> {
         Timing { time, nodes, pending, frame, host }
     }
 
+    /// A method that is not inlined takes one of these by value, so that its caller's can stay in registers.
     #[inline(always)]
     pub(super) fn reborrow(&mut self) -> Editor<'_> {
         Editor { world: self.world, pending: self.pending, frame: self.frame, host: self.host }

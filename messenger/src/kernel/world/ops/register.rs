@@ -5,7 +5,6 @@ use std::rc::Rc;
 use super::editor::Editor;
 use crate::kernel::handler::HandlerSpec;
 use crate::kernel::raw::KindOf;
-use crate::kernel::state::Routing;
 use crate::kernel::world::routing::setup::Setup;
 use crate::kernel::world::{Flags, Persistence, Role, stand_ins};
 use crate::model::category::CategorySet;
@@ -19,7 +18,6 @@ use crate::model::stamp::Stamp;
 
 impl Editor<'_> {
     /// With `is_transient`, the listener is so whatever its type.
-    #[inline]
     #[track_caller]
     pub(crate) fn register<L: 'static>(
         &mut self,
@@ -28,20 +26,23 @@ impl Editor<'_> {
         categories: CategorySet,
         is_transient: bool,
     ) -> Result<Id<L>, ListenError> {
-        let (kind, mut listener) = (KindOf::<L>::new(), Some(listener));
+        let kind = KindOf::<L>::new();
         let setup = match self.world.registry().setup(kind.get(), categories) {
             Some(setup) => setup,
-            None => self.reborrow().add_setup::<L>(categories)?,
+            None => self.add_setup::<L>(categories)?,
         };
-        let insert = &mut |routing: &mut Routing, slot| {
-            routing.insert_value(slot, &kind, listener.take().expect("it is inserted once"))
+        let Ok(owner) = self.world.nodes.all_live(owner) else {
+            return Ok(Id::new(self.world.nodes.stale_id(kind.get())));
         };
-        Ok(Id::new(self.reborrow().add_listener(&setup, owner, is_transient, insert)))
+        let (slot, stamp) = self.add_listener_node(&setup, owner, is_transient);
+        let index = self.world.routing.insert_value(slot, &kind, listener);
+        self.start_listener(slot, stamp, index, &setup);
+        Ok(Id::new(ListenerId { stamp, home: slot, kind: kind.get() }))
     }
 
     #[cold]
     #[track_caller]
-    fn add_setup<L: 'static>(mut self, categories: CategorySet) -> Result<Rc<Setup>, ListenError> {
+    fn add_setup<L: 'static>(&mut self, categories: CategorySet) -> Result<Rc<Setup>, ListenError> {
         let kind = self.kind::<L>();
         self.world.routing.add_setup(kind, categories)
     }
@@ -84,36 +85,28 @@ impl Editor<'_> {
         self.listening().set_listening(slot, binding, true)
     }
 
-    /// All of `register` that does not depend on the type, so that it is compiled once.
     #[track_caller]
     #[inline(never)]
-    fn add_listener(
-        mut self,
-        setup: &Setup,
-        owner: Option<ListenerId>,
-        is_transient: bool,
-        insert: &mut dyn FnMut(&mut Routing, Slot) -> PoolIndex,
-    ) -> ListenerId {
+    fn add_listener_node(&mut self, setup: &Setup, owner: Option<Slot>, is_transient: bool) -> (Slot, Stamp) {
         let Setup { kind, categories, persistence, .. } = *setup;
-        let Ok(owner) = self.world.nodes.all_live(owner) else { return self.world.nodes.stale_id(kind) };
         assert!(
             persistence != Persistence::Saved || !owner.is_some_and(|owner| self.world.nodes.is_transient(owner)),
             "a `{}` is saved, so it cannot be a part of something transient: give it a saved owner, or none",
             short_type_name(self.world.registry().listener_type(kind).name)
         );
         let is_transient = is_transient || persistence == Persistence::Transient;
-        let (slot, stamp, flags) = self.insert_node(None, kind, Role::Listener, owner, is_transient);
-        let id = ListenerId { stamp, home: slot, kind };
+        let (slot, stamp) = self.insert_node(None, kind, Role::Listener, owner, is_transient);
         if persistence == Persistence::Saved {
             self.world.routing.begin_choice(slot, categories);
         }
-        let index = insert(&mut self.world.routing, slot);
-        self.listening().start_listener(id, index, !flags.contains(Flags::DISABLED), setup);
-        if owner.is_some() {
-            self.world.offer_to_indexes(slot);
-        }
-        self.announce_life(slot, kind, LifeEvent::Added);
-        id
+        (slot, stamp)
+    }
+
+    #[inline(never)]
+    fn start_listener(&mut self, slot: Slot, stamp: Stamp, index: PoolIndex, setup: &Setup) {
+        self.listening().start_listener(slot, stamp, index, setup);
+        self.world.offer_to_indexes(slot);
+        self.announce_life(slot, setup.kind, LifeEvent::Added);
     }
 
     /// Adds a node that hears nothing yet. Its owner must be live.
@@ -121,7 +114,7 @@ impl Editor<'_> {
         self.insert_node(None, kind, role, owner, is_transient).0
     }
 
-    /// The same, perhaps under an id that it has had before. Gives its slot, its stamp and its flags.
+    /// The same, perhaps under an id that it has had before.
     #[inline(always)]
     pub(super) fn insert_node(
         &mut self,
@@ -130,7 +123,7 @@ impl Editor<'_> {
         role: Role,
         owner: Option<Slot>,
         is_transient: bool,
-    ) -> (Slot, Stamp, Flags) {
+    ) -> (Slot, Stamp) {
         let inherited =
             owner.map_or(Flags::empty(), |it| self.world.nodes.flags(it) & (Flags::DISABLED | Flags::TRANSIENT));
         let mut own = if is_transient { Flags::OWN_TRANSIENT | Flags::TRANSIENT } else { Flags::empty() };
@@ -145,6 +138,6 @@ impl Editor<'_> {
             self.world.nodes.set_clock(slot, self.world.nodes.clock(owner));
         }
         self.host.tell_of_node(&self.world.nodes, slot);
-        (slot, stamp, inherited | own)
+        (slot, stamp)
     }
 }

@@ -276,7 +276,11 @@ impl Editor<'_> {
     /// Releases a dropped node if nothing names it, and then each of its owners that was waiting only for that.
     #[inline(always)]
     fn free_upwards(&mut self, mut slot: Slot) {
-        while let Some(owner) = self.world.nodes.free(slot) {
+        loop {
+            let owner = self.world.nodes.owner(slot);
+            if !self.world.nodes.free(slot) {
+                return;
+            }
             self.world.paths.remove(slot);
             self.world.part_index.forget(slot);
             let Some(owner) = owner else { return };

@@ -12,6 +12,7 @@ use crate::model::error::ListenError;
 use crate::model::id::ListenerId;
 use crate::model::index::{BindingId, Kind, PoolIndex, RouteId, Slot};
 use crate::model::limits::Limits;
+use crate::model::stamp::Stamp;
 
 /// Changes who hears what.
 pub(crate) struct Listening<'k> {
@@ -24,6 +25,7 @@ pub(crate) struct Listening<'k> {
 
 /// What a program asks for.
 impl Listening<'_> {
+    /// See `Editor::reborrow`.
     #[inline(always)]
     fn reborrow(&mut self) -> Listening<'_> {
         Listening { routing: self.routing, nodes: self.nodes, pending: self.pending, ..*self }
@@ -142,17 +144,18 @@ impl Listening<'_> {
     #[inline(always)]
     pub(in crate::kernel::world) fn start_listener(
         &mut self,
-        id: ListenerId,
+        slot: Slot,
+        stamp: Stamp,
         index: PoolIndex,
-        is_enabled: bool,
         setup: &Setup,
     ) {
+        let is_enabled = !self.nodes.has(slot, Flags::DISABLED);
         for &FirstInterest { binding, interest, is_plain, rank } in &setup.handlers {
             self.routing.interests.set(binding, index, interest);
             if is_plain && is_enabled && !self.frame.is_delivering() {
-                self.routing.arena.join(id.home, binding, rank.with_stamp(id.stamp));
+                self.routing.arena.join(slot, binding, rank.with_stamp(stamp));
             } else if interest == Interest::Listening {
-                self.reborrow().start_with_care(id.home, binding, is_enabled);
+                self.reborrow().start_with_care(slot, binding, is_enabled);
             }
         }
     }
@@ -206,6 +209,7 @@ impl Listening<'_> {
 }
 
 impl Routing {
+    /// Stops counting a listener that has ended, and owes it no replay.
     #[inline(never)]
     fn end_tracking(&mut self, nodes: &Nodes, slot: Slot, kind: Kind) {
         for &binding in self.registry.bindings_of(kind) {

@@ -90,6 +90,7 @@ impl Routing {
                 Some(former) => return Some(mem::replace(former, value)),
                 None => self.arena.insert(slot, &kind, value),
             };
+            // They are still those of the last listener to have had this pool index.
             self.forget_interests(slot, id.kind);
             None
         };
