@@ -16,7 +16,7 @@ pub(crate) fn finally<T, F: FnMut(&mut T)>(value: &mut T, finish: F) -> Finally<
 impl<T, F: FnMut(&mut T)> Deref for Finally<'_, T, F> {
     type Target = T;
 
-    #[inline(always)]
+    #[inline]
     fn deref(&self) -> &T {
         self.value
     }
@@ -37,7 +37,7 @@ impl<T, F: FnMut(&mut T)> Drop for Finally<'_, T, F> {
 }
 
 /// Runs `work`, and `clean_up` only if that panics.
-#[inline(always)]
+#[inline]
 pub(crate) fn on_panic<T, R>(value: &mut T, work: impl FnOnce(&mut T) -> R, clean_up: impl FnMut(&mut T)) -> R {
     let mut guard = finally(value, clean_up);
     let result = work(&mut guard);

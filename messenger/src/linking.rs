@@ -87,7 +87,7 @@ impl<P> Local<P> {
         &self.pointer
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn into_inner(self) -> P {
         self.mark.check();
         self.pointer
@@ -103,7 +103,7 @@ impl<P: Default> Default for Local<P> {
 impl<P: Deref> Deref for Local<P> {
     type Target = P::Target;
 
-    #[inline(always)]
+    #[inline]
     fn deref(&self) -> &P::Target {
         self.mark.check();
         &self.pointer

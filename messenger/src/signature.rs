@@ -104,7 +104,7 @@ impl HandlerResult<Self> for Result<(), Box<dyn Error + Send + Sync>> {
 }
 
 /// Runs the body of a handler that can fail, and reports its error.
-#[inline(always)]
+#[inline]
 pub fn attempt<R: HandlerResult<How>, How, M>(
     message: M,
     cx: &mut Context<'_>,

@@ -21,14 +21,14 @@ impl Context<'_> {
     pub(crate) const GONE: Flags = Flags::DROPPED;
 
     /// Begins a call that can change the game.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn edit(&mut self) -> &mut Kernel {
         let kernel = self.for_change();
         kernel.begin_edit();
         kernel
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn sign(kernel: &Kernel, address: Address) -> Address {
         kernel.signed(address)
     }

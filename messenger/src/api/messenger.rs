@@ -53,7 +53,7 @@ impl Messenger {
     }
 
     /// Begins a call that can change the game.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn edit(&mut self) -> &mut Kernel {
         let kernel = self.for_change();
         kernel.begin_edit();

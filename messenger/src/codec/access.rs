@@ -27,7 +27,7 @@ impl<'r, 't, R: Source<'t>> Entries<'r, R> {
         Self { reader, close, count: 0, key: (0, 0) }
     }
 
-    #[inline(always)]
+    #[inline]
     fn advance(&mut self) -> Result<bool, Error> {
         let has_entry = self.reader.scanner().has_entry(self.count == 0, self.close)?;
         self.count += usize::from(has_entry);
@@ -67,12 +67,12 @@ where
 {
     type Error = Error;
 
-    #[inline(always)]
+    #[inline]
     fn next_key<K: Deserialize<'t>>(&mut self) -> Result<Option<K>, Error> {
         self.next_key_seed(PhantomData)
     }
 
-    #[inline(always)]
+    #[inline]
     fn next_key_seed<S: DeserializeSeed<'t>>(&mut self, seed: S) -> Result<Option<S::Value>, Error> {
         if !self.advance()? {
             return Ok(None);

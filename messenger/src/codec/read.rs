@@ -73,20 +73,20 @@ impl<'t> Reader<'t> {
         value
     }
 
-    #[inline(always)]
+    #[inline]
     fn close(&mut self, bracket: u8) -> Result<(), Error> {
         self.depth.close();
         self.scanner.expect(bracket)
     }
 
-    #[inline(always)]
+    #[inline]
     fn list<V: Visitor<'t>>(&mut self, visitor: V) -> Result<V::Value, Error> {
         self.depth.open()?;
         let value = visitor.visit_seq(Entries::new(self, b']'))?;
         self.close(b']').map(|()| value)
     }
 
-    #[inline(always)]
+    #[inline]
     fn map<V: Visitor<'t>>(&mut self, close: u8, visitor: V) -> Result<V::Value, Error> {
         self.depth.open()?;
         let value = visitor.visit_map(Entries::new(self, close))?;

@@ -34,7 +34,7 @@ const IN_WORD: [bool; 256] = {
 };
 
 /// Whether `text` reads as itself without quotes.
-#[inline(always)]
+#[inline]
 pub(super) fn is_name(text: &str) -> bool {
     matches!(text.as_bytes(), [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..])
         && text.bytes().all(|byte| IN_WORD[usize::from(byte)])
@@ -126,7 +126,7 @@ impl<'t> Scanner<'t> {
     }
 
     /// Passes the comma before an entry, or gives false at the closing bracket, which it leaves.
-    #[inline(always)]
+    #[inline]
     pub(super) fn has_entry(&mut self, is_first: bool, close: u8) -> Result<bool, Error> {
         match self.next_byte() {
             Some(b',') if !is_first => self.at += 1,
@@ -190,7 +190,7 @@ impl<'t> Scanner<'t> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn take_size(&mut self, start: usize) -> Option<u64> {
         let bytes = self.text.as_bytes();
         let (mut size, mut end) = (u64::from(digit(*bytes.get(start)?)?), start + 1);
@@ -203,7 +203,7 @@ impl<'t> Scanner<'t> {
     }
 
     /// Gives a name that has been left out here.
-    #[inline(always)]
+    #[inline]
     pub(super) fn take_known_name(&mut self) -> Option<&'t str> {
         let around = self.text.as_bytes().get(self.at.checked_sub(1)?..=self.at)?;
         if matches!(around, [b'(' | b',', b':']) { self.known_names.split_off_first().copied() } else { None }

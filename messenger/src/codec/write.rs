@@ -67,7 +67,7 @@ impl Writer {
     }
 
     /// It is inlined into each derived `serialize`, where the name is a constant and the test costs nothing.
-    #[inline(always)]
+    #[inline]
     fn name(&mut self, name: &str) -> Done {
         if is_name(name) { self.put(name) } else { self.quoted(name) }
     }
@@ -98,7 +98,7 @@ impl Writer {
         self.text.push_str(itoa::Buffer::new().format(value));
     }
 
-    #[inline(always)]
+    #[inline]
     fn open<'w>(&'w mut self, bracket: char, variant: Option<&'static str>) -> Result<Entries<'w>, Error> {
         if let Some(variant) = variant {
             self.depth.open()?;

@@ -152,7 +152,7 @@ impl<I: Copy> Agenda<I> {
         self.push_to_leaf(at, due, is_live);
     }
 
-    #[inline(always)]
+    #[inline]
     fn push_to_leaf(&mut self, at: usize, due: Due<I>, is_live: impl Fn(&Due<I>) -> bool) {
         let leaf = &mut self.leaves[at];
         if leaf.entries.len() == leaf.entries.capacity() {

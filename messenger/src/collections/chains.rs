@@ -51,7 +51,7 @@ impl<I: Index> Links<I> {
     }
 
     /// That of an item which is in a list.
-    #[inline(always)]
+    #[inline]
     fn link(&mut self, item: I) -> &mut Link<I> {
         self.0.peek_mut(item).unwrap_or_else(|| no_entry())
     }

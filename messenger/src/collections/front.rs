@@ -34,7 +34,7 @@ impl<T: Ord + Copy> Front<T> {
         if self.is_first_sorted() { self.sorted.last().copied() } else { self.heap.peek().map(|first| first.0) }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn push(&mut self, entry: T) {
         self.heap.push(Reverse(entry));
     }
@@ -45,7 +45,7 @@ impl<T: Ord + Copy> Front<T> {
     }
 
     /// A [`pop`](Self::pop) and a [`push`](Self::push), mostly for the price of one.
-    #[inline(always)]
+    #[inline]
     pub(super) fn replace_first(&mut self, entry: T) {
         if self.is_first_sorted() {
             self.sorted.pop();

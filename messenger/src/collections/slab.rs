@@ -77,7 +77,7 @@ impl<I: Index, T: Default> Slab<I, T> {
         &mut self.stamps
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn insert(&mut self, value: T) -> I {
         self.insert_with(|| value).0
     }
@@ -118,7 +118,7 @@ impl<I: Index, T: Default> Slab<I, T> {
         Handle { stamp: self.stamps.draw(), home: I::at(0) }
     }
 
-    #[inline(always)]
+    #[inline]
     fn next_vacant(&mut self) -> I {
         while let Some(slot) = self.vacant.pop() {
             if !self.is_inexact || self.get(slot).is_none() {
@@ -136,7 +136,7 @@ impl<I: Index, T: Default> Slab<I, T> {
     }
 
     /// Removes an entry, and gives its value where it lies. The caller takes from it whatever must be dropped.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn vacate(&mut self, slot: I) -> &mut T {
         self.forget_move(slot);
         self.vacant.push_gently(slot);
@@ -147,14 +147,14 @@ impl<I: Index, T: Default> Slab<I, T> {
     }
 
     /// Gives an entry a new handle, as if it had been removed and added again.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn renew(&mut self, slot: I) -> &mut T {
         let stamp = self.stamps.draw();
         self.renew_as(slot, stamp)
     }
 
     /// The same, with a stamp that no entry has.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn renew_as(&mut self, slot: I, stamp: Stamp) -> &mut T {
         self.forget_move(slot);
         let entry = self.entry_mut(slot);
@@ -162,14 +162,14 @@ impl<I: Index, T: Default> Slab<I, T> {
         &mut entry.value
     }
 
-    #[inline(always)]
+    #[inline]
     fn forget_move(&mut self, slot: I) {
         if !self.homes.is_empty() {
             cold(move || self.homes.remove(&slot).and_then(|_| self.moved.remove(&self.stamp(slot))));
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn find(&self, handle: Handle<I>) -> Option<(I, &T)> {
         match self.at_home(handle) {
             Some(value) => Some((handle.home, value)),
@@ -198,7 +198,7 @@ impl<I: Index, T: Default> Slab<I, T> {
         self.entries.peek(slot).filter(|entry| entry.stamp.is_some()).map(|entry| &entry.value)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn stamp(&self, slot: I) -> Stamp {
         self.entry(slot).stamp.unwrap_or_else(|| no_entry())
     }

@@ -86,7 +86,7 @@ impl<I: Index, T: Default> Table<I, T> {
         self.items.get_mut(index.number())
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn entry(&mut self, index: I) -> &mut T {
         let position = index.number();
         if position < self.items.len() { &mut self.items[position] } else { self.extend_to(position) }
@@ -127,12 +127,12 @@ impl<I: Index, T: Default> Table<I, T> {
 }
 
 impl<I: Index, T: Copy + Default + PartialEq> Table<I, T> {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn get(&self, index: I) -> T {
         self.items.get(index.number()).copied().unwrap_or_default()
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn set(&mut self, index: I, value: T) {
         match self.items.get_mut(index.number()) {
             Some(item) => *item = value,
@@ -190,7 +190,7 @@ impl<I: Index, T> Table<I, Option<T>> {
 impl<I: Index, T> std::ops::Index<I> for Table<I, Option<T>> {
     type Output = T;
 
-    #[inline(always)]
+    #[inline]
     fn index(&self, index: I) -> &T {
         self.find(index).unwrap_or_else(|| no_entry())
     }

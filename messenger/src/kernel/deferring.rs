@@ -99,7 +99,7 @@ impl Pending {
     }
 
     /// Has a live task run once the current message has reached everyone.
-    #[inline(always)]
+    #[inline]
     pub(super) fn make_ready(&mut self, task: ListenerId, cause: Option<Serial>, trail: Trail) {
         self.signals.raise(Work::READY | Work::CASCADE);
         self.follow_ups.push_ready(task, cause, trail);
@@ -112,7 +112,7 @@ impl Pending {
     }
 
     /// Counts a follow-up, a nested message or a task's step, and says whether the cascade has room for it.
-    #[inline(always)]
+    #[inline]
     pub(super) fn count_step(
         &mut self,
         frame: &Frame,

@@ -119,7 +119,7 @@ impl<M: ?Sized> Watch<M> {
         self.catches_panics
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn is_recording(&self) -> bool {
         self.is_recording
     }

@@ -84,7 +84,7 @@ impl Backlog {
         self.incoming.fetch_sub(1, SeqCst);
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn incoming(&self) -> usize {
         self.incoming.load(SeqCst)
     }
@@ -93,7 +93,7 @@ impl Backlog {
         self.limit.store(limit, Relaxed);
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn set_queued(&self, queued: usize) {
         self.queued.store(queued, Relaxed);
     }

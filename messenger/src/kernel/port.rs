@@ -22,27 +22,27 @@ use crate::model::message::MessageType;
 
 /// The stores that lie deeper, to read.
 impl World {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn registry(&self) -> &Registry<Kernel> {
         &self.routing.registry
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn wires(&self) -> &Wires<DirectRc<dyn WireBody>> {
         &self.routing.wires
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn sticky(&self) -> &Sticky {
         &self.routing.sticky
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn clocks(&self) -> &Clocks {
         self.time.clocks()
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn timers(&self) -> &TimerStore<TimerValue> {
         self.time.timers()
     }

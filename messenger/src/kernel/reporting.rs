@@ -14,7 +14,7 @@ impl Host {
     }
 
     /// Must be called before a change that no node's revision shows. `is_saved` says whether it is to the game.
-    #[inline(always)]
+    #[inline]
     pub(super) fn changing(&self, frame: &Frame, is_saved: impl FnOnce() -> bool) {
         if !self.supervisors.is_empty() && !frame.outside().is_empty() && is_saved() {
             self.tell_of_meddling();
@@ -26,7 +26,7 @@ impl Host {
         self.supervisors.iter().for_each(|supervisor| supervisor.see_meddling());
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn tell_of_node(&self, nodes: &Nodes, made: Slot) {
         for supervisor in &self.supervisors {
             supervisor.see_new_node(nodes, made);

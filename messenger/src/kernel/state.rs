@@ -70,7 +70,7 @@ impl<'a> Context<'a> {
     }
 
     /// Runs users' code, and [finishes](Self::finish).
-    #[inline(always)]
+    #[inline]
     pub(crate) fn run<R>(kernel: &mut Kernel, code: impl FnOnce(&mut Context<'_>) -> R) -> R {
         let mut cx = Context::new(kernel);
         let result = code(&mut cx);

@@ -69,7 +69,7 @@ impl Address {
     /// From nobody to everyone.
     pub(crate) const OPEN: Self = Self { sender: None, target: None, route: None, marks: Marks::empty() };
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn is_broadcast(self) -> bool {
         self.target.is_none() && !self.marks.contains(Marks::UNDELIVERABLE)
     }

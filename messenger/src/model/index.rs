@@ -13,7 +13,7 @@ pub(crate) trait Index: Copy + Eq + std::hash::Hash {
     /// Counts from 1.
     fn number(self) -> usize;
 
-    #[inline(always)]
+    #[inline]
     fn position(self) -> usize {
         self.number() - 1
     }

@@ -22,7 +22,7 @@ pub trait Message: Sized + 'static {
     fn __info() -> &'static MessageInfo;
     /// Where its route is kept. A generic message has no `static` of its own.
     #[doc(hidden)]
-    #[inline(always)]
+    #[inline]
     fn __route() -> Option<&'static RouteCell<Self>> {
         None
     }
@@ -182,7 +182,7 @@ pub struct DeclaredMessage(pub &'static MessageInfo);
 inventory::collect!(DeclaredMessage);
 
 /// The index of `M`. No two types have the same, which `raw/` relies on.
-#[inline(always)]
+#[inline]
 pub(crate) fn route_of<M: Message>() -> RouteId {
     match M::__route() {
         Some(cell) => cell.route(),

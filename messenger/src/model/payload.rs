@@ -25,7 +25,7 @@ impl<M: ?Sized> Payload<'_, M> {
     /// # Panics
     ///
     /// If the message is shared, which a `mutable` one never is.
-    #[inline(always)]
+    #[inline]
     pub fn get_mut(&mut self) -> &mut M {
         match self {
             Self::Shared(_) => unreachable!("a mutable message is never shared"),
@@ -33,7 +33,7 @@ impl<M: ?Sized> Payload<'_, M> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn reborrow(&mut self) -> Payload<'_, M> {
         match self {
             Self::Shared(message) => Payload::Shared(message),

@@ -12,13 +12,13 @@ use crate::model::index::{Index, RouteId};
 pub(crate) struct MaybeRoute(usize);
 
 impl MaybeRoute {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn some(route: RouteId) -> Self {
         Self(route.number())
     }
 
     /// The opposite of [`number`](Self::number).
-    #[inline(always)]
+    #[inline]
     pub(crate) fn numbered(number: usize) -> Self {
         Self(number)
     }
@@ -55,7 +55,7 @@ impl<M: 'static> RouteCell<M> {
         MaybeRoute(self.0.load(Relaxed))
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn route(&self) -> RouteId {
         match self.known().get() {
             Some(route) => route,

@@ -65,7 +65,7 @@ fn if_free<T: 'static, S: WaitSource<T>>(cell: &Rc<dyn AnyWaitCell>) -> Option<R
 
 impl BegunWaits {
     /// The latest cell, if it can serve another wait.
-    #[inline(always)]
+    #[inline]
     pub(super) fn reuse_latest<T: 'static, S: WaitSource<T>>(&self) -> Option<Rc<WaitCell<T>>> {
         self.typed.get::<WaitCell<T>>().filter(|cell| cell.can_serve::<S>())
     }

@@ -76,7 +76,7 @@ impl<T: 'static> WaitCell<T> {
     }
 
     /// Gives its wait the clone of the current message.
-    #[inline(always)]
+    #[inline]
     pub(super) fn receive(&self, kernel: &mut Kernel, value: T) {
         if self.fulfil(value) && !self.state.wake_plainly(kernel) {
             let cause = kernel.frame().serial();
@@ -85,7 +85,7 @@ impl<T: 'static> WaitCell<T> {
     }
 
     /// Says whether its wait was there to have the value.
-    #[inline(always)]
+    #[inline]
     fn fulfil(&self, value: T) -> bool {
         let is_waiting = self.state.is_waiting();
         if is_waiting {

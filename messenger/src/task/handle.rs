@@ -271,7 +271,7 @@ impl Task {
         wait
     }
 
-    #[inline(always)]
+    #[inline]
     fn wait_for_message<M: Message, S: WaitSource<M> + Default>(&self, prepare: impl FnOnce(&WaitCell<M>)) -> Wait<M> {
         let Some(runner) = self.runner() else { return Wait::new(None) };
         let number = runner.draw_number();

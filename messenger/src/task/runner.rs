@@ -99,7 +99,7 @@ impl Runner {
     }
 
     /// Notes a wait that begins, and gives its cell. One that has served before keeps its `kind`.
-    #[inline(always)]
+    #[inline]
     pub(super) fn begin<T: 'static, S: WaitSource<T> + Default>(
         self: &Rc<Self>,
         number: WaitNumber,
@@ -120,7 +120,7 @@ impl Runner {
     }
 
     /// Whether the kernel must be told of a wait that has begun. If not, it is given the value that it had at once, if it did.
-    #[inline(always)]
+    #[inline]
     pub(super) fn goes_to_kernel(&self, number: WaitNumber) -> bool {
         if self.is_detached.get() {
             self.fulfil_from_journal(number);
@@ -144,7 +144,7 @@ impl Runner {
     }
 
     /// Says whether the future is done.
-    #[inline(always)]
+    #[inline]
     fn poll(&self, future: &mut BoxedFuture) -> bool {
         let mut outer = self.hub.set_polled(self.spare_waker.take());
         // The spare is empty meanwhile, so there is nothing to drop.

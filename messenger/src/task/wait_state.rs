@@ -146,7 +146,7 @@ impl WaitState {
     }
 
     /// Wakes its own task for the current message, if that is all there is to do once it has its value. Says whether it was.
-    #[inline(always)]
+    #[inline]
     pub(super) fn wake_plainly(&self, kernel: &mut Kernel) -> bool {
         let is_plain = self.polled.get() == PolledBy::Own && !self.is_followed.get();
         if is_plain {

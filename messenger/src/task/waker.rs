@@ -72,7 +72,7 @@ impl TaskWaker {
     }
 
     /// The same, for a wait that has taken the current message.
-    #[inline(always)]
+    #[inline]
     pub(super) fn make_ready_for_message(&self, kernel: &mut Kernel) {
         if !self.set_ready(true) {
             kernel.make_live_ready(self.task(), kernel.frame().last_serial());

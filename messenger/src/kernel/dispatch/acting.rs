@@ -108,7 +108,7 @@ impl Kernel {
         self.frame.set_outside(marks);
     }
 
-    #[inline(always)]
+    #[inline]
     fn with_no_message<R>(&mut self, cause: Option<Serial>, work: impl FnOnce(&mut Self) -> R) -> R {
         self.frame.open(Address::OPEN, None);
         self.frame.set_serial(cause);
@@ -122,7 +122,7 @@ impl Kernel {
         let _span = spans::task(self, slot);
         self.with_no_message(
             cause,
-            #[inline(always)]
+            #[inline]
             |kernel| {
                 if kernel.host.watch.is_on() {
                     kernel.take_watched_step(slot, &*body)

@@ -193,7 +193,7 @@ impl Kernel {
         self.settle();
     }
 
-    #[inline(always)]
+    #[inline]
     fn begin_firing(&mut self, slot: TimerSlot) {
         self.supervise(Activity::Firing(slot));
         self.world.time.note_firing(slot);
@@ -213,12 +213,12 @@ impl Kernel {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn lend_fired(&mut self, terms: &Terms, message: &mut dyn AnyMessage) {
         self.deliver_erased(self.address_of_timer(terms), None, Payload::Unique(message), Arrival::Timer);
     }
 
-    #[inline(always)]
+    #[inline]
     fn address_of_timer(&self, terms: &Terms) -> Address {
         let mut marks = Marks::from(terms.reach);
         marks.set(Marks::POSTHUMOUS, terms.sender.is_some_and(|sender| self.world.nodes.has_ended(sender)));

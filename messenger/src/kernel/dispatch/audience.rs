@@ -102,7 +102,7 @@ impl Kernel {
     }
 
     /// The first that has wires from it, of a node and its owners.
-    #[inline(always)]
+    #[inline]
     pub(super) fn next_source(&self, mut next: Option<Slot>) -> Option<Slot> {
         while let Some(slot) = next.filter(|&it| !self.world.nodes.has(it, Flags::HAS_WIRES)) {
             next = self.world.nodes.owner(slot);
@@ -119,7 +119,7 @@ impl Kernel {
     }
 
     /// Whether a wire, a tap or a task is switched on.
-    #[inline(always)]
+    #[inline]
     pub(super) fn is_listening(&self, slot: Slot) -> bool {
         !self.world.nodes.has(slot, Flags::DISABLED.union(Flags::UNLISTENED))
     }

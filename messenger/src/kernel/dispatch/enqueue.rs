@@ -28,7 +28,7 @@ impl<M: Message> Item<Kernel> for BareEntry<M> {
         kernel.deliver_owned(Address::OPEN, Some(kernel.world.queue.last_sent_at()), self.0, || Arrival::Queue);
     }
 
-    #[inline(always)]
+    #[inline]
     fn address(&self) -> Address {
         Address { route: Some(route_of::<M>()), ..Address::OPEN }
     }
@@ -218,7 +218,7 @@ impl Kernel {
     }
 
     /// Notes that a message has left the queue. Says whether it is to be delivered, as it is unless it has expired.
-    #[inline(always)]
+    #[inline]
     fn leave_queue(&mut self, address: Address, sent_at: Nanos, options: Options) -> bool {
         if address.names_anyone() || !address.marks.is_empty() {
             self.note_left(address);

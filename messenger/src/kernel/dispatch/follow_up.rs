@@ -42,7 +42,7 @@ impl<M: Message> Item<Kernel> for Broadcast<M> {
         kernel.deliver_owned(Address { sender, ..Address::OPEN }, None, message, || Arrival::FollowUp(call));
     }
 
-    #[inline(always)]
+    #[inline]
     fn address(&self) -> Address {
         Address { sender: self.sender, route: Some(route_of::<M>()), ..Address::OPEN }
     }
@@ -109,7 +109,7 @@ impl Item<Kernel> for (Address, Cause, Rare) {
 
 impl Kernel {
     /// From whoever is acting. A target that has ended may yet hear, if this call has removed it.
-    #[inline(always)]
+    #[inline]
     pub(super) fn follow_up_address(&self, route: RouteId, target: Option<Target>) -> Address {
         self.signed(Address { route: Some(route), ..self.address_unless(target, Flags::DROPPED) })
     }
@@ -216,7 +216,7 @@ impl Kernel {
     }
 
     /// As [`count_step`](Self::count_step), for a task that has been woken.
-    #[inline(always)]
+    #[inline]
     pub(super) fn count_task_step(&mut self) -> bool {
         if self.frame.trail() == Trail::NONE && self.pending.cascade.is_plain() {
             // Its waking has raised the flag.
@@ -230,7 +230,7 @@ impl Kernel {
     }
 
     /// Counts a follow-up, a nested message or a task's step, and says whether the cascade has room for it.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn count_step(&mut self, to: Option<RouteId>, line: Option<CallSite>) -> bool {
         self.pending.count_step(&self.frame, &self.host.limits, to, line)
     }

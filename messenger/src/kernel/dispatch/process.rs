@@ -51,7 +51,7 @@ impl Kernel {
     }
 
     /// `deliver` says how many messages have left the queue.
-    #[inline(always)]
+    #[inline]
     fn process_batch(&mut self, deliver: impl FnOnce(&mut Self) -> usize) -> Report {
         self.see_to_guards();
         self.unload_inboxes();

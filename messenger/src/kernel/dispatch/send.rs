@@ -31,13 +31,13 @@ impl Kernel {
     }
 
     /// From nobody.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn address(&self, route: RouteId, target: Option<Target>) -> Address {
         Address { route: Some(route), ..self.address_unless(target, Flags::ENDED) }
     }
 
     /// Makes whoever is acting the sender.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn signed(&self, address: Address) -> Address {
         self.frame.sign(address, self.world.routing.arena().running())
     }

@@ -63,7 +63,7 @@ impl Kernel {
     }
 
     /// Delivers follow-ups for as long as nothing else waits. Says whether that was all there was to do.
-    #[inline(always)]
+    #[inline]
     fn deliver_follow_ups(&mut self) -> bool {
         while self.pending.signals.has_only(Work::CASCADE) {
             if !FollowUps::deliver_first(self, |kernel| &mut kernel.pending.follow_ups) {
@@ -87,7 +87,7 @@ impl Kernel {
         false
     }
 
-    #[inline(always)]
+    #[inline]
     fn end_cascade(&mut self) {
         self.pending.cascade.reset();
         self.next_call(Trail::NONE);
@@ -220,7 +220,7 @@ impl Kernel {
 
     /// The first half of [`see_to_guards`](Self::see_to_guards), for a call that takes a message. Nothing is dropped until
     /// it has, since a `Drop` may panic.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn begin_accepting(&mut self) -> Accepting {
         let has_ended_any = self.pending.signals.has(Work::GUARDS);
         if has_ended_any {
@@ -229,7 +229,7 @@ impl Kernel {
         Accepting { has_ended_any }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn end_accepting(&mut self, accepting: Accepting) {
         if accepting.has_ended_any {
             self.finish_unguarded();

@@ -33,7 +33,7 @@ mod enabled {
     }
 
     /// With no subscriber this is one load and one comparison.
-    #[inline(always)]
+    #[inline]
     fn is_level_on() -> bool {
         Level::INFO <= STATIC_MAX_LEVEL && Level::INFO <= LevelFilter::current()
     }
@@ -56,18 +56,18 @@ mod enabled {
     }
 
     /// Opens a span out of line, and only if a subscriber wants it.
-    #[inline(always)]
+    #[inline]
     fn if_wanted(site: &'static DefaultCallsite, enter: impl FnOnce() -> EnteredSpan) -> Option<EnteredSpan> {
         is_level_on().then(|| cold(|| is_wanted(site).then(enter))).flatten()
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn delivery(kernel: &Kernel, route: RouteId) -> Option<EnteredSpan> {
         if_wanted(&DELIVER, || enter(&DELIVER, [&kernel.registry().name(route)]))
     }
 
     /// One listener's turn with the current message.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn handler(kernel: &Kernel, listener: Slot) -> Option<EnteredSpan> {
         if_wanted(&HANDLE, || {
             let message = kernel.frame.route().map(|route| kernel.registry().name(route));
@@ -77,7 +77,7 @@ mod enabled {
     }
 
     /// One step of a task.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn task(kernel: &Kernel, task: Slot) -> Option<EnteredSpan> {
         if_wanted(&TASK, || enter(&TASK, [&kernel.world.tasks.listener(task).map(|it| kernel.world.type_name(it))]))
     }
@@ -95,17 +95,17 @@ mod disabled {
         false
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn delivery(_: &Kernel, _: RouteId) -> NoSpan {
         NoSpan
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn handler(_: &Kernel, _: Slot) -> NoSpan {
         NoSpan
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn task(_: &Kernel, _: Slot) -> NoSpan {
         NoSpan
     }

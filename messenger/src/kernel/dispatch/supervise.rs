@@ -16,12 +16,12 @@ use crate::model::origin::Via;
 use crate::model::timer::Timer;
 
 impl Kernel {
-    #[inline(always)]
+    #[inline]
     pub(super) fn is_supervised(&self) -> bool {
         self.pending.signals.has(Work::SUPERVISED)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn supervise(&self, activity: Activity) {
         if self.is_supervised() {
             self.tell_supervisors(activity);
@@ -34,7 +34,7 @@ impl Kernel {
     }
 
     /// Guards are seen to first, so that what they remove is not taken for the call's doing.
-    #[inline(always)]
+    #[inline]
     pub(super) fn begin_outer_call(&mut self, call: impl FnOnce(&Self) -> OuterCall) {
         if self.pending.signals.has(const { Work::GUARDS.union(Work::SUPERVISED) }) {
             self.prepare_outer_call();
@@ -58,7 +58,7 @@ impl Kernel {
     }
 
     /// Begins every call that can change the messenger, but for those that only send a message.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn begin_edit(&mut self) {
         if self.pending.signals.has(Work::GUARDS.union(Work::SUPERVISED)) {
             self.supervise(Activity::Editing);
@@ -74,7 +74,7 @@ impl Kernel {
     }
 
     /// Must be called before a change that no node's revision shows. `is_saved` says whether it is to the game.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn changing(&self, is_saved: impl FnOnce(&Self) -> bool) {
         self.host.changing(&self.frame, || is_saved(self));
     }

@@ -38,7 +38,7 @@ impl Kernel {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn make_live_ready(&mut self, task: ListenerId, cause: Option<Serial>) {
         self.pending.make_ready(task, cause, self.frame.trail());
     }

@@ -135,7 +135,7 @@ impl Kernel {
     }
 
     /// Gives a wire its turn where nothing watches, and nobody has had one before it. Says whether it acted.
-    #[inline(always)]
+    #[inline]
     pub(super) fn conduct_alone(&mut self, wire: Rc<WireRecord<DirectRc<dyn WireBody>>>, message: Letter<'_>) -> bool {
         let mut turn = Turn { kernel: self, record: &wire, last_words_of: None, progress: TurnOutcome::default() };
         wire.body.conduct_if_it_hears(message, &mut turn);

@@ -29,7 +29,7 @@ impl WalkOthers<Kernel> for Nobody {
 }
 
 impl WalkOthers<Kernel> for SenderWires {
-    #[inline(always)]
+    #[inline]
     fn walk(kernel: &mut Kernel, letter: Letter<'_>) -> usize {
         // Mostly the source is the sender itself, and has one wire.
         if let Some(sender) = kernel.frame.address().sender
@@ -47,14 +47,14 @@ impl WalkOthers<Kernel> for SenderWires {
 }
 
 impl WalkOthers<Kernel> for OtherWires {
-    #[inline(always)]
+    #[inline]
     fn walk(kernel: &mut Kernel, letter: Letter<'_>) -> usize {
         kernel.walk_wires_from(None, letter)
     }
 }
 
 impl WalkOthers<Kernel> for Waits {
-    #[inline(always)]
+    #[inline]
     fn walk(kernel: &mut Kernel, letter: Letter<'_>) -> usize {
         let (tasks, Some(route)) = (&kernel.world.tasks, letter.route()) else { return 0 };
         let Some(wait) = tasks.first_waiting(route) else { return kernel.end_plain_walk(false) };
@@ -89,13 +89,13 @@ impl Kernel {
     }
 
     /// Whether none of a source's owners has wires.
-    #[inline(always)]
+    #[inline]
     fn is_only_source(&self, source: Slot) -> bool {
         self.next_source(self.world.nodes.owner(source)).is_none()
     }
 
     /// A wire that has lost its owner lasts until the outer changes are made, and only the careful walk passes it over.
-    #[inline(always)]
+    #[inline]
     fn may_have_orphans(&self) -> bool {
         self.pending.signals.has(Work::OUTER_CHANGES)
     }
@@ -113,7 +113,7 @@ impl Kernel {
     }
 
     /// Says how many heard, and keeps the message from the careful walk even if nobody did.
-    #[inline(always)]
+    #[inline]
     fn end_plain_walk(&mut self, has_heard: bool) -> usize {
         if !has_heard {
             self.frame.set_unheard();

@@ -24,7 +24,7 @@ const MOST_EDGES: usize = 256;
 
 /// How many steps are taken before their edges are noted. Ordinary cascades end long before, and a loop that doubles
 /// still has ten rounds to show itself.
-#[inline(always)]
+#[inline]
 fn quiet_steps(limit: usize) -> usize {
     limit >> 10
 }
@@ -60,7 +60,7 @@ struct Notes {
 
 impl Cascade {
     /// Counts one step, and says whether it is within `limit`.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn admit(&mut self, limit: usize, edge: impl FnOnce() -> Edge) -> bool {
         let is_quiet = self.is_quiet(limit);
         self.count_quietly();
@@ -78,7 +78,7 @@ impl Cascade {
         self.plain_end = if self.notes.is_too_deep { 0 } else { quiet_steps(limit) };
     }
 
-    #[inline(always)]
+    #[inline]
     fn is_quiet(&self, limit: usize) -> bool {
         self.steps < quiet_steps(limit)
     }
@@ -108,7 +108,7 @@ impl Cascade {
         self.notes.is_too_deep
     }
 
-    #[inline(always)]
+    #[inline]
     pub(in crate::kernel) fn trace(&mut self, trail: Trail) {
         if trail != Trail::NONE {
             cold(|| self.notes_mut().traced.push(trail));

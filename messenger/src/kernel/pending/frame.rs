@@ -151,7 +151,7 @@ impl Frame {
     }
 
     /// For whom code is running, where `running` is the listener that is lent out.
-    #[inline(always)]
+    #[inline]
     pub(in crate::kernel) fn acting(&self, running: Option<Slot>) -> Option<Slot> {
         match self.actor {
             Actor::Running => running,
@@ -161,7 +161,7 @@ impl Frame {
     }
 
     /// Makes that one the sender.
-    #[inline(always)]
+    #[inline]
     pub(in crate::kernel) fn sign(&self, mut address: Address, running: Option<Slot>) -> Address {
         address.marks = Marks::from_bits_retain(address.marks.bits() | self.outside.bits());
         match self.actor {
@@ -189,7 +189,7 @@ impl Frame {
         self.missed_periods.saturating_add(1)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn outside(&self) -> Marks {
         self.outside
     }
@@ -219,12 +219,12 @@ impl Frame {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(in crate::kernel) fn set_unheard(&mut self) {
         self.stage = Stage::Unheard;
     }
 
-    #[inline(always)]
+    #[inline]
     pub(in crate::kernel) fn is_unheard(&self) -> bool {
         matches!(self.stage, Stage::Unheard)
     }
@@ -269,7 +269,7 @@ impl Frame {
     }
 
     /// The same where a listener of the game is running for itself, and a message is about to be opened.
-    #[inline(always)]
+    #[inline]
     pub(in crate::kernel) fn nest_for_listener(&mut self) {
         self.missed_periods = 0;
         self.depth += 1;

@@ -66,7 +66,7 @@ impl Signals {
         self.work.set(self.work.get() | twice(work));
     }
 
-    #[inline(always)]
+    #[inline]
     pub(in crate::kernel) fn clear(&self, work: Work) {
         self.work.set(self.work.get() & !twice(work));
     }

@@ -27,7 +27,7 @@ impl Default for AnyRcCell {
 
 impl AnyRcCell {
     /// A clone of what it holds, if that is a `T`.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn get<T: 'static>(&self) -> Option<Rc<T>> {
         let Held { pointer, type_id, .. } = self.0.get();
         // SAFETY: the pointer is that of an `Rc<T>` which the cell still owns, and the count is raised for the new one.

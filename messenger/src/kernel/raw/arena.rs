@@ -160,26 +160,26 @@ impl<H> Arena<H> {
     }
 
     /// The value in `slot`, if it is an `L` and is not lent out.
-    #[inline(always)]
+    #[inline]
     fn reach<L: 'static>(&self, slot: Slot) -> Option<NonNull<L>> {
         let place = self.places.find(slot)?;
         (self.loan != Some(slot) && self.holds::<L>(place)).then_some(place.value.cast())
     }
 
     /// Whether the value in one of its places is an `L`.
-    #[inline(always)]
+    #[inline]
     pub(super) fn holds<L: 'static>(&self, place: &Place) -> bool {
         // SAFETY: by invariant 1, a place's kind has a pool.
         unsafe { self.pools.find(place.kind).unwrap_unchecked() }.type_id == TypeId::of::<L>()
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn get<L: 'static>(&self, slot: Slot) -> Option<&L> {
         // SAFETY: by invariants 1 to 3 it is a live `L` that can only be reached through `self`.
         self.reach(slot).map(|value| unsafe { value.as_ref() })
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn get_mut<L: 'static>(&mut self, slot: Slot) -> Option<&mut L> {
         // SAFETY: as in `get`, and `self` is borrowed uniquely.
         self.reach(slot).map(|mut value| unsafe { value.as_mut() })
@@ -211,7 +211,7 @@ impl<H> Arena<H> {
     }
 
     /// Drops the value, if it is still there.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn drop_value(&mut self, slot: Slot) {
         if let Some((value, pool)) = self.evict(slot) {
             // SAFETY: it is of its pool's type, and nothing reads it again. Its room cannot be claimed before this
@@ -267,7 +267,7 @@ impl<H> Drop for Arena<H> {
 }
 
 /// Lends the listener in `slot` to `work`, along with the holder. Gives `None` unless it is an `L`. Nothing may be lent out.
-#[inline(always)]
+#[inline]
 pub(crate) fn lend<H: Holder, L: 'static, R>(
     holder: &mut H,
     slot: Slot,
@@ -293,7 +293,7 @@ pub(super) fn start_lending<H: Holder>(holder: &mut H) -> Finally<'_, H, impl Fn
 
 /// Takes back the listener that is lent out, so that `work` can reach it and lend it again. Hands `work` back unless
 /// `me` is that listener.
-#[inline(always)]
+#[inline]
 pub(crate) fn hand_back<H: Holder, L: 'static, R, F: FnOnce(&mut H) -> R>(
     holder: &mut H,
     me: &mut L,

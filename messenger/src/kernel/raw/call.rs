@@ -93,13 +93,13 @@ impl<'a> Letter<'a> {
         self.route.get()
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn is_of(&self, route: RouteId) -> bool {
         self.route.number() == route.number()
     }
 
     /// The message, if it is an `M`.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn open<M: Message>(self) -> Option<Payload<'a, M>> {
         let route = self.route.number();
         if route != known_route_of::<M>().number() || route == 0 {
@@ -151,7 +151,7 @@ pub(crate) fn walk_plain<H: Holder, const NESTED: bool>(
 }
 
 /// [`walk_plain`], within a handler that has handed itself back.
-#[inline(always)]
+#[inline]
 fn walk_nested<H: Holder>(holder: &mut H, letter: Letter<'_>) -> usize {
     let arena = holder.arena(KEY);
     let Some(route) = arena.lists.routes.peek_number(letter.route.number()) else { return 0 };
@@ -260,7 +260,7 @@ pub(crate) fn call_direct<H: Holder>(holder: &mut H, slot: Slot, letter: Letter<
 /// # Safety
 ///
 /// The listener and the message must be of the binding's types, and whatever was lent out must have returned.
-#[inline(always)]
+#[inline]
 unsafe fn call_in_place<H: Holder>(holder: &mut H, slot: Slot, binding: BindingId, message: NonNull<()>) -> usize {
     let arena = holder.arena(KEY);
     let member = Member { value: Some(arena.places[slot].value).into(), slot, binding };
@@ -317,7 +317,7 @@ pub(super) unsafe fn walk_segments<H: Holder>(
 /// # Safety
 ///
 /// The runs must be those of a walkable list, and the message of its type. No member may be lent out or handed back.
-#[inline(always)]
+#[inline]
 unsafe fn call_runs<H: Holder>(holder: &mut H, message: NonNull<()>, runs: &[Run<H>]) -> usize {
     let mut heard = 0;
     for run in runs {
@@ -416,7 +416,7 @@ unsafe fn run_dense_shared<H: Holder, C: TypedHandler<H>>(
 }
 
 /// [`RunFns::dense`] for the handler `C`. Once anyone has left, the rest go by their own pointers.
-#[inline(always)]
+#[inline]
 unsafe fn run_dense<H: Holder, C: TypedHandler<H>>(
     holder: &mut H,
     message: NonNull<()>,

@@ -24,7 +24,7 @@ impl<T: ?Sized> DirectRc<T> {
 impl<T: ?Sized> Deref for DirectRc<T> {
     type Target = T;
 
-    #[inline(always)]
+    #[inline]
     fn deref(&self) -> &T {
         // SAFETY: it owns a reference, so the value is alive and only shared.
         unsafe { self.0.as_ref() }
@@ -32,7 +32,7 @@ impl<T: ?Sized> Deref for DirectRc<T> {
 }
 
 impl<T: ?Sized> Clone for DirectRc<T> {
-    #[inline(always)]
+    #[inline]
     fn clone(&self) -> Self {
         // SAFETY: it comes from `into_raw`, and the value is alive.
         unsafe { Rc::increment_strong_count(self.0.as_ptr()) };
@@ -41,7 +41,7 @@ impl<T: ?Sized> Clone for DirectRc<T> {
 }
 
 impl<T: ?Sized> Drop for DirectRc<T> {
-    #[inline(always)]
+    #[inline]
     fn drop(&mut self) {
         // SAFETY: it comes from `into_raw`, and gives up the reference that it owns.
         unsafe { Rc::decrement_strong_count(self.0.as_ptr()) }

@@ -126,7 +126,7 @@ impl<H> Default for Fifo<H> {
 }
 
 impl<H> Fifo<H> {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn len(&self) -> usize {
         (self.pushed - self.popped) as usize
     }
@@ -213,7 +213,7 @@ impl<H> Fifo<H> {
     }
 
     /// Passes over the first record, and gives it with its type. The caller must move its item out or drop it.
-    #[inline(always)]
+    #[inline]
     fn pop(&mut self) -> Option<(*mut Word, &'static ItemType<H>)> {
         if self.popped == self.pushed {
             return None;

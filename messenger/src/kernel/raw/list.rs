@@ -174,7 +174,7 @@ impl<H> List<H> {
         Cursor { segment: at as u32, offset: offset as u32 }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn add(&mut self, member: Member, rank: Rank) -> Position {
         let at = self.segments.len().wrapping_sub(1);
         let has_room = |last: &&mut Segment<H>| last.members.len() < last.members.capacity().min(SEGMENT);

@@ -90,7 +90,7 @@ impl<H> Lists<H> {
     }
 
     /// The binding must be of the place's kind.
-    #[inline(always)]
+    #[inline]
     fn leave(&mut self, place: &mut Place, id: BindingId, sparse: impl FnOnce(RouteId)) {
         let binding = &mut self.bindings[id.position()];
         let Some(position) = binding.positions.take(place.index) else { return };

@@ -26,7 +26,7 @@ impl<T, R: Recycler<T>> Recycled<T, R> {
 impl<T, R: Recycler<T>> Deref for Recycled<T, R> {
     type Target = T;
 
-    #[inline(always)]
+    #[inline]
     fn deref(&self) -> &T {
         &self.value
     }

@@ -104,7 +104,7 @@ pub(crate) struct Nodes {
 /// Reading.
 impl Nodes {
     /// The slot of `id`, unless it has any of the `unwanted` flags.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn find(&self, id: ListenerId, unwanted: Flags) -> Option<Slot> {
         match self.all.at_home(id.handle()) {
             Some(node) if node.flags.intersects(unwanted) => None,
@@ -127,7 +127,7 @@ impl Nodes {
     }
 
     /// The slot of `id`, unless it has ended.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn live(&self, id: ListenerId) -> Option<Slot> {
         self.find(id, Flags::ENDED)
     }
@@ -155,7 +155,7 @@ impl Nodes {
         self.all.stamp(slot)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn kind(&self, slot: Slot) -> Kind {
         self.all[slot].kind
     }
@@ -192,7 +192,7 @@ impl Nodes {
     }
 
     /// The node in a slot, if there is one and it has ended.
-    #[inline(always)]
+    #[inline]
     pub(super) fn ended(&self, slot: Slot) -> Option<Node> {
         self.all.get(slot).copied().filter(|node| node.flags.contains(Flags::ENDED))
     }
@@ -419,7 +419,7 @@ impl Nodes {
     }
 
     /// Says whether it had one.
-    #[inline(always)]
+    #[inline]
     fn leave_owner(&mut self, slot: Slot) -> bool {
         let Some(former) = self.owners.take(slot) else { return false };
         if self.parts.remove(former, slot) {

@@ -74,14 +74,14 @@ impl<H> Queue<H> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn len(&self) -> usize {
         self.fifo.len()
     }
 
     /// How many entries the program itself has queued. Imports are left out of its backlog, or else a flood from the
     /// network would make its next `enqueue` a fault.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn own_len(&self) -> usize {
         self.len() - self.imported
     }

@@ -116,7 +116,7 @@ impl<B, R> Tasks<B, R> {
         self.waits[slot].0
     }
 
-    #[inline(always)]
+    #[inline]
     pub(in crate::kernel) fn receiver(&self, slot: WaitSlot) -> Option<&R> {
         self.waits[slot].1.as_ref()
     }
@@ -143,18 +143,18 @@ impl<B, R> Tasks<B, R> {
     }
 
     /// The oldest wait for a message type.
-    #[inline(always)]
+    #[inline]
     pub(in crate::kernel) fn first_waiting(&self, route: RouteId) -> Option<WaitSlot> {
         self.current_from(self.by_route.first(route)?)
     }
 
     /// The next wait for the same message type.
-    #[inline(always)]
+    #[inline]
     pub(in crate::kernel) fn next_waiting(&self, wait: WaitSlot) -> Option<WaitSlot> {
         self.current_from(self.by_route.next(wait)?)
     }
 
-    #[inline(always)]
+    #[inline]
     fn current_from(&self, wait: WaitSlot) -> Option<WaitSlot> {
         if self.is_current(wait) { Some(wait) } else { self.by_route.next(wait) }
     }
@@ -250,7 +250,7 @@ impl<B, R> Tasks<B, R> {
     }
 
     /// Adds a wait in place of the retired one, if that had the receiver which `is_wanted`. Gives its task.
-    #[inline(always)]
+    #[inline]
     pub(super) fn renew_retired(&mut self, is_wanted: impl FnOnce(&R) -> bool, number: WaitNumber) -> Option<Slot> {
         let slot = self.retired.filter(|&slot| self.receiver(slot).is_some_and(is_wanted))?;
         self.retired = None;

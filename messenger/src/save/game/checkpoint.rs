@@ -49,7 +49,7 @@ impl Checkpoint {
         Ok(checkpoint)
     }
 
-    #[inline(always)]
+    #[inline]
     fn without_listeners(kernel: &Kernel) -> Result<Self, SaveError> {
         let (image, messages) = kernel.capture().map_err(|obstacle| match obstacle {
             Obstacle::Undeclared(strays) => SaveError::Undeclared(undeclared(kernel, strays)),

@@ -87,7 +87,7 @@ impl World {
     }
 
     /// The value of one of an image's listeners.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn imaged_value<L: 'static>(&self, id: ListenerId) -> &L {
         self.nodes.any(id).and_then(|slot| self.routing.arena().get(slot)).expect("the image names it")
     }

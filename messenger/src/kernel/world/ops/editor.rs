@@ -16,47 +16,47 @@ pub(crate) struct Editor<'k> {
 }
 
 impl Kernel {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn editor(&mut self) -> Editor<'_> {
         Editor { world: &mut self.world, pending: &mut self.pending, frame: &self.frame, host: &self.host }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn listening(&mut self) -> Listening<'_> {
         self.editor().into_listening()
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn timing(&mut self) -> Timing<'_> {
         self.editor().into_timing()
     }
 }
 
 impl<'k> Editor<'k> {
-    #[inline(always)]
+    #[inline]
     fn into_listening(self) -> Listening<'k> {
         let Self { world: World { routing, nodes, .. }, pending, frame, host } = self;
         Listening { routing, nodes, pending, frame, limits: &host.limits }
     }
 
-    #[inline(always)]
+    #[inline]
     fn into_timing(self) -> Timing<'k> {
         let Self { world: World { time, nodes, .. }, pending, frame, host } = self;
         Timing { time, nodes, pending, frame, host }
     }
 
     /// A method that is not inlined takes one of these by value, so that its caller's can stay in registers.
-    #[inline(always)]
+    #[inline]
     pub(super) fn reborrow(&mut self) -> Editor<'_> {
         Editor { world: self.world, pending: self.pending, frame: self.frame, host: self.host }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(in crate::kernel::world) fn listening(&mut self) -> Listening<'_> {
         self.reborrow().into_listening()
     }
 
-    #[inline(always)]
+    #[inline]
     pub(in crate::kernel::world) fn timing(&mut self) -> Timing<'_> {
         self.reborrow().into_timing()
     }
@@ -65,12 +65,12 @@ impl<'k> Editor<'k> {
         Naming { paths: &mut self.world.paths, nodes: &self.world.nodes }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn acting(&self) -> Option<Slot> {
         self.world.acting(self.frame)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn current_call(&self) -> Option<Call> {
         self.world.current_call(self.frame)
     }

@@ -37,7 +37,7 @@ impl Editor<'_> {
     }
 
     /// Notes what sort of parts an owner has had, which decides whether a group is saved.
-    #[inline(always)]
+    #[inline]
     pub(super) fn note_part(&mut self, slot: Slot, owner: Slot) {
         let World { nodes, routing, .. } = &mut *self.world;
         if !nodes.has(owner, Flags::HAD_OTHER_PART) {

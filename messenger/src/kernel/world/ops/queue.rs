@@ -12,7 +12,7 @@ use crate::model::time::Nanos;
 
 impl Editor<'_> {
     /// Keeps the slots that a queued message names, and the wires that wait for it.
-    #[inline(always)]
+    #[inline]
     pub(in crate::kernel) fn retain_address(&mut self, address: Address) {
         self.world.nodes.retain(address.sender);
         self.world.nodes.retain(address.target);

@@ -113,7 +113,7 @@ impl Editor<'_> {
     }
 
     /// Lists the parts of a node that has just ended, and the wires to it, to end next.
-    #[inline(always)]
+    #[inline]
     pub(in crate::kernel::world) fn end_dependants(&mut self, slot: Slot, by: Option<Call>) {
         if self.world.nodes.has(slot, Flags::HAS_PARTS) || self.world.wires().to(slot).next().is_some() {
             self.reborrow().list_dependants(slot, by);

@@ -120,7 +120,7 @@ impl Editor<'_> {
     }
 
     /// As [`await_message`](Self::await_message) but far cheaper, if this receiver was the last to take one. Says whether it was.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn await_again(&mut self, receiver: &impl Receiver, number: WaitNumber) -> bool {
         let task = self.world.tasks.renew_retired(|known| ptr::addr_eq(&**known, receiver), number);
         task.map(|task| self.world.offer_to_indexes(task)).is_some()

@@ -49,7 +49,7 @@ impl World {
     }
 
     /// Whether this is a live wire that has lost its owner but not its source. It ends when the outer message is done.
-    #[inline(always)]
+    #[inline]
     pub(in crate::kernel) fn is_orphan(&self, wire: Slot, last_words: &LastWords, of: Option<Call>) -> bool {
         self.nodes.owner(wire).is_some_and(|owner| !self.is_present(owner, last_words, of))
             && self.wires().ends(wire).and_then(|ends| ends.source).is_some_and(|it| !self.nodes.has_ended(it))

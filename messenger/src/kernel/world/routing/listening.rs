@@ -26,7 +26,7 @@ pub(crate) struct Listening<'k> {
 /// What a program asks for.
 impl Listening<'_> {
     /// See `Editor::reborrow`.
-    #[inline(always)]
+    #[inline]
     fn reborrow(&mut self) -> Listening<'_> {
         Listening { routing: self.routing, nodes: self.nodes, pending: self.pending, ..*self }
     }
@@ -141,7 +141,7 @@ impl Listening<'_> {
     }
 
     /// Gives a listener that has just been made its interests. Its value must be at `index`.
-    #[inline(always)]
+    #[inline]
     pub(in crate::kernel::world) fn start_listener(
         &mut self,
         slot: Slot,

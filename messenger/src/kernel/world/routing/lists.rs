@@ -46,7 +46,7 @@ impl Listening<'_> {
         self.leave_place(slot, binding);
     }
 
-    #[inline(always)]
+    #[inline]
     fn leave_place(&mut self, slot: Slot, binding: BindingId) {
         self.routing.arena.leave(slot, binding, |route| self.pending.defer_refresh(route));
     }

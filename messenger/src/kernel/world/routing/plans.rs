@@ -23,7 +23,7 @@ struct Plan {
 pub(crate) struct Plans(Table<RouteId, Plan>);
 
 impl Plans {
-    #[inline(always)]
+    #[inline]
     pub(in crate::kernel) fn has_sourced_wires(&self, route: RouteId) -> bool {
         self.0.peek(route).is_some_and(|plan| plan.sourced > 0)
     }

@@ -143,7 +143,7 @@ impl<H> Registry<H> {
         self.routes.iter().map(|(route, _)| route)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn binding(&self, id: BindingId) -> &Binding<H> {
         &self.bindings[id.position()]
     }

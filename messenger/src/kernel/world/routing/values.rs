@@ -15,7 +15,7 @@ use crate::model::index::{Kind, PoolIndex, Slot};
 holder!(Kernel { world.routing.arena, is_stopped: |kernel| kernel.frame.is_stopped() });
 
 impl Routing {
-    #[inline(always)]
+    #[inline]
     pub(in crate::kernel) fn value_mut<L: 'static>(&mut self, slot: Slot) -> Option<&mut L> {
         self.arena.get_mut(slot)
     }
@@ -29,7 +29,7 @@ impl Routing {
     }
 
     /// All its interests must be set next.
-    #[inline(always)]
+    #[inline]
     pub(in crate::kernel::world) fn insert_value<L: 'static>(
         &mut self,
         slot: Slot,
@@ -45,7 +45,7 @@ impl Routing {
     }
 
     /// The listener must have ended.
-    #[inline(always)]
+    #[inline]
     pub(in crate::kernel::world) fn drop_value(&mut self, slot: Slot) {
         self.arena.drop_value(slot);
     }

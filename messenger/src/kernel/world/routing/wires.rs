@@ -92,7 +92,7 @@ impl<B> Wires<B> {
     }
 
     /// The oldest live wire that hears a message type from this source, or from any sender.
-    #[inline(always)]
+    #[inline]
     pub(in crate::kernel) fn first_hearing(&self, route: RouteId, source: Option<Slot>) -> Option<Slot> {
         match source.and_then(|it| self.oldest_from(it)) {
             Some(oldest) if self.ends(oldest).is_some_and(|ends| ends.route == route) => Some(oldest),
@@ -101,18 +101,18 @@ impl<B> Wires<B> {
     }
 
     /// The oldest live wire from a source, if no other from there hears the same message type.
-    #[inline(always)]
+    #[inline]
     pub(in crate::kernel) fn sole_from(&self, source: Slot) -> Option<&Rc<WireRecord<B>>> {
         self.sources.peek(source)?.sole.as_ref()
     }
 
-    #[inline(always)]
+    #[inline]
     fn oldest_from(&self, source: Slot) -> Option<Slot> {
         self.sources.peek(source)?.oldest
     }
 
     /// The next that hears what this one does.
-    #[inline(always)]
+    #[inline]
     pub(in crate::kernel) fn next_hearing(&self, wire: Slot) -> Option<Slot> {
         self.alike.next(wire)
     }

@@ -105,7 +105,7 @@ impl<V> Time<V> {
     }
 
     /// Makes a timer wait for `phase`, or for `remaining` from now.
-    #[inline(always)]
+    #[inline]
     pub(in crate::kernel::world) fn set(&mut self, timer: TimerSlot, phase: Phase, remaining: Nanos) {
         let clock = self.timers.terms(timer).clock;
         self.timers.set(timer, phase, remaining, self.now(clock));
@@ -118,7 +118,7 @@ impl<V> Time<V> {
         self.set(timer, if delay == Nanos::ZERO { Phase::NextAdvance } else { Phase::Moment }, delay);
     }
 
-    #[inline(always)]
+    #[inline]
     pub(in crate::kernel::world) fn remove(&mut self, timer: TimerSlot) -> Option<V> {
         let clock = self.timers.terms(timer).clock;
         let value = self.timers.remove(timer);
@@ -155,7 +155,7 @@ impl<V> Time<V> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn post(&mut self, clock: ClockSlot) {
         if clock != ClockSlot::MAIN {
             self.post_other(clock);

@@ -435,7 +435,7 @@ impl<V> TimerStore<V> {
 
 /// Changing deadlines, of which the clocks must then be told.
 impl<V> TimerStore<V> {
-    #[inline(always)]
+    #[inline]
     pub(super) fn remove(&mut self, slot: TimerSlot) -> Option<V> {
         self.disarm(slot);
         let terms = &self.all[slot].terms;
@@ -496,7 +496,7 @@ impl<V> TimerStore<V> {
         self.agendas.entry(record.terms.clock).get_or_insert_default().push(due, is_live(&self.all));
     }
 
-    #[inline(always)]
+    #[inline]
     fn disarm(&mut self, slot: TimerSlot) {
         if self.all[slot].is_armed {
             self.withdraw(slot);
