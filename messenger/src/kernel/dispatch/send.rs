@@ -147,6 +147,12 @@ impl Kernel {
         message: &mut M,
         arrival: impl FnOnce() -> Arrival,
     ) -> Delivery {
+        if spans::are_wanted() {
+            // Field by field, as in `broadcast_now`.
+            let Delivery { heard, stopped, failed } =
+                self.deliver_erased(address, sent_at, Payload::Unique(message), arrival());
+            return Delivery { heard, stopped, failed };
+        }
         let failures = self.frame.failures();
         let mut guard = finally(self, |kernel| kernel.frame.close());
         let kernel = &mut *guard;
@@ -174,7 +180,7 @@ impl Kernel {
         self.deliver_erased(address, sent_at, Payload::Unique(&mut *message), arrival)
     }
 
-    /// As [`deliver`](Self::deliver), for a message whose type is not known. It also serves last words.
+    /// As [`deliver`](Self::deliver), for a message whose type is not known. It also serves last words and spans.
     #[inline(never)]
     pub(super) fn deliver_erased(
         &mut self,
@@ -185,7 +191,7 @@ impl Kernel {
     ) -> Delivery {
         let failures = self.frame.failures();
         let mut kernel = finally(self, |kernel| kernel.frame.close());
-        let heard = if kernel.last_words_of(address, arrival).is_some() {
+        let heard = if kernel.last_words_of(address, arrival).is_some() || spans::are_wanted() {
             kernel.frame.open(address, sent_at);
             0
         } else {
@@ -206,7 +212,6 @@ impl Kernel {
     ) -> usize {
         // Before the frame is written, so that it shares its lookups with those for the address.
         let is_plain = address.marks.bits() & const { Marks::UNUSUAL.bits() } == 0
-            && !spans::are_wanted()
             && if let Some(target) = address.target { self.hears_alone(target) } else { true };
         self.frame.open(Address { route: letter.route(), ..address }, sent_at);
         match address.target {
