@@ -4,6 +4,7 @@
 //! [`ops`] and [`image`]. Code outside this directory can change a store only through those, or through the few methods
 //! that a delivery needs, which are marked `pub(in crate::kernel)`.
 
+mod flags;
 pub(crate) mod image;
 mod nodes;
 pub(super) mod ops;
@@ -17,7 +18,8 @@ mod stand_ins;
 mod tasks;
 mod time;
 
-pub(crate) use nodes::{Flags, Nodes, Role};
+pub(crate) use flags::{Flags, Role};
+pub(crate) use nodes::Nodes;
 pub(crate) use part_index::{PartIndex, PartQuery};
 pub(crate) use paths::Paths;
 pub(crate) use queue::Queue;

@@ -11,6 +11,7 @@ mod life;
 mod losses;
 mod queue;
 mod register;
+mod release;
 mod removal;
 mod restore;
 mod schedule;

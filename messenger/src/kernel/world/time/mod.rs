@@ -4,10 +4,12 @@ mod clock;
 mod clocks;
 mod deadlines;
 mod store;
+mod terms;
 mod timers;
 
 pub use clock::Clock;
 pub(crate) use clock::{ClockKind, ClockState, FASTEST, NORMAL_SPEED};
 pub(crate) use clocks::{Clocks, LoneFrame};
 pub(crate) use store::Time;
-pub(crate) use timers::{Phase, Round, Terms, TimerStore};
+pub(crate) use terms::{Phase, Round, Terms};
+pub(crate) use timers::TimerStore;
