@@ -96,3 +96,28 @@ fn nothing_is_left_of_a_probe_or_of_those_whom_a_queued_message_named() {
     };
     assert_eq!(held_after(200), held_after(2_000));
 }
+
+#[test]
+fn nothing_is_left_of_those_who_have_had_a_sticky_message() {
+    #[derive(Message)]
+    #[message(sticky)]
+    struct Dusk;
+    struct Owl;
+    #[handler]
+    impl OnDusk for Owl {
+        fn _on_dusk(&mut self, _: &Dusk, _: &mut Context) {}
+    }
+
+    let mut messenger = Messenger::new();
+    messenger.broadcast(Dusk);
+    let mut held_after = |rounds| {
+        for _ in 0..rounds {
+            let owl = messenger.register(Owl, All);
+            messenger.process();
+            messenger.unlisten(owl, All);
+            messenger.remove(owl);
+        }
+        counting::held()
+    };
+    assert_eq!(held_after(1_000), held_after(2_000));
+}

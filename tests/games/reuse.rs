@@ -375,6 +375,27 @@ fn a_saved_wire_that_stays_ends_with_a_source_whose_path_is_loaded_as_another_ty
     assert_eq!([messenger.contains(tally), messenger.contains(wire)], [true, false]);
 }
 
+#[test]
+fn a_listener_that_comes_back_does_not_inherit_the_manual_handler_of_one_that_had_its_place() {
+    #[derive(Message)]
+    struct Shear;
+    #[handler(manual)]
+    impl OnShear for Sheep {
+        fn _on_shear(&mut self, _: &Shear, _: &mut Context) {}
+    }
+
+    let mut messenger = Messenger::new();
+    let dolly = messenger.register(sheep(1), ());
+    let checkpoint = messenger.checkpoint().unwrap();
+    messenger.remove(dolly);
+    let molly = messenger.register(sheep(2), ());
+    messenger.subscribe::<Shear, _>(molly);
+    assert_eq!(messenger.send_to(molly, Shear).heard, 1);
+    messenger.remove(molly);
+    messenger.rewind(&checkpoint).unwrap();
+    assert_eq!(messenger.send_to(dolly, Shear).heard, 0);
+}
+
 fn change(messenger: &mut Messenger, dice: &mut Dice) {
     let (name, flock) = (dice.below(100_000), messenger.ids::<Sheep>());
     if flock.len() < 4 {

@@ -117,3 +117,22 @@ fn a_manual_handler_is_attached_by_subscribing() {
     messenger.broadcast(Ping(1000));
     assert_eq!(messenger[counter].1, 110);
 }
+
+#[test]
+fn a_newcomer_does_not_inherit_the_manual_handler_of_one_that_has_gone() {
+    #[derive(Message)]
+    struct Knock;
+    struct Door;
+    #[handler(manual)]
+    impl OnKnock for Door {
+        fn _on_knock(&mut self, _: &Knock, _: &mut Context) {}
+    }
+
+    let mut messenger = Messenger::new();
+    let first = messenger.register(Door, ());
+    messenger.subscribe::<Knock, _>(first);
+    assert_eq!(messenger.send_to(first, Knock).heard, 1);
+    messenger.remove(first);
+    let second = messenger.register(Door, ());
+    assert_eq!([messenger.send_to(second, Knock).heard, messenger.broadcast(Knock).heard], [0, 0]);
+}
