@@ -232,6 +232,8 @@ fn disturbances() -> impl Iterator<Item = Row> {
         ("cliff-priority", Priority, "the same, after one's priority is set"),
         ("cliff-newcomer", Newcomer, "the same, after one of a higher priority is registered"),
         ("cliff-wire", SenderWire, "the same, from a sender that has one `.from` wire"),
+        ("cliff-nested", NewcomerThenNested, "`cliff-newcomer`, where a handler resolves the broadcast"),
+        ("cliff-nested-newcomer", NewcomerWithin, "the same, where that handler has also registered the newcomer"),
     ];
     let plain = Baseline::OursAnotherWay("plain", Workload::Disturbed(Nothing));
     rows.into_iter().map(move |(name, change, about)| {

@@ -9,6 +9,7 @@ mod allocations;
 mod by_type;
 mod caster;
 mod closures;
+mod crowds;
 mod depth;
 mod failing;
 mod family;

@@ -81,6 +81,8 @@ pub enum Disturbance {
     Priority,
     Newcomer,
     SenderWire,
+    NewcomerThenNested,
+    NewcomerWithin,
 }
 
 #[derive(Clone, Copy)]

@@ -31,7 +31,7 @@ impl OnPing for Leader {
 
 pub fn disturbed(size: Size, change: Disturbance) -> Round {
     let mut messenger = Messenger::new();
-    let sender = messenger.group();
+    let sender = messenger.register(Prop, ());
     let mut crowd: Vec<_> = (0..size.items / 2).map(|_| listening(&mut messenger)).collect();
     if let Disturbance::SenderWire = change {
         // In the middle of the order, so that it cuts the crowd in two.
@@ -47,10 +47,23 @@ pub fn disturbed(size: Size, change: Disturbance) -> Round {
             Disturbance::Relisten => assert!(messenger.unlisten(one, All) && messenger.listen(one, All)),
             // Always the same listener, or else the crowd would end up shuffled, which is another row.
             Disturbance::Priority => messenger.set_priority(crowd[crowd.len() / 2], payload.value as i32 % 3 - 1),
-            Disturbance::Newcomer => {
+            Disturbance::Newcomer | Disturbance::NewcomerThenNested => {
                 if let Some(former) = leader.replace(Some(messenger.register(Leader(0), All))) {
                     messenger.remove(former);
                 }
+                if let Disturbance::NewcomerThenNested = change {
+                    messenger.with(sender, |me, cx| cx.resolve(me, Ping(payload)));
+                    return;
+                }
+            }
+            Disturbance::NewcomerWithin => {
+                let former = messenger.with(sender, |me, cx| {
+                    let former = leader.replace(Some(cx.register(Leader(0), All)));
+                    cx.resolve(me, Ping(payload));
+                    former
+                });
+                former.flatten().inspect(|&former| _ = messenger.remove(former));
+                return;
             }
             Disturbance::SenderWire => {
                 messenger.with(sender, |_, cx| cx.broadcast(Ping(payload)));

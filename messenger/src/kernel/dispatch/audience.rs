@@ -63,8 +63,14 @@ impl Kernel {
             list.extend(self.is_listening(tap).then(|| self.tap(tap, route)));
         }
         if with_members {
-            self.list_members(route, list);
+            list.extend(self.world.routing.arena().members(route).map(|(slot, binding)| self.listener(slot, binding)));
         }
+        let joining = self.world.routing.plans.joining(route);
+        for &(id, binding) in joining {
+            list.extend(self.routing().still_joining(self.nodes(), id, binding).map(|it| self.listener(it, binding)));
+        }
+        // One may have joined twice, or be a member too.
+        let has_twins = !joining.is_empty();
         if self.world.routing.plans.has_unsourced_wires(route) {
             self.each_wire(route, None, |wire| list.push(self.attached(wire, route, Way::Wire)));
         }
@@ -76,7 +82,7 @@ impl Kernel {
             self.list_removed_hearers(call, route, list);
         }
         sort(list);
-        if with_members {
+        if with_members || has_twins {
             list.dedup();
         }
     }
@@ -122,16 +128,6 @@ impl Kernel {
     #[inline]
     pub(super) fn is_listening(&self, slot: Slot) -> bool {
         !self.world.nodes.has(slot, Flags::DISABLED.union(Flags::UNLISTENED))
-    }
-
-    /// With those who have joined during an outer message, some of whom may be in the list already.
-    fn list_members(&self, route: RouteId, list: &mut Vec<Recipient>) {
-        list.extend(self.world.routing.arena().members(route).map(|(slot, binding)| self.listener(slot, binding)));
-        let joining = self.world.routing.plans.joining(route).iter();
-        list.extend(
-            joining
-                .filter_map(|&(id, it)| Some(self.listener(self.routing().still_joining(self.nodes(), id, it)?, it))),
-        );
     }
 
     /// Whether the current message counts as coming from `source`, which is its sender or an owner of that.

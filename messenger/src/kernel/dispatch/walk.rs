@@ -185,17 +185,19 @@ impl Kernel {
     /// on. Says whether its dispatch list can be walked as it stands.
     #[inline]
     fn prepare(&mut self, route: RouteId) -> bool {
-        let is_current = self.world.routing.arena().is_fresh(route) && !self.world.routing.plans.is_reordered(route);
+        let is_current = self.world.routing.arena().is_fresh(route)
+            && !self.world.routing.plans.is_reordered(route)
+            && self.world.routing.plans.joining(route).is_empty();
+        let mut is_walkable = true;
         if !is_current && self.frame.depth() == 0 {
             self.listening().refresh(route);
         } else if !is_current {
             self.pending.defer_outer(OuterChange::Refresh(route));
+            is_walkable = self.listening().refresh_nested(route);
         }
         self.world.routing.plan_taps(&self.world.nodes, route);
-        let is_walkable = self.world.routing.arena().is_walkable(route)
-            && self.world.routing.plans.joining(route).is_empty()
-            && !self.world.routing.plans.is_reordered(route);
         let needs_care = self.world.routing.plans.taps(route).is_some_and(|taps| !taps.is_empty())
+            || !self.world.routing.plans.joining(route).is_empty()
             || self.host.watch.is_on()
             || self.registry().message(route).info.options.sticky;
         if is_walkable && !needs_care {

@@ -7,7 +7,8 @@
 //! 2. At most one value is lent out, the one in `loan`. [`Arena::reach`] refuses it.
 //! 3. A value that is *handed back* is reached only through a pointer made from the reference that came back. Its place
 //!    holds that pointer meanwhile, and its kind is in `handed_back`. No pointer to it in a dispatch list is used.
-//! 4. While `loan` is not `None`, no value is evicted, and a dispatch list only loses members, in place.
+//! 4. While `loan` is not `None`, no value is evicted, and no dispatch list gains a member. One that is walkable only
+//!    loses members, in place. No walk can be under way in any other, so that may be refreshed.
 //! 5. The arena stays in its holder during a loan, as [`Holder`] promises. Dropping it then aborts the process.
 //! 6. A room in `empty_places` holds no value, though dispatch lists may point to it. While there is one, `loan` is [`EMPTIED`].
 
@@ -319,5 +320,7 @@ pub(crate) fn hand_back<H: Holder, L: 'static, R, F: FnOnce(&mut H) -> R>(
         // SAFETY: by invariants 4 and 5, the place is still there.
         unsafe { arena.places.find_mut(slot).unwrap_unchecked() }.value = lent;
         (arena.loan, arena.handed_back) = (Some(slot), handed_back);
+        // A nested walk may have cleared it.
+        arena.lists.is_disturbed = true;
     })))
 }

@@ -151,11 +151,7 @@ fn walk_nested<H: Holder>(holder: &mut H, letter: Letter<'_>) -> usize {
     }
     assert!(arena.loan == Some(HANDED_BACK));
     let Run { call, first, len } = route.entry;
-    let mut holder = finally(holder, |holder| {
-        let arena = holder.arena(KEY);
-        // The walk clears the flag, and the outer one may have had blanks.
-        (arena.loan, arena.lists.is_disturbed) = (Some(HANDED_BACK), true);
-    });
+    let mut holder = finally(holder, |holder| holder.arena(KEY).loan = Some(HANDED_BACK));
     // SAFETY: a route's entry was made for its members and its message. None of those is lent out or handed back.
     unsafe { call(&mut holder, letter.message, first, len) }
 }
@@ -165,18 +161,15 @@ fn walk_nested<H: Holder>(holder: &mut H, letter: Letter<'_>) -> usize {
 pub(crate) fn walk_between<H: Holder>(holder: &mut H, letter: Letter<'_>, from: Cursor, to: Cursor) -> usize {
     let arena = holder.arena(KEY);
     let Some(route) = arena.lists.routes.peek_number(letter.route.number()) else { return 0 };
-    let is_nested = arena.loan == Some(HANDED_BACK);
     let (segments, count) = route.list.segments().expect("the list is walkable");
     let has_handed_back = route.kinds.may_overlap(arena.handed_back);
-    // An outer walk may be under way, so this is never cleared here.
-    arena.lists.is_disturbed = route.list.has_blanks() || is_nested && arena.lists.is_disturbed;
     let (mut holder, mut heard) = (start_lending(holder), 0);
     for at in from.segment..(count as u32).min(to.segment.saturating_add(1)) {
         if holder.is_stopped() {
             break;
         }
         // SAFETY: it is one of the segments. Other code runs only during a loan, when no run changes.
-        let runs = unsafe { &*segments.add(at as usize) }.runs();
+        let runs = begin_segment(&mut *holder, unsafe { &*segments.add(at as usize) });
         let start = if at == from.segment { from.offset as usize } else { 0 };
         let end = if at == to.segment { to.offset as usize } else { usize::MAX };
         // SAFETY: they are the list's runs, the message is of its type, and whatever was lent out has returned.
@@ -188,6 +181,13 @@ pub(crate) fn walk_between<H: Holder>(holder: &mut H, letter: Letter<'_>, from: 
         };
     }
     heard
+}
+
+/// Gives the runs of a segment that is about to be walked.
+#[inline(always)]
+fn begin_segment<'s, H: Holder>(holder: &mut H, segment: &'s Segment<H>) -> &'s [Run<H>] {
+    holder.arena(KEY).lists.is_disturbed = segment.may_have_blanks();
+    segment.runs()
 }
 
 /// Calls the members of a segment that stand in `wanted`: through their places, if any may have been handed back.
@@ -293,11 +293,13 @@ pub(super) unsafe fn walk_segments<H: Holder>(
     segments: *const Member,
     len: usize,
 ) -> usize {
-    holder.arena(KEY).lists.is_disturbed = false;
     let mut heard = 0;
     for at in 0..len {
         // SAFETY: the caller gives segments. Other code runs only during a loan, when their runs do not change.
-        heard += unsafe { call_runs(holder, message, (*segments.cast::<Segment<H>>().add(at)).runs()) };
+        heard += unsafe {
+            let runs = begin_segment(holder, &*segments.cast::<Segment<H>>().add(at));
+            call_runs(holder, message, runs)
+        };
         if holder.is_stopped() {
             break;
         }

@@ -288,6 +288,11 @@ impl<H> Segment<H> {
         &self.runs
     }
 
+    #[inline]
+    pub(super) fn may_have_blanks(&self) -> bool {
+        self.is_stale
+    }
+
     /// Drops the blanks, and sorts the newcomers in.
     fn sort(&mut self, members: &impl Members<H>) {
         let unsorted = self.members.get(mem::replace(&mut self.sorted, ALL)..).unwrap_or_default();

@@ -10,7 +10,7 @@
 use std::cell::Cell;
 use std::ptr;
 
-use super::arena::{Arena, Holder, Kinds, Place};
+use super::arena::{Arena, HANDED_BACK, Holder, Kinds, Place};
 use super::call::{WalkOthers, walk_nobody, walk_others, walk_runs, walk_segments};
 use super::list::{Cursor, List, Member, Members, Position, Run, RunFn, RunFns};
 use crate::collections::Table;
@@ -57,7 +57,7 @@ pub(super) struct Lists<H> {
     pub(super) routes: Table<RouteId, Route<H>>,
     pub(super) bindings: Vec<BindingEntry<H>>,
     last_bindings: Table<Kind, Option<BindingId>>,
-    /// Whether the list that is being walked may have blanks, which a dense run would not see.
+    /// Whether the segment that is being walked may have blanks, which a dense run would not see.
     pub(super) is_disturbed: bool,
 }
 
@@ -163,7 +163,7 @@ impl<H: Holder> Arena<H> {
 
     /// Makes a list walkable and free of blanks. With `is_reordered`, any member's rank may have changed.
     pub(crate) fn refresh(&mut self, route: RouteId, is_reordered: bool, rank: impl Fn(Slot, BindingId) -> Rank) {
-        assert!(self.loan.is_none());
+        assert!(self.loan.is_none() || self.loan == Some(HANDED_BACK) && !self.is_walkable(route));
         let (route, bindings) = (self.lists.routes.entry(route), &mut self.lists.bindings[..]);
         let members = &mut Refresh { places: &self.places, bindings, rank };
         route.close();
@@ -226,6 +226,12 @@ impl<H: Holder> Arena<H> {
     #[inline]
     pub(crate) fn has_members(&self, route: RouteId) -> bool {
         self.lists.routes.peek(route).is_some_and(|route| !route.list.is_empty())
+    }
+
+    /// Whether a listener is in its binding's list.
+    pub(crate) fn is_member(&self, slot: Slot, id: BindingId) -> bool {
+        let positions = &self.lists.bindings[id.position()].positions;
+        self.places.find(slot).is_some_and(|place| positions.find(place.index).is_some())
     }
 
     /// The members of a list: in order if it is walkable.

@@ -86,6 +86,19 @@ impl Listening<'_> {
         }
     }
 
+    /// For a nested message: makes a dispatch list walkable, and says whether it is then in order. Those who are joining go
+    /// on waiting, and the blanks of a walkable list stay, since an outer walk may be among them.
+    pub(in crate::kernel) fn refresh_nested(&mut self, route: RouteId) -> bool {
+        let Routing { arena, registry, plans, .. } = &mut *self.routing;
+        let nodes = &*self.nodes;
+        let has_new_priority = |&(id, binding): &_| nodes.live(id).is_some_and(|slot| arena.is_member(slot, binding));
+        let is_in_order = !plans.is_reordered(route) && !plans.joining(route).iter().any(has_new_priority);
+        if is_in_order && !arena.is_walkable(route) {
+            arena.refresh(route, false, |slot, binding| rank(nodes, registry, slot, binding));
+        }
+        is_in_order
+    }
+
     /// No message may be on its way.
     pub(in crate::kernel::world) fn shrink_to_fit(&mut self) {
         for route in self.routing.registry.routes().collect::<Vec<_>>() {
