@@ -48,14 +48,15 @@ pub(super) fn category(category: &Category<'_>) -> TokenStream {
 
 /// Lets `impl OnCombat` get far enough for an error that points to `tap`, and gives the impl that leads to that error.
 ///
-/// The trait comes in by a private glob, so it is not exported, and gives way to an item of the same name.
+/// The trait comes in by a private glob, so it is not exported, and gives way to an item of the same name. Elsewhere the
+/// compiler cannot find it, and quotes nothing but its path, so the module's name carries the hint.
 fn mistaken_trait(category: &Ident, private: &TokenStream) -> (TokenStream, TokenStream) {
     let (name, mut method) = (handler_trait(category), default_method(category));
     method.set_span(Span::call_site());
-    let module = format_ident!("__category_{}", category.unraw(), span = Span::call_site());
+    let module = format_ident!("__{}_is_a_category_so_hear_it_with_tap", category.unraw(), span = Span::call_site());
     let items = quote! {
         #[doc(hidden)]
-        mod #module {
+        pub mod #module {
             pub trait #name {
                 fn #method(&mut self);
             }
