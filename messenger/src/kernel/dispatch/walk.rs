@@ -143,10 +143,9 @@ impl Kernel {
             recipients.iter_mut().for_each(|it| it.cursor = self.cursor_before(route, *it));
         }
         for &recipient in recipients.iter() {
-            if cursor != Cursor::END {
-                let next = recipient.cursor.max(cursor);
-                walk.heard += raw::walk_between(self, Letter::erased(message.reborrow()), cursor, next);
-                cursor = next;
+            if recipient.cursor > cursor {
+                walk.heard += raw::walk_between(self, Letter::erased(message.reborrow()), cursor, recipient.cursor);
+                cursor = recipient.cursor;
             }
             self.visit(walk, recipient, message.reborrow());
         }
@@ -185,14 +184,16 @@ impl Kernel {
     /// on. Says whether its dispatch list can be walked as it stands.
     #[inline]
     fn prepare(&mut self, route: RouteId) -> bool {
-        let is_current = self.world.routing.arena().is_fresh(route)
-            && !self.world.routing.plans.is_reordered(route)
-            && self.world.routing.plans.joining(route).is_empty();
-        let mut is_walkable = true;
-        if !is_current && self.frame.depth() == 0 {
+        let routing = &self.world.routing;
+        let is_fresh = routing.arena().is_fresh(route) && !routing.plans.is_reordered(route);
+        let mut is_walkable = is_fresh && routing.plans.joining(route).is_empty();
+        if !is_walkable && self.frame.depth() == 0 {
             self.listening().refresh(route);
-        } else if !is_current {
-            self.pending.defer_outer(OuterChange::Refresh(route));
+            is_walkable = true;
+        } else if !is_walkable {
+            if !is_fresh {
+                self.pending.defer_outer(OuterChange::Refresh(route));
+            }
             is_walkable = self.listening().refresh_nested(route);
         }
         self.world.routing.plan_taps(&self.world.nodes, route);

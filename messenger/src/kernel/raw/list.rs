@@ -164,9 +164,12 @@ impl<H> List<H> {
 
     /// The place in a walkable list after all members that rank before `rank`.
     pub(super) fn cursor(&self, rank: Rank, rank_of: impl Fn(&Member) -> Rank) -> Cursor {
+        if self.last < rank {
+            return Cursor::END;
+        }
         let Some(at) = self.segments.partition_point(|it| it.bound < rank).checked_sub(1) else { return Cursor::START };
         let members = &self.segments[at].members;
-        let offset = match self.has_blanks() {
+        let offset = match self.segments[at].may_have_blanks() {
             false => members.partition_point(|member| rank_of(member) < rank),
             // One that has left may have another rank by now.
             true => members.iter().take_while(|it| it.value.get().is_none() || rank_of(it) < rank).count(),
