@@ -169,7 +169,7 @@ fn a_runaway_names_the_lines_that_send() {
 fn a_guard_that_the_game_loop_drops_has_no_message_for_its_cause() {
     let calls: [fn(&mut Messenger); 4] = [
         |messenger| _ = messenger.process(),
-        |messenger| _ = messenger.advance(SECOND),
+        |messenger| messenger.advance(SECOND),
         |messenger| _ = messenger.broadcast(Weather("calm")),
         |messenger| messenger.enqueue(Weather("calm")),
     ];
