@@ -56,7 +56,7 @@ fn mistaken_trait(category: &Ident, private: &TokenStream) -> (TokenStream, Toke
     let module = format_ident!("__{}_is_a_category_so_hear_it_with_tap", category.unraw(), span = Span::call_site());
     let items = quote! {
         #[doc(hidden)]
-        pub mod #module {
+        mod #module {
             pub trait #name {
                 fn #method(&mut self);
             }
