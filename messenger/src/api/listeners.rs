@@ -12,16 +12,6 @@ use crate::model::id::{Id, ListenerId};
 use crate::model::index::Kind;
 use crate::model::message::{Message, route_of};
 
-/// Turns a mistake in the program into a panic at the caller's line.
-#[inline]
-#[track_caller]
-pub(super) fn or_panic<T>(result: Result<T, ListenError>) -> T {
-    match result {
-        Ok(value) => value,
-        Err(mistake) => panic!("{mistake}"),
-    }
-}
-
 on_messenger_and_context! {
     "Listeners"
 
@@ -49,7 +39,7 @@ on_messenger_and_context! {
     /// If it has no handler in one of the categories.
     #[track_caller]
     pub fn register<L: 'static>(&mut self, listener: L, categories: impl Categories) -> Id<L> {
-        or_panic(self.try_register(listener, categories))
+        self.edit().register(None, listener, CategorySet::of(categories), false)
     }
 
     /// As [`register`](Self::register), but gives the mistake as an error.
@@ -59,7 +49,9 @@ on_messenger_and_context! {
     /// If the listener has no handler in one of the categories.
     #[track_caller]
     pub fn try_register<L: 'static>(&mut self, listener: L, categories: impl Categories) -> Result<Id<L>, ListenError> {
-        self.edit().editor().register(None, listener, CategorySet::of(categories), false)
+        let (kernel, categories) = (self.edit(), CategorySet::of(categories));
+        kernel.editor().check_categories::<L>(categories)?;
+        Ok(kernel.register(None, listener, categories, false))
     }
 
     /// Adds categories to what a listener hears, and says whether anything changed. Overlaps deliver once.
@@ -85,7 +77,10 @@ on_messenger_and_context! {
     /// If it has no handler in one of the categories.
     #[track_caller]
     pub fn listen(&mut self, id: impl Into<ListenerId>, categories: impl Categories) -> bool {
-        or_panic(self.try_listen(id, categories))
+        match self.try_listen(id, categories) {
+            Ok(is_change) => is_change,
+            Err(mistake) => panic!("{mistake}"),
+        }
     }
 
     /// As [`listen`](Self::listen), but gives the mistake as an error.
@@ -237,7 +232,7 @@ on_messenger_and_context! {
     /// ```
     #[track_caller]
     pub fn remove(&mut self, id: impl Into<ListenerId>) -> bool {
-        let existed = self.edit().remove(id.into());
+        let existed = self.edit().remove(id.into().handle());
         self.done(existed)
     }
 

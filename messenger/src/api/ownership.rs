@@ -2,7 +2,6 @@
 
 use std::any::TypeId;
 
-use super::listeners::or_panic;
 use super::on_messenger_and_context;
 use crate::kernel::Flags;
 use crate::kernel::handler::DeclaredListener;
@@ -48,7 +47,7 @@ on_messenger_and_context! {
     /// Makes an empty owner for things that only show the game, such as a HUD. It is never saved, nor is anything that
     /// it owns, and it stays as it is through a load or a rewind.
     pub fn transient_group(&mut self) -> Id<Group> {
-        or_panic(self.edit().editor().register(None, Group, CategorySet::of(()), true))
+        self.edit().register(None, Group, CategorySet::of(()), true)
     }
 
     /// Registers a listener as a part of `owner`. If that has been removed, the part has already ended.
@@ -63,7 +62,7 @@ on_messenger_and_context! {
         listener: L,
         categories: impl Categories,
     ) -> Id<L> {
-        or_panic(self.edit().editor().register(Some(owner.into()), listener, CategorySet::of(categories), false))
+        self.edit().register(Some(owner.into()), listener, CategorySet::of(categories), false)
     }
 
     /// Makes a listener a part of `owner`. Its path, its default clock and whether it is enabled follow.

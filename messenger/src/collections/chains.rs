@@ -59,7 +59,7 @@ impl<I: Index> Links<I> {
     /// Removes an item from the list that it is in.
     #[inline]
     pub(crate) fn remove(&mut self, first: &mut Option<I>, item: I) {
-        let Link { previous, next } = self.0.get(item);
+        let Link { previous, next } = *self.link(item);
         match previous {
             Some(previous) if *first != Some(item) => self.link(previous).next = next,
             _ => *first = next,
@@ -115,7 +115,7 @@ impl<K: Index, I: Index> Chains<K, I> {
     /// Removes an item that is in the list of `key`. Says whether it was the only one.
     #[inline]
     pub(crate) fn remove(&mut self, key: K, item: I) -> bool {
-        let first = self.firsts.entry(key);
+        let first = self.firsts.peek_mut(key).unwrap_or_else(|| no_entry());
         self.links.remove(first, item);
         first.is_none()
     }

@@ -165,10 +165,6 @@ impl<I: Index, T> Table<I, Option<T>> {
         self.items().filter_map(|(index, item)| Some((index, item.as_ref()?)))
     }
 
-    pub(crate) fn values_mut(&mut self) -> impl Iterator<Item = &mut T> {
-        self.items.iter_mut().flatten()
-    }
-
     #[inline]
     pub(crate) fn take(&mut self, index: I) -> Option<T> {
         self.items.get_mut(index.number())?.take()

@@ -30,8 +30,8 @@ impl Pending {
     }
 
     #[cold]
-    pub(super) fn defer_refresh(&mut self, route: RouteId) {
-        self.defer_outer(OuterChange::Refresh(route));
+    pub(super) fn defer_compaction(&mut self, route: RouteId) {
+        self.defer_outer(OuterChange::Compact(route));
     }
 
     /// Drops a user's value once the world is whole.

@@ -13,6 +13,7 @@ mod events;
 pub(crate) mod handler;
 mod host;
 mod inbox;
+mod membership;
 mod pending;
 mod port;
 mod raw;

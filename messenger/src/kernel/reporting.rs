@@ -3,6 +3,7 @@
 use super::pending::Frame;
 use super::state::{Host, Kernel, World};
 use super::world::{Nodes, Queue};
+use crate::hints::unlikely;
 use crate::model::index::{Slot, TimerSlot};
 use crate::model::origin::{CallSite, Origin};
 
@@ -42,6 +43,7 @@ impl Host {
     #[inline(always)]
     pub(super) fn publish(&self, queue: &Queue<Kernel>) {
         if let Some(backlog) = self.inboxes.backlog() {
+            unlikely();
             backlog.set_queued(queue.own_len());
         }
     }

@@ -1,5 +1,7 @@
 //! The one order of delivery, as a number.
 
+use std::cmp::Ordering;
+
 use super::stamp::Stamp;
 
 /// Who goes before whom, whatever their priorities.
@@ -13,8 +15,24 @@ pub(crate) enum Tier {
 }
 
 /// A place in the order: by tier, then by priority, then by type for a `by_type` message, then by age.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Rank(u64, u64);
+
+impl Ord for Rank {
+    /// As one wide number, which needs no branch. A `u128` field would pad whatever holds a rank.
+    #[inline]
+    fn cmp(&self, other: &Self) -> Ordering {
+        let wide = |rank: &Self| u128::from(rank.0) << 64 | u128::from(rank.1);
+        wide(self).cmp(&wide(other))
+    }
+}
+
+impl PartialOrd for Rank {
+    #[inline]
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
 
 impl Rank {
     pub(crate) const FIRST: Self = Self(0, 0);

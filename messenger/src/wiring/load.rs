@@ -39,8 +39,7 @@ impl RecentFiles {
 pub(super) fn load(kernel: &mut Kernel, owner: Option<ListenerId>, text: &str) -> Result<ListenerId, WiringError> {
     let object = kernel.nodes().all_live(owner).map_err(|()| WiringError::Gone)?;
     let compiled = check(kernel, object, text)?;
-    let group =
-        kernel.editor().register(owner, Group, CategorySet::of(()), false).expect("no category was asked for").into();
+    let group = kernel.register(owner, Group, CategorySet::of(()), false).into();
     connect(kernel, &compiled, group, object);
     Ok(group)
 }

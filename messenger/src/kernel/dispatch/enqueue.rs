@@ -149,17 +149,17 @@ impl Kernel {
     /// Hands the item back if it needs more than a push.
     #[inline(always)]
     fn push_plain<M: Message, I: Item<Self>>(&mut self, route: MaybeRoute, item: I) -> Result<(), I> {
-        let (queue, backlog) = (&mut self.world.queue, self.host.inboxes.backlog());
-        if M::__OPTIONS.coalesce
-            || !self.world.routing.registry.knows_maybe_route(route)
-            || matches!(backlog, Some(backlog) if backlog.incoming() > 0)
-        {
+        if M::__OPTIONS.coalesce || !self.world.routing.registry.knows_maybe_route(route) {
             return Err(item);
         }
-        let pushed = queue.push_plain(item, self.world.time.main_now());
-        if let Some(backlog) = backlog {
-            backlog.set_queued(queue.own_len());
+        let (queue, now) = (&mut self.world.queue, self.world.time.main_now());
+        let Some(backlog) = self.host.inboxes.backlog() else { return queue.push_plain(item, now) };
+        unlikely();
+        if backlog.incoming() > 0 {
+            return Err(item);
         }
+        let pushed = queue.push_plain(item, now);
+        backlog.set_queued(queue.own_len());
         pushed
     }
 

@@ -215,8 +215,11 @@ impl Kernel {
             && if let Some(target) = address.target { self.hears_alone(target) } else { true };
         self.frame.open(Address { route: letter.route(), ..address }, sent_at);
         match address.target {
-            _ if !is_plain => 0,
-            Some(target) => raw::call_direct(self, target, letter),
+            _ if !is_plain => {
+                unlikely();
+                0
+            }
+            Some(target) => raw::call_direct::<_, NESTED>(self, target, letter),
             None => raw::walk_plain::<_, NESTED>(self, address.sender, letter),
         }
     }

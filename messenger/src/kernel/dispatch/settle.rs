@@ -4,7 +4,6 @@ use super::walk::Arrival;
 use crate::kernel::pending::{Change, FollowUps, OuterChange, Stranded, Trail, Work};
 use crate::kernel::world::Flags;
 use crate::kernel::{Activity, Kernel};
-use crate::model::id::ListenerId;
 
 /// What goes ahead of the next follow-up.
 pub(super) const URGENT: Work = Work::GUARDS
@@ -176,22 +175,6 @@ impl Kernel {
         }
     }
 
-    /// Says whether there was anything to end. From the game loop it also drops what has ended, unless other work waits,
-    /// which is then left to [`tidy`](Self::tidy). Both halves are inlined here, which saves a twentieth of a replacement.
-    #[inline(never)]
-    pub(crate) fn remove(&mut self, id: ListenerId) -> bool {
-        if self.frame.is_delivering() {
-            return self.editor().remove(id);
-        }
-        let Some(slot) = self.world.nodes.live(id) else { return false };
-        self.frame.set_serial(None);
-        self.editor().end_all(slot, None);
-        if self.pending.signals.has_only(Work::ENDED) {
-            self.editor().drop_ended();
-        }
-        true
-    }
-
     #[inline(never)]
     fn drop_ended(&mut self) {
         self.editor().drop_ended();
@@ -293,6 +276,7 @@ impl Kernel {
         match change {
             OuterChange::Join(route) => self.listening().admit_joining(route),
             OuterChange::Refresh(route) => self.listening().refresh(route),
+            OuterChange::Compact(route) => self.listening().compact(route),
             OuterChange::EndIfOrphan { wire, owner, by } => self.editor().end_or_spare(wire, owner, by),
             OuterChange::EndIdleWires => self.editor().end_idle_wires(),
             OuterChange::Report(fault, unless_ended) => {

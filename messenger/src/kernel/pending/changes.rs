@@ -40,6 +40,8 @@ pub(crate) enum OuterChange {
     /// Adds those who are joining to a dispatch list.
     Join(RouteId),
     Refresh(RouteId),
+    /// A dispatch list has many blanks.
+    Compact(RouteId),
     /// Ends a wire that has lost its owner in this call, unless it may yet hear a source that has ended too.
     EndIfOrphan {
         wire: ListenerId,

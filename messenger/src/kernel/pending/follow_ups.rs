@@ -38,6 +38,7 @@ impl<H> Level<H> {
             origins.push_back((fifo.pushed(), origin));
         }
         fifo.push(item);
+        fifo.allow(usize::MAX);
     }
 
     fn has_added(&self, id: ListenerId) -> bool {

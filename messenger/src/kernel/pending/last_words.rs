@@ -99,6 +99,7 @@ impl LastWords {
         }
     }
 
+    #[inline(never)]
     fn clear_all(&mut self) {
         // Clearing a table costs as much as its largest size, which a later small removal should not pay.
         if self.ended_by.capacity() > self.ended_by.len() * 8 + 64 {

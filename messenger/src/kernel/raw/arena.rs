@@ -93,6 +93,31 @@ impl<L: 'static> KindOf<L> {
     }
 }
 
+/// A listener on its way into an arena, so that the code which brings it there need not know its type.
+pub(crate) struct NewValue<'a> {
+    kind: Kind,
+    source: NonNull<()>,
+    /// Moves the value from `source` to room for one of its kind, or panics if it has gone already.
+    move_to: unsafe fn(NonNull<()>, NonNull<u8>),
+    borrow: PhantomData<&'a mut ()>,
+}
+
+impl<'a> NewValue<'a> {
+    #[inline]
+    pub(crate) fn new<L: 'static>(kind: &KindOf<L>, listener: &'a mut Option<L>) -> Self {
+        // SAFETY: it is given this `source`, which is borrowed uniquely, and unused room for an `L`.
+        let move_to = |source: NonNull<()>, room: NonNull<u8>| unsafe {
+            room.cast().write(source.cast::<Option<L>>().as_mut().take().expect("a value is inserted once"));
+        };
+        Self { kind: kind.0, source: NonNull::from(listener).cast(), move_to, borrow: PhantomData }
+    }
+
+    #[inline]
+    pub(crate) fn kind(&self) -> Kind {
+        self.kind
+    }
+}
+
 /// A set of kinds, which may seem to hold more than were put in.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Kinds(u64);
@@ -131,21 +156,15 @@ impl<H> Arena<H> {
         self.pools.entry(kind.0).get_or_insert_with(Pool::of::<L>);
     }
 
-    #[inline]
-    pub(crate) fn insert<L: 'static>(&mut self, slot: Slot, kind: &KindOf<L>, listener: L) -> PoolIndex {
-        let (index, room) = self.claim(slot, kind.0);
-        // SAFETY: the room is unused, and by invariant 1 that kind's pool is for `L`.
-        unsafe { room.cast::<L>().write(listener) };
-        index
-    }
-
-    #[inline]
-    fn claim(&mut self, slot: Slot, kind: Kind) -> (PoolIndex, NonNull<u8>) {
-        let (pool, place) = (&mut self.pools[kind], self.places.entry(slot));
+    #[inline(always)]
+    pub(crate) fn insert(&mut self, slot: Slot, listener: &mut NewValue<'_>) -> PoolIndex {
+        let (index, value) = self.pools[listener.kind].claim();
+        let place = self.places.entry(slot);
         assert!(place.is_none() && slot.0 < EMPTIED.0);
-        let (index, value) = pool.claim();
-        *place = Some(Place { value, index, kind, lists: 0 });
-        (index, value)
+        // SAFETY: the room is unused, and by invariant 1 that kind's pool is for the listener's type.
+        unsafe { (listener.move_to)(listener.source, value) };
+        *place = Some(Place { value, index, kind: listener.kind, lists: 0 });
+        index
     }
 
     /// Where the value in `slot` stands among those of its type, if there is one.
@@ -229,9 +248,10 @@ impl<H> Arena<H> {
         // It has nearly always left already.
         if place.lists > 0 {
             let lists = &mut self.lists;
-            cold(move || lists.leave_all(&mut place, |_| {}));
+            cold(move || lists.leave_all(&mut place));
         }
-        let pool = &mut self.pools[place.kind];
+        // SAFETY: by invariant 1, a place's kind has a pool.
+        let pool = unsafe { self.pools.find_mut(place.kind).unwrap_unchecked() };
         pool.vacate(place.index, place.value);
         Some((place.value, pool))
     }
@@ -277,7 +297,7 @@ pub(crate) fn lend<H: Holder, L: 'static, R>(
     let mut holder = start_lending(holder);
     let arena = holder.arena(KEY);
     let value = arena.places.find(slot).filter(|place| arena.holds::<L>(place))?.value;
-    // SAFETY: `claim` gives that slot no place.
+    // SAFETY: `insert` gives that slot no place.
     unsafe { std::hint::assert_unchecked(slot != HANDED_BACK) };
     arena.loan = Some(slot);
     // SAFETY: it is a live `L`, and nothing was lent out. Until the guard drops, `reach` refuses it, and nothing is evicted.

@@ -121,7 +121,10 @@ pub(crate) fn walk_plain<H: Holder, const NESTED: bool>(
         walk_nested(holder, letter)
     }
     let arena = holder.arena(KEY);
-    let Some(route) = arena.lists.routes.peek_number(letter.route.number()) else { return 0 };
+    let Some(route) = arena.lists.routes.peek_number(letter.route.number()) else {
+        unlikely();
+        return 0;
+    };
     if let Some(_sender) = sender
         && route.hearers == Hearers::MEMBERS_AND_SENDER_WIRES
     {
@@ -234,18 +237,33 @@ pub(crate) fn call<H: Holder>(holder: &mut H, slot: Slot, id: BindingId, letter:
     unsafe { call_in_place(&mut *start_lending(holder), slot, id, letter.message) > 0 }
 }
 
-/// Gives a message to one listener if all of its kind handle that, and says how many heard.
+/// Gives a message to one listener if all of its kind handle that, and says how many heard. `NESTED` is as for
+/// [`walk_plain`].
 #[inline(always)]
-pub(crate) fn call_direct<H: Holder>(holder: &mut H, slot: Slot, letter: Letter<'_>) -> usize {
+pub(crate) fn call_direct<H: Holder, const NESTED: bool>(holder: &mut H, slot: Slot, letter: Letter<'_>) -> usize {
+    #[inline(never)]
+    fn apart<H: Holder>(holder: &mut H, slot: Slot, letter: Letter<'_>) -> usize {
+        call_direct::<H, true>(holder, slot, letter)
+    }
     let arena = holder.arena(KEY);
-    let (Some(place), Some(route)) = (arena.places.find(slot), arena.lists.routes.peek_number(letter.route.number()))
-    else {
-        return 0;
-    };
-    let Some(&(run, binding)) = route.direct.find(place.kind) else { return 0 };
-    let member = Member { value: Some(place.value).into(), slot, binding };
-    // SAFETY: the function was made for this listener's type and this message's, and nothing else is lent out.
-    unsafe { run(&mut start_lending(holder), letter.message, &member, 1) }
+    if NESTED {
+        assert!(arena.loan == Some(HANDED_BACK));
+    } else if arena.loan.is_some() {
+        unlikely();
+        return apart(holder, slot, letter);
+    }
+    if let Some(place) = arena.places.find(slot)
+        && let Some(route) = arena.lists.routes.peek_number(letter.route.number())
+        && let Some(&(run, binding)) = route.direct.find(place.kind)
+    {
+        let member = Member { value: Some(place.value).into(), slot, binding };
+        let mut holder =
+            finally(holder, |holder| holder.arena(KEY).loan = if NESTED { Some(HANDED_BACK) } else { None });
+        // SAFETY: the function was made for this listener's type and this message's, and nothing else is lent out.
+        return unsafe { run(&mut holder, letter.message, &member, 1) };
+    }
+    unlikely();
+    0
 }
 
 /// # Safety

@@ -5,6 +5,7 @@
 //! 1. From `read` to its length, `words` holds whole records: a reference to an [`ItemType`], then a live item of that
 //!    type. An item that needs more alignment than a word is boxed.
 //! 2. Each bookmark of a position that has not been popped gives where that record starts, counted from `base`.
+//! 3. `allowed` is at most the capacity of `words`.
 
 use std::collections::VecDeque;
 use std::marker::PhantomData;
@@ -12,6 +13,7 @@ use std::mem::{self, MaybeUninit};
 
 use crate::collections::growth;
 use crate::defer::finally;
+use crate::hints::unlikely;
 use crate::model::address::Address;
 use crate::model::message::AnyMessage;
 
@@ -101,6 +103,8 @@ impl<H, I: Item<H>> Item<H> for BoxedItem<I> {
 pub(crate) struct Fifo<H: 'static> {
     words: Vec<Word>,
     read: usize,
+    /// How long [`try_push`](Self::try_push) may make `words`.
+    allowed: usize,
     /// How many words have been cut from the front.
     base: u64,
     /// Positions count from the first item that was ever pushed.
@@ -116,6 +120,7 @@ impl<H> Default for Fifo<H> {
         Self {
             words: Vec::new(),
             read: 0,
+            allowed: 0,
             base: 0,
             popped: 0,
             pushed: 0,
@@ -143,13 +148,31 @@ impl<H> Fifo<H> {
         self.pushed
     }
 
-    /// Hands the item back unless there is room for it as it is.
+    /// Lets [`try_push`](Self::try_push) add no more than `count` items, and perhaps fewer, until it is called again.
+    #[inline]
+    pub(crate) fn allow(&mut self, count: usize) {
+        // Each takes a word at least.
+        self.allowed = self.words.capacity().min(self.words.len().saturating_add(count));
+    }
+
+    /// Hands the item back unless it is [allowed](Self::allow), and there is room for it as it is.
     #[inline(always)]
     pub(crate) fn try_push<I: Item<H>>(&mut self, item: I) -> Result<(), I> {
-        let len = self.words.len();
-        if !ItemRecord::<H, I>::FITS || self.words.capacity() - len < ItemRecord::<H, I>::WORDS {
+        if !ItemRecord::<H, I>::FITS || self.words.len() + ItemRecord::<H, I>::WORDS > self.allowed {
+            unlikely();
             return Err(item);
         }
+        // SAFETY: it fits, and by invariant 3 there is room.
+        unsafe { self.write(item) };
+        Ok(())
+    }
+
+    /// # Safety
+    ///
+    /// Its record must fit, and there must be room for it.
+    #[inline(always)]
+    unsafe fn write<I: Item<H>>(&mut self, item: I) {
+        let len = self.words.len();
         // SAFETY: there is room for the record, which needs no more alignment than a word.
         unsafe {
             let record = ItemRecord { item_type: ItemRecord::<H, I>::TYPE, item };
@@ -157,16 +180,18 @@ impl<H> Fifo<H> {
             self.words.set_len(len + ItemRecord::<H, I>::WORDS);
         }
         self.pushed += 1;
-        Ok(())
     }
 
+    /// It may end what has been [allowed](Self::allow).
     pub(crate) fn push<I: Item<H>>(&mut self, item: I) {
         if ItemRecord::<H, I>::FITS { self.push_fitting(item) } else { self.push_fitting(BoxedItem(Box::new(item))) }
     }
 
     fn push_fitting<I: Item<H>>(&mut self, item: I) {
+        assert!(ItemRecord::<H, I>::FITS);
         self.make_room(ItemRecord::<H, I>::WORDS);
-        assert!(self.try_push(item).is_ok());
+        // SAFETY: both have just been seen to.
+        unsafe { self.write(item) };
     }
 
     /// Frees enough that the words which are moved here are paid for by the pushes until the next time.
@@ -181,7 +206,18 @@ impl<H> Fifo<H> {
         }
     }
 
+    /// Starts again at the front if it is empty, where the memory is likelier to be in the cache.
+    #[inline]
+    pub(crate) fn rewind_if_empty(&mut self) {
+        if self.popped == self.pushed {
+            self.allowed = self.allowed.saturating_sub(self.read);
+            self.words.clear();
+            self.base += mem::take(&mut self.read) as u64;
+        }
+    }
+
     fn cut_front(&mut self) {
+        self.allowed = 0;
         self.words.drain(..self.read);
         self.base += mem::take(&mut self.read) as u64;
     }

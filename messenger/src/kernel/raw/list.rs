@@ -13,6 +13,7 @@
 use std::cell::Cell;
 use std::mem;
 use std::num::NonZeroU32;
+use std::ops::Range;
 use std::ptr::{self, NonNull};
 
 use crate::collections::PushGently;
@@ -23,8 +24,8 @@ use crate::model::rank::Rank;
 const SEGMENT: usize = 128;
 /// A list of no more members than this keeps its spare room, and so soon stops allocating.
 const SHORT: usize = 8 * SEGMENT;
-/// A shorter stretch of neighbours is not worth a call of its own.
-const LEAST_DENSE: usize = 16;
+/// A shorter stretch of neighbours in a pool is not worth a call of its own.
+pub(super) const LEAST_DENSE: usize = 16;
 /// A count of a segment's members that stays true as more are added.
 const ALL: usize = usize::MAX;
 
@@ -45,6 +46,7 @@ pub(super) struct Position {
 }
 
 impl Position {
+    /// There are fewer members than slots, so both fit.
     #[inline]
     fn new(segment: usize, offset: usize) -> Self {
         Self { segment: NonZeroU32::new(segment as u32 + 1).expect("too many listeners"), offset: offset as u32 }
@@ -103,7 +105,10 @@ pub(super) struct Segment<H> {
 /// What a refresh needs to know of members.
 pub(super) trait Members<H> {
     fn rank(&self, member: &Member) -> Rank;
-    fn moved(&mut self, member: &Member, to: Position);
+    /// # Safety
+    ///
+    /// It must be a member of the list, and no blank.
+    unsafe fn moved(&mut self, member: &Member, to: Position);
     fn calls(&self, member: &Member) -> &RunFns<H>;
 }
 
@@ -177,22 +182,21 @@ impl<H> List<H> {
         Cursor { segment: at as u32, offset: offset as u32 }
     }
 
-    #[inline]
-    pub(super) fn add(&mut self, member: Member, rank: Rank) -> Position {
-        let at = self.segments.len().wrapping_sub(1);
-        let has_room = |last: &&mut Segment<H>| last.members.len() < last.members.capacity().min(SEGMENT);
-        let Some(segment) = self.segments.last_mut().filter(has_room).filter(|_| self.last < rank) else {
-            return self.add_anywhere(member, rank);
-        };
+    /// Adds a member that goes last, if there is room for it as the list is.
+    #[inline(always)]
+    pub(super) fn try_append(&mut self, member: Member, rank: Rank) -> Option<Position> {
+        let (at, segment) = (self.segments.len().checked_sub(1)?, self.segments.last_mut()?);
         let offset = segment.members.len();
+        if offset == segment.members.capacity() || offset >= SEGMENT || self.last >= rank {
+            return None;
+        }
         segment.members.push(member);
         segment.is_stale = true;
         (self.last, self.len, self.is_walkable) = (rank, self.len + 1, false);
-        Position::new(at, offset)
+        Some(Position::new(at, offset))
     }
 
-    #[inline(never)]
-    fn add_anywhere(&mut self, member: Member, rank: Rank) -> Position {
+    pub(super) fn add(&mut self, member: Member, rank: Rank) -> Position {
         if self.last >= rank && self.blanks as usize == self.len && self.len > SEGMENT {
             // After a load, each newcomer would otherwise have to be sorted in among those who have left.
             cold(|| *self = Self::default());
@@ -219,31 +223,37 @@ impl<H> List<H> {
     }
 
     /// Moves nothing, so it can be done during a walk.
+    ///
+    /// # Safety
+    ///
+    /// A member must stand there.
     #[inline]
-    pub(super) fn blank(&mut self, position: Position) {
-        let segment = &mut self.segments[position.segment.get() as usize - 1];
-        // A shared reference, since a walk may be reading these members.
-        segment.members.as_slice()[position.offset as usize].value.set(None);
+    pub(super) unsafe fn blank(&mut self, position: Position) {
+        // SAFETY: the caller vouches for the position.
+        let segment = unsafe { self.segments.get_unchecked_mut(position.segment.get() as usize - 1) };
+        // SAFETY: the same. It is a shared reference, since a walk may be reading these members.
+        unsafe { segment.members.as_slice().get_unchecked(position.offset as usize) }.value.set(None);
         (segment.is_stale, segment.intact) = (true, segment.intact.min(position.offset as usize));
         self.blanks += 1;
     }
 
     /// Closes the gaps, sorts the newcomers in and makes the list walkable.
     pub(super) fn refresh(&mut self, members: &mut impl Members<H>) {
-        if self.is_walkable && self.blanks == 0 {
-            return;
+        if !self.is_walkable || self.has_blanks() {
+            let stale = self.compact(members);
+            self.segments[stale].iter_mut().filter(|it| it.is_stale).for_each(|segment| segment.make_runs(members));
+            self.is_walkable = true;
         }
+    }
+
+    /// The same, but it leaves the runs to the next refresh. Gives a range that has all the stale segments.
+    pub(super) fn compact(&mut self, members: &mut impl Members<H>) -> Range<usize> {
         self.is_walkable = false;
         self.len -= mem::take(&mut self.blanks) as usize;
         let mut is_uneven = self.segments.len() > self.len * 2 / SEGMENT + 2;
-        // The stale segments all lie in this range.
-        let (mut first, mut end) = (usize::MAX, 0);
+        let (mut first, mut end) = (self.segments.len(), 0);
         for (at, segment) in self.segments.iter_mut().enumerate().filter(|(_, it)| it.is_stale) {
             segment.sort(members);
-            // Under churn an old segment only ever loses members.
-            if self.len > SHORT && segment.members.capacity() > segment.members.len() * 5 / 4 + 8 {
-                segment.members.shrink_to_fit();
-            }
             is_uneven |= segment.members.len() > SEGMENT * 2;
             (first, end) = (first.min(at), at + 1);
         }
@@ -252,9 +262,14 @@ impl<H> List<H> {
             (first, end) = (0, self.segments.len());
         }
         for at in first..end {
-            self.segments[at].finish(at, members);
+            let segment = &mut self.segments[at];
+            // Under churn an old segment only ever loses members.
+            if segment.is_stale && self.len > SHORT && segment.members.capacity() > segment.members.len() * 5 / 4 + 8 {
+                segment.members.shrink_to_fit();
+            }
+            segment.renumber(at, members);
         }
-        self.is_walkable = true;
+        first.min(end)..end
     }
 
     /// As [`refresh`](Self::refresh), for when any member's rank may have changed. It also gives back spare memory.
@@ -318,23 +333,25 @@ impl<H> Segment<H> {
         let Some(rest) = self.members.get_mut(self.intact..) else { return };
         let mut kept = 0;
         for at in 0..rest.len() {
-            rest[kept] = rest[at].clone();
-            kept += usize::from(rest[kept].value.get().is_some());
+            let member = rest[at].clone();
+            let is_there = member.value.get().is_some();
+            // SAFETY: `kept` never passes `at`.
+            *unsafe { rest.get_unchecked_mut(kept) } = member;
+            kept += usize::from(is_there);
         }
         self.members.truncate(self.intact + kept);
     }
 
-    /// Tells the members of a sorted segment where they now stand, and makes its runs.
-    fn finish(&mut self, at: usize, members: &mut impl Members<H>) {
-        if mem::take(&mut self.is_stale) {
-            for offset in mem::replace(&mut self.intact, ALL)..self.members.len() {
-                members.moved(&self.members[offset], Position::new(at, offset));
-            }
-            self.make_runs(members);
+    /// Tells the members of a sorted segment where they now stand.
+    fn renumber(&mut self, at: usize, members: &mut impl Members<H>) {
+        for (offset, member) in self.members.iter().enumerate().skip(mem::replace(&mut self.intact, ALL)) {
+            // SAFETY: those of a sorted segment are no blanks, and the others are all intact.
+            unsafe { members.moved(member, Position::new(at, offset)) };
         }
     }
 
     fn make_runs(&mut self, members: &impl Members<H>) {
+        self.is_stale = false;
         self.runs.clear();
         let mut rest = &self.members[..];
         // Pointers come from the vector's own, so that they last for as long as it does not move.

@@ -3,16 +3,16 @@
 //! # Invariants
 //!
 //! 1. A binding's functions were made for its kind's type and its route's message type. So were those in `direct`.
-//! 2. `positions` finds every member that has a value, so that eviction can blank it. Each place counts its members.
+//! 2. `positions` finds every member that has a value, so that eviction can blank it, and finds nothing else. Each place
+//!    counts its members. A binding's route has an entry, and so does the binding before it.
 //! 3. While a route's hearers are known, its list is walkable and has no blanks. If they are plain, the route is *open* and
 //!    `entry` walks the list. Otherwise, or if the list is empty, `entry` calls nobody or is a [`WalkOthers`] of the holder's.
 
-use std::cell::Cell;
 use std::ptr;
 
 use super::arena::{Arena, HANDED_BACK, Holder, Kinds, Place};
 use super::call::{WalkOthers, walk_nobody, walk_others, walk_runs, walk_segments};
-use super::list::{Cursor, List, Member, Members, Position, Run, RunFn, RunFns};
+use super::list::{Cursor, LEAST_DENSE, List, Member, Members, Position, Run, RunFn, RunFns};
 use crate::collections::Table;
 use crate::model::hearers::Hearers;
 use crate::model::index::{BindingId, Index, Kind, PoolIndex, RouteId, Slot};
@@ -53,6 +53,23 @@ pub(super) struct BindingEntry<H> {
     positions: Table<PoolIndex, Option<Position>>,
 }
 
+impl<H> BindingEntry<H> {
+    /// Takes a listener, which must be of its kind, out of its list. Says whether that has made the list sparse.
+    #[inline(always)]
+    fn leave(&mut self, place: &mut Place, routes: &mut Table<RouteId, Route<H>>, is_disturbed: &mut bool) -> bool {
+        let Some(position) = self.positions.take(place.index) else { return false };
+        // SAFETY: by invariant 2 the route has an entry, and a member stands there.
+        let route = unsafe {
+            let route = routes.peek_mut(self.route).unwrap_unchecked();
+            route.list.blank(position);
+            route
+        };
+        route.close();
+        (place.lists, *is_disturbed) = (place.lists - 1, true);
+        route.list.has_become_sparse()
+    }
+}
+
 pub(super) struct Lists<H> {
     pub(super) routes: Table<RouteId, Route<H>>,
     pub(super) bindings: Vec<BindingEntry<H>>,
@@ -79,33 +96,32 @@ impl<H> Lists<H> {
         id
     }
 
-    /// `sparse` is told of each list that now has too many blanks.
+    /// Says whether any list has become sparse.
     #[inline(always)]
-    pub(super) fn leave_all(&mut self, place: &mut Place, mut sparse: impl FnMut(RouteId)) {
-        let mut next = self.last_bindings.get(place.kind);
-        while let Some(id) = next.filter(|_| place.lists > 0) {
-            next = self.bindings[id.position()].previous;
-            self.leave(place, id, &mut sparse);
+    pub(super) fn leave_all(&mut self, place: &mut Place) -> bool {
+        let (mut next, mut is_sparse) = (self.last_bindings.get(place.kind), false);
+        while place.lists > 0 {
+            // SAFETY: by invariant 2, a member is left among the bindings of its kind that have not been looked at.
+            let binding = unsafe { self.bindings.get_unchecked_mut(next.unwrap_unchecked().position()) };
+            next = binding.previous;
+            is_sparse |= binding.leave(place, &mut self.routes, &mut self.is_disturbed);
         }
-    }
-
-    /// The binding must be of the place's kind.
-    #[inline]
-    fn leave(&mut self, place: &mut Place, id: BindingId, sparse: impl FnOnce(RouteId)) {
-        let binding = &mut self.bindings[id.position()];
-        let Some(position) = binding.positions.take(place.index) else { return };
-        let route = self.routes.entry(binding.route);
-        route.list.blank(position);
-        route.close();
-        (place.lists, self.is_disturbed) = (place.lists - 1, true);
-        if route.list.has_become_sparse() {
-            sparse(binding.route);
-        }
+        is_sparse
     }
 
     pub(super) fn shrink_positions(&mut self, kind: Kind, end: PoolIndex) {
         self.bindings.iter_mut().filter(|it| it.kind == kind).for_each(|binding| binding.positions.truncate(end));
     }
+}
+
+/// How much is to be done to a list.
+#[derive(Clone, Copy)]
+pub(crate) enum Upkeep {
+    /// It need not be walkable afterwards.
+    Compact,
+    Refresh,
+    /// Any member's rank may have changed.
+    Rebuild,
 }
 
 struct Refresh<'a, H, F> {
@@ -120,8 +136,13 @@ impl<H, F: Fn(Slot, BindingId) -> Rank> Members<H> for Refresh<'_, H, F> {
     }
 
     #[inline]
-    fn moved(&mut self, member: &Member, to: Position) {
-        *self.bindings[member.binding.position()].positions.entry(self.places[member.slot].index) = Some(to);
+    unsafe fn moved(&mut self, member: &Member, to: Position) {
+        // SAFETY: by invariant 2, a member that has a value has a place and a position.
+        unsafe {
+            let index = self.places.find(member.slot).unwrap_unchecked().index;
+            let positions = &mut self.bindings.get_unchecked_mut(member.binding.position()).positions;
+            *positions.peek_mut(index).unwrap_unchecked() = Some(to);
+        }
     }
 
     #[inline]
@@ -132,37 +153,56 @@ impl<H, F: Fn(Slot, BindingId) -> Rank> Members<H> for Refresh<'_, H, F> {
 
 impl<H: Holder> Arena<H> {
     /// Puts a listener in its binding's list, unless it is there already.
-    #[inline(always)]
+    #[inline(never)]
     pub(crate) fn join(&mut self, slot: Slot, id: BindingId, rank: Rank) {
         let (place, binding) = (&mut self.places[slot], &mut self.lists.bindings[id.position()]);
-        assert!(self.loan.is_none() && place.kind == binding.kind);
+        assert!(self.loan.is_none() && place.kind == binding.kind && place.lists < u16::MAX);
+        // SAFETY: by invariant 2, it has an entry.
+        let route = unsafe { self.lists.routes.peek_mut(binding.route).unwrap_unchecked() };
+        // The usual case makes no call, and so need save few registers.
+        if let Some(position @ None) = binding.positions.peek_mut(place.index)
+            && let Some(last) =
+                route.list.try_append(Member { value: Some(place.value).into(), slot, binding: id }, rank)
+        {
+            (*position, place.lists) = (Some(last), place.lists + 1);
+            return route.close();
+        }
+        self.join_anywhere(slot, id, rank);
+    }
+
+    #[inline(never)]
+    fn join_anywhere(&mut self, slot: Slot, id: BindingId, rank: Rank) {
+        let (place, binding) = (&mut self.places[slot], &mut self.lists.bindings[id.position()]);
         if let position @ None = binding.positions.entry(place.index) {
-            place.lists = place.lists.checked_add(1).expect("too many handlers");
             let route = self.lists.routes.entry(binding.route);
             route.close();
-            *position = Some(route.list.add(Member { value: Cell::new(Some(place.value)), slot, binding: id }, rank));
+            *position = Some(route.list.add(Member { value: Some(place.value).into(), slot, binding: id }, rank));
+            place.lists += 1;
         }
     }
 
-    /// Takes a listener out of its binding's list, at once. `sparse` is told if the list should now be refreshed.
+    /// Takes a listener out of its binding's list, at once. Says whether that has made the list [sparse](Self::is_sparse).
     #[inline]
-    pub(crate) fn leave(&mut self, slot: Slot, id: BindingId, sparse: impl FnOnce(RouteId)) {
-        if let Some(place) = self.places.find_mut(slot) {
-            assert!(place.kind == self.lists.bindings[id.position()].kind);
-            self.lists.leave(place, id, sparse);
-        }
+    pub(crate) fn leave(&mut self, slot: Slot, id: BindingId) -> bool {
+        let Some(place) = self.places.find_mut(slot) else { return false };
+        let binding = &mut self.lists.bindings[id.position()];
+        assert!(place.kind == binding.kind);
+        binding.leave(place, &mut self.lists.routes, &mut self.lists.is_disturbed)
     }
 
     /// The same for every list that it is in.
-    #[inline(always)]
-    pub(crate) fn leave_all(&mut self, slot: Slot, sparse: impl FnMut(RouteId)) {
-        if let Some(place) = self.places.find_mut(slot) {
-            self.lists.leave_all(place, sparse);
-        }
+    #[inline(never)]
+    pub(crate) fn leave_all(&mut self, slot: Slot) -> bool {
+        self.places.find_mut(slot).is_some_and(|place| self.lists.leave_all(place))
     }
 
-    /// Makes a list walkable and free of blanks. With `is_reordered`, any member's rank may have changed.
-    pub(crate) fn refresh(&mut self, route: RouteId, is_reordered: bool, rank: impl Fn(Slot, BindingId) -> Rank) {
+    /// Whether a list has so many blanks that it should be refreshed, even if nobody broadcasts to it.
+    pub(crate) fn is_sparse(&self, route: RouteId) -> bool {
+        self.lists.routes.peek(route).is_some_and(|route| route.list.has_become_sparse())
+    }
+
+    /// Puts a list in order, and frees it of blanks.
+    pub(crate) fn refresh(&mut self, route: RouteId, upkeep: Upkeep, rank: impl Fn(Slot, BindingId) -> Rank) {
         assert!(self.loan.is_none() || self.loan == Some(HANDED_BACK) && !self.is_walkable(route));
         let (route, bindings) = (self.lists.routes.entry(route), &mut self.lists.bindings[..]);
         let members = &mut Refresh { places: &self.places, bindings, rank };
@@ -170,10 +210,10 @@ impl<H: Holder> Arena<H> {
         // Members move before their positions are put right, so a panic in between must not be survived.
         let mut is_done = false;
         let mut guard = crate::defer::finally(&mut is_done, |is_done| assert!(*is_done, "ranking members panicked"));
-        if is_reordered {
-            route.list.rebuild(members)
-        } else {
-            route.list.refresh(members)
+        match upkeep {
+            Upkeep::Compact => _ = route.list.compact(members),
+            Upkeep::Refresh => route.list.refresh(members),
+            Upkeep::Rebuild => route.list.rebuild(members),
         }
         *guard = true;
     }
@@ -188,7 +228,8 @@ impl<H: Holder> Arena<H> {
         route.hearers.set(Hearers::MEMBERS, !route.list.is_empty());
         if route.hearers.is_plain() {
             route.entry = match route.list.only_runs() {
-                Some([only @ Run { len: 1, .. }]) => Run { ..*only },
+                // A dense run would need `is_disturbed` cleared.
+                Some([only]) if only.len < LEAST_DENSE => Run { ..*only },
                 Some(runs) => Run { call: walk_runs, first: runs.as_ptr().cast(), len: runs.len() },
                 None => Run { call: walk_segments, first: first.cast(), len },
             };

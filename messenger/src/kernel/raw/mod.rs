@@ -34,12 +34,13 @@ mod runs;
 mod slices;
 
 pub(crate) use any_rc::AnyRcCell;
-pub(crate) use arena::{Arena, ArenaKey, Holder, KindOf, hand_back, holder, lend};
+pub(crate) use arena::{Arena, ArenaKey, Holder, KindOf, NewValue, hand_back, holder, lend};
 pub(crate) use call::{Caller, Letter, WalkOthers, call, call_direct, walk_between, walk_plain};
 pub(crate) use capsule::{Capsule, Erase};
 pub(crate) use direct_rc::DirectRc;
 pub(crate) use fifo::{Fifo, Item, is_large};
 pub(crate) use list::Cursor;
+pub(crate) use lists::Upkeep;
 pub(crate) use loan::{Loans, Portal, with_loan, without_loan};
 pub(crate) use recycled::{Recycled, Recycler};
 pub(crate) use runs::TypedHandler;

@@ -118,6 +118,7 @@ impl Pool {
         self.vacant.push((index, room));
     }
 
+    #[inline(never)]
     fn claim_new(&mut self) -> (PoolIndex, NonNull<u8>) {
         let index = PoolIndex::at(self.len);
         let chunk = match self.chunks.last() {

@@ -30,7 +30,7 @@ impl<H> Arena<H> {
     pub(crate) fn end_refill(&mut self, mut vacated: impl FnMut(Kind, PoolIndex)) {
         if self.loan == Some(EMPTIED) {
             for (_, mut place) in self.empty_places.drain() {
-                self.lists.leave_all(&mut place, |_| {});
+                self.lists.leave_all(&mut place);
                 self.pools[place.kind].vacate(place.index, place.value);
                 vacated(place.kind, place.index);
             }

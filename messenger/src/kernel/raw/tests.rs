@@ -2,7 +2,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use super::{Arena, KindOf, hand_back, holder, lend};
+use super::{Arena, KindOf, NewValue, hand_back, holder, lend};
 use crate::model::index::{Index, Slot};
 
 struct Stage {
@@ -16,7 +16,7 @@ struct Counter(u32);
 fn two_counters() -> (Stage, [Slot; 2]) {
     let (mut stage, kind, slots) = (Stage { arena: Arena::new() }, KindOf::<Counter>::new(), [0, 1].map(Slot::at));
     stage.arena.add_kind(&kind);
-    slots.into_iter().for_each(|slot| _ = stage.arena.insert(slot, &kind, Counter(0)));
+    slots.into_iter().for_each(|slot| _ = stage.arena.insert(slot, &mut NewValue::new(&kind, &mut Some(Counter(0)))));
     (stage, slots)
 }
 

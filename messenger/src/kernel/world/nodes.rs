@@ -16,7 +16,8 @@ use rustc_hash::FxHashMap;
 
 use super::flags::{Flags, Role};
 use crate::collections::{Chains, Counts, Slab, Table};
-use crate::model::id::ListenerId;
+use crate::hints::cold;
+use crate::model::id::{Handle, ListenerId};
 use crate::model::index::{ClockSlot, Kind, Slot};
 use crate::model::stamp::{Progress, Stamp, Stamps};
 
@@ -59,10 +60,15 @@ impl Nodes {
     /// The slot of `id`, unless it has any of the `unwanted` flags.
     #[inline]
     pub(crate) fn find(&self, id: ListenerId, unwanted: Flags) -> Option<Slot> {
-        match self.all.at_home(id.handle()) {
+        self.find_by_handle(id.handle(), unwanted)
+    }
+
+    #[inline]
+    pub(in crate::kernel) fn find_by_handle(&self, handle: Handle<Slot>, unwanted: Flags) -> Option<Slot> {
+        match self.all.at_home(handle) {
             Some(node) if node.flags.intersects(unwanted) => None,
-            Some(_) => Some(id.home),
-            None => self.find_moved(id.stamp, unwanted),
+            Some(_) => Some(handle.home),
+            None => self.find_moved(handle.stamp, unwanted),
         }
     }
 
@@ -146,8 +152,8 @@ impl Nodes {
 
     /// The node in a slot, if there is one and it has ended.
     #[inline]
-    pub(super) fn ended(&self, slot: Slot) -> Option<Node> {
-        self.all.get(slot).copied().filter(|node| node.flags.contains(Flags::ENDED))
+    pub(super) fn ended(&self, slot: Slot) -> Option<&Node> {
+        self.all.get(slot).filter(|node| node.flags.contains(Flags::ENDED))
     }
 
     /// All that have not been released, in no useful order.
@@ -366,25 +372,28 @@ impl Nodes {
     }
 
     pub(super) fn set_owner(&mut self, slot: Slot, owner: Option<Slot>) {
-        self.leave_owner(slot);
-        self.touch(slot);
-        owner.into_iter().for_each(|owner| self.join_owner(slot, owner));
-    }
-
-    /// Says whether it had one.
-    #[inline]
-    fn leave_owner(&mut self, slot: Slot) -> bool {
-        let Some(former) = self.owners.take(slot) else { return false };
-        if self.parts.remove(former, slot) {
-            self.all[former].flags -= Flags::HAS_PARTS;
+        if let Some(former) = self.owners.take(slot) {
+            self.leave_parts(former, slot);
         }
-        true
+        self.touch(slot);
+        owner.into_iter().for_each(|owner| self.join_owner(slot, owner, false));
     }
 
-    /// It must have no owner, and must have been added or [touched](Self::touch) just now.
+    /// Says whether it was the last.
+    #[inline]
+    fn leave_parts(&mut self, owner: Slot, part: Slot) -> bool {
+        let is_last = self.parts.remove(owner, part);
+        if is_last {
+            self.all[owner].flags -= Flags::HAS_PARTS;
+        }
+        is_last
+    }
+
+    /// It must have no owner, and must have been added or [touched](Self::touch) just now. With `is_new`, its stamp
+    /// has just been drawn.
     #[inline(always)]
-    pub(super) fn join_owner(&mut self, slot: Slot, owner: Slot) {
-        let is_newest = self.parts.last(owner).is_none_or(|last| self.stamp(last) < self.stamp(slot));
+    pub(super) fn join_owner(&mut self, slot: Slot, owner: Slot, is_new: bool) {
+        let is_newest = is_new || self.parts.last(owner).is_none_or(|last| self.stamp(last) < self.stamp(slot));
         self.owners.set(slot, Some(owner));
         self.parts.push(owner, slot);
         self.all[owner].flags |= if is_newest { Flags::HAS_PARTS } else { Flags::HAS_PARTS | Flags::UNSORTED };
@@ -447,22 +456,32 @@ impl Nodes {
         slot.filter(|&slot| self.references.subtract(slot) && self.has_ended(slot))
     }
 
-    /// Frees the slot of a dropped node, unless something still names it. Says whether it did.
+    /// Notes that the value of an ended node is about to be dropped.
+    #[inline]
+    pub(super) fn set_dropped(&mut self, slot: Slot) {
+        let node = &mut self.all[slot];
+        node.flags |= Flags::DROPPED;
+        self.revision += u64::from(!node.flags.contains(Flags::TRANSIENT));
+    }
+
+    /// Whether a node has been dropped, and nothing names it.
+    #[inline]
+    pub(super) fn is_unused(&self, slot: Slot) -> bool {
+        self.flags(slot) & (Flags::DROPPED | Flags::HAS_PARTS | Flags::HAS_WIRES) == Flags::DROPPED
+            && !self.is_retained(slot)
+    }
+
+    /// Frees the slot of a node that [is unused](Self::is_unused). Gives its owner, if that now has no parts.
     #[inline(always)]
-    pub(super) fn free(&mut self, slot: Slot) -> bool {
-        let flags = self.flags(slot);
-        if flags & (Flags::DROPPED | Flags::HAS_PARTS | Flags::HAS_WIRES) != Flags::DROPPED || self.is_retained(slot) {
-            return false;
-        }
-        if self.leave_owner(slot) {
-            self.revise(slot, flags);
-        }
+    pub(super) fn free(&mut self, slot: Slot) -> Option<Slot> {
         if self.assigned_clock(slot).is_some() {
-            self.assign_clock(slot, None);
+            cold(|| self.assign_clock(slot, None));
         }
         self.clocks.set(slot, ClockSlot::MAIN);
-        self.all.vacate(slot);
-        true
+        let is_transient = self.all.vacate(slot).flags.contains(Flags::TRANSIENT);
+        let owner = self.owners.take(slot)?;
+        self.revision += u64::from(!is_transient);
+        self.leave_parts(owner, slot).then_some(owner)
     }
 
     /// Makes all later ids greater than those of a relative of this messenger.

@@ -4,7 +4,7 @@
 //!
 //! 1. `newest` finds the last entry of each type, sender and target that is marked as coalescing.
 //! 2. `unsealed` has, for each sender, where its latest stretch of nothing but coalescing entries begins.
-//! 3. `plain_end` is zero whenever an entry would need more than a push.
+//! 3. `fifo` allows no push whenever an entry would need more than that.
 //! 4. The entries from the front up to `stretch_end` are in the running batch, and were all sent at `stretch_time`.
 
 use std::collections::VecDeque;
@@ -44,8 +44,6 @@ pub(crate) struct Queue<H: 'static> {
     /// How many have expired in the latest batch.
     expired: usize,
     imported: usize,
-    /// Before this position, an entry needs no more than [`push_plain`](Self::push_plain).
-    plain_end: u64,
 }
 
 impl<H> Default for Queue<H> {
@@ -70,7 +68,6 @@ impl<H> Queue<H> {
             coalesced: 0,
             expired: 0,
             imported: 0,
-            plain_end: 0,
         }
     }
 
@@ -111,14 +108,13 @@ impl<H> Queue<H> {
 
     /// Allows [`push_plain`](Self::push_plain) up to a length of `limit`, unless an entry would have to seal others.
     pub(in crate::kernel) fn set_plain_limit(&mut self, limit: usize) {
-        let is_plain = limit > 0 && self.unsealed.is_empty();
-        self.plain_end = if is_plain { self.fifo.popped().saturating_add(limit as u64) } else { 0 };
+        self.fifo.allow(if self.unsealed.is_empty() { limit.saturating_sub(self.len()) } else { 0 });
     }
 
     /// Adds an entry that neither coalesces, nor has an origin, nor is imported, or else hands it back.
     #[inline(always)]
     pub(in crate::kernel) fn push_plain<I: Item<H>>(&mut self, item: I, now: Nanos) -> Result<(), I> {
-        if self.fifo.pushed() < self.plain_end && self.times.covers(now) { self.fifo.try_push(item) } else { Err(item) }
+        if self.times.covers(now) { self.fifo.try_push(item) } else { Err(item) }
     }
 
     pub(in crate::kernel) fn push<I: Item<H>>(&mut self, item: I, sent_at: Nanos, origin: Option<Origin>) {
@@ -135,7 +131,7 @@ impl<H> Queue<H> {
         }
         if address.marks & (Marks::COALESCES | Marks::SEALED) == Marks::COALESCES {
             self.unsealed.entry(address.sender).or_insert(position);
-            self.plain_end = 0;
+            self.fifo.allow(0);
         } else if !self.unsealed.is_empty() {
             self.unsealed.remove(&address.sender);
         }
@@ -185,6 +181,7 @@ impl<H> Queue<H> {
         (self.waited_end, self.stretch_end) = (mem::take(&mut self.batch_end), 0);
         let delivered = self.origins.partition_point(|&(position, _)| position < self.fifo.popped());
         self.origins.drain(..delivered);
+        self.fifo.rewind_if_empty();
     }
 
     /// Gives the next entry of the holder's batch to the holder. Says whether there was one.
@@ -196,7 +193,7 @@ impl<H> Queue<H> {
     }
 
     /// Says whether the batch has any more.
-    #[inline(never)]
+    #[cold]
     fn begin_stretch(&mut self) -> bool {
         let has_more = self.fifo.popped() < self.batch_end;
         if has_more {

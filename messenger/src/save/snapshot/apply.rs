@@ -167,8 +167,8 @@ impl Apply<'_> {
             Sender::Live(sender) => sender,
             Sender::GonePartOf(owner) => *self.departed.entry(owner).or_insert_with(|| {
                 let owner = kernel.nodes().id(owner);
-                let id = kernel.editor().register(Some(owner), Departed, CategorySet::of(()), false);
-                let slot = id.ok().and_then(|id| kernel.nodes().live(id.into())).expect("its owner is live");
+                let id = kernel.register(Some(owner), Departed, CategorySet::of(()), false);
+                let slot = kernel.nodes().live(id.into()).expect("its owner is live");
                 kernel.editor().end(slot, None);
                 slot
             }),

@@ -25,11 +25,11 @@ impl Values for Orcs {
 }
 
 fn add<L: 'static>(kernel: &mut Kernel, owner: Option<ListenerId>, listener: L) -> ListenerId {
-    kernel.editor().register(owner, listener, CategorySet::of(()), false).unwrap().into()
+    kernel.register(owner, listener, CategorySet::of(()), false).into()
 }
 
 fn remove(kernel: &mut Kernel, id: ListenerId) {
-    assert!(kernel.editor().remove(id));
+    assert!(kernel.remove(id.handle()));
     kernel.tidy();
 }
 

@@ -10,6 +10,7 @@ impl Editor<'_> {
         self.drop_messages();
         for slot in self.world.nodes.oldest_first() {
             self.end_one(slot, None, false);
+            self.pending.revisit(slot);
         }
         let timers: Vec<_> = self.world.timers().all().collect();
         self.timing().discard_timers(timers);
@@ -50,7 +51,7 @@ impl Editor<'_> {
         let messages = follow_ups.addresses().filter(|address| address.route.is_some()).count();
         let dropped = follow_ups.take();
         self.pending.discard(dropped);
-        messages + tasks.into_iter().filter(|&task| self.remove(task)).count()
+        messages + tasks.into_iter().filter(|&task| self.remove(task.handle())).count()
     }
 
     /// No message may be on its way.

@@ -19,6 +19,7 @@ mod tasks;
 pub(super) mod timers;
 
 pub(crate) use attached::NewWire;
+pub(in crate::kernel) use register::Newcomer;
 pub(crate) use restore::ClockSetting;
 pub(crate) use tasks::Until;
 pub(crate) use timers::Countdown;

@@ -1,61 +1,84 @@
 //! Making listeners.
 
-use std::rc::Rc;
-
 use super::editor::Editor;
 use crate::kernel::handler::HandlerSpec;
-use crate::kernel::raw::KindOf;
-use crate::kernel::world::routing::setup::Setup;
+use crate::kernel::raw::{KindOf, NewValue};
 use crate::kernel::world::{Flags, Persistence, Role, stand_ins};
 use crate::model::category::CategorySet;
 use crate::model::error::ListenError;
-use crate::model::id::{Id, ListenerId};
-use crate::model::index::{Kind, PoolIndex, RouteId, Slot};
+use crate::model::id::{Handle, ListenerId};
+use crate::model::index::{Kind, RouteId, Slot};
 use crate::model::lifecycle::LifeEvent;
 use crate::model::message::AnyMessage;
 use crate::model::names::short_type_name;
 use crate::model::stamp::Stamp;
 
+/// A listener that is about to be registered, with its type erased.
+pub(in crate::kernel) struct Newcomer<'a> {
+    pub(in crate::kernel) categories: CategorySet,
+    pub(in crate::kernel) owner: Option<Handle<Slot>>,
+    /// Whatever its type.
+    pub(in crate::kernel) is_transient: bool,
+    pub(in crate::kernel) value: NewValue<'a>,
+}
+
 impl Editor<'_> {
-    /// With `is_transient`, the listener is so whatever its type.
+    /// The kind must be known. The handle is stale if the owner has ended.
+    #[inline(always)]
     #[track_caller]
-    pub(crate) fn register<L: 'static>(
-        &mut self,
-        owner: Option<ListenerId>,
-        listener: L,
-        categories: CategorySet,
-        is_transient: bool,
-    ) -> Result<Id<L>, ListenError> {
-        let kind = KindOf::<L>::new();
-        let setup = match self.world.registry().setup(kind.get(), categories) {
-            Some(setup) => setup,
-            None => self.add_setup::<L>(categories)?,
+    pub(in crate::kernel) fn add_listener(&mut self, newcomer: &mut Newcomer<'_>) -> Handle<Slot> {
+        let setup = match self.world.routing.setup(newcomer.value.kind(), newcomer.categories) {
+            Ok(setup) => setup,
+            Err(mistake) => panic!("{mistake}"),
         };
-        let Ok(owner) = self.world.nodes.all_live(owner) else {
-            return Ok(Id::new(self.world.nodes.stale_id(kind.get())));
+        let is_transient = newcomer.is_transient || setup.persistence == Persistence::Transient;
+        let (slot, stamp, is_enabled) = match newcomer.owner {
+            None => self.insert_node(None, setup.kind, Role::Listener, None, is_transient),
+            Some(owner) => {
+                let Some(owner) = self.world.nodes.find_by_handle(owner, Flags::ENDED) else {
+                    return self.world.nodes.stale_id(setup.kind).handle();
+                };
+                assert!(
+                    setup.persistence != Persistence::Saved || !self.world.nodes.is_transient(owner),
+                    "a `{}` is saved, so it cannot be a part of something transient: give it a saved owner, or none",
+                    short_type_name(self.world.registry().listener_type(setup.kind).name)
+                );
+                self.insert_node(None, setup.kind, Role::Listener, Some(owner), is_transient)
+            }
         };
-        let (slot, stamp) = self.add_listener_node(&setup, owner, is_transient);
-        let index = self.world.routing.insert_value(slot, &kind, listener);
-        self.start_listener(slot, stamp, index, &setup);
-        Ok(Id::new(ListenerId { stamp, home: slot, kind: kind.get() }))
+        self.world.routing.insert_value(slot, &mut newcomer.value, &setup);
+        if setup.is_plain && is_enabled && !self.frame.is_delivering() {
+            self.world.routing.join_all(slot, stamp, &setup);
+        } else {
+            self.listening().start_with_care(slot, &setup);
+        }
+        self.world.offer_to_indexes(slot);
+        self.announce_life(slot, setup.kind, LifeEvent::Added);
+        Handle { stamp, home: slot }
     }
 
-    #[cold]
+    /// Refuses a category in which a new `L` would hear nothing.
     #[track_caller]
-    fn add_setup<L: 'static>(&mut self, categories: CategorySet) -> Result<Rc<Setup>, ListenError> {
+    pub(crate) fn check_categories<L: 'static>(&mut self, categories: CategorySet) -> Result<(), ListenError> {
         let kind = self.kind::<L>();
-        self.world.routing.add_setup(kind, categories)
+        self.world.routing.setup(kind, categories).map(drop).map_err(|mistake| *mistake)
     }
 
     /// The kind of a listener type, made with its handlers if need be.
     #[inline]
     #[track_caller]
     pub(crate) fn kind<L: 'static>(&mut self) -> Kind {
-        let of = KindOf::<L>::new();
-        if !self.world.registry().knows_kind(of.get()) {
-            self.listening().add_type(&of);
+        self.kind_of::<L>().get()
+    }
+
+    #[inline]
+    #[track_caller]
+    pub(in crate::kernel) fn kind_of<L: 'static>(&mut self) -> KindOf<L> {
+        let kind = KindOf::<L>::new();
+        if !self.world.registry().knows_kind(kind.get()) {
+            self.listening().add_type(&kind);
         }
-        of.get()
+        kind
     }
 
     /// The route of a message, made if need be.
@@ -85,36 +108,12 @@ impl Editor<'_> {
         self.listening().set_listening(slot, binding, true)
     }
 
-    #[track_caller]
-    #[inline(never)]
-    fn add_listener_node(&mut self, setup: &Setup, owner: Option<Slot>, is_transient: bool) -> (Slot, Stamp) {
-        let Setup { kind, categories, persistence, .. } = *setup;
-        assert!(
-            persistence != Persistence::Saved || !owner.is_some_and(|owner| self.world.nodes.is_transient(owner)),
-            "a `{}` is saved, so it cannot be a part of something transient: give it a saved owner, or none",
-            short_type_name(self.world.registry().listener_type(kind).name)
-        );
-        let is_transient = is_transient || persistence == Persistence::Transient;
-        let (slot, stamp) = self.insert_node(None, kind, Role::Listener, owner, is_transient);
-        if persistence == Persistence::Saved {
-            self.world.routing.begin_choice(slot, categories);
-        }
-        (slot, stamp)
-    }
-
-    #[inline(never)]
-    fn start_listener(&mut self, slot: Slot, stamp: Stamp, index: PoolIndex, setup: &Setup) {
-        self.listening().start_listener(slot, stamp, index, setup);
-        self.world.offer_to_indexes(slot);
-        self.announce_life(slot, setup.kind, LifeEvent::Added);
-    }
-
     /// Adds a node that hears nothing yet. Its owner must be live.
     pub(super) fn add_node(&mut self, kind: Kind, role: Role, owner: Option<Slot>, is_transient: bool) -> Slot {
         self.insert_node(None, kind, role, owner, is_transient).0
     }
 
-    /// The same, perhaps under an id that it has had before.
+    /// The same, perhaps under an id that it has had before. Also says whether it is enabled.
     #[inline(always)]
     pub(super) fn insert_node(
         &mut self,
@@ -123,7 +122,7 @@ impl Editor<'_> {
         role: Role,
         owner: Option<Slot>,
         is_transient: bool,
-    ) -> (Slot, Stamp) {
+    ) -> (Slot, Stamp, bool) {
         let inherited =
             owner.map_or(Flags::empty(), |it| self.world.nodes.flags(it) & (Flags::DISABLED | Flags::TRANSIENT));
         let mut own = if is_transient { Flags::OWN_TRANSIENT | Flags::TRANSIENT } else { Flags::empty() };
@@ -132,12 +131,12 @@ impl Editor<'_> {
         }
         let (slot, stamp) = self.world.nodes.insert(id, kind, role, inherited | own);
         if let Some(owner) = owner {
-            self.world.nodes.join_owner(slot, owner);
+            self.world.nodes.join_owner(slot, owner, id.is_none());
             self.note_part(slot, owner);
             self.world.paths.inherit(slot, Some(owner));
             self.world.nodes.set_clock(slot, self.world.nodes.clock(owner));
         }
         self.host.tell_of_node(&self.world.nodes, slot);
-        (slot, stamp)
+        (slot, stamp, !inherited.contains(Flags::DISABLED))
     }
 }

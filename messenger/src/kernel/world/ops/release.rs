@@ -14,21 +14,8 @@ impl Editor<'_> {
         self.pending.last_words.clear();
         // A node leaves the list only afterwards, so that a panic in `Drop` does not leak its slot.
         while let Some(slot) = self.pending.endings.ended().first() {
-            if let Some(node) = self.world.nodes.ended(slot) {
-                if let Some(clock) = self.world.clocks().own(slot) {
-                    self.timing().remove_clock_slot(clock);
-                }
-                if node.flags.contains(Flags::ANNOUNCED) && self.pending.signals.has(Work::NOTICES) {
-                    self.pending.endings.keep_announced(slot);
-                    // Only its value waits, or else a transient watcher would change how long a saved wire or clock lasts.
-                    self.reborrow().end_wires_from(slot);
-                } else {
-                    self.drop_value(slot, node);
-                    if node.flags.contains(Flags::HAS_WIRES) {
-                        self.reborrow().end_wires_from(slot);
-                    }
-                    self.free_upwards(slot);
-                }
+            if let Some(&node) = self.world.nodes.ended(slot) {
+                self.drop_one(slot, node);
             }
             self.pending.endings.pop_ended();
             if self.pending.signals.has(Work::CHANGES | Work::OUTER_CHANGES | Work::GUARDS) {
@@ -38,10 +25,29 @@ impl Editor<'_> {
         self.pending.signals.clear(Work::ENDED);
     }
 
+    /// Drops and releases a node that has ended, as far as that can be done yet.
+    #[inline(always)]
+    pub(super) fn drop_one(&mut self, slot: Slot, node: Node) {
+        if let Some(clock) = self.world.clocks().own(slot) {
+            self.timing().remove_clock_slot(clock);
+        }
+        if node.flags.contains(Flags::ANNOUNCED) && self.pending.signals.has(Work::NOTICES) {
+            self.pending.endings.keep_announced(slot);
+            // Only its value waits, or else a transient watcher would change how long a saved wire or clock lasts.
+            self.reborrow().end_wires_from(slot);
+        } else {
+            self.drop_value(slot, node);
+            if node.flags.contains(Flags::HAS_WIRES) {
+                self.reborrow().end_wires_from(slot);
+            }
+            self.free_upwards(slot);
+        }
+    }
+
     #[inline(always)]
     fn drop_value(&mut self, slot: Slot, node: Node) {
         if !node.flags.contains(Flags::DROPPED) {
-            self.world.nodes.set(slot, Flags::DROPPED, true);
+            self.world.nodes.set_dropped(slot);
             match node.role == Role::Listener && !node.flags.contains(Flags::ANNOUNCED) {
                 true => self.world.routing.drop_value(slot),
                 false => self.reborrow().drop_other_value(slot, node),
@@ -105,14 +111,10 @@ impl Editor<'_> {
     /// Releases a dropped node if nothing names it, and then each of its owners that was waiting only for that.
     #[inline(always)]
     fn free_upwards(&mut self, mut slot: Slot) {
-        loop {
-            let owner = self.world.nodes.owner(slot);
-            if !self.world.nodes.free(slot) {
-                return;
-            }
+        while self.world.nodes.is_unused(slot) {
             self.world.paths.remove(slot);
             self.world.part_index.forget(slot);
-            let Some(owner) = owner else { return };
+            let Some(owner) = self.world.nodes.free(slot) else { return };
             slot = owner;
         }
     }

@@ -8,18 +8,19 @@
 //! A wire from a source that has ended also hears that source's queued broadcasts, and so ends only after them.
 
 use super::editor::Editor;
+use crate::defer::on_panic;
 use crate::kernel::pending::{Call, Change, OuterChange, Work};
 use crate::kernel::world::nodes::Node;
 use crate::kernel::world::{Flags, Role};
-use crate::model::id::ListenerId;
+use crate::model::id::{Handle, ListenerId};
 use crate::model::index::Slot;
 use crate::model::lifecycle::LifeEvent;
 
 impl Editor<'_> {
     /// Ends a node on behalf of the running call. Says whether there was anything to end.
     #[inline]
-    pub(crate) fn remove(&mut self, id: ListenerId) -> bool {
-        self.world.nodes.live(id).map(|slot| self.end(slot, self.current_call())).is_some()
+    pub(in crate::kernel) fn remove(&mut self, node: Handle<Slot>) -> bool {
+        self.world.nodes.find_by_handle(node, Flags::ENDED).map(|slot| self.end(slot, self.current_call())).is_some()
     }
 
     /// Ends a listener and gives its value.
@@ -32,32 +33,42 @@ impl Editor<'_> {
     /// Ends a node with all that it owns. It runs no user's code.
     #[inline]
     pub(crate) fn end(&mut self, root: Slot, by: Option<Call>) {
-        #[inline(never)]
-        fn apart(mut editor: Editor<'_>, root: Slot, by: Option<Call>) {
-            editor.end_all(root, by);
-        }
-        apart(self.reborrow(), root, by);
+        self.reborrow().end_all(Some(root), by);
     }
 
+    /// The same from the game loop, while no work waits. If that leaves none either, the node is dropped at once.
     #[inline(always)]
-    pub(in crate::kernel) fn end_all(&mut self, root: Slot, by: Option<Call>) {
-        let mut next = Some(root);
+    pub(in crate::kernel) fn end_and_drop(&mut self, slot: Slot) {
+        let node = self.end_one(slot, None, true);
+        let has_dependants = self.has_dependants(slot, node);
+        if has_dependants || self.pending.signals.has_any() {
+            self.end_dependants(slot, node, None);
+            let next = self.pending.endings.pop_dependant();
+            return self.reborrow().end_all(next, None);
+        }
+        // As in `drop_ended`, a panic in `Drop` must not leak the slot.
+        on_panic(self, |this| this.drop_one(slot, node), |this| this.pending.revisit(slot));
+    }
+
+    #[inline(never)]
+    fn end_all(mut self, mut next: Option<Slot>, by: Option<Call>) {
         while let Some(slot) = next {
             if !self.world.nodes.has_ended(slot) {
-                self.end_one(slot, by, true);
-                self.end_dependants(slot, by);
+                let node = self.end_one(slot, by, true);
+                self.end_dependants(slot, node, by);
             }
             next = self.pending.endings.pop_dependant();
         }
     }
 
-    /// Ends one node and its timers. With `is_event` off, the game is not to know.
+    /// Ends one node and its timers. With `is_event` off, the game is not to know. The caller must have it
+    /// dropped, as [`end_dependants`](Self::end_dependants) does.
     #[inline(always)]
-    pub(in crate::kernel::world) fn end_one(&mut self, slot: Slot, by: Option<Call>, is_event: bool) {
+    pub(in crate::kernel::world) fn end_one(&mut self, slot: Slot, by: Option<Call>, is_event: bool) -> Node {
         if let Some(call) = by {
             self.reborrow().allow_last_words(slot, call);
         }
-        let Node { role, kind, .. } = self.world.nodes.end(slot);
+        let node @ Node { role, kind, .. } = self.world.nodes.end(slot);
         self.world.paths.retire(slot);
         if role == Role::Listener {
             self.listening().end_listener(slot, kind);
@@ -74,7 +85,7 @@ impl Editor<'_> {
             let owner = self.world.nodes.owner(slot);
             self.listening().add_unheard(owner);
         }
-        self.pending.revisit(slot);
+        node
     }
 
     #[inline(never)]
@@ -111,10 +122,16 @@ impl Editor<'_> {
         }
     }
 
-    /// Lists the parts of a node that has just ended, and the wires to it, to end next.
     #[inline]
-    pub(in crate::kernel::world) fn end_dependants(&mut self, slot: Slot, by: Option<Call>) {
-        if self.world.nodes.has(slot, Flags::HAS_PARTS) || self.world.wires().to(slot).next().is_some() {
+    fn has_dependants(&self, slot: Slot, node: Node) -> bool {
+        node.flags.contains(Flags::HAS_PARTS) || self.world.wires().to(slot).next().is_some()
+    }
+
+    /// Lists a node that has just ended to be dropped, and its parts and the wires to it to end next.
+    #[inline]
+    pub(in crate::kernel::world) fn end_dependants(&mut self, slot: Slot, node: Node, by: Option<Call>) {
+        self.pending.revisit(slot);
+        if self.has_dependants(slot, node) {
             self.reborrow().list_dependants(slot, by);
         }
     }

@@ -87,7 +87,7 @@ impl Editor<'_> {
         name: Option<Rc<str>>,
         body: Rc<dyn TaskBody>,
     ) {
-        let (slot, _) = self.insert_node(Some(id), id.kind, Role::Task, parent.or(listener), false);
+        let (slot, ..) = self.insert_node(Some(id), id.kind, Role::Task, parent.or(listener), false);
         self.world.tasks.insert(slot, body.into(), listener, name);
     }
 

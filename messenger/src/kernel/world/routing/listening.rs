@@ -3,14 +3,14 @@
 use std::rc::Rc;
 
 use super::interests::Interest;
-use super::setup::{FirstInterest, Setup};
+use super::setup::Setup;
 use crate::kernel::pending::{Change, Frame, Work};
 use crate::kernel::state::{Pending, Routing};
 use crate::kernel::world::{Flags, Nodes, Role};
 use crate::model::category::{CategoryRules, CategorySet};
 use crate::model::error::ListenError;
 use crate::model::id::ListenerId;
-use crate::model::index::{BindingId, Kind, PoolIndex, RouteId, Slot};
+use crate::model::index::{BindingId, Kind, RouteId, Slot};
 use crate::model::limits::Limits;
 use crate::model::stamp::Stamp;
 
@@ -140,41 +140,33 @@ impl Listening<'_> {
         self.routing.choices.set(slot, categories);
     }
 
-    /// Gives a listener that has just been made its interests. Its value must be at `index`.
-    #[inline]
-    pub(in crate::kernel::world) fn start_listener(
-        &mut self,
-        slot: Slot,
-        stamp: Stamp,
-        index: PoolIndex,
-        setup: &Setup,
-    ) {
-        let is_enabled = !self.nodes.has(slot, Flags::DISABLED);
-        for &FirstInterest { binding, interest, is_plain, rank } in &setup.handlers {
-            self.routing.interests.set(binding, index, interest);
-            if is_plain && is_enabled && !self.frame.is_delivering() {
-                self.routing.arena.join(slot, binding, rank.with_stamp(stamp));
-            } else if interest == Interest::Listening {
-                self.reborrow().start_with_care(slot, binding, is_enabled);
-            }
-        }
-    }
-
+    /// As [`Routing::join_all`], for any listener and at any time.
     #[inline(never)]
-    fn start_with_care(mut self, slot: Slot, binding: BindingId, is_enabled: bool) {
-        self.routing.plans.count_listener(self.routing.registry.binding(binding).spec.message, 1);
-        if is_enabled {
-            self.join(slot, binding);
+    pub(in crate::kernel::world) fn start_with_care(mut self, slot: Slot, setup: &Setup) {
+        let is_enabled = !self.nodes.has(slot, Flags::DISABLED);
+        for &(binding, _) in &setup.lists {
+            self.routing.plans.count_listener(self.routing.registry.binding(binding).spec.message, 1);
+            if is_enabled {
+                self.join(slot, binding);
+            }
         }
     }
 
     /// Takes a listener that has just ended out of its lists. It keeps its interests, for last words.
     #[inline(always)]
     pub(in crate::kernel::world) fn end_listener(&mut self, slot: Slot, kind: Kind) {
-        if self.routing.registry.has_tracked(kind) {
+        if self.routing.registry.is_followed(kind) {
             self.routing.end_tracking(self.nodes, slot, kind);
         }
-        self.routing.arena.leave_all(slot, |route| self.pending.defer_refresh(route));
+        if self.routing.arena.leave_all(slot) {
+            self.reborrow().compact_sparse(kind);
+        }
+    }
+
+    #[cold]
+    fn compact_sparse(self, kind: Kind) {
+        let routes = self.routing.registry.bindings_of(kind).iter().map(|&it| self.routing.registry.route_of(it));
+        routes.filter(|&it| self.routing.arena.is_sparse(it)).for_each(|route| self.pending.defer_compaction(route));
     }
 
     /// A node starts or stops hearing all that it has asked for.
@@ -209,6 +201,12 @@ impl Listening<'_> {
 }
 
 impl Routing {
+    /// Puts a new listener in its lists. It must be enabled, its setup plain, and no message on its way.
+    #[inline]
+    pub(in crate::kernel::world) fn join_all(&mut self, slot: Slot, stamp: Stamp, setup: &Setup) {
+        setup.lists.iter().for_each(|&(binding, rank)| self.arena.join(slot, binding, rank.with_stamp(stamp)));
+    }
+
     /// Stops counting a listener that has ended, and owes it no replay.
     #[inline(never)]
     fn end_tracking(&mut self, nodes: &Nodes, slot: Slot, kind: Kind) {
@@ -239,11 +237,5 @@ impl Routing {
             }
         }
         self.choices.set(slot, categories);
-    }
-
-    /// Notes the categories with which a saved listener is registered.
-    #[inline]
-    pub(in crate::kernel::world) fn begin_choice(&mut self, slot: Slot, categories: CategorySet) {
-        self.choices.begin(slot, categories);
     }
 }

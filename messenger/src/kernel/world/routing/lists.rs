@@ -8,6 +8,7 @@ use std::mem;
 use super::listening::Listening;
 use super::reading::rank;
 use crate::kernel::pending::OuterChange;
+use crate::kernel::raw::Upkeep;
 use crate::kernel::state::Routing;
 use crate::kernel::world::Nodes;
 use crate::model::hearers::Hearers;
@@ -48,7 +49,9 @@ impl Listening<'_> {
 
     #[inline]
     fn leave_place(&mut self, slot: Slot, binding: BindingId) {
-        self.routing.arena.leave(slot, binding, |route| self.pending.defer_refresh(route));
+        if self.routing.arena.leave(slot, binding) {
+            self.pending.defer_compaction(self.routing.registry.route_of(binding));
+        }
     }
 
     pub(in crate::kernel) fn admit_joining(&mut self, route: RouteId) {
@@ -78,11 +81,21 @@ impl Listening<'_> {
     /// Makes a dispatch list walkable and free of blanks. No message may be on its way, but for one that has yet to
     /// reach anyone.
     pub(in crate::kernel) fn refresh(&mut self, route: RouteId) {
+        self.keep_up(route, Upkeep::Refresh);
+    }
+
+    /// The same for a list that may get no broadcast before it next changes, so it need not become walkable.
+    pub(in crate::kernel) fn compact(&mut self, route: RouteId) {
+        self.keep_up(route, Upkeep::Compact);
+    }
+
+    fn keep_up(&mut self, route: RouteId, least: Upkeep) {
         self.admit_joining(route);
         let Routing { arena, registry, plans, .. } = &mut *self.routing;
         let (nodes, is_reordered) = (&*self.nodes, plans.set_reordered(route, false));
         if is_reordered || !arena.is_fresh(route) {
-            arena.refresh(route, is_reordered, |slot, binding| rank(nodes, registry, slot, binding));
+            let upkeep = if is_reordered { Upkeep::Rebuild } else { least };
+            arena.refresh(route, upkeep, |slot, binding| rank(nodes, registry, slot, binding));
         }
     }
 
@@ -94,7 +107,7 @@ impl Listening<'_> {
         let has_new_priority = |&(id, binding): &_| nodes.live(id).is_some_and(|slot| arena.is_member(slot, binding));
         let is_in_order = !plans.is_reordered(route) && !plans.joining(route).iter().any(has_new_priority);
         if is_in_order && !arena.is_walkable(route) {
-            arena.refresh(route, false, |slot, binding| rank(nodes, registry, slot, binding));
+            arena.refresh(route, Upkeep::Refresh, |slot, binding| rank(nodes, registry, slot, binding));
         }
         is_in_order
     }

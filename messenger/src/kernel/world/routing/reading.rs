@@ -12,14 +12,12 @@ use crate::model::category::{CategoryInfo, CategoryRules, CategorySet};
 use crate::model::error::ListenError;
 use crate::model::id::ListenerId;
 use crate::model::index::{BindingId, Kind, RouteId, Slot};
-use crate::model::rank::{Rank, Tier};
+use crate::model::rank::Rank;
 
 /// A listener's place in the order of a message that it handles.
 #[inline]
 pub(super) fn rank(nodes: &Nodes, registry: &Registry<Kernel>, slot: Slot, binding: BindingId) -> Rank {
-    let binding = registry.binding(binding);
-    let priority = nodes.priority(slot).unwrap_or(binding.spec.priority);
-    Rank::new(Tier::Listeners, priority, binding.type_order, nodes.stamp(slot))
+    registry.binding(binding).rank(nodes.priority(slot), nodes.stamp(slot))
 }
 
 impl Routing {

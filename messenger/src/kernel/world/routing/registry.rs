@@ -15,7 +15,9 @@ use crate::model::index::{BindingId, Index, Kind, RouteId};
 use crate::model::lifecycle::LifeEvent;
 use crate::model::message::{AnyMessage, MessageType};
 use crate::model::origin::CallSite;
+use crate::model::rank::{Rank, Tier};
 use crate::model::route::MaybeRoute;
+use crate::model::stamp::Stamp;
 
 /// One listener type's handler for one message type. `H` is what it is given beside the message.
 pub(crate) struct HandlerSpec<H> {
@@ -51,13 +53,9 @@ pub(crate) struct ListenerType {
 struct KindEntry {
     listener: ListenerType,
     bindings: Vec<BindingId>,
-    /// Whether any of them [is tracked](Binding::is_tracked).
-    has_tracked: bool,
     by_route: Table<RouteId, Option<BindingId>>,
     /// The routes of its `Added` and its `Removed`, once those exist.
     life_routes: [Option<RouteId>; 2],
-    /// A cache, which any new binding may outdate.
-    setups: Vec<Rc<Setup>>,
 }
 
 /// A handler that this messenger has met.
@@ -66,10 +64,18 @@ pub(crate) struct Binding<H> {
     /// Found through `inventory`, so every listener of the type has it. A `manual` one is attached to one at a time.
     pub(crate) is_registered: bool,
     /// The place of its listener type among those that handle a `by_type` message; otherwise 0.
-    pub(super) type_order: u16,
+    type_order: u16,
     /// Whether more than the dispatch list must know who listens: a sticky message is replayed to newcomers, and `Added`
     /// and `Removed`, which are generic, are sent only if anyone does.
     pub(super) is_tracked: bool,
+}
+
+impl<H> Binding<H> {
+    /// The place in the order of a listener that has this handler, and perhaps a `priority` of its own.
+    #[inline]
+    pub(super) fn rank(&self, priority: Option<i32>, stamp: Stamp) -> Rank {
+        Rank::new(Tier::Listeners, priority.unwrap_or(self.spec.priority), self.type_order, stamp)
+    }
 }
 
 struct RouteEntry {
@@ -80,6 +86,10 @@ struct RouteEntry {
 
 pub(crate) struct Registry<H> {
     kinds: Table<Kind, Option<KindEntry>>,
+    /// See [`is_followed`](Self::is_followed), which is asked for each listener that comes or goes.
+    is_followed: Table<Kind, bool>,
+    /// A cache, which any new binding may outdate.
+    setups: Table<Kind, Vec<Rc<Setup>>>,
     bindings: Vec<Binding<H>>,
     routes: Table<RouteId, Option<RouteEntry>>,
     /// Whether each has an entry, which every `enqueue` asks.
@@ -92,6 +102,8 @@ impl<H> Default for Registry<H> {
     fn default() -> Self {
         Self {
             kinds: Table::default(),
+            is_followed: Table::default(),
+            setups: Table::default(),
             bindings: Vec::new(),
             routes: Table::default(),
             is_known: Table::default(),
@@ -163,9 +175,10 @@ impl<H> Registry<H> {
         &self.kinds[kind].bindings
     }
 
+    /// If not, it has neither a [tracked](Binding::is_tracked) binding nor [life routes](Self::has_life_routes).
     #[inline]
-    pub(super) fn has_tracked(&self, kind: Kind) -> bool {
-        self.kinds[kind].has_tracked
+    pub(in crate::kernel::world) fn is_followed(&self, kind: Kind) -> bool {
+        self.is_followed.get(kind)
     }
 
     #[inline]
@@ -180,19 +193,19 @@ impl<H> Registry<H> {
     }
 
     #[inline]
-    pub(in crate::kernel::world) fn setup(&self, kind: Kind, categories: CategorySet) -> Option<Rc<Setup>> {
-        self.kinds.find(kind)?.setups.iter().find(|setup| setup.categories.is(categories)).cloned()
+    pub(super) fn setup(&self, kind: Kind, categories: CategorySet) -> Option<Rc<Setup>> {
+        self.setups.peek(kind)?.iter().find(|setup| setup.categories.is(categories)).cloned()
     }
 
     pub(super) fn remember_setup(&mut self, setup: &Rc<Setup>) {
-        self.kinds[setup.kind].setups.push(Rc::clone(setup));
+        self.setups.entry(setup.kind).push(Rc::clone(setup));
     }
 
     pub(super) fn add_kind(&mut self, kind: Kind, listener: ListenerType) {
         let life_routes = listener.life_messages.map(|message| self.generic_routes.get(&message).copied());
-        let (bindings, by_route, setups) = (Vec::new(), Table::default(), Vec::new());
-        *self.kinds.entry(kind) =
-            Some(KindEntry { listener, bindings, has_tracked: false, by_route, life_routes, setups });
+        self.is_followed.set(kind, life_routes != [None; 2]);
+        let (bindings, by_route) = (Vec::new(), Table::default());
+        *self.kinds.entry(kind) = Some(KindEntry { listener, bindings, by_route, life_routes });
     }
 
     pub(super) fn add_route(&mut self, message: MessageType) {
@@ -201,9 +214,11 @@ impl<H> Registry<H> {
         *self.routes.entry(message.route) = Some(RouteEntry { message, category, bindings: Vec::new() });
         if message.info.options.generic {
             self.generic_routes.insert(message.type_id, message.route);
-            for kind in self.kinds.values_mut() {
-                if let Some(event) = kind.listener.life_messages.iter().position(|&it| it == message.type_id) {
-                    kind.life_routes[event] = Some(message.route);
+            for kind in self.kinds().collect::<Vec<_>>() {
+                let entry = &mut self.kinds[kind];
+                if let Some(event) = entry.listener.life_messages.iter().position(|&it| it == message.type_id) {
+                    entry.life_routes[event] = Some(message.route);
+                    self.is_followed.set(kind, true);
                 }
             }
         }
@@ -212,12 +227,13 @@ impl<H> Registry<H> {
     /// Says whether the ranks of listeners that already hear the message may have changed.
     pub(super) fn add_binding(&mut self, id: BindingId, kind: Kind, spec: HandlerSpec<H>, is_registered: bool) -> bool {
         assert_eq!(id.position(), self.bindings.len());
-        let (message, kind) = (spec.message, &mut self.kinds[kind]);
+        let message = spec.message;
         let is_tracked = message.info.options.sticky || message.info.options.generic;
         self.bindings.push(Binding { spec, is_registered, type_order: 0, is_tracked });
+        *self.is_followed.entry(kind) |= is_tracked;
+        self.setups.entry(kind).clear();
+        let kind = &mut self.kinds[kind];
         kind.bindings.push(id);
-        kind.has_tracked |= is_tracked;
-        kind.setups.clear();
         kind.by_route.set(message.route, Some(id));
         if message.info.options.by_type {
             let alike = &mut self.routes[message.route].bindings;
@@ -226,7 +242,7 @@ impl<H> Registry<H> {
             let own = key(&id);
             alike.insert(alike.partition_point(|other| key(other) <= own), id);
             alike.iter().zip(0..).for_each(|(id, order)| self.bindings[id.position()].type_order = order);
-            self.kinds.values_mut().for_each(|kind| kind.setups.clear());
+            self.setups.items_mut().for_each(Vec::clear);
         }
         message.info.options.by_type
     }

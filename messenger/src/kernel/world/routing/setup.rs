@@ -20,15 +20,9 @@ pub(in crate::kernel::world) struct Setup {
     pub(in crate::kernel::world) categories: CategorySet,
     pub(in crate::kernel::world) persistence: Persistence,
     /// One for each handler of the type.
-    pub(super) handlers: Box<[FirstInterest]>,
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct FirstInterest {
-    pub(super) binding: BindingId,
-    pub(super) interest: Interest,
-    /// Whether it only has to join the dispatch list.
-    pub(super) is_plain: bool,
-    /// But for the listener's stamp.
-    pub(super) rank: Rank,
+    pub(super) interests: Box<[(BindingId, Interest)]>,
+    /// The handlers through which it listens, each with its rank but for the listener's stamp.
+    pub(super) lists: Box<[(BindingId, Rank)]>,
+    /// Whether it only has to join their dispatch lists.
+    pub(in crate::kernel::world) is_plain: bool,
 }

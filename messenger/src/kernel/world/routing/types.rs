@@ -7,7 +7,7 @@ use std::rc::Rc;
 use super::interests::Interest;
 use super::listening::Listening;
 use super::registry::ListenerType;
-use super::setup::{FirstInterest, Persistence, Setup};
+use super::setup::{Persistence, Setup};
 use crate::hints::cold;
 use crate::kernel::handler::{HandlerSpec, declared_handlers, persistence_of};
 use crate::kernel::pending::OuterChange;
@@ -20,7 +20,6 @@ use crate::model::id::{Id, ListenerId};
 use crate::model::index::{BindingId, Kind, RouteId};
 use crate::model::lifecycle::{Added, LifeEvent, Removed};
 use crate::model::message::{AnyMessage, MessageType};
-use crate::model::rank::{Rank, Tier};
 use crate::model::stamp::Stamp;
 
 fn announce<L: 'static>(event: LifeEvent, id: ListenerId) -> Box<dyn AnyMessage> {
@@ -46,26 +45,31 @@ impl Routing {
         message.route
     }
 
-    /// The registry must know the kind, and have no such setup.
-    #[cold]
-    pub(in crate::kernel::world) fn add_setup(
+    /// The registry must know the kind.
+    #[inline]
+    pub(in crate::kernel::world) fn setup(
         &mut self,
         kind: Kind,
         categories: CategorySet,
-    ) -> Result<Rc<Setup>, ListenError> {
+    ) -> Result<Rc<Setup>, Box<ListenError>> {
+        self.registry.setup(kind, categories).map_or_else(|| self.add_setup(kind, categories), Ok)
+    }
+
+    #[cold]
+    fn add_setup(&mut self, kind: Kind, categories: CategorySet) -> Result<Rc<Setup>, Box<ListenError>> {
         self.check_categories(kind, None, categories)?;
-        let first_interest = |&id: &BindingId| {
-            let (binding, listens) = (self.registry.binding(id), self.has_handler_in(None, id, categories));
-            FirstInterest {
-                binding: id,
-                interest: if listens { Interest::Listening } else { Interest::None },
-                is_plain: listens && !binding.is_tracked,
-                rank: Rank::new(Tier::Listeners, binding.spec.priority, binding.type_order, Stamp::NOBODY),
-            }
-        };
-        let handlers = self.registry.bindings_of(kind).iter().map(first_interest).collect();
-        let persistence = self.registry.listener_type(kind).persistence;
-        let setup = Rc::new(Setup { kind, categories, persistence, handlers });
+        let (registry, bindings) = (&self.registry, self.registry.bindings_of(kind).iter().copied());
+        let listens = |&id: &BindingId| self.has_handler_in(None, id, categories);
+        let interest = |id| if listens(&id) { Interest::Listening } else { Interest::None };
+        let heard = bindings.clone().filter(listens);
+        let setup = Rc::new(Setup {
+            kind,
+            categories,
+            persistence: registry.listener_type(kind).persistence,
+            interests: bindings.map(|id| (id, interest(id))).collect(),
+            is_plain: !heard.clone().any(|id| registry.binding(id).is_tracked),
+            lists: heard.map(|id| (id, registry.binding(id).rank(None, Stamp::NOBODY))).collect(),
+        });
         self.registry.remember_setup(&setup);
         Ok(setup)
     }
@@ -75,7 +79,7 @@ impl Listening<'_> {
     /// The type must be new to this messenger.
     #[cold]
     #[track_caller]
-    pub(in crate::kernel::world) fn add_type<L: 'static>(&mut self, kind: &KindOf<L>) {
+    pub(in crate::kernel::world) fn add_type<L: 'static>(mut self, kind: &KindOf<L>) {
         self.routing.arena.add_kind(kind);
         let life_messages = [TypeId::of::<Added<L>>(), TypeId::of::<Removed<L>>()];
         let (type_id, name, persistence) = (TypeId::of::<L>(), type_name::<L>(), Persistence::Undeclared);

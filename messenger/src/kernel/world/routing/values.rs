@@ -5,11 +5,12 @@ use std::rc::Rc;
 
 use super::interests::Interest;
 use super::listening::Listening;
-use crate::kernel::raw::{KindOf, holder};
+use super::setup::{Persistence, Setup};
+use crate::kernel::raw::{KindOf, NewValue, holder};
 use crate::kernel::state::{Kernel, Routing};
 use crate::kernel::world::Nodes;
 use crate::model::id::ListenerId;
-use crate::model::index::{Kind, PoolIndex, Slot};
+use crate::model::index::{Kind, Slot};
 
 // The kernel promises `raw` never to swap this field for another arena while a listener is lent out.
 holder!(Kernel { world.routing.arena, is_stopped: |kernel| kernel.frame.is_stopped() });
@@ -28,15 +29,14 @@ impl Routing {
         self.arena.each_mut(slots)
     }
 
-    /// All its interests must be set next.
-    #[inline]
-    pub(in crate::kernel::world) fn insert_value<L: 'static>(
-        &mut self,
-        slot: Slot,
-        kind: &KindOf<L>,
-        listener: L,
-    ) -> PoolIndex {
-        self.arena.insert(slot, kind, listener)
+    /// Gives a node that has just been made its value, its interests and its categories. It is in no list yet.
+    #[inline(always)]
+    pub(in crate::kernel::world) fn insert_value(&mut self, slot: Slot, value: &mut NewValue<'_>, setup: &Setup) {
+        let index = self.arena.insert(slot, value);
+        setup.interests.iter().for_each(|&(binding, interest)| self.interests.set(binding, index, interest));
+        if setup.persistence == Persistence::Saved {
+            self.choices.begin(slot, setup.categories);
+        }
     }
 
     /// The listener must have ended.
@@ -88,7 +88,7 @@ impl Routing {
             let slot = nodes.any(id).expect("every node of the image has been placed");
             match self.arena.get_mut(slot) {
                 Some(former) => return Some(mem::replace(former, value)),
-                None => self.arena.insert(slot, &kind, value),
+                None => self.arena.insert(slot, &mut NewValue::new(&kind, &mut Some(value))),
             };
             // They are still those of the last listener to have had this pool index.
             self.forget_interests(slot, id.kind);
@@ -106,7 +106,7 @@ impl Listening<'_> {
             for &binding in registry.bindings_of(kind) {
                 if interests.get(binding, index) == Interest::Listening {
                     plans.count_listener(registry.binding(binding).spec.message, -1);
-                    self.pending.defer_refresh(registry.route_of(binding));
+                    self.pending.defer_compaction(registry.route_of(binding));
                 }
             }
         });
