@@ -3,7 +3,6 @@
 //! The editor does the work. It is inlined here, into functions that find every store at a fixed distance from one pointer,
 //! and that take and give ids as handles, which fit in two registers.
 
-use super::raw::NewValue;
 use super::state::Kernel;
 use super::world::Flags;
 use super::world::ops::Newcomer;
@@ -26,11 +25,9 @@ impl Kernel {
         categories: CategorySet,
         is_transient: bool,
     ) -> Id<L> {
-        let of = self.editor().kind_of::<L>();
-        let (kind, owner) = (of.get(), owner.map(ListenerId::handle));
         let mut listener = Some(listener);
-        let value = NewValue::new(&of, &mut listener);
-        let Handle { stamp, home } = self.add_listener(&mut Newcomer { categories, owner, is_transient, value });
+        let mut newcomer = Newcomer::new(&mut listener, categories, owner, is_transient);
+        let (kind, Handle { stamp, home }) = (newcomer.kind(), self.add_listener(&mut newcomer));
         Id::new(ListenerId { stamp, home, kind })
     }
 
@@ -43,9 +40,6 @@ impl Kernel {
     /// Says whether there was anything to end. From the game loop, [`tidy`](Self::tidy) must follow.
     #[inline(never)]
     pub(crate) fn remove(&mut self, handle: Handle<Slot>) -> bool {
-        if !self.frame.is_delivering() {
-            self.frame.set_serial(None);
-        }
         if self.frame.is_delivering() || self.pending.signals.has_any() {
             return self.editor().remove(handle);
         }

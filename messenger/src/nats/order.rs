@@ -62,12 +62,12 @@ mod tests {
 
     #[test]
     fn a_sender_is_remembered_among_any_number_of_others_in_bounded_memory() {
-        let (mut order, mut numbering) = (Order::default(), Sequencer::new());
-        let first = numbering.next();
+        let (mut order, mut sequencer) = (Order::default(), Sequencer::new());
+        let first = sequencer.next();
         for other in 0..5 * SENDERS {
             assert!(!order.is_overtaken(Some(&format!("{FIRST_WORD}{other:x}.1"))));
             if other % (SENDERS / 2) == 0 {
-                assert!(!order.is_overtaken(Some(&numbering.next())));
+                assert!(!order.is_overtaken(Some(&sequencer.next())));
             }
         }
         assert!(order.is_overtaken(Some(&first)));

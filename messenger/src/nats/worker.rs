@@ -41,7 +41,7 @@ pub(super) struct Worker {
 struct Lasting {
     /// Exports that have left the outbox, and that no client has taken.
     in_hand: VecDeque<(TopicId, Bytes)>,
-    numbering: Sequencer,
+    sequencer: Sequencer,
 }
 
 /// How one client ended.
@@ -78,7 +78,7 @@ impl Worker {
 
     /// Says whether all was flushed, or why the bridge stopped before it was told to.
     fn serve_with_each_client(&self) -> Result<bool, String> {
-        let mut lasting = Lasting { in_hand: VecDeque::new(), numbering: Sequencer::new() };
+        let mut lasting = Lasting { in_hand: VecDeque::new(), sequencer: Sequencer::new() };
         let (order, mut last) = (RefCell::default(), Box::default());
         loop {
             match Self::on_runtime(self.serve_until_closed(&mut lasting, &order, &last))? {
@@ -161,7 +161,7 @@ impl Worker {
             // Payloads wait here, not in the client, so that they can be counted if the server never comes back.
             permissions.until_open(connection).await;
             while let Some((topic, payload)) = lasting.in_hand.front().cloned() {
-                let (size, number) = (payload.len(), lasting.numbering.next());
+                let (size, number) = (payload.len(), lasting.sequencer.next());
                 (unwritten, unpinged) = (unwritten + size, unpinged + size + number.len());
                 unpinged += self.subjects.topic(topic).subject.len();
                 permissions.admit(connection, topic).await;

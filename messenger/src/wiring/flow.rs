@@ -126,7 +126,7 @@ impl Flow {
 
         let made = mapping.as_ref().map(|it| it.build(inputs).map(|made| (it.send, made))).transpose()?;
         // `mapped` is read back from the message, so that it shows defaults and rounding as the target will see them.
-        let shown = made.as_ref().filter(|_| self.plan.chains(Variable::Mapped).next().is_some());
+        let shown = made.as_ref().filter(|_| self.plan.field_paths(Variable::Mapped).next().is_some());
         let mapped = shown.map(|(send, made)| self.plan.read(Variable::Mapped, *send, &**made)).transpose()?;
         inputs.mapped = mapped.as_ref().unwrap_or(message);
 

@@ -23,11 +23,11 @@ pub(super) struct WirePlan {
 
 impl WirePlan {
     /// What the expressions read from `variable`.
-    pub(super) fn chains(&self, variable: Variable) -> impl Iterator<Item = &FieldPath> {
-        let mut chains = Vec::new();
+    pub(super) fn field_paths(&self, variable: Variable) -> impl Iterator<Item = &FieldPath> {
+        let mut field_paths = Vec::new();
         let maps = self.mapping.iter().chain(&self.post).flat_map(|mapping| &mapping.template);
-        self.filter.iter().chain(maps).for_each(|template| template.gather_chains(&mut chains));
-        chains.into_iter().filter(move |chain| chain.variable.text == variable.name())
+        self.filter.iter().chain(maps).for_each(|template| template.gather_field_paths(&mut field_paths));
+        field_paths.into_iter().filter(move |field_path| field_path.variable.text == variable.name())
     }
 
     /// Takes apart the message that `variable` holds, with those hidden fields that the expressions read.
@@ -35,8 +35,9 @@ impl WirePlan {
         let value = (named.calls.take_apart)(message);
         let value = value.map_err(|misfit| format!("cannot read the `{}`: {misfit}", named.name()))?;
         // With no map, `mapped` is the message heard.
-        let chains = self.chains(variable).chain(self.chains(Variable::Mapped).filter(|_| self.mapping.is_none()));
-        let revealed = Hidden::new(named, &value).reveal(chains.map(FieldPath::path));
+        let field_paths =
+            self.field_paths(variable).chain(self.field_paths(Variable::Mapped).filter(|_| self.mapping.is_none()));
+        let revealed = Hidden::new(named, &value).reveal(field_paths.map(FieldPath::path));
         Ok(revealed.unwrap_or(value))
     }
 }
@@ -138,18 +139,18 @@ impl Template {
 
     /// The value, if it is the same for every message.
     pub(super) fn constant(&self) -> Option<Value> {
-        let mut chains = Vec::new();
-        self.gather_chains(&mut chains);
+        let mut field_paths = Vec::new();
+        self.gather_field_paths(&mut field_paths);
         let inputs = Inputs { message: &Value::Nothing, mapped: &Value::Nothing, acted: false };
-        chains.is_empty().then(|| self.fill(inputs).ok())?
+        field_paths.is_empty().then(|| self.fill(inputs).ok())?
     }
 
-    fn gather_chains<'a>(&'a self, chains: &mut Vec<&'a FieldPath>) {
+    fn gather_field_paths<'a>(&'a self, field_paths: &mut Vec<&'a FieldPath>) {
         match self {
             Self::Literal(_) => {}
-            Self::Expression { expression, .. } => chains.extend(&expression.chains),
-            Self::List(items) => items.iter().for_each(|item| item.gather_chains(chains)),
-            Self::Table { fields, .. } => fields.iter().for_each(|(_, field)| field.gather_chains(chains)),
+            Self::Expression { expression, .. } => field_paths.extend(&expression.field_paths),
+            Self::List(items) => items.iter().for_each(|item| item.gather_field_paths(field_paths)),
+            Self::Table { fields, .. } => fields.iter().for_each(|(_, field)| field.gather_field_paths(field_paths)),
         }
     }
 }

@@ -10,7 +10,7 @@ use crate::model::index::{BindingId, RouteId, Slot, WaitSlot};
 use crate::model::rank::{Rank, Tier};
 use crate::model::target::Reach;
 
-fn sort(recipients: &mut [Recipient]) {
+pub(super) fn sort(recipients: &mut [Recipient]) {
     if recipients.len() > 1 {
         recipients.sort_unstable_by_key(|recipient| recipient.rank);
     }
@@ -65,12 +65,9 @@ impl Kernel {
         if with_members {
             list.extend(self.world.routing.arena().members(route).map(|(slot, binding)| self.listener(slot, binding)));
         }
-        let joining = self.world.routing.plans.joining(route);
-        for &(id, binding) in joining {
+        for &(id, binding) in self.world.routing.plans.joining(route) {
             list.extend(self.routing().still_joining(self.nodes(), id, binding).map(|it| self.listener(it, binding)));
         }
-        // One may have joined twice, or be a member too.
-        let has_twins = !joining.is_empty();
         if self.world.routing.plans.has_unsourced_wires(route) {
             self.each_wire(route, None, |wire| list.push(self.attached(wire, route, Way::Wire)));
         }
@@ -82,9 +79,8 @@ impl Kernel {
             self.list_removed_hearers(call, route, list);
         }
         sort(list);
-        if with_members || has_twins {
-            list.dedup();
-        }
+        // One may have joined twice, or be a member too.
+        list.dedup();
     }
 
     /// Lists the wires that hear a broadcast because of who has sent it.

@@ -147,8 +147,10 @@ impl Kernel {
         message: &mut M,
         arrival: impl FnOnce() -> Arrival,
     ) -> Delivery {
-        if spans::are_wanted() {
-            // Field by field, as in `broadcast_now`.
+        if spans::may_be_wanted() {
+            unlikely();
+            // A new address, or else the usual path would write it to the stack. The result goes field by field likewise.
+            let address = Address { route: Some(route_of::<M>()), ..address };
             let Delivery { heard, stopped, failed } =
                 self.deliver_erased(address, sent_at, Payload::Unique(message), arrival());
             return Delivery { heard, stopped, failed };
@@ -156,7 +158,7 @@ impl Kernel {
         let failures = self.frame.failures();
         let mut guard = finally(self, |kernel| kernel.frame.close());
         let kernel = &mut *guard;
-        let heard = match kernel.begin_delivery::<NESTED>(address, sent_at, Letter::typed(message)) {
+        let heard = match kernel.begin_delivery::<NESTED>(address, sent_at, Letter::typed(message), false) {
             0 => {
                 unlikely();
                 kernel.walk_if_need_be(&mut Payload::Unique(message), &arrival())
@@ -191,12 +193,8 @@ impl Kernel {
     ) -> Delivery {
         let failures = self.frame.failures();
         let mut kernel = finally(self, |kernel| kernel.frame.close());
-        let heard = if kernel.last_words_of(address, arrival).is_some() || spans::are_wanted() {
-            kernel.frame.open(address, sent_at);
-            0
-        } else {
-            kernel.begin_delivery::<false>(address, sent_at, Letter::erased(message.reborrow()))
-        };
+        let needs_care = kernel.last_words_of(address, arrival).is_some() || spans::are_wanted();
+        let heard = kernel.begin_delivery::<false>(address, sent_at, Letter::erased(message.reborrow()), needs_care);
         let heard = if heard == 0 { kernel.walk_if_need_be(&mut message, &arrival) } else { heard };
         kernel.frame.outcome(heard, failures)
     }
@@ -209,9 +207,11 @@ impl Kernel {
         address: Address,
         sent_at: Option<Nanos>,
         letter: Letter<'_>,
+        needs_care: bool,
     ) -> usize {
         // Before the frame is written, so that it shares its lookups with those for the address.
-        let is_plain = address.marks.bits() & const { Marks::UNUSUAL.bits() } == 0
+        let is_plain = !needs_care
+            && address.marks.bits() & const { Marks::UNUSUAL.bits() } == 0
             && if let Some(target) = address.target { self.hears_alone(target) } else { true };
         self.frame.open(Address { route: letter.route(), ..address }, sent_at);
         match address.target {

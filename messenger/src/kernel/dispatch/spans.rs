@@ -33,8 +33,8 @@ mod enabled {
     }
 
     /// With no subscriber this is one load and one comparison.
-    #[inline]
-    fn is_level_on() -> bool {
+    #[inline(always)]
+    pub(crate) fn may_be_wanted() -> bool {
         Level::INFO <= STATIC_MAX_LEVEL && Level::INFO <= LevelFilter::current()
     }
 
@@ -44,9 +44,9 @@ mod enabled {
     }
 
     /// Whether a subscriber wants either span of a delivery.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn are_wanted() -> bool {
-        is_level_on() && cold(|| is_wanted(&DELIVER) || is_wanted(&HANDLE))
+        may_be_wanted() && cold(|| is_wanted(&DELIVER) || is_wanted(&HANDLE))
     }
 
     fn enter<const N: usize>(site: &'static DefaultCallsite, values: [&dyn Value; N]) -> EnteredSpan {
@@ -58,7 +58,7 @@ mod enabled {
     /// Opens a span out of line, and only if a subscriber wants it.
     #[inline]
     fn if_wanted(site: &'static DefaultCallsite, enter: impl FnOnce() -> EnteredSpan) -> Option<EnteredSpan> {
-        is_level_on().then(|| cold(|| is_wanted(site).then(enter))).flatten()
+        may_be_wanted().then(|| cold(|| is_wanted(site).then(enter))).flatten()
     }
 
     #[inline]
@@ -91,6 +91,11 @@ mod disabled {
     pub(crate) struct NoSpan;
 
     #[inline(always)]
+    pub(crate) fn may_be_wanted() -> bool {
+        false
+    }
+
+    #[inline]
     pub(crate) fn are_wanted() -> bool {
         false
     }

@@ -4,6 +4,7 @@ use std::any::Any;
 use std::mem;
 use std::rc::Rc;
 
+use super::audience::sort;
 use super::walk::{Arrival, Walk};
 use crate::defer::finally;
 use crate::kernel::Kernel;
@@ -88,7 +89,7 @@ impl Kernel {
                 None => drop(self.world.routing.sticky.set_late(route, id, false)),
             }
         }
-        recipients.sort_unstable_by_key(|recipient| recipient.rank);
+        sort(recipients);
         for &recipient in recipients.iter() {
             // One that has left and come back waits for a round of its own.
             let (slot, id) = (recipient.slot, self.world.nodes.id(recipient.slot));

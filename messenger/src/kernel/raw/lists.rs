@@ -191,7 +191,7 @@ impl<H: Holder> Arena<H> {
     }
 
     /// The same for every list that it is in.
-    #[inline(never)]
+    #[inline(always)]
     pub(crate) fn leave_all(&mut self, slot: Slot) -> bool {
         self.places.find_mut(slot).is_some_and(|place| self.lists.leave_all(place))
     }

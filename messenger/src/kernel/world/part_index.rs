@@ -51,8 +51,8 @@ impl PartIndex {
     pub(super) const LONG_WALK: usize = 32;
 
     #[inline]
-    pub(super) fn is_empty(&self) -> bool {
-        self.0.borrow().is_empty()
+    pub(super) fn has_any(&mut self) -> bool {
+        !self.0.get_mut().is_empty()
     }
 
     /// Shows `keep` each candidate, oldest first, and forgets those that it refuses. Says whether there is an index.

@@ -28,7 +28,7 @@ pub(crate) struct Recorder {
     record: RefCell<Rc<Record>>,
     /// The messages that the task has waited for.
     awaited: RefCell<Vec<(MessageType, ValueType)>>,
-    phase: Cell<RecorderMode>,
+    mode: Cell<RecorderMode>,
     /// Something has happened that the next poll may act on.
     has_news: Cell<bool>,
     has_reported: Cell<bool>,
@@ -54,7 +54,7 @@ pub(super) fn runner(kernel: &Kernel, id: ListenerId, record: Rc<Record>) -> (Rc
     let recorder = Rc::new(Recorder {
         record: RefCell::new(Rc::clone(&record)),
         awaited: RefCell::default(),
-        phase: Cell::new(RecorderMode::Waiting),
+        mode: Cell::new(RecorderMode::Waiting),
         has_news: Cell::new(true),
         has_reported: Cell::new(false),
         misfit: RefCell::new(None),
@@ -90,7 +90,7 @@ impl Rebuilt {
     /// Calls none of the closures that the task gives to `with` and `run`. An error says how the record does not fit.
     pub(crate) fn new(kernel: &Kernel, id: ListenerId, record: Rc<Record>) -> Result<Self, String> {
         let (runner, recorder) = runner(kernel, id, record);
-        recorder.phase.set(RecorderMode::Replaying { next: 0, rounds: 0 });
+        recorder.mode.set(RecorderMode::Replaying { next: 0, rounds: 0 });
         runner.set_detached(true);
         while recorder.end_waits(&runner) {
             recorder.has_news.set(false);
@@ -100,7 +100,7 @@ impl Rebuilt {
                 recorder.refuse("it now ends before its record does");
             }
         }
-        recorder.phase.set(RecorderMode::Waiting);
+        recorder.mode.set(RecorderMode::Waiting);
         runner.set_detached(false);
         recorder.misfit.take().map_or(Ok(Self { runner, recorder }), Err)
     }
@@ -173,11 +173,11 @@ impl Recorder {
 
     /// Says whether the task itself is running, and so whether a step belongs in its record.
     pub(super) fn note_poll(&self) -> bool {
-        if self.phase.get() == (RecorderMode::Polling { is_noted: false }) {
-            self.phase.set(RecorderMode::Polling { is_noted: true });
+        if self.mode.get() == (RecorderMode::Polling { is_noted: false }) {
+            self.mode.set(RecorderMode::Polling { is_noted: true });
             self.push(Entry::Poll);
         }
-        matches!(self.phase.get(), RecorderMode::Polling { .. })
+        matches!(self.mode.get(), RecorderMode::Polling { .. })
     }
 
     pub(super) fn note_step(&self, value: &dyn Any, of: ValueType) {
@@ -190,8 +190,8 @@ impl Recorder {
 
     /// Starts a fresh record. Says whether the task may go on, as it may not if a record should have ended here.
     pub(super) fn begin_round(&self, runner: &Runner, arguments: Shared) -> bool {
-        if let RecorderMode::Replaying { next, rounds } = self.phase.get() {
-            self.phase.set(RecorderMode::Replaying { next, rounds: rounds + 1 });
+        if let RecorderMode::Replaying { next, rounds } = self.mode.get() {
+            self.mode.set(RecorderMode::Replaying { next, rounds: rounds + 1 });
             let fits = rounds == 0 && self.is_in_loop();
             if !fits {
                 self.refuse("it now begins a round of its loop where the record does not");
@@ -207,7 +207,7 @@ impl Recorder {
             *record =
                 Rc::new(Record { is_in_loop: true, entries, ..Record::new(record.function, arguments, record.line) });
             runner.next_number().set(WaitNumber::default());
-            self.phase.set(RecorderMode::Polling { is_noted: true });
+            self.mode.set(RecorderMode::Polling { is_noted: true });
         }
         true
     }
@@ -216,7 +216,7 @@ impl Recorder {
 /// Replaying.
 impl Recorder {
     pub(super) fn is_replaying(&self) -> bool {
-        matches!(self.phase.get(), RecorderMode::Replaying { .. })
+        matches!(self.mode.get(), RecorderMode::Replaying { .. })
     }
 
     fn refuse(&self, why: impl Into<String>) {
@@ -225,9 +225,9 @@ impl Recorder {
 
     /// Moves past the next entry if it is `wanted`, and gives its position.
     fn next_if(&self, wanted: impl FnOnce(&Entry<Value>) -> bool) -> Option<usize> {
-        let RecorderMode::Replaying { next, rounds } = self.phase.get() else { return None };
+        let RecorderMode::Replaying { next, rounds } = self.mode.get() else { return None };
         let is_wanted = self.misfit.borrow().is_none() && self.record.borrow().entries.get(next).is_some_and(wanted);
-        is_wanted.then(|| self.phase.set(RecorderMode::Replaying { next: next + 1, rounds })).map(|()| next)
+        is_wanted.then(|| self.mode.set(RecorderMode::Replaying { next: next + 1, rounds })).map(|()| next)
     }
 
     /// A copy of an entry's value, which is read now if it has not been.
@@ -259,7 +259,7 @@ impl Recorder {
             }
             self.has_news.set(true);
         }
-        let RecorderMode::Replaying { next, .. } = self.phase.get() else { return false };
+        let RecorderMode::Replaying { next, .. } = self.mode.get() else { return false };
         self.misfit.borrow().is_none() && next < self.record.borrow().entries.len()
     }
 
@@ -290,14 +290,14 @@ impl Journal for Recorder {
     }
 
     fn polling(&self) {
-        self.phase.set(RecorderMode::Polling { is_noted: false });
+        self.mode.set(RecorderMode::Polling { is_noted: false });
         if self.has_news.take() {
             self.note_poll();
         }
     }
 
     fn polled(&self, kernel: &mut Kernel, task: ListenerId, is_outside: bool) {
-        self.phase.set(RecorderMode::Waiting);
+        self.mode.set(RecorderMode::Waiting);
         if is_outside {
             Self::spoil(&mut self.record.borrow_mut(), OUTSIDE);
         }

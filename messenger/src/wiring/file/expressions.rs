@@ -17,9 +17,9 @@ pub(super) struct Visible {
 }
 
 impl Visible {
-    fn is_flag(self, chain: &FieldPath) -> bool {
-        let is_in = |message: Option<Named>| message.is_some_and(|it| it.shape_at(&chain.path()) == Shape::Bool);
-        match self.variables.iter().find(|variable| variable.name() == chain.variable.text) {
+    fn is_flag(self, field_path: &FieldPath) -> bool {
+        let is_in = |message: Option<Named>| message.is_some_and(|it| it.shape_at(&field_path.path()) == Shape::Bool);
+        match self.variables.iter().find(|variable| variable.name() == field_path.variable.text) {
             Some(Variable::Message) => is_in(self.message),
             Some(Variable::Mapped) => is_in(self.mapped),
             Some(Variable::Acted) => true,
@@ -41,7 +41,7 @@ impl Reader<'_> {
         let may_be_text =
             key != "filter" && !Variable::ALL.iter().any(|it| source.contains(&format!("{}.", it.name())));
         let as_text = || format!("strings here are expressions, so for text write `'\"{}\"'`", shown(source));
-        let (expression, mut mistakes) = match Expression::compile(source, &|chain| visible.is_flag(chain)) {
+        let (expression, mut mistakes) = match Expression::compile(source, &|field_path| visible.is_flag(field_path)) {
             Ok(compiled) => compiled,
             Err(Word { text, at }) => {
                 let advice = if may_be_text { format!("; {}", as_text()) } else { String::new() };
@@ -49,22 +49,22 @@ impl Reader<'_> {
                 return self.mistakes.refuse(self.locate(item, source, at), text);
             }
         };
-        for chain in &expression.chains {
-            let Word { text: name, at } = &chain.variable;
+        for field_path in &expression.field_paths {
+            let Word { text: name, at } = &field_path.variable;
             match visible.variables.iter().find(|variable| variable.name() == name) {
-                Some(Variable::Message) => mistakes.extend(check_chain(chain, visible.message).err()),
-                Some(Variable::Mapped) => mistakes.extend(check_chain(chain, visible.mapped).err()),
+                Some(Variable::Message) => mistakes.extend(check_field_path(field_path, visible.message).err()),
+                Some(Variable::Mapped) => mistakes.extend(check_field_path(field_path, visible.mapped).err()),
                 Some(Variable::Acted) => mistakes.extend(
-                    chain
+                    field_path
                         .fields
                         .first()
                         .map(|field| Word { text: "`acted` is a boolean, and has no fields".to_owned(), at: field.at }),
                 ),
                 None => {
                     let mut text = format!("unknown variable `{}`; {}", shown(name), advice_on_variable(name, visible));
-                    if may_be_text && chain.fields.is_empty() {
+                    if may_be_text && field_path.fields.is_empty() {
                         text = format!("{text} ({})", as_text());
-                    } else if chain.fields.is_empty() {
+                    } else if field_path.fields.is_empty() {
                         text = format!("{text} (text goes in double quotes)");
                     }
                     mistakes.push(Word { text, at: *at });
@@ -91,10 +91,10 @@ impl Reader<'_> {
     }
 }
 
-fn check_chain(chain: &FieldPath, message: Option<Named>) -> Result<(), Word> {
+fn check_field_path(field_path: &FieldPath, message: Option<Named>) -> Result<(), Word> {
     let Some(message) = message else { return Ok(()) };
     let mut path = Vec::new();
-    for field in &chain.fields {
+    for field in &field_path.fields {
         check_field(message, &path, &field.text).map_err(|text| Word { text, at: field.at })?;
         path.push(&field.text);
     }

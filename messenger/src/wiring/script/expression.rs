@@ -15,7 +15,7 @@ const MAX_BYTES: usize = 4096;
 pub(in crate::wiring) struct Expression {
     tree: Node,
     /// What it reads. Whoever knows the messages must check these.
-    pub(in crate::wiring) chains: Vec<FieldPath>,
+    pub(in crate::wiring) field_paths: Vec<FieldPath>,
     /// Whether it holds a `#{ .. }`.
     pub(in crate::wiring) spells_fields: bool,
 }
@@ -31,7 +31,7 @@ impl Expression {
         if mixes_kinds(&tree, is_flag) {
             (tree, _) = parse(source, BitsJoin::Numbers)?;
         }
-        let Names { chains, calls, spells_fields } = Names::of(&tree);
+        let Names { field_paths, calls, spells_fields } = Names::of(&tree);
         let calls = calls.into_iter().filter_map(|(function, given)| {
             check_call(&function.text, given).err().map(|text| Word { text, at: function.at })
         });
@@ -40,7 +40,7 @@ impl Expression {
             at,
         });
         let mistakes = calls.chain(divisions).collect();
-        Ok((Self { tree, chains, spells_fields }, mistakes))
+        Ok((Self { tree, field_paths, spells_fields }, mistakes))
     }
 
     pub(in crate::wiring) fn run(&self, inputs: Inputs<'_>) -> Evaluated<Value> {
@@ -52,9 +52,9 @@ impl Expression {
 fn could_divide(comment: &str) -> bool {
     let code = comment.split_once(" # ").map_or(comment, |(code, _)| code);
     parse(code, BitsJoin::Numbers).is_ok_and(|(tree, _)| {
-        let Names { chains, calls, .. } = Names::of(&tree);
+        let Names { field_paths, calls, .. } = Names::of(&tree);
         !matches!(tree, Node::Literal(Value::Text(_) | Value::Bool(_)) | Node::Text(_))
-            && chains.iter().all(|chain| Variable::ALL.iter().any(|it| it.name() == chain.variable.text))
+            && field_paths.iter().all(|field_path| Variable::ALL.iter().any(|it| it.name() == field_path.variable.text))
             && calls.iter().all(|(function, given)| check_call(&function.text, *given).is_ok())
     })
 }

@@ -28,7 +28,7 @@ pub(in crate::wiring) struct FieldPath {
 }
 
 impl FieldPath {
-    /// The chain with which `node` starts.
+    /// The field path with which `node` starts.
     pub(super) fn of(node: &Node) -> Option<Self> {
         let (start, steps) =
             if let Node::Steps(start, steps) = node { (&**start, &steps[..]) } else { (node, &[][..]) };
@@ -47,7 +47,7 @@ impl FieldPath {
 
 #[derive(Default)]
 pub(super) struct Names<'a> {
-    pub(super) chains: Vec<FieldPath>,
+    pub(super) field_paths: Vec<FieldPath>,
     /// Each with the number of values that it is given.
     pub(super) calls: Vec<(&'a Word, usize)>,
     pub(super) spells_fields: bool,
@@ -57,10 +57,11 @@ impl<'a> Names<'a> {
     pub(super) fn of(tree: &'a Node) -> Self {
         let mut names = Self::default();
         tree.walk(&mut |node| {
-            // A chain is met before the variable with which it starts.
-            let is_new =
-                |chain: &FieldPath| names.chains.last().is_none_or(|last| last.variable.at != chain.variable.at);
-            names.chains.extend(FieldPath::of(node).filter(is_new));
+            // A field path is met before the variable with which it starts.
+            let is_new = |field_path: &FieldPath| {
+                names.field_paths.last().is_none_or(|last| last.variable.at != field_path.variable.at)
+            };
+            names.field_paths.extend(FieldPath::of(node).filter(is_new));
             match node {
                 Node::Map(_) => names.spells_fields = true,
                 Node::Call(function, arguments) => names.calls.push((function, arguments.len())),

@@ -34,7 +34,7 @@ pub(super) fn rank(operator: Operator, bits: BitsJoin) -> u8 {
     }
 }
 
-/// Says whether what a chain reads is known to be a boolean.
+/// Says whether what a field path reads is known to be a boolean.
 pub(super) type IsFlag<'a> = &'a dyn Fn(&FieldPath) -> bool;
 
 /// Whether some `&`, `|` or `^` has a boolean on one side only.
@@ -71,8 +71,9 @@ fn is_boolean(node: &Node, is_flag: IsFlag<'_>) -> bool {
         }),
         Node::Steps(_, steps) => match steps.last().map(|step| &step.access) {
             Some(Access::Method(function, _)) => is_test(function),
-            _ => FieldPath::of(node).is_some_and(|chain| chain.fields.len() == steps.len() && is_flag(&chain)),
+            _ => FieldPath::of(node)
+                .is_some_and(|field_path| field_path.fields.len() == steps.len() && is_flag(&field_path)),
         },
-        _ => FieldPath::of(node).is_some_and(|chain| is_flag(&chain)),
+        _ => FieldPath::of(node).is_some_and(|field_path| is_flag(&field_path)),
     }
 }

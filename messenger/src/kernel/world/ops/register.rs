@@ -1,8 +1,13 @@
 //! Making listeners.
 
+use std::panic::Location;
+use std::rc::Rc;
+
 use super::editor::Editor;
 use crate::kernel::handler::HandlerSpec;
 use crate::kernel::raw::{KindOf, NewValue};
+use crate::kernel::world::routing::listening::Listening;
+use crate::kernel::world::routing::setup::Setup;
 use crate::kernel::world::{Flags, Persistence, Role, stand_ins};
 use crate::model::category::CategorySet;
 use crate::model::error::ListenError;
@@ -11,25 +16,45 @@ use crate::model::index::{Kind, RouteId, Slot};
 use crate::model::lifecycle::LifeEvent;
 use crate::model::message::AnyMessage;
 use crate::model::names::short_type_name;
+use crate::model::origin::CallSite;
 use crate::model::stamp::Stamp;
 
 /// A listener that is about to be registered, with its type erased.
 pub(in crate::kernel) struct Newcomer<'a> {
-    pub(in crate::kernel) categories: CategorySet,
-    pub(in crate::kernel) owner: Option<Handle<Slot>>,
-    /// Whatever its type.
-    pub(in crate::kernel) is_transient: bool,
-    pub(in crate::kernel) value: NewValue<'a>,
+    value: NewValue<'a>,
+    add_type: fn(Listening<'_>, CallSite),
+    categories: CategorySet,
+    owner: Option<Handle<Slot>>,
+    is_transient: bool,
+}
+
+impl<'a> Newcomer<'a> {
+    /// With `is_transient`, the listener is so whatever its type.
+    #[inline]
+    pub(in crate::kernel) fn new<L: 'static>(
+        listener: &'a mut Option<L>,
+        categories: CategorySet,
+        owner: Option<ListenerId>,
+        is_transient: bool,
+    ) -> Self {
+        let (value, owner) = (NewValue::new(&KindOf::new(), listener), owner.map(ListenerId::handle));
+        Self { value, add_type: |listening, line| listening.add_type::<L>(line), categories, owner, is_transient }
+    }
+
+    #[inline]
+    pub(in crate::kernel) fn kind(&self) -> Kind {
+        self.value.kind()
+    }
 }
 
 impl Editor<'_> {
-    /// The kind must be known. The handle is stale if the owner has ended.
+    /// The handle is stale if the owner has ended.
     #[inline(always)]
     #[track_caller]
     pub(in crate::kernel) fn add_listener(&mut self, newcomer: &mut Newcomer<'_>) -> Handle<Slot> {
-        let setup = match self.world.routing.setup(newcomer.value.kind(), newcomer.categories) {
-            Ok(setup) => setup,
-            Err(mistake) => panic!("{mistake}"),
+        let setup = match self.world.registry().setup(newcomer.kind(), newcomer.categories) {
+            Some(setup) => setup,
+            None => self.reborrow().add_setup(newcomer),
         };
         let is_transient = newcomer.is_transient || setup.persistence == Persistence::Transient;
         let (slot, stamp, is_enabled) = match newcomer.owner {
@@ -57,26 +82,35 @@ impl Editor<'_> {
         Handle { stamp, home: slot }
     }
 
+    #[cold]
+    #[track_caller]
+    fn add_setup(mut self, newcomer: &Newcomer<'_>) -> Rc<Setup> {
+        if !self.world.registry().knows_kind(newcomer.kind()) {
+            (newcomer.add_type)(self.listening(), Location::caller());
+        }
+        match self.world.routing.add_setup(newcomer.kind(), newcomer.categories) {
+            Ok(setup) => setup,
+            Err(mistake) => panic!("{mistake}"),
+        }
+    }
+
     /// Refuses a category in which a new `L` would hear nothing.
     #[track_caller]
     pub(crate) fn check_categories<L: 'static>(&mut self, categories: CategorySet) -> Result<(), ListenError> {
         let kind = self.kind::<L>();
-        self.world.routing.setup(kind, categories).map(drop).map_err(|mistake| *mistake)
+        match self.world.registry().setup(kind, categories) {
+            Some(_) => Ok(()),
+            None => self.world.routing.add_setup(kind, categories).map(drop),
+        }
     }
 
     /// The kind of a listener type, made with its handlers if need be.
     #[inline]
     #[track_caller]
     pub(crate) fn kind<L: 'static>(&mut self) -> Kind {
-        self.kind_of::<L>().get()
-    }
-
-    #[inline]
-    #[track_caller]
-    pub(in crate::kernel) fn kind_of<L: 'static>(&mut self) -> KindOf<L> {
-        let kind = KindOf::<L>::new();
-        if !self.world.registry().knows_kind(kind.get()) {
-            self.listening().add_type(&kind);
+        let kind = KindOf::<L>::new().get();
+        if !self.world.registry().knows_kind(kind) {
+            self.listening().add_type::<L>(Location::caller());
         }
         kind
     }

@@ -95,8 +95,7 @@ impl World {
             }
             answers
         };
-        if !index.is_empty() && index.visit(owner, query, |&id| nodes.find(id, Flags::DROPPED).is_some_and(&mut visit))
-        {
+        if index.visit(owner, query, |&id| nodes.find(id, Flags::DROPPED).is_some_and(&mut visit)) {
             return;
         }
         let is_group = |slot| self.registry().listener_type(nodes.kind(slot)).persistence == Persistence::Group;
@@ -116,8 +115,8 @@ impl World {
 
     /// Must be called when a node may have come to answer a query of one of its owners.
     #[inline]
-    pub(in crate::kernel::world) fn offer_to_indexes(&self, slot: Slot) {
-        if !self.part_index.is_empty() {
+    pub(in crate::kernel::world) fn offer_to_indexes(&mut self, slot: Slot) {
+        if self.part_index.has_any() {
             self.offer_to_owners(slot);
         }
     }

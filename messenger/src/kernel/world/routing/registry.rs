@@ -193,7 +193,7 @@ impl<H> Registry<H> {
     }
 
     #[inline]
-    pub(super) fn setup(&self, kind: Kind, categories: CategorySet) -> Option<Rc<Setup>> {
+    pub(in crate::kernel::world) fn setup(&self, kind: Kind, categories: CategorySet) -> Option<Rc<Setup>> {
         self.setups.peek(kind)?.iter().find(|setup| setup.categories.is(categories)).cloned()
     }
 

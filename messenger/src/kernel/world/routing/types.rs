@@ -1,7 +1,6 @@
 //! Meeting message types, listener types and handlers for the first time.
 
 use std::any::{TypeId, type_name};
-use std::panic::Location;
 use std::rc::Rc;
 
 use super::interests::Interest;
@@ -20,6 +19,7 @@ use crate::model::id::{Id, ListenerId};
 use crate::model::index::{BindingId, Kind, RouteId};
 use crate::model::lifecycle::{Added, LifeEvent, Removed};
 use crate::model::message::{AnyMessage, MessageType};
+use crate::model::origin::CallSite;
 use crate::model::stamp::Stamp;
 
 fn announce<L: 'static>(event: LifeEvent, id: ListenerId) -> Box<dyn AnyMessage> {
@@ -45,18 +45,13 @@ impl Routing {
         message.route
     }
 
-    /// The registry must know the kind.
-    #[inline]
-    pub(in crate::kernel::world) fn setup(
+    /// The registry must know the kind, and have no such setup.
+    #[cold]
+    pub(in crate::kernel::world) fn add_setup(
         &mut self,
         kind: Kind,
         categories: CategorySet,
-    ) -> Result<Rc<Setup>, Box<ListenError>> {
-        self.registry.setup(kind, categories).map_or_else(|| self.add_setup(kind, categories), Ok)
-    }
-
-    #[cold]
-    fn add_setup(&mut self, kind: Kind, categories: CategorySet) -> Result<Rc<Setup>, Box<ListenError>> {
+    ) -> Result<Rc<Setup>, ListenError> {
         self.check_categories(kind, None, categories)?;
         let (registry, bindings) = (&self.registry, self.registry.bindings_of(kind).iter().copied());
         let listens = |&id: &BindingId| self.has_handler_in(None, id, categories);
@@ -78,12 +73,12 @@ impl Routing {
 impl Listening<'_> {
     /// The type must be new to this messenger.
     #[cold]
-    #[track_caller]
-    pub(in crate::kernel::world) fn add_type<L: 'static>(mut self, kind: &KindOf<L>) {
-        self.routing.arena.add_kind(kind);
+    pub(in crate::kernel::world) fn add_type<L: 'static>(mut self, line: CallSite) {
+        let kind = KindOf::<L>::new();
+        self.routing.arena.add_kind(&kind);
         let life_messages = [TypeId::of::<Added<L>>(), TypeId::of::<Removed<L>>()];
         let (type_id, name, persistence) = (TypeId::of::<L>(), type_name::<L>(), Persistence::Undeclared);
-        let (line, announce) = (Location::caller(), announce::<L>);
+        let announce = announce::<L>;
         self.add_kind(kind.get(), ListenerType { type_id, name, line, persistence, life_messages, announce });
     }
 
