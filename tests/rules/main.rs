@@ -18,6 +18,8 @@ mod lifecycle;
 mod nesting;
 mod observing;
 #[cfg(feature = "serde")]
+mod runs;
+#[cfg(feature = "serde")]
 mod serialising;
 mod soundness;
 mod targets;

@@ -88,6 +88,10 @@ impl<M: Message + Clone> Monitor for Collector<M> {
         route == route_of::<M>()
     }
 
+    fn needs_turns(&self) -> bool {
+        false
+    }
+
     fn see(&self, kernel: &Kernel, event: Event<'_>) {
         if let Event::Began { message, via, .. } = event
             && via != Via::Replay

@@ -134,12 +134,6 @@ impl<M: ?Sized> Watch<M> {
         self.retain(|_| true);
     }
 
-    /// Whether each listener must be called by itself, and not in a run with its neighbours.
-    #[inline]
-    pub(super) fn sees_each_turn(&self) -> bool {
-        self.catches_panics || !self.monitors.is_empty()
-    }
-
     pub(super) fn set_supervised(&mut self, is_supervised: bool) {
         self.is_supervised = is_supervised;
         self.retain(|_| true);
@@ -156,7 +150,7 @@ impl<M: ?Sized> Watch<M> {
 
     pub(super) fn retain(&mut self, keep: impl Fn(&M) -> bool) {
         self.monitors.retain(|monitor| keep(monitor));
-        self.is_on = self.is_supervised || self.sees_each_turn();
+        self.is_on = self.is_supervised || self.catches_panics || !self.monitors.is_empty();
     }
 
     pub(super) fn next_serial(&mut self) -> Serial {

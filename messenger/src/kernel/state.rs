@@ -10,10 +10,10 @@ use super::dispatch::Turn;
 use super::events::{Activity, Event, Outcome};
 use super::host::{Hooks, Inboxes, Watch};
 use super::pending::{
-    CallCounter, Carried, Cascade, Changes, Departures, Endings, FollowUps, Frame, Fresh, LastWords, News, Recipients,
-    Signals,
+    Buffers, CallCounter, Carried, Cascade, Changes, Departures, Endings, FollowUps, Frame, Fresh, LastWords, News,
+    Recipient, Signals,
 };
-use super::raw::{DirectRc, Letter, Loans};
+use super::raw::{Cursor, DirectRc, Letter, Loans};
 use super::value::TimerValue;
 use super::world::image::StructureCache;
 use super::world::{Nodes, PartIndex, Paths, Queue, RoutingStores, Tasks, Time};
@@ -135,7 +135,9 @@ pub(super) struct Pending {
     pub(super) departures: Departures,
     pub(super) fresh: Fresh,
     pub(super) news: News,
-    pub(super) recipients: Recipients,
+    pub(super) recipients: Buffers<Recipient>,
+    /// The places of the members that a walk in runs passes over.
+    pub(super) gaps: Buffers<Cursor>,
 }
 
 /// What the program has asked for.
@@ -267,6 +269,12 @@ pub(crate) trait Monitor {
 
     /// One that is no longer wanted is dropped as the next delivery begins.
     fn is_wanted(&self) -> bool;
+
+    /// Whether it must be told of the turn of each listener, which can then not be called in runs.
+    fn needs_turns(&self) -> bool {
+        true
+    }
+
     /// Whether waiting messages must carry their causes and lines for it.
     fn needs_origins(&self) -> bool {
         false

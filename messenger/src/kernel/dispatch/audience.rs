@@ -30,7 +30,7 @@ impl Kernel {
     }
 
     #[inline]
-    fn listener(&self, slot: Slot, binding: BindingId) -> Recipient {
+    pub(super) fn listener(&self, slot: Slot, binding: BindingId) -> Recipient {
         Recipient {
             rank: self.routing().rank(self.nodes(), slot, binding),
             slot,

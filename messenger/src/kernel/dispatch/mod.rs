@@ -6,6 +6,7 @@
 mod acting;
 mod advance;
 mod audience;
+mod broadcast;
 mod enqueue;
 mod faults;
 mod follow_up;

@@ -24,6 +24,6 @@ pub(crate) use frame::{Frame, Trail};
 pub(super) use fresh::{Fresh, Made};
 pub(super) use last_words::LastWords;
 pub(super) use news::{News, NewsItem};
-pub(super) use recipients::{Recipient, Recipients, Way};
+pub(super) use recipients::{Buffers, Recipient, Way};
 pub(crate) use signals::Signals;
 pub(super) use signals::Work;

@@ -20,22 +20,27 @@ pub(crate) struct Recipient {
     pub(crate) rank: Rank,
     pub(crate) slot: Slot,
     pub(crate) way: Way,
-    /// Its place among the members of the dispatch list, where that is walked in runs.
+    /// Its place among the members of the dispatch list, where that is walked in runs. It is the end until found.
     pub(crate) cursor: Cursor,
 }
 
 /// Spare buffers, one for each level of nesting, so that delivering allocates nothing.
-#[derive(Default)]
-pub(crate) struct Recipients(Vec<Vec<Recipient>>);
+pub(crate) struct Buffers<T>(Vec<Vec<T>>);
 
-impl Recipients {
+impl<T> Default for Buffers<T> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<T> Buffers<T> {
     #[inline]
-    pub(crate) fn take(&mut self) -> Vec<Recipient> {
+    pub(crate) fn take(&mut self) -> Vec<T> {
         self.0.pop().unwrap_or_default()
     }
 
     #[inline]
-    pub(crate) fn put_back(&mut self, mut buffer: Vec<Recipient>) {
+    pub(crate) fn put_back(&mut self, mut buffer: Vec<T>) {
         buffer.clear();
         self.0.push(buffer);
     }

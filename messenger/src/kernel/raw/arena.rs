@@ -6,13 +6,15 @@
 //!    pool, unless the value has been handed back. A kind's type is the one that [`KindOf`] gives it.
 //! 2. At most one value is lent out, the one in `loan`. [`Arena::reach`] refuses it.
 //! 3. A value that is *handed back* is reached only through a pointer made from the reference that came back. Its place
-//!    holds that pointer meanwhile, and its kind is in `handed_back`. No pointer to it in a dispatch list is used.
+//!    holds that pointer meanwhile, its kind is in `handed_back`, and `innermost` leads to its slot. No pointer to it in a
+//!    dispatch list is used.
 //! 4. While `loan` is not `None`, no value is evicted, and no dispatch list gains a member. One that is walkable only
 //!    loses members, in place. No walk can be under way in any other, so that may be refreshed.
 //! 5. The arena stays in its holder during a loan, as [`Holder`] promises. Dropping it then aborts the process.
 //! 6. A room in `empty_places` holds no value, though dispatch lists may point to it. While there is one, `loan` is [`EMPTIED`].
 
 use std::any::TypeId;
+use std::iter;
 use std::marker::PhantomData;
 use std::mem;
 use std::num::NonZeroU32;
@@ -134,6 +136,12 @@ impl Kinds {
     }
 }
 
+/// It stands on the stack of a call to [`hand_back`].
+struct HandedBack {
+    slot: Slot,
+    outer: Option<NonNull<Self>>,
+}
+
 pub(crate) struct Arena<H> {
     pub(super) places: Table<Slot, Option<Place>>,
     pub(super) empty_places: Table<Slot, Option<Place>>,
@@ -141,6 +149,7 @@ pub(crate) struct Arena<H> {
     pub(super) lists: Lists<H>,
     pub(super) loan: Option<Slot>,
     pub(super) handed_back: Kinds,
+    innermost: Option<NonNull<HandedBack>>,
     /// A bit for each value that [`each_mut`](Self::each_mut) has given. It is kept for its memory.
     given: Vec<u64>,
 }
@@ -149,7 +158,16 @@ impl<H> Arena<H> {
     /// It is not `Default`, since `mem::take` would break invariant 5.
     pub(crate) fn new() -> Self {
         let (places, empty_places, pools, lists) = Default::default();
-        Self { places, empty_places, pools, lists, loan: None, handed_back: Kinds::default(), given: Vec::new() }
+        Self {
+            places,
+            empty_places,
+            pools,
+            lists,
+            loan: None,
+            handed_back: Kinds::default(),
+            innermost: None,
+            given: Vec::new(),
+        }
     }
 
     pub(crate) fn add_kind<L: 'static>(&mut self, kind: &KindOf<L>) {
@@ -177,6 +195,13 @@ impl<H> Arena<H> {
     #[inline(always)]
     pub(crate) fn running(&self) -> Option<Slot> {
         self.loan.filter(|&slot| slot != HANDED_BACK)
+    }
+
+    /// The places of the values that have been handed back.
+    pub(super) fn places_handed_back(&self) -> impl Iterator<Item = &Place> {
+        // SAFETY: each call to `hand_back` takes its own off the chain before it returns.
+        let follow = |link: Option<NonNull<HandedBack>>| link.map(|it| unsafe { it.as_ref() });
+        iter::successors(follow(self.innermost), move |it| follow(it.outer)).map(|it| &self.places[it.slot])
     }
 
     /// The value in `slot`, if it is an `L` and is not lent out.
@@ -334,12 +359,13 @@ pub(crate) fn hand_back<H: Holder, L: 'static, R, F: FnOnce(&mut H) -> R>(
     let place = &mut arena.places[slot];
     let (lent, handed_back) = (mem::replace(&mut place.value, me), arena.handed_back);
     arena.handed_back.insert(place.kind);
-    arena.loan = Some(HANDED_BACK);
+    let link = &HandedBack { slot, outer: arena.innermost };
+    (arena.loan, arena.innermost) = (Some(HANDED_BACK), Some(link.into()));
     Ok(work(&mut finally(holder, move |holder| {
         let arena = holder.arena(KEY);
         // SAFETY: by invariants 4 and 5, the place is still there.
-        unsafe { arena.places.find_mut(slot).unwrap_unchecked() }.value = lent;
-        (arena.loan, arena.handed_back) = (Some(slot), handed_back);
+        unsafe { arena.places.find_mut(link.slot).unwrap_unchecked() }.value = lent;
+        (arena.loan, arena.handed_back, arena.innermost) = (Some(link.slot), handed_back, link.outer);
         // A nested walk may have cleared it.
         arena.lists.is_disturbed = true;
     })))

@@ -165,7 +165,11 @@ pub(crate) fn walk_between<H: Holder>(holder: &mut H, letter: Letter<'_>, from: 
     let arena = holder.arena(KEY);
     let Some(route) = arena.lists.routes.peek_number(letter.route.number()) else { return 0 };
     let (segments, count) = route.list.segments().expect("the list is walkable");
-    let has_handed_back = route.kinds.may_overlap(arena.handed_back);
+    let handed_back = match route.kinds.may_overlap(arena.handed_back) {
+        false => 0,
+        true if count == 1 => 1,
+        true => letter.route().map_or(0, |route| segments_handed_back(arena, route)),
+    };
     let (mut holder, mut heard) = (start_lending(holder), 0);
     for at in from.segment..(count as u32).min(to.segment.saturating_add(1)) {
         if holder.is_stopped() {
@@ -173,8 +177,7 @@ pub(crate) fn walk_between<H: Holder>(holder: &mut H, letter: Letter<'_>, from: 
         }
         // SAFETY: it is one of the segments. Other code runs only during a loan, when no run changes.
         let runs = begin_segment(&mut *holder, unsafe { &*segments.add(at as usize) });
-        let start = if at == from.segment { from.offset as usize } else { 0 };
-        let end = if at == to.segment { to.offset as usize } else { usize::MAX };
+        let (Range { start, end }, has_handed_back) = (offsets(at, from, to), handed_back >> (at % u64::BITS) & 1 != 0);
         // SAFETY: they are the list's runs, the message is of its type, and whatever was lent out has returned.
         heard += unsafe {
             match (start, end, has_handed_back) {
@@ -184,6 +187,50 @@ pub(crate) fn walk_between<H: Holder>(holder: &mut H, letter: Letter<'_>, from: 
         };
     }
     heard
+}
+
+/// A bit for each segment of a list in which a member has been handed back. Some segments share one.
+#[inline(never)]
+fn segments_handed_back<H>(arena: &Arena<H>, route: RouteId) -> u64 {
+    let cursors = arena.places_handed_back().filter_map(|place| arena.lists.cursor_in(route, place));
+    cursors.fold(0, |bits, cursor| bits | 1 << (cursor.segment % u64::BITS))
+}
+
+/// Those in one segment that lie between two places. They may reach past its end.
+#[inline]
+fn offsets(segment: u32, from: Cursor, to: Cursor) -> Range<usize> {
+    let start = if segment == from.segment { from.offset as usize } else { 0 };
+    start..if segment == to.segment { to.offset as usize } else { usize::MAX }
+}
+
+/// How far a walk has got.
+pub(crate) struct Walked {
+    pub(crate) next: Cursor,
+    pub(crate) last_called: Option<Slot>,
+    pub(crate) heard: usize,
+}
+
+/// As [`walk_between`], but it keeps `walked` true before each call, so that it can be taken up again after a panic.
+pub(crate) fn walk_resumably<H: Holder>(holder: &mut H, letter: Letter<'_>, walked: &mut Walked, to: Cursor) {
+    let Some(route) = holder.arena(KEY).lists.routes.peek_number(letter.route.number()) else { return };
+    let (segments, count) = route.list.segments().expect("the list is walkable");
+    let (mut holder, from) = (start_lending(holder), walked.next);
+    for segment in from.segment..(count as u32).min(to.segment.saturating_add(1)) {
+        // SAFETY: it is one of the segments. Other code runs only during a loan, when members change only within their cells.
+        let members = unsafe { &*segments.add(segment as usize) }.members();
+        let Range { start, end } = offsets(segment, from, to);
+        for (member, offset) in members.get(start..end.min(members.len())).unwrap_or_default().iter().zip(start + 1..) {
+            if holder.is_stopped() {
+                return;
+            }
+            if member.value.get().is_some() {
+                let next = Cursor { segment, offset: offset as u32 };
+                *walked = Walked { next, last_called: Some(member.slot), heard: walked.heard + 1 };
+                // SAFETY: a member has its binding's kind, the binding has the list's message, and the last call has returned.
+                unsafe { call_in_place(&mut *holder, member.slot, member.binding, letter.message) };
+            }
+        }
+    }
 }
 
 /// Gives the runs of a segment that is about to be walked.

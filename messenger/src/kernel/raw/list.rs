@@ -51,6 +51,11 @@ impl Position {
     fn new(segment: usize, offset: usize) -> Self {
         Self { segment: NonZeroU32::new(segment as u32 + 1).expect("too many listeners"), offset: offset as u32 }
     }
+
+    /// The place just before it.
+    pub(super) fn cursor(self) -> Cursor {
+        Cursor { segment: self.segment.get() - 1, offset: self.offset }
+    }
 }
 
 /// Calls one handler for so many members, and says how many heard.
@@ -89,6 +94,12 @@ pub(crate) struct Cursor {
 impl Cursor {
     pub(crate) const START: Self = Self { segment: 0, offset: 0 };
     pub(crate) const END: Self = Self { segment: u32::MAX, offset: 0 };
+
+    /// The place after the member that it stands before.
+    #[inline]
+    pub(crate) fn next(self) -> Self {
+        Self { offset: self.offset + 1, ..self }
+    }
 }
 
 pub(super) struct Segment<H> {
@@ -145,6 +156,11 @@ impl<H> List<H> {
         self.is_walkable.then_some(&only.runs)
     }
 
+    /// Its members and its blanks.
+    pub(super) fn len(&self) -> usize {
+        self.len
+    }
+
     /// Whether it has neither members nor blanks.
     #[inline]
     pub(super) fn is_empty(&self) -> bool {
@@ -167,19 +183,40 @@ impl<H> List<H> {
         self.segments.iter().flat_map(|segment| &segment.members).filter(|member| member.value.get().is_some())
     }
 
-    /// The place in a walkable list after all members that rank before `rank`.
-    pub(super) fn cursor(&self, rank: Rank, rank_of: impl Fn(&Member) -> Rank) -> Cursor {
+    /// Shows `each` those members of a walkable list whose bindings are wanted, with the place before each. It asks once
+    /// for each run.
+    pub(super) fn each_wanted(&self, is_wanted: impl Fn(BindingId) -> bool, mut each: impl FnMut(Cursor, &Member)) {
+        for (segment, Segment { members, runs, .. }) in (0..).zip(&self.segments) {
+            let mut first = 0;
+            for run in runs {
+                if is_wanted(members[first].binding) {
+                    let present = (first..first + run.len).filter(|&at| members[at].value.get().is_some());
+                    present.for_each(|at| each(Cursor { segment, offset: at as u32 }, &members[at]));
+                }
+                first += run.len;
+            }
+        }
+    }
+
+    /// The place in a walkable list after all members that rank before `rank`. Those that stand at `misplaced`, which must
+    /// be in order, are taken for blanks.
+    pub(super) fn cursor(&self, rank: Rank, misplaced: &[Cursor], rank_of: impl Fn(&Member) -> Rank) -> Cursor {
         if self.last < rank {
             return Cursor::END;
         }
         let Some(at) = self.segments.partition_point(|it| it.bound < rank).checked_sub(1) else { return Cursor::START };
-        let members = &self.segments[at].members;
-        let offset = match self.segments[at].may_have_blanks() {
-            false => members.partition_point(|member| rank_of(member) < rank),
-            // One that has left may have another rank by now.
-            true => members.iter().take_while(|it| it.value.get().is_none() || rank_of(it) < rank).count(),
+        let (members, segment) = (&self.segments[at].members, at as u32);
+        let misplaced = &misplaced[misplaced.partition_point(|it| it.segment < segment)..];
+        if !self.segments[at].may_have_blanks() && misplaced.first().is_none_or(|it| it.segment > segment) {
+            return Cursor { segment, offset: members.partition_point(|member| rank_of(member) < rank) as u32 };
+        }
+        // One that has left may have another rank by now.
+        let is_passed = |&(offset, member): &(u32, &Member)| {
+            member.value.get().is_none()
+                || rank_of(member) < rank
+                || misplaced.binary_search(&Cursor { segment, offset }).is_ok()
         };
-        Cursor { segment: at as u32, offset: offset as u32 }
+        Cursor { segment, offset: (0..).zip(members).take_while(is_passed).count() as u32 }
     }
 
     /// Adds a member that goes last, if there is room for it as the list is.
@@ -299,6 +336,11 @@ impl<H> Segment<H> {
     /// The members must be in order. Their positions are put right by the next refresh.
     fn new(members: Vec<Member>, bound: Rank) -> Self {
         Self { members, runs: Vec::new(), bound, sorted: ALL, intact: 0, is_stale: true }
+    }
+
+    #[inline]
+    pub(super) fn members(&self) -> &[Member] {
+        &self.members
     }
 
     #[inline]

@@ -8,7 +8,7 @@
 //! 3. While a route's hearers are known, its list is walkable and has no blanks. If they are plain, the route is *open* and
 //!    `entry` walks the list. Otherwise, or if the list is empty, `entry` calls nobody or is a [`WalkOthers`] of the holder's.
 
-use std::ptr;
+use std::{iter, ptr};
 
 use super::arena::{Arena, HANDED_BACK, Holder, Kinds, Place};
 use super::call::{WalkOthers, walk_nobody, walk_others, walk_runs, walk_segments};
@@ -107,6 +107,13 @@ impl<H> Lists<H> {
             is_sparse |= binding.leave(place, &mut self.routes, &mut self.is_disturbed);
         }
         is_sparse
+    }
+
+    /// The place before a listener in a walkable list, if it is a member.
+    pub(super) fn cursor_in(&self, route: RouteId, place: &Place) -> Option<Cursor> {
+        let binding = |id: Option<BindingId>| id.map(|id| &self.bindings[id.position()]);
+        let mut of_kind = iter::successors(binding(self.last_bindings.get(place.kind)), |it| binding(it.previous));
+        of_kind.find_map(|it| it.positions.find(place.index).filter(|_| it.route == route)).map(|it| it.cursor())
     }
 
     pub(super) fn shrink_positions(&mut self, kind: Kind, end: PoolIndex) {
@@ -269,10 +276,14 @@ impl<H: Holder> Arena<H> {
         self.lists.routes.peek(route).is_some_and(|route| !route.list.is_empty())
     }
 
-    /// Whether a listener is in its binding's list.
-    pub(crate) fn is_member(&self, slot: Slot, id: BindingId) -> bool {
-        let positions = &self.lists.bindings[id.position()].positions;
-        self.places.find(slot).is_some_and(|place| positions.find(place.index).is_some())
+    /// How many members and blanks a list has.
+    pub(crate) fn list_len(&self, route: RouteId) -> usize {
+        self.lists.routes.peek(route).map_or(0, |route| route.list.len())
+    }
+
+    /// The place before a listener in its binding's list, if it is a member.
+    pub(crate) fn cursor_of(&self, slot: Slot, id: BindingId) -> Option<Cursor> {
+        Some(self.lists.bindings[id.position()].positions.find(self.places.find(slot)?.index)?.cursor())
     }
 
     /// The members of a list: in order if it is walkable.
@@ -281,9 +292,28 @@ impl<H: Holder> Arena<H> {
         members.map(|member| (member.slot, member.binding))
     }
 
-    /// The place in a walkable list after all members that rank before `rank`.
-    pub(crate) fn cursor(&self, route: RouteId, rank: Rank, rank_of: impl Fn(Slot, BindingId) -> Rank) -> Cursor {
-        let cursor = |route: &Route<H>| route.list.cursor(rank, |member| rank_of(member.slot, member.binding));
+    /// Shows `each` the members of a walkable list whose kinds are wanted, in order and with the place before each.
+    pub(crate) fn each_member_of(
+        &self,
+        route: RouteId,
+        is_wanted: impl Fn(Kind) -> bool,
+        mut each: impl FnMut(Cursor, Slot, BindingId),
+    ) {
+        if let Some(route) = self.lists.routes.peek(route) {
+            let is_wanted = |id: BindingId| is_wanted(self.lists.bindings[id.position()].kind);
+            route.list.each_wanted(is_wanted, |cursor, member| each(cursor, member.slot, member.binding));
+        }
+    }
+
+    /// See [`List::cursor`].
+    pub(crate) fn cursor(
+        &self,
+        route: RouteId,
+        rank: Rank,
+        misplaced: &[Cursor],
+        rank_of: impl Fn(Slot, BindingId) -> Rank,
+    ) -> Cursor {
+        let cursor = |route: &Route<H>| route.list.cursor(rank, misplaced, |it| rank_of(it.slot, it.binding));
         self.lists.routes.peek(route).map_or(Cursor::START, cursor)
     }
 }

@@ -35,7 +35,9 @@ mod slices;
 
 pub(crate) use any_rc::AnyRcCell;
 pub(crate) use arena::{Arena, ArenaKey, Holder, KindOf, NewValue, hand_back, holder, lend};
-pub(crate) use call::{Caller, Letter, WalkOthers, call, call_direct, walk_between, walk_plain};
+pub(crate) use call::{
+    Caller, Letter, WalkOthers, Walked, call, call_direct, walk_between, walk_plain, walk_resumably,
+};
 pub(crate) use capsule::{Capsule, Erase};
 pub(crate) use direct_rc::DirectRc;
 pub(crate) use fifo::{Fifo, Item, is_large};

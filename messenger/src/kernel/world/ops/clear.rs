@@ -1,7 +1,7 @@
 //! Starting afresh, and giving back memory.
 
 use super::editor::Editor;
-use crate::kernel::pending::{Departures, Fresh, LastWords, Recipients, Work};
+use crate::kernel::pending::{LastWords, Work};
 use crate::kernel::world::Outcomes;
 
 impl Editor<'_> {
@@ -70,8 +70,7 @@ impl Editor<'_> {
         pending.changes.shrink_to_fit();
         pending.endings.shrink_to_fit();
         pending.carried.shrink_to_fit();
-        (pending.departures, pending.fresh, pending.recipients) =
-            (Departures::default(), Fresh::default(), Recipients::default());
+        (pending.departures, pending.fresh, pending.recipients, pending.gaps) = Default::default();
         if !pending.follow_ups.has_messages() {
             pending.last_words = LastWords::default();
         }

@@ -8,7 +8,7 @@ use std::mem;
 use super::listening::Listening;
 use super::reading::rank;
 use crate::kernel::pending::OuterChange;
-use crate::kernel::raw::Upkeep;
+use crate::kernel::raw::{Cursor, Upkeep};
 use crate::kernel::state::Routing;
 use crate::kernel::world::Nodes;
 use crate::model::hearers::Hearers;
@@ -99,17 +99,24 @@ impl Listening<'_> {
         }
     }
 
-    /// For a nested message: makes a dispatch list walkable, and says whether it is then in order. Those who are joining go
-    /// on waiting, and the blanks of a walkable list stay, since an outer walk may be among them.
+    /// For a nested message: makes a dispatch list walkable, and says whether it is then in order, but for a few
+    /// [misplaced](Routing::misplaced) members. Those who are joining go on waiting, and the blanks of a walkable list stay,
+    /// since an outer walk may be among them.
     pub(in crate::kernel) fn refresh_nested(&mut self, route: RouteId) -> bool {
-        let Routing { arena, registry, plans, .. } = &mut *self.routing;
-        let nodes = &*self.nodes;
-        let has_new_priority = |&(id, binding): &_| nodes.live(id).is_some_and(|slot| arena.is_member(slot, binding));
-        let is_in_order = !plans.is_reordered(route) && !plans.joining(route).iter().any(has_new_priority);
-        if is_in_order && !arena.is_walkable(route) {
-            arena.refresh(route, Upkeep::Refresh, |slot, binding| rank(nodes, registry, slot, binding));
+        // Finding the new place of each may take a search through a whole segment.
+        let most_misplaced = 8 + self.routing.arena.list_len(route) / 128;
+        if self.routing.plans.is_reordered(route) {
+            return false;
+        } else if self.routing.arena.is_walkable(route) {
+            return self.routing.misplaced(self.nodes, route).nth(most_misplaced).is_none();
         }
-        is_in_order
+        let (Routing { arena, registry, plans, .. }, nodes) = (&mut *self.routing, &*self.nodes);
+        // No walk is under way in it, so none would miss them.
+        for &(id, binding) in plans.joining(route) {
+            nodes.live(id).inspect(|&slot| _ = arena.leave(slot, binding));
+        }
+        arena.refresh(route, Upkeep::Refresh, |slot, binding| rank(nodes, registry, slot, binding));
+        true
     }
 
     /// No message may be on its way.
@@ -131,6 +138,12 @@ impl Listening<'_> {
 }
 
 impl Routing {
+    /// The places of the members that have been given new priorities, and wait to join anew. Some may come twice.
+    #[inline]
+    pub(in crate::kernel) fn misplaced(&self, nodes: &Nodes, route: RouteId) -> impl Iterator<Item = Cursor> {
+        self.plans.joining(route).iter().filter_map(|&(id, binding)| self.arena.cursor_of(nodes.live(id)?, binding))
+    }
+
     /// Must be called whenever a broadcast of a message type may need more than it did.
     #[inline]
     pub(super) fn invalidate(&mut self, route: RouteId) {

@@ -1,0 +1,180 @@
+//! The careful [walk](super::walk) of a broadcast.
+//!
+//! It lists the recipients who need a turn of their own, and walks the dispatch list in runs between them. A member that
+//! is among those leaves a *gap* in the runs. Only where every listener needs its own turn are they all listed.
+
+use std::panic::resume_unwind;
+
+use super::audience::sort;
+use super::spans;
+use super::walk::Walk;
+use crate::defer::on_panic;
+use crate::kernel::Kernel;
+use crate::kernel::pending::{OuterChange, Recipient, Way};
+use crate::kernel::raw::{self, Cursor, Letter, Walked};
+use crate::model::address::Marks;
+use crate::model::hearers::Hearers;
+use crate::model::index::RouteId;
+use crate::model::payload::AnyPayload;
+
+/// Those under which transient listeners are treated otherwise than saved ones.
+const SCREENED: Marks = Marks::TO_TRANSIENT.union(Marks::NOT_TO_TRANSIENT).union(Marks::WATCHED);
+
+/// The part of a dispatch list that has yet to be walked.
+struct Rest<'a> {
+    from: Cursor,
+    gaps: &'a [Cursor],
+}
+
+impl Kernel {
+    pub(super) fn walk_broadcast(
+        &mut self,
+        walk: &mut Walk,
+        recipients: &mut Vec<Recipient>,
+        mut message: AnyPayload<'_>,
+    ) {
+        let route = walk.route;
+        // An open list needs no preparing, and has no hearers beside it but wires from a source.
+        let is_open = self.world.routing.arena().hearers(route).is_plain();
+        let is_walkable = is_open || self.prepare(route);
+        if !is_open && self.world.routing.sticky.get(route).is_some() {
+            self.list_hearers(walk, true, recipients);
+            return self.walk_sticky(walk, recipients, message);
+        }
+        let needs_turns = spans::are_wanted() || self.host.watch.monitors().iter().any(|it| it.needs_turns());
+        let has_runs = is_walkable && !needs_turns && self.world.routing.arena().has_members(route);
+        match is_open && !needs_turns && walk.last_words_of.is_none() {
+            true => self.list_sender_wires(route, recipients),
+            false => self.list_hearers(walk, !has_runs, recipients),
+        }
+        match has_runs {
+            true => self.walk_in_runs(walk, recipients, message),
+            false => recipients.iter().for_each(|&recipient| self.visit(walk, recipient, message.reborrow())),
+        }
+    }
+
+    fn walk_in_runs(&mut self, walk: &mut Walk, recipients: &mut Vec<Recipient>, mut message: AnyPayload<'_>) {
+        let (route, marks, mut gaps) = (walk.route, self.frame.address().marks, self.pending.gaps.take());
+        gaps.extend(self.world.routing.misplaced(&self.world.nodes, route));
+        if gaps.len() > 1 {
+            gaps.sort_unstable();
+            gaps.dedup();
+        }
+        // Before anyone hears, since a nested call may give listeners new priorities.
+        recipients.iter_mut().for_each(|it| it.cursor = self.cursor_before(route, *it, &gaps));
+        if marks.intersects(SCREENED) {
+            self.list_unsaved_members(route, recipients, &mut gaps);
+        }
+        let from = if marks.contains(Marks::TO_TRANSIENT) { Cursor::END } else { Cursor::START };
+        let mut rest = Rest { from, gaps: &gaps };
+        for &recipient in recipients.iter() {
+            self.walk_up_to(walk, &mut rest, recipient.cursor, message.reborrow());
+            self.visit(walk, recipient, message.reborrow());
+        }
+        self.walk_up_to(walk, &mut rest, Cursor::END, message);
+        self.pending.gaps.put_back(gaps);
+    }
+
+    fn cursor_before(&self, route: RouteId, recipient: Recipient, misplaced: &[Cursor]) -> Cursor {
+        match recipient.way {
+            Way::Tap => Cursor::START,
+            Way::Wait(_) | Way::Observer => Cursor::END,
+            Way::Handler(_) | Way::Wire => {
+                let (routing, nodes) = (self.routing(), self.nodes());
+                routing.arena().cursor(route, recipient.rank, misplaced, |slot, it| routing.rank(nodes, slot, it))
+            }
+        }
+    }
+
+    /// Gives turns of their own to the members that may be transient. Those that are gaps already have them.
+    #[inline(never)]
+    fn list_unsaved_members(&self, route: RouteId, recipients: &mut Vec<Recipient>, gaps: &mut Vec<Cursor>) {
+        let (routing, misplaced) = (self.routing(), gaps.len());
+        let list = |cursor, slot, binding| {
+            if gaps[..misplaced].binary_search(&cursor).is_err() {
+                recipients.push(Recipient { cursor, ..self.listener(slot, binding) });
+                gaps.push(cursor);
+            }
+        };
+        routing.arena().each_member_of(route, |kind| !routing.is_saved_kind(kind), list);
+        sort(recipients);
+        gaps.sort_unstable();
+    }
+
+    #[inline]
+    fn walk_up_to(&mut self, walk: &mut Walk, rest: &mut Rest<'_>, to: Cursor, mut message: AnyPayload<'_>) {
+        while rest.from < to {
+            let gap = rest.gaps.first().copied().filter(|&gap| gap < to);
+            if rest.from < gap.unwrap_or(to) {
+                self.walk_stretch(walk, rest.from, gap.unwrap_or(to), message.reborrow());
+            }
+            *rest = match gap {
+                Some(gap) => Rest { from: gap.next(), gaps: &rest.gaps[1..] },
+                None => Rest { from: to, ..*rest },
+            };
+        }
+    }
+
+    fn walk_stretch(&mut self, walk: &mut Walk, from: Cursor, to: Cursor, mut message: AnyPayload<'_>) {
+        if !walk.catches_panics {
+            walk.heard += raw::walk_between(self, Letter::erased(message), from, to);
+            return;
+        }
+        let mut walked = Walked { next: from, last_called: None, heard: walk.heard };
+        while let Err(panic) = self
+            .catching(true, |kernel| raw::walk_resumably(kernel, Letter::erased(message.reborrow()), &mut walked, to))
+        {
+            // If no handler has been called since the last time, trying again would never end.
+            let Some(culprit) = walked.last_called.take() else { resume_unwind(panic) };
+            self.report_panic(Some(culprit), &*panic);
+        }
+        walk.heard = walked.heard;
+    }
+
+    fn walk_sticky(&mut self, walk: &mut Walk, recipients: &[Recipient], mut message: AnyPayload<'_>) {
+        let route = walk.route;
+        let mark_all = |kernel: &mut Self, is_unreached| {
+            recipients.iter().for_each(|it| kernel.world.routing.sticky.set_unreached(route, it.slot, is_unreached));
+        };
+        mark_all(self, true);
+        let visit_all = |kernel: &mut Self| {
+            for &recipient in recipients {
+                kernel.world.routing.sticky.set_unreached(route, recipient.slot, false);
+                kernel.visit(walk, recipient, message.reborrow());
+            }
+        };
+        on_panic(self, visit_all, |kernel| mark_all(kernel, false));
+    }
+
+    /// Brings a message type's plan up to date before a broadcast, and opens the plain walk if that will do from now
+    /// on. Says whether its dispatch list can be walked as it stands.
+    #[inline]
+    fn prepare(&mut self, route: RouteId) -> bool {
+        let routing = &self.world.routing;
+        let is_fresh = routing.arena().is_fresh(route) && !routing.plans.is_reordered(route);
+        let mut is_walkable = is_fresh && routing.plans.joining(route).is_empty();
+        if !is_walkable && self.frame.depth() == 0 {
+            self.listening().refresh(route);
+            is_walkable = true;
+        } else if !is_walkable {
+            if !is_fresh {
+                self.pending.defer_outer(OuterChange::Refresh(route));
+            }
+            is_walkable = self.listening().refresh_nested(route);
+        }
+        self.world.routing.plan_taps(&self.world.nodes, route);
+        let needs_care = self.world.routing.plans.taps(route).is_some_and(|taps| !taps.is_empty())
+            || !self.world.routing.plans.joining(route).is_empty()
+            || self.host.watch.is_on()
+            || self.registry().message(route).info.options.sticky;
+        if is_walkable && !needs_care {
+            let mut others = Hearers::empty();
+            others.set(Hearers::SENDER_WIRES, self.world.routing.plans.has_sourced_wires(route));
+            others.set(Hearers::OTHER_WIRES, self.world.routing.plans.has_unsourced_wires(route));
+            self.world.tasks.remove_retired_for(route);
+            others.set(Hearers::WAITS, self.world.tasks.first_waiting(route).is_some());
+            self.set_hearers(route, others);
+        }
+        is_walkable
+    }
+}
