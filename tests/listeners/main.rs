@@ -5,6 +5,7 @@ mod common;
 
 mod acting;
 mod categories;
+mod crowded_owners;
 mod enabling;
 mod guards;
 mod ids;

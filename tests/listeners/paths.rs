@@ -113,3 +113,15 @@ fn a_change_of_owner_that_makes_paths_clash_is_an_error_and_changes_nothing() {
     assert_eq!(messenger.owner(hand), Some(orc));
     assert_eq!(messenger.set_owner(sword, orc), Ok(()), "a path does not clash with itself");
 }
+
+#[test]
+fn a_first_key_becomes_the_scope_of_parts_at_any_depth_and_a_later_one_renames_it() {
+    let mut messenger = Messenger::new();
+    let [level, room, door] = [(); 3].map(|()| messenger.group());
+    messenger.set_owner(room, level).unwrap();
+    messenger.set_owner(door, room).unwrap();
+    messenger.set_key(level, "cave").unwrap();
+    messenger.set_key(level, "keep").unwrap();
+    messenger.set_key(door, "gate").unwrap();
+    assert_eq!(messenger.path(door).as_deref(), Some("keep/gate"));
+}

@@ -77,6 +77,19 @@ fn one_who_is_removed_before_a_nested_walk_still_misses_the_outer_message() {
 }
 
 #[test]
+fn a_newcomer_is_not_put_in_order_by_a_priority_that_the_running_handler_has_just_set() {
+    for promoted in (0..128).step_by(8) {
+        let (mut messenger, soldiers, clerks) = crowds();
+        messenger.register(Chief(1000), All);
+        let count = messenger.with(soldiers[0], |me, cx| {
+            cx.set_priority(clerks[promoted], 2);
+            cx.ask(me, Count(Vec::new())).0
+        });
+        assert_eq!(count, Some([promoted, 1000].into_iter().chain(all_but(&[promoted])).collect()));
+    }
+}
+
+#[test]
 fn newcomers_hear_a_nested_message_once_and_in_their_places() {
     let (mut messenger, soldiers, clerks) = crowds();
     messenger.broadcast(Count(Vec::new()));

@@ -23,6 +23,7 @@ const SCREENED: Marks = Marks::TO_TRANSIENT.union(Marks::NOT_TO_TRANSIENT).union
 /// The part of a dispatch list that has yet to be walked.
 struct Rest<'a> {
     from: Cursor,
+    /// In order. One that comes twice does no harm.
     gaps: &'a [Cursor],
 }
 
@@ -56,10 +57,7 @@ impl Kernel {
     fn walk_in_runs(&mut self, walk: &mut Walk, recipients: &mut Vec<Recipient>, mut message: AnyPayload<'_>) {
         let (route, marks, mut gaps) = (walk.route, self.frame.address().marks, self.pending.gaps.take());
         gaps.extend(self.world.routing.misplaced(&self.world.nodes, route));
-        if gaps.len() > 1 {
-            gaps.sort_unstable();
-            gaps.dedup();
-        }
+        gaps.sort_unstable();
         // Before anyone hears, since a nested call may give listeners new priorities.
         recipients.iter_mut().for_each(|it| it.cursor = self.cursor_before(route, *it, &gaps));
         if marks.intersects(SCREENED) {

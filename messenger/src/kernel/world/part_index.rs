@@ -6,7 +6,7 @@
 use std::cell::RefCell;
 use std::collections::VecDeque;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::hints::cold;
 use crate::model::id::ListenerId;
@@ -25,9 +25,11 @@ pub(crate) enum PartQuery {
 struct Candidates {
     query: PartQuery,
     candidates: VecDeque<ListenerId>,
+    /// Those that have moved to other owners since the last visit. Only [`PartQuery::Hearing`] needs to be told.
+    moved_away: FxHashSet<ListenerId>,
     /// Whether the candidates are oldest first, with none twice.
     is_sorted: bool,
-    /// With more candidates than this it is dropped, since nobody seems to be asking.
+    /// With more of either than this it is dropped, since nobody seems to be asking.
     most: usize,
 }
 
@@ -62,6 +64,10 @@ impl PartIndex {
             return false;
         };
         index.sort();
+        if !index.moved_away.is_empty() {
+            index.candidates.retain(|part| !index.moved_away.contains(part));
+            index.moved_away.clear();
+        }
         index.candidates.retain(keep);
         index.most = Self::most(index.candidates.len());
         true
@@ -84,20 +90,40 @@ impl PartIndex {
     }
 
     pub(super) fn insert(&self, owner: Slot, query: PartQuery, candidates: Vec<ListenerId>) {
-        let index =
-            Candidates { query, most: Self::most(candidates.len()), candidates: candidates.into(), is_sorted: false };
+        let (most, moved_away) = (Self::most(candidates.len()), FxHashSet::default());
+        let index = Candidates { query, most, candidates: candidates.into(), moved_away, is_sorted: false };
         self.0.borrow_mut().entry(owner).or_default().push(index);
     }
 
     /// Offers a new candidate to the indexes of one of its owners.
     pub(super) fn offer(&self, owner: Slot, part: ListenerId, answers: impl Fn(PartQuery) -> bool) {
         if let Some(indexes) = self.0.borrow_mut().get_mut(&owner) {
-            indexes.iter_mut().filter(|index| answers(index.query)).for_each(|index| {
-                index.is_sorted &= index.candidates.back().is_none_or(|&last| last < part);
-                index.candidates.push_back(part);
-            });
+            for index in indexes.iter_mut() {
+                index.moved_away.remove(&part);
+                if answers(index.query) {
+                    index.is_sorted &= index.candidates.back().is_none_or(|&last| last < part);
+                    index.candidates.push_back(part);
+                }
+            }
             indexes.retain(|index| index.candidates.len() <= index.most);
         }
+    }
+
+    /// Notes that a node is no longer under one of its owners. It need not be a candidate.
+    pub(super) fn withdraw(&self, owner: Slot, part: ListenerId) {
+        if let Some(indexes) = self.0.borrow_mut().get_mut(&owner) {
+            let hearing = indexes.iter_mut().filter(|index| matches!(index.query, PartQuery::Hearing(_)));
+            hearing.for_each(|index| _ = index.moved_away.insert(part));
+            indexes.retain(|index| index.moved_away.len() <= index.most);
+        }
+    }
+
+    pub(super) fn has(&self, owner: Slot) -> bool {
+        self.0.borrow().contains_key(&owner)
+    }
+
+    pub(super) fn discard(&self, owner: Slot) {
+        self.0.borrow_mut().remove(&owner);
     }
 
     #[inline]

@@ -24,14 +24,11 @@ impl Editor<'_> {
         }
         self.naming().move_keys(slot, owner).map_err(|path| OwnerError::PathInUse { path })?;
         let former = self.world.nodes.owner(slot);
+        self.world.withdraw_tree_from_indexes(slot);
         self.world.nodes.set_owner(slot, Some(owner));
         self.note_part(slot, owner);
         self.pending.revisit_if_ended(&self.world.nodes, former);
-        if former.is_none() && !self.world.nodes.has(slot, Flags::HAS_PARTS) {
-            self.world.offer_to_indexes(slot);
-        } else {
-            self.world.part_index.clear();
-        }
+        self.world.offer_tree_to_indexes(slot);
         self.hand_down(slot);
         Ok(())
     }
@@ -57,9 +54,12 @@ impl Editor<'_> {
 
     pub(crate) fn set_key(&mut self, id: ListenerId, key: &str) -> Result<(), KeyError> {
         let slot = self.world.nodes.live(id).ok_or(KeyError::Gone)?;
+        let is_first = self.world.paths.nearest_keyed(slot) != Some(slot);
         self.naming().set_key(slot, key)?;
         self.world.nodes.touch(slot);
-        self.hand_down(slot);
+        if is_first {
+            self.hand_down_to_parts(slot, Vec::new());
+        }
         Ok(())
     }
 
@@ -88,7 +88,12 @@ impl Editor<'_> {
     /// Brings `root` and its parts up to date, going no deeper than the change does.
     pub(super) fn hand_down(&mut self, root: Slot) {
         let mut reclocked = Vec::new();
-        self.inherit(root, &mut reclocked);
+        if self.inherit(root, &mut reclocked) {
+            self.hand_down_to_parts(root, reclocked);
+        }
+    }
+
+    fn hand_down_to_parts(&mut self, root: Slot, mut reclocked: Vec<Slot>) {
         let mut next = self.world.nodes.parts(root).next();
         while let Some(slot) = next {
             // What has ended keeps what it had inherited.

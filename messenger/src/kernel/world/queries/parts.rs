@@ -8,6 +8,8 @@ use crate::model::index::{Kind, RouteId, Slot};
 
 /// Past this many owners, keeping their indexes right costs more than making them again.
 const DEEPEST_INDEXED: usize = 64;
+/// The same, for the nodes that move with their owner.
+const MOST_MOVED: usize = 1024;
 
 impl World {
     /// The oldest of an owner's [`parts`](Self::parts) of one type.
@@ -16,7 +18,8 @@ impl World {
         if nodes.has_ended(owner) {
             return self.parts(owner).into_iter().find(|part| part.kind == kind);
         }
-        self.part_index.first(owner, query, |id| nodes.live(id).is_some()).unwrap_or_else(|| {
+        let is_part = |id| nodes.live(id).is_some_and(|slot| self.answers(slot, owner, query));
+        self.part_index.first(owner, query, is_part).unwrap_or_else(|| {
             let mut first = None;
             self.each_part(owner, query, |part| {
                 first = first.into_iter().chain((!nodes.has_ended(part)).then(|| nodes.id(part))).min();
@@ -65,7 +68,7 @@ impl World {
         }
     }
 
-    /// Whether a node answers a query of one of its owners.
+    /// Whether a node answers a query of one of its owners. Only [`PartQuery::Hearing`] takes it on trust that it is one.
     fn answers(&self, slot: Slot, owner: Slot, query: PartQuery) -> bool {
         match query {
             PartQuery::Hearing(route) => self.may_hear_direct(slot, route),
@@ -123,10 +126,37 @@ impl World {
 
     #[inline(never)]
     fn offer_to_owners(&self, slot: Slot) {
-        let (id, mut owners) = (self.nodes.id(slot), self.nodes.lineage(slot).skip(1));
-        for owner in owners.by_ref().take(DEEPEST_INDEXED) {
-            self.part_index.offer(owner, id, |query| self.answers(slot, owner, query));
-        }
+        let id = self.nodes.id(slot);
+        self.each_indexed_owner(slot, |owner| {
+            self.part_index.offer(owner, id, |query| self.answers(slot, owner, query))
+        });
+    }
+
+    /// Must be called before a node leaves its owner.
+    pub(in crate::kernel::world) fn withdraw_tree_from_indexes(&self, root: Slot) {
+        self.each_indexed_move(root, |owner, part| self.part_index.withdraw(owner, self.nodes.id(part)));
+    }
+
+    /// Must be called once it has joined another.
+    pub(in crate::kernel::world) fn offer_tree_to_indexes(&self, root: Slot) {
+        self.each_indexed_move(root, |owner, part| {
+            self.part_index.offer(owner, self.nodes.id(part), |query| self.answers(part, owner, query));
+        });
+    }
+
+    /// Shows `each` every owner of `root` that has indexes, with every node that moves with `root`.
+    fn each_indexed_move(&self, root: Slot, each: impl Fn(Slot, Slot)) {
+        let moving = || self.nodes.tree(root, Flags::empty());
+        self.each_indexed_owner(root, |owner| match moving().nth(MOST_MOVED) {
+            None => moving().for_each(|part| each(owner, part)),
+            Some(_) => self.part_index.discard(owner),
+        });
+    }
+
+    /// Where there are too many to look at, it discards all indexes.
+    fn each_indexed_owner(&self, slot: Slot, each: impl FnMut(Slot)) {
+        let mut owners = self.nodes.lineage(slot).skip(1);
+        owners.by_ref().take(DEEPEST_INDEXED).filter(|&owner| self.part_index.has(owner)).for_each(each);
         if owners.next().is_some() {
             self.part_index.clear();
         }

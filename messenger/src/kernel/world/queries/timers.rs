@@ -6,6 +6,9 @@ use crate::model::index::{RouteId, Slot, TimerSlot, WaitNumber};
 use crate::model::time::Nanos;
 use crate::model::timer::{Among, TimerInfo, Timers};
 
+/// So many timers with one key are looked at one by one, rather than more than so many parts.
+const FEW: usize = 32;
+
 impl World {
     /// The timers that a selection picks, tasks' sleeps included.
     pub(in crate::kernel) fn select(&self, selection: &Timers) -> Vec<TimerSlot> {
@@ -19,6 +22,15 @@ impl World {
             (Among::One(id), _) => timers.find(id).into_iter().filter(fits).collect(),
             (Among::All, Some(key)) => timers.all_keyed(key).filter(fits).collect(),
             (Among::All, None) => timers.all().filter(fits).collect(),
+            (Among::OwnedBy(owner), Some(key))
+                if owners(owner).nth(FEW).is_some() && timers.all_keyed(key).nth(FEW).is_none() =>
+            {
+                let lineage = |timer| timers.terms(timer).owner.into_iter().flat_map(|it| self.nodes.lineage(it));
+                let is_owned = |&timer: &TimerSlot| {
+                    lineage(timer).take_while(|&it| !self.nodes.has_ended(it)).any(|it| self.nodes.id(it) == owner)
+                };
+                timers.all_keyed(key).filter(fits).filter(is_owned).collect()
+            }
             (Among::OwnedBy(owner), Some(key)) => {
                 owners(owner).filter_map(|it| timers.keyed(Some(it), key)).filter(fits).collect()
             }
