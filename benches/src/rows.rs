@@ -3,6 +3,8 @@
 use std::slice;
 
 use crate::contestants::names::{BEVY, BEVY_QUERY, DELAY_QUEUE, EVENIO, EVENIO_QUERY, HAND_WRITTEN, SIGNALS, STAKKER};
+#[cfg(feature = "serde")]
+use crate::workload::Follower;
 use crate::workload::{Asker, Bystanders, Disturbance, Item, Mix, Phase, Size, Workload};
 
 pub struct Row {
@@ -234,11 +236,28 @@ fn disturbances() -> impl Iterator<Item = Row> {
         ("cliff-wire", SenderWire, "the same, from a sender that has one `.from` wire"),
         ("cliff-nested", NewcomerThenNested, "`cliff-newcomer`, where a handler resolves the broadcast"),
         ("cliff-nested-newcomer", NewcomerWithin, "the same, where that handler has also registered the newcomer"),
+        (
+            "cliff-nested-priority",
+            PriorityWithin,
+            "`cliff-priority`, where one handler sets it and resolves the broadcast",
+        ),
+        ("cliff-nested-member", MemberResolves, "a broadcast to 10,000 that one of them resolves"),
+        ("cliff-probe", Probe, "a broadcast to 10,000, while a probe collects another message"),
     ];
+    let rows = rows.map(|(name, change, about)| (name, Workload::Disturbed(change), about)).into_iter();
+    #[cfg(feature = "serde")]
+    let rows = rows.chain([
+        (
+            "cliff-timeline",
+            Workload::Followed(Follower::Timeline),
+            "the same on a timeline, to a transient listener too",
+        ),
+        ("cliff-tape", Workload::Followed(Follower::Tape), "the same while a tape records"),
+    ]);
     let plain = Baseline::OursAnotherWay("plain", Workload::Disturbed(Nothing));
-    rows.into_iter().map(move |(name, change, about)| {
-        Row::new(name, Workload::Disturbed(change), 10_000, 200).about(about).against(plain).instruction_ratio(1.5)
-    })
+    let row = move |name, workload, about| Row::new(name, workload, 10_000, 200).about(about).against(plain);
+    let catching = row("catch-panics", Workload::Disturbed(CatchPanics), "a broadcast to 10,000 with `catch_panics`");
+    rows.map(move |(name, workload, about)| row(name, workload, about).instruction_ratio(1.5)).chain([catching])
 }
 
 /// A call must cost no more for a crowd that has nothing to do with it.
@@ -248,6 +267,9 @@ fn bystanders() -> impl Iterator<Item = Row> {
         ("cliff-parts", Parts, 2_000, "`send_to` an owner of 10,000 parts with no handler, against 1,000"),
         ("cliff-tasks", Tasks, 2_000, "`send_to` an owner of 10,000 tasks that wait for something else"),
         ("cliff-part", OtherParts, 2_000, "`part::<L>` among 10,000 parts of another type"),
+        ("cliff-moved-part", PartsAndMove, 2_000, "`cliff-parts`, after one part has been given to another"),
+        ("cliff-still-enabled", EnabledParts, 2_000, "enabling an owner of 10,000 parts that is enabled already"),
+        ("cliff-owner-key", PartsWithTimers, 2_000, "`cliff-timer-key`, among the timers of an owner's 10,000 parts"),
         ("cliff-other-wires", Wires, 2_000, "a broadcast whose sender has 10,000 wires for another message"),
         ("cliff-timer-key", Timers, 2_000, "scheduling a timer and cancelling it by key, among 10,000 others"),
         ("cliff-clocks", Clocks, 2_000, "an idle frame with 10,000 clocks, each with a timer"),

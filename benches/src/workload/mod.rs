@@ -32,6 +32,9 @@ pub enum Workload {
     Ask(Asker),
     /// Broadcasts to `items` listeners, each after a small change.
     Disturbed(Disturbance),
+    /// Broadcasts to `items` saved listeners and to a transient one.
+    #[cfg(feature = "serde")]
+    Followed(Follower),
     /// Calls that have nothing to do with `items` other things.
     Beside(Bystanders),
     /// Broadcasts to `items` listeners that each read the weight of the next.
@@ -83,6 +86,17 @@ pub enum Disturbance {
     SenderWire,
     NewcomerThenNested,
     NewcomerWithin,
+    PriorityWithin,
+    MemberResolves,
+    Probe,
+    CatchPanics,
+}
+
+#[cfg(feature = "serde")]
+#[derive(Clone, Copy)]
+pub enum Follower {
+    Timeline,
+    Tape,
 }
 
 #[derive(Clone, Copy)]
@@ -90,6 +104,9 @@ pub enum Bystanders {
     Parts,
     Tasks,
     OtherParts,
+    PartsAndMove,
+    EnabledParts,
+    PartsWithTimers,
     Wires,
     Timers,
     Clocks,

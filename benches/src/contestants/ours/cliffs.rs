@@ -38,11 +38,15 @@ pub fn disturbed(size: Size, change: Disturbance) -> Round {
         messenger.connect(Wire::on::<Ping>().from(sender).run(|message, _| _ = black_box(message)));
     }
     crowd.extend((size.items / 2..size.items).map(|_| listening(&mut messenger)));
+    messenger.catch_panics(matches!(change, Disturbance::CatchPanics));
+    let probe = matches!(change, Disturbance::Probe).then(|| messenger.probe::<Other>());
     let (random, leader) = (RefCell::new(random()), RefCell::new(None));
     let send = move |messenger: &mut Messenger, payload: Payload| {
         let one = crowd[random.borrow_mut().usize(..crowd.len())];
         match change {
-            Disturbance::Nothing => {}
+            Disturbance::Nothing | Disturbance::CatchPanics => {}
+            // It collects only for as long as it is kept.
+            Disturbance::Probe => _ = black_box(&probe),
             Disturbance::Switch => [false, true].into_iter().for_each(|on| messenger.set_enabled(one, on)),
             Disturbance::Relisten => assert!(messenger.unlisten(one, All) && messenger.listen(one, All)),
             // Always the same listener, or else the crowd would end up shuffled, which is another row.
@@ -65,6 +69,17 @@ pub fn disturbed(size: Size, change: Disturbance) -> Round {
                 former.flatten().inspect(|&former| _ = messenger.remove(former));
                 return;
             }
+            Disturbance::PriorityWithin => {
+                messenger.with(sender, |me, cx| {
+                    cx.set_priority(crowd[crowd.len() / 2], payload.value as i32 % 3 - 1);
+                    cx.resolve(me, Ping(payload))
+                });
+                return;
+            }
+            Disturbance::MemberResolves => {
+                messenger.with(one, |me, cx| cx.resolve(me, Ping(payload)));
+                return;
+            }
             Disturbance::SenderWire => {
                 messenger.with(sender, |_, cx| cx.broadcast(Ping(payload)));
                 return;
@@ -82,7 +97,21 @@ pub fn beside(size: Size, crowd: Bystanders) -> Round {
     if let Bystanders::OtherParts = crowd {
         messenger.register_in(owner, Counter::<1>::default(), ());
     }
+    let [item, bag] = [(); 2].map(|()| messenger.register_in(owner, Prop, ()));
     let call = move |messenger: &mut Messenger, payload: Payload| match crowd {
+        Bystanders::PartsAndMove => {
+            let holder: ListenerId = if payload.value.is_multiple_of(2) { bag.into() } else { owner.into() };
+            messenger.set_owner(item, holder).expect("it owns neither");
+            messenger.send_to(owner, Ping(payload));
+        }
+        Bystanders::EnabledParts => {
+            messenger.set_enabled(owner, true);
+            messenger[owner].total += u64::from(messenger.is_enabled(item));
+        }
+        Bystanders::PartsWithTimers => {
+            messenger.schedule(Other, Timer::after(FRAME).owner(item).key("wanted"));
+            messenger[owner].total += messenger.cancel(Timers::of(owner).key("wanted")) as u64;
+        }
         Bystanders::Parts | Bystanders::Tasks => _ = messenger.send_to(owner, Ping(payload)),
         Bystanders::OtherParts => {
             let part = messenger.part::<Counter<1>>(owner).expect("it was registered last");
@@ -111,7 +140,13 @@ const MISSPELT_FILE: &str = "[[wire]]\non = 'general.ping'\nto = 'dragon'\n";
 
 fn add_bystander(messenger: &mut Messenger, owner: Id<Counter>, crowd: Bystanders, index: usize) {
     match crowd {
-        Bystanders::Parts | Bystanders::OtherParts => _ = messenger.register_in(owner, Prop, ()),
+        Bystanders::Parts | Bystanders::OtherParts | Bystanders::PartsAndMove | Bystanders::EnabledParts => {
+            messenger.register_in(owner, Prop, ());
+        }
+        Bystanders::PartsWithTimers => {
+            let part = messenger.register_in(owner, Prop, ());
+            messenger.schedule(Other, Timer::after(FAR_OFF).owner(part).key("other"));
+        }
         Bystanders::Tasks => _ = messenger.with(owner, |_, cx| cx.spawn(async |task| _ = task.next::<Other>().await)),
         Bystanders::Wires => _ = messenger.connect(Wire::on::<Other>().from(owner).run(|_, _| {})),
         Bystanders::Timers => _ = messenger.schedule(Other, Timer::after(FAR_OFF).key(format!("timer_{index}"))),

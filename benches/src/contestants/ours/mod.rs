@@ -3,6 +3,8 @@
 mod asking;
 mod cliffs;
 #[cfg(feature = "serde")]
+mod followed;
+#[cfg(feature = "serde")]
 mod game;
 mod life_cycle;
 mod listeners;
@@ -27,6 +29,8 @@ pub fn enter(workload: Workload, size: Size) -> Option<Round> {
         Workload::Chain => reactions::chain(size),
         Workload::Ask(asker) => asking::ask(size, asker),
         Workload::Disturbed(change) => cliffs::disturbed(size, change),
+        #[cfg(feature = "serde")]
+        Workload::Followed(follower) => followed::followed(size, follower),
         Workload::Beside(crowd) => cliffs::beside(size, crowd),
         Workload::Neighbours => reactions::neighbours(size),
         Workload::Wire => reactions::wire(size),
