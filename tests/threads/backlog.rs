@@ -59,3 +59,31 @@ fn what_waits_is_dropped_with_the_messenger_though_a_remote_lives_on() {
     drop(messenger);
     assert_eq!(Arc::strong_count(&held), 1);
 }
+
+#[test]
+fn messages_of_any_size_fill_the_backlog_exactly_whoever_queues_them() {
+    #[derive(Message)]
+    struct Empty;
+    #[derive(Message)]
+    struct Wide(#[expect(dead_code, reason = "only its size matters")] [u64; 9]);
+    const BACKLOG: usize = 40;
+
+    let (mut messenger, log) = logging();
+    messenger.set_limits(Limits::default().with_backlog(BACKLOG));
+    let (remote, mut waiting) = (messenger.remote(), 0);
+    // Stretches of one way and of several, each ending with the remote. The queue is now nearly empty and now full.
+    for round in 0..200 {
+        let ways = (0..round * 7 % 60).map(|step| if round % 3 == 0 { step % 4 } else { round % 4 });
+        for way in ways.chain([3]) {
+            let is_admitted = match way {
+                0 => messenger.try_enqueue(Empty).is_ok(),
+                1 => messenger.try_enqueue(Wide([0; 9])).is_ok(),
+                2 => messenger.try_enqueue_to(log, Empty).is_ok(),
+                _ => remote.enqueue(Empty).is_ok(),
+            };
+            assert_eq!(is_admitted, waiting < BACKLOG, "in round {round}, with {waiting} waiting");
+            waiting += usize::from(is_admitted);
+        }
+        waiting -= messenger.process_within(Budget::messages(1 + round * 11 % 50)).delivered;
+    }
+}

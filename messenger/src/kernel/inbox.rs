@@ -80,7 +80,7 @@ impl Backlog {
 
     /// Notes that a message is about to take its place in the queue.
     pub(crate) fn arrive(&self) {
-        self.queued.fetch_add(1, Relaxed);
+        self.add_queued(1);
         self.incoming.fetch_sub(1, SeqCst);
     }
 
@@ -96,5 +96,11 @@ impl Backlog {
     #[inline]
     pub(super) fn set_queued(&self, queued: usize) {
         self.queued.store(queued, Relaxed);
+    }
+
+    /// Only the messenger's thread writes this count, so it needs no locked addition.
+    #[inline(always)]
+    pub(super) fn add_queued(&self, change: isize) {
+        self.queued.store(self.queued.load(Relaxed).wrapping_add_signed(change), Relaxed);
     }
 }

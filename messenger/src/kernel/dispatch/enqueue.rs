@@ -24,7 +24,10 @@ struct BareEntry<M>(M);
 impl<M: Message> Item<Kernel> for BareEntry<M> {
     #[inline(always)]
     fn arrive(self, kernel: &mut Kernel) {
-        kernel.publish_queued();
+        if let Some(backlog) = kernel.host.inboxes.backlog() {
+            unlikely();
+            backlog.add_queued(-1);
+        }
         kernel.deliver_owned(Address::OPEN, Some(kernel.world.queue.last_sent_at()), self.0, || Arrival::Queue);
     }
 
@@ -158,9 +161,9 @@ impl Kernel {
         if backlog.incoming() > 0 {
             return Err(item);
         }
-        let pushed = queue.push_plain(item, now);
-        backlog.set_queued(queue.own_len());
-        pushed
+        queue.push_plain(item, now)?;
+        backlog.add_queued(1);
+        Ok(())
     }
 
     /// For a new type or time, a large message, a message that coalesces, a buffer that must grow, remotes and recording.
