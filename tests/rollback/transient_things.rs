@@ -1,6 +1,7 @@
 //! What becomes of transient timers, tasks, clocks, listeners and queued messages in a rollback.
 
 use messenger::prelude::*;
+use messenger::{Added, Lifecycle, OnAdded, OnRemoved, Removed};
 
 use crate::ear::*;
 use crate::game::*;
@@ -160,4 +161,42 @@ fn a_message_that_the_game_queued_in_an_undone_frame_is_dropped() {
     rig.messenger.with(rig.ear, |_, cx| cx.enqueue(Beep(2)));
     rig.load(0);
     assert_eq!(rig.idle(2), ["beep 2"]);
+}
+
+#[test]
+fn one_that_the_loop_removes_while_frames_are_played_again_is_readable_to_a_watcher_that_comes_later() {
+    #[listener(save)]
+    #[derive(Clone, serde::Serialize, serde::Deserialize)]
+    struct Moth(u32);
+
+    #[listener(transient)]
+    struct Births;
+
+    #[handler]
+    impl OnAdded<Moth> for Births {
+        fn _on_added(&mut self, _: &Added<Moth>, _: &mut Context) {}
+    }
+
+    #[listener(transient)]
+    struct Deaths(Vec<u32>);
+
+    #[handler]
+    impl OnRemoved<Moth> for Deaths {
+        fn _on_removed(&mut self, removed: &Removed<Moth>, cx: &mut Context) {
+            self.0.push(cx[removed.id].0);
+        }
+    }
+
+    let mut rig = Rig::new();
+    rig.messenger.register(Births, Lifecycle);
+    let moth = rig.messenger.register(Moth(7), ());
+    rig.idle(1);
+    let from = rig.timeline.frame();
+    rig.idle(2);
+    rig.load(from);
+    rig.idle(1);
+    rig.messenger.remove(moth);
+    let deaths = rig.messenger.register(Deaths(Vec::new()), Lifecycle);
+    rig.idle(2);
+    assert_eq!(rig.messenger[deaths].0, [7]);
 }

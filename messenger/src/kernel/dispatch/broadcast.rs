@@ -114,14 +114,15 @@ impl Kernel {
     }
 
     fn walk_stretch(&mut self, walk: &mut Walk, from: Cursor, to: Cursor, mut message: AnyPayload<'_>) {
-        if !walk.catches_panics {
+        // Between close gaps, finding the runs would cost more than it saves.
+        if !walk.catches_panics && !from.is_near(to) {
             walk.heard += raw::walk_between(self, Letter::erased(message), from, to);
             return;
         }
         let mut walked = Walked { next: from, last_called: None, heard: walk.heard };
-        while let Err(panic) = self
-            .catching(true, |kernel| raw::walk_resumably(kernel, Letter::erased(message.reborrow()), &mut walked, to))
-        {
+        while let Err(panic) = self.catching(walk.catches_panics, |kernel| {
+            raw::walk_resumably(kernel, Letter::erased(message.reborrow()), &mut walked, to)
+        }) {
             // If no handler has been called since the last time, trying again would never end.
             let Some(culprit) = walked.last_called.take() else { resume_unwind(panic) };
             self.report_panic(Some(culprit), &*panic);

@@ -250,15 +250,16 @@ unsafe fn call_some<H: Holder>(
     holder: &mut H,
     message: NonNull<()>,
     runs: &[Run<H>],
-    mut wanted: Range<usize>,
+    wanted: Range<usize>,
     has_handed_back: bool,
 ) -> usize {
-    let mut heard = 0;
-    for run in runs {
+    let (mut heard, offset) = (0, |run: &Run<H>| (run.first.addr() - runs[0].first.addr()) / size_of::<Member>());
+    let passed = runs.partition_point(|run| offset(run) + run.len <= wanted.start);
+    for run in runs[passed..].iter().take_while(|run| offset(run) < wanted.end) {
         // SAFETY: the run covers these members, which change only within their cells.
         let members = unsafe { slice::from_raw_parts(run.first, run.len) };
-        let members = members.get(wanted.start..wanted.end.min(run.len)).unwrap_or_default();
-        wanted = wanted.start.saturating_sub(run.len)..wanted.end.saturating_sub(run.len);
+        let within = wanted.start.saturating_sub(offset(run))..run.len.min(wanted.end - offset(run));
+        let members = members.get(within).unwrap_or_default();
         if has_handed_back {
             for member in members {
                 if member.value.get().is_some() && !holder.is_stopped() {

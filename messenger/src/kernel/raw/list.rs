@@ -95,6 +95,12 @@ impl Cursor {
     pub(crate) const START: Self = Self { segment: 0, offset: 0 };
     pub(crate) const END: Self = Self { segment: u32::MAX, offset: 0 };
 
+    /// Whether only a few members lie between it and a later place.
+    #[inline]
+    pub(crate) fn is_near(self, later: Self) -> bool {
+        self.segment == later.segment && later.offset - self.offset <= 4
+    }
+
     /// The place after the member that it stands before.
     #[inline]
     pub(crate) fn next(self) -> Self {

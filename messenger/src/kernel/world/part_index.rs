@@ -27,15 +27,25 @@ struct Candidates {
     candidates: VecDeque<ListenerId>,
     /// Those that have moved to other owners since the last visit. Only [`PartQuery::Hearing`] needs to be told.
     moved_away: FxHashSet<ListenerId>,
-    /// Whether the candidates are oldest first, with none twice.
-    is_sorted: bool,
+    /// But for so many at the end, the candidates are oldest first, with none twice.
+    unsorted: usize,
     /// With more of either than this it is dropped, since nobody seems to be asking.
     most: usize,
 }
 
 impl Candidates {
     fn sort(&mut self) {
-        if !std::mem::replace(&mut self.is_sorted, true) {
+        const FEW: usize = 8;
+        let unsorted = std::mem::take(&mut self.unsorted);
+        if (1..=FEW).contains(&unsorted) {
+            let last: [_; FEW] =
+                std::array::from_fn(|at| if at < unsorted { self.candidates.pop_back() } else { None });
+            for part in last.into_iter().flatten() {
+                if let Err(place) = self.candidates.binary_search(&part) {
+                    self.candidates.insert(place, part);
+                }
+            }
+        } else if unsorted > 0 {
             let mut candidates = Vec::from(std::mem::take(&mut self.candidates));
             candidates.sort_unstable();
             candidates.dedup();
@@ -90,8 +100,8 @@ impl PartIndex {
     }
 
     pub(super) fn insert(&self, owner: Slot, query: PartQuery, candidates: Vec<ListenerId>) {
-        let (most, moved_away) = (Self::most(candidates.len()), FxHashSet::default());
-        let index = Candidates { query, most, candidates: candidates.into(), moved_away, is_sorted: false };
+        let (most, moved_away, unsorted) = (Self::most(candidates.len()), FxHashSet::default(), candidates.len());
+        let index = Candidates { query, most, candidates: candidates.into(), moved_away, unsorted };
         self.0.borrow_mut().entry(owner).or_default().push(index);
     }
 
@@ -101,7 +111,8 @@ impl PartIndex {
             for index in indexes.iter_mut() {
                 index.moved_away.remove(&part);
                 if answers(index.query) {
-                    index.is_sorted &= index.candidates.back().is_none_or(|&last| last < part);
+                    let is_in_order = index.unsorted == 0 && index.candidates.back().is_none_or(|&last| last < part);
+                    index.unsorted += usize::from(!is_in_order);
                     index.candidates.push_back(part);
                 }
             }

@@ -191,9 +191,9 @@ impl Editor<'_> {
         let mut next = Some(root);
         while let Some(slot) = next {
             if !self.world.nodes.has_ended(slot) && !is_spared(self.world, slot) {
-                let node = self.end_one(slot, None, false);
+                self.end_one(slot, None, false);
                 self.note_news(slot, LifeEvent::Removed);
-                self.end_dependants(slot, node, None);
+                self.end_dependants(slot, None);
             }
             next = self.pending.endings.pop_dependant();
         }

@@ -14,9 +14,7 @@ impl Editor<'_> {
         self.pending.last_words.clear();
         // A node leaves the list only afterwards, so that a panic in `Drop` does not leak its slot.
         while let Some(slot) = self.pending.endings.ended().first() {
-            if let Some(&node) = self.world.nodes.ended(slot) {
-                self.drop_one(slot, node);
-            }
+            self.drop_one(slot);
             self.pending.endings.pop_ended();
             if self.pending.signals.has(Work::CHANGES | Work::OUTER_CHANGES | Work::GUARDS) {
                 return;
@@ -27,7 +25,8 @@ impl Editor<'_> {
 
     /// Drops and releases a node that has ended, as far as that can be done yet.
     #[inline(always)]
-    pub(super) fn drop_one(&mut self, slot: Slot, node: Node) {
+    pub(super) fn drop_one(&mut self, slot: Slot) {
+        let Some(&node) = self.world.nodes.ended(slot) else { return };
         if let Some(clock) = self.world.clocks().own(slot) {
             self.timing().remove_clock_slot(clock);
         }

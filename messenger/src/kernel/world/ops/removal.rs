@@ -39,23 +39,22 @@ impl Editor<'_> {
     /// The same from the game loop, while no work waits. If that leaves none either, the node is dropped at once.
     #[inline(always)]
     pub(in crate::kernel) fn end_and_drop(&mut self, slot: Slot) {
-        let node = self.end_one(slot, None, true);
-        let has_dependants = self.has_dependants(slot, node);
-        if has_dependants || self.pending.signals.has_any() {
-            self.end_dependants(slot, node, None);
+        self.end_one(slot, None, true);
+        if self.has_dependants(slot) || self.pending.signals.has_any() {
+            self.end_dependants(slot, None);
             let next = self.pending.endings.pop_dependant();
             return self.reborrow().end_all(next, None);
         }
         // As in `drop_ended`, a panic in `Drop` must not leak the slot.
-        on_panic(self, |this| this.drop_one(slot, node), |this| this.pending.revisit(slot));
+        on_panic(self, |this| this.drop_one(slot), |this| this.pending.revisit(slot));
     }
 
     #[inline(never)]
     fn end_all(mut self, mut next: Option<Slot>, by: Option<Call>) {
         while let Some(slot) = next {
             if !self.world.nodes.has_ended(slot) {
-                let node = self.end_one(slot, by, true);
-                self.end_dependants(slot, node, by);
+                self.end_one(slot, by, true);
+                self.end_dependants(slot, by);
             }
             next = self.pending.endings.pop_dependant();
         }
@@ -64,11 +63,11 @@ impl Editor<'_> {
     /// Ends one node and its timers. With `is_event` off, the game is not to know. The caller must have it
     /// dropped, as [`end_dependants`](Self::end_dependants) does.
     #[inline(always)]
-    pub(in crate::kernel::world) fn end_one(&mut self, slot: Slot, by: Option<Call>, is_event: bool) -> Node {
+    pub(in crate::kernel::world) fn end_one(&mut self, slot: Slot, by: Option<Call>, is_event: bool) {
         if let Some(call) = by {
             self.reborrow().allow_last_words(slot, call);
         }
-        let node @ Node { role, kind, .. } = self.world.nodes.end(slot);
+        let Node { role, kind, .. } = self.world.nodes.end(slot);
         self.world.paths.retire(slot);
         if role == Role::Listener {
             self.listening().end_listener(slot, kind);
@@ -85,7 +84,6 @@ impl Editor<'_> {
             let owner = self.world.nodes.owner(slot);
             self.listening().add_unheard(owner);
         }
-        node
     }
 
     #[inline(never)]
@@ -123,15 +121,15 @@ impl Editor<'_> {
     }
 
     #[inline]
-    fn has_dependants(&self, slot: Slot, node: Node) -> bool {
-        node.flags.contains(Flags::HAS_PARTS) || self.world.wires().to(slot).next().is_some()
+    fn has_dependants(&self, slot: Slot) -> bool {
+        self.world.nodes.has(slot, Flags::HAS_PARTS) || self.world.wires().to(slot).next().is_some()
     }
 
     /// Lists a node that has just ended to be dropped, and its parts and the wires to it to end next.
     #[inline]
-    pub(in crate::kernel::world) fn end_dependants(&mut self, slot: Slot, node: Node, by: Option<Call>) {
+    pub(in crate::kernel::world) fn end_dependants(&mut self, slot: Slot, by: Option<Call>) {
         self.pending.revisit(slot);
-        if self.has_dependants(slot, node) {
+        if self.has_dependants(slot) {
             self.reborrow().list_dependants(slot, by);
         }
     }

@@ -6,7 +6,7 @@ use crate::model::index::{RouteId, Slot, TimerSlot, WaitNumber};
 use crate::model::time::Nanos;
 use crate::model::timer::{Among, TimerInfo, Timers};
 
-/// So many timers with one key are looked at one by one, rather than more than so many parts.
+/// Rather than more than so many parts, so many timers with one key are looked at, with so many owners of each.
 const FEW: usize = 32;
 
 impl World {
@@ -18,14 +18,15 @@ impl World {
                 && key.is_none_or(|key| timers.key(slot).is_some_and(|it| **it == *key))
         };
         let owners = |owner| self.nodes.live(owner).into_iter().flat_map(|owner| self.nodes.tree(owner, Flags::ENDED));
+        let lineage = |timer| timers.terms(timer).owner.into_iter().flat_map(|it| self.nodes.lineage(it));
+        let is_rare = |key| {
+            timers.all_keyed(key).enumerate().all(|(count, timer)| count < FEW && lineage(timer).nth(FEW).is_none())
+        };
         match (selection.among, key) {
             (Among::One(id), _) => timers.find(id).into_iter().filter(fits).collect(),
             (Among::All, Some(key)) => timers.all_keyed(key).filter(fits).collect(),
             (Among::All, None) => timers.all().filter(fits).collect(),
-            (Among::OwnedBy(owner), Some(key))
-                if owners(owner).nth(FEW).is_some() && timers.all_keyed(key).nth(FEW).is_none() =>
-            {
-                let lineage = |timer| timers.terms(timer).owner.into_iter().flat_map(|it| self.nodes.lineage(it));
+            (Among::OwnedBy(owner), Some(key)) if owners(owner).nth(FEW).is_some() && is_rare(key) => {
                 let is_owned = |&timer: &TimerSlot| {
                     lineage(timer).take_while(|&it| !self.nodes.has_ended(it)).any(|it| self.nodes.id(it) == owner)
                 };
