@@ -50,7 +50,7 @@ impl<'t> ListReader<'t> {
         Self { rest: text, names: names_in(text).collect() }
     }
 
-    /// As [`read`](super::read) of the next text, but it seldom needs to make that.
+    /// As [`read`](super::read()) of the next text, but it seldom needs to make that.
     #[inline(always)]
     pub(crate) fn read<T: DeserializeOwned>(&mut self) -> Option<Result<T, Error>> {
         if self.rest.is_empty() {
