@@ -13,7 +13,7 @@ impl Editor<'_> {
     /// Sends a listener's `Added` or `Removed`, if anyone watches for it.
     #[inline]
     pub(super) fn announce_life(&mut self, slot: Slot, kind: Kind, event: LifeEvent) {
-        if self.pending.news.is_held() || self.world.registry().is_followed(kind) {
+        if self.pending.news.is_held() || self.world.registry().tracks_kind(kind) {
             self.reborrow().send_life_message(slot, event);
         }
     }

@@ -155,7 +155,7 @@ impl Listening<'_> {
     /// Takes a listener that has just ended out of its lists. It keeps its interests, for last words.
     #[inline(always)]
     pub(in crate::kernel::world) fn end_listener(&mut self, slot: Slot, kind: Kind) {
-        if self.routing.registry.is_followed(kind) {
+        if self.routing.registry.tracks_kind(kind) {
             self.routing.end_tracking(self.nodes, slot, kind);
         }
         if self.routing.arena.leave_all(slot) {

@@ -86,8 +86,8 @@ struct RouteEntry {
 
 pub(crate) struct Registry<H> {
     kinds: Table<Kind, Option<KindEntry>>,
-    /// See [`is_followed`](Self::is_followed), which is asked for each listener that comes or goes.
-    is_followed: Table<Kind, bool>,
+    /// See [`tracks_kind`](Self::tracks_kind), which is asked for each listener that comes or goes.
+    is_tracked: Table<Kind, bool>,
     /// A cache, which any new binding may outdate.
     setups: Table<Kind, Vec<Rc<Setup>>>,
     bindings: Vec<Binding<H>>,
@@ -102,7 +102,7 @@ impl<H> Default for Registry<H> {
     fn default() -> Self {
         Self {
             kinds: Table::default(),
-            is_followed: Table::default(),
+            is_tracked: Table::default(),
             setups: Table::default(),
             bindings: Vec::new(),
             routes: Table::default(),
@@ -177,8 +177,8 @@ impl<H> Registry<H> {
 
     /// If not, it has neither a [tracked](Binding::is_tracked) binding nor [life routes](Self::has_life_routes).
     #[inline]
-    pub(in crate::kernel::world) fn is_followed(&self, kind: Kind) -> bool {
-        self.is_followed.get(kind)
+    pub(in crate::kernel::world) fn tracks_kind(&self, kind: Kind) -> bool {
+        self.is_tracked.get(kind)
     }
 
     #[inline]
@@ -203,7 +203,7 @@ impl<H> Registry<H> {
 
     pub(super) fn add_kind(&mut self, kind: Kind, listener: ListenerType) {
         let life_routes = listener.life_messages.map(|message| self.generic_routes.get(&message).copied());
-        self.is_followed.set(kind, life_routes != [None; 2]);
+        self.is_tracked.set(kind, life_routes != [None; 2]);
         let (bindings, by_route) = (Vec::new(), Table::default());
         *self.kinds.entry(kind) = Some(KindEntry { listener, bindings, by_route, life_routes });
     }
@@ -218,7 +218,7 @@ impl<H> Registry<H> {
                 let entry = &mut self.kinds[kind];
                 if let Some(event) = entry.listener.life_messages.iter().position(|&it| it == message.type_id) {
                     entry.life_routes[event] = Some(message.route);
-                    self.is_followed.set(kind, true);
+                    self.is_tracked.set(kind, true);
                 }
             }
         }
@@ -230,7 +230,7 @@ impl<H> Registry<H> {
         let message = spec.message;
         let is_tracked = message.info.options.sticky || message.info.options.generic;
         self.bindings.push(Binding { spec, is_registered, type_order: 0, is_tracked });
-        *self.is_followed.entry(kind) |= is_tracked;
+        *self.is_tracked.entry(kind) |= is_tracked;
         self.setups.entry(kind).clear();
         let kind = &mut self.kinds[kind];
         kind.bindings.push(id);
