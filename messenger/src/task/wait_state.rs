@@ -66,7 +66,7 @@ pub(super) struct WaitState {
     kind: Cell<WaitKind>,
     stage: Cell<WaitStage>,
     /// Whether its task is to be told of its value.
-    tracks_kind: Cell<bool>,
+    is_followed: Cell<bool>,
     polled: Cell<PolledBy>,
     /// Only if it was polled by another, so that the usual wait has nothing to drop.
     poller: Cell<Option<Poller>>,
@@ -80,7 +80,7 @@ impl WaitState {
             number: Cell::default(),
             kind: Cell::new(kind),
             stage: Cell::new(WaitStage::Free),
-            tracks_kind: Cell::new(false),
+            is_followed: Cell::new(false),
             polled: Cell::new(PolledBy::Nobody),
             poller: Cell::new(None),
         }
@@ -120,8 +120,8 @@ impl WaitState {
         self.kind.set(kind);
     }
 
-    pub(super) fn set_followed(&self, tracks_kind: bool) {
-        self.tracks_kind.set(tracks_kind);
+    pub(super) fn set_followed(&self, is_followed: bool) {
+        self.is_followed.set(is_followed);
     }
 
     #[inline]
@@ -148,7 +148,7 @@ impl WaitState {
     /// Wakes its own task for the current message, if that is all there is to do once it has its value. Says whether it was.
     #[inline]
     pub(super) fn wake_plainly(&self, kernel: &mut Kernel) -> bool {
-        let is_plain = self.polled.get() == PolledBy::Own && !self.tracks_kind.get();
+        let is_plain = self.polled.get() == PolledBy::Own && !self.is_followed.get();
         if is_plain {
             self.polled.set(PolledBy::Nobody);
             self.own.make_ready_for_message(kernel);
@@ -157,7 +157,7 @@ impl WaitState {
     }
 
     pub(super) fn tell_waiter(&self, value: &dyn Any, is_immediate: bool) {
-        if self.tracks_kind.get() {
+        if self.is_followed.get() {
             self.waiter.upgrade().inspect(|waiter| waiter.fulfilled(self, value, is_immediate));
         }
     }

@@ -208,7 +208,7 @@ impl<H> Fifo<H> {
 
     /// Starts again at the front if it is empty, where the memory is likelier to be in the cache.
     #[inline]
-    pub(crate) fn rewind_if_empty(&mut self) {
+    pub(crate) fn reset_if_empty(&mut self) {
         if self.popped == self.pushed {
             self.allowed = self.allowed.saturating_sub(self.read);
             self.words.clear();

@@ -280,7 +280,7 @@ impl<H> List<H> {
         self.blanks += 1;
     }
 
-    /// Closes the gaps, sorts the newcomers in and makes the list walkable.
+    /// Drops the blanks, sorts the newcomers in and makes the list walkable.
     pub(super) fn refresh(&mut self, members: &mut impl Members<H>) {
         if !self.is_walkable || self.has_blanks() {
             let stale = self.compact(members);

@@ -181,7 +181,7 @@ impl<H> Queue<H> {
         (self.waited_end, self.stretch_end) = (mem::take(&mut self.batch_end), 0);
         let delivered = self.origins.partition_point(|&(position, _)| position < self.fifo.popped());
         self.origins.drain(..delivered);
-        self.fifo.rewind_if_empty();
+        self.fifo.reset_if_empty();
     }
 
     /// Gives the next entry of the holder's batch to the holder. Says whether there was one.
