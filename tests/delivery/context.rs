@@ -40,3 +40,20 @@ fn sent_at_and_age_are_on_the_main_clock_and_now_is_on_the_listeners() {
     messenger.broadcast(Ping(3));
     assert_log(["a: Ping(1)", "10ms 5ms 30ms", "a: Ping(2)", "15ms 0ns 30ms", "a: Ping(3)", "15ms 0ns 30ms"]);
 }
+
+#[test]
+fn a_queued_message_keeps_its_time_whatever_its_handler_does_to_the_queue() {
+    let (mut messenger, [a]) = with_probes(["a"]);
+    messenger[a].on(Ping(1), |cx| {
+        cx.enqueue(Pong(1));
+        cx.clear_queue(Combat);
+        note(format!("{:?}", cx.sent_at()));
+    });
+    messenger.advance(ms(10));
+    messenger.enqueue(Ping(1));
+    messenger.advance(ms(5));
+    messenger.enqueue(Roar);
+    messenger.enqueue(Ping(2));
+    assert_eq!(messenger.process().delivered, 2);
+    assert_log(["a: Ping(1)", "10ms", "a: Ping(2)"]);
+}

@@ -1,5 +1,6 @@
 //! A remote hands a message back when the messenger is full or gone.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::thread;
 
@@ -86,4 +87,21 @@ fn messages_of_any_size_fill_the_backlog_exactly_whoever_queues_them() {
         }
         waiting -= messenger.process_within(Budget::messages(1 + round * 11 % 50)).delivered;
     }
+}
+
+#[test]
+fn a_merge_that_panics_takes_up_no_room() {
+    #[derive(Message)]
+    #[message(coalesce(merge = fail))]
+    struct Sum;
+    fn fail(_: &mut Sum, _: Sum) {
+        panic!("a careless merge");
+    }
+
+    let mut messenger = Messenger::new();
+    messenger.set_limits(Limits::default().with_backlog(2));
+    let remote = messenger.remote();
+    assert!(remote.enqueue(Sum).is_ok() && remote.enqueue(Sum).is_ok());
+    assert!(catch_unwind(AssertUnwindSafe(|| messenger.process())).is_err());
+    assert_eq!((messenger.queued(), [1, 2].map(|number| remote.enqueue(numbered(number)).is_ok())), (1, [true, false]));
 }

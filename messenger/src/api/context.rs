@@ -85,7 +85,7 @@ impl Context<'_> {
     /// When the current message was sent, on the main clock.
     #[must_use]
     pub fn sent_at(&self) -> Duration {
-        self.kernel.frame().sent_at(self.kernel.time().main_now()).into()
+        self.kernel.world().time_of(self.kernel.frame().sent()).into()
     }
 
     /// How long ago the current message was sent, on the main clock.

@@ -3,7 +3,7 @@
 use super::spans;
 use crate::defer::finally;
 use crate::hints::cold;
-use crate::kernel::pending::{Actor, Trail, Work};
+use crate::kernel::pending::{Actor, Sent, Trail, Work};
 use crate::kernel::raw::{self, with_loan, without_loan};
 use crate::kernel::world::Flags;
 use crate::kernel::{Activity, Context, Kernel, OuterCall, TaskBody};
@@ -110,7 +110,7 @@ impl Kernel {
 
     #[inline]
     fn with_no_message<R>(&mut self, cause: Option<Serial>, work: impl FnOnce(&mut Self) -> R) -> R {
-        self.frame.open(Address::OPEN, None);
+        self.frame.open(Address::OPEN, Sent::Now);
         self.frame.set_serial(cause);
         work(&mut finally(self, |kernel| kernel.frame.close()))
     }

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::walk::Arrival;
 use crate::defer::finally;
+use crate::kernel::pending::Sent;
 use crate::kernel::value::TimerValue;
 use crate::kernel::world::{LoneFrame, Phase, Terms};
 use crate::kernel::{Activity, Event, Kernel, Outcome, OuterCall};
@@ -207,7 +208,7 @@ impl Kernel {
         if let Some(message) = value.lent(repeats) {
             self.lend_fired(terms, message);
         } else if let Some(shared) = value.shared() {
-            self.keep_and_deliver_shared(self.address_of_timer(terms), None, shared.clone(), Arrival::Timer);
+            self.keep_and_deliver_shared(self.address_of_timer(terms), Sent::Now, shared.clone(), Arrival::Timer);
         } else {
             value.lend_copy(&mut |copy| self.lend_fired(terms, copy));
         }
@@ -215,7 +216,7 @@ impl Kernel {
 
     #[inline]
     fn lend_fired(&mut self, terms: &Terms, message: &mut dyn AnyMessage) {
-        self.deliver_erased(self.address_of_timer(terms), None, Payload::Unique(message), Arrival::Timer);
+        self.deliver_erased(self.address_of_timer(terms), Sent::Now, Payload::Unique(message), Arrival::Timer);
     }
 
     #[inline]

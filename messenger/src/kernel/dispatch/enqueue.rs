@@ -1,12 +1,13 @@
 //! Putting messages in the queue, and what each does at its turn.
 
 use std::any::Any;
+use std::time::Duration;
 
 use super::walk::Arrival;
 use crate::hints::unlikely;
 use crate::kernel::Kernel;
 use crate::kernel::entries::{BoxedEntry, marked};
-use crate::kernel::pending::Work;
+use crate::kernel::pending::{Sent, Work};
 use crate::kernel::raw::{Item, is_large};
 use crate::kernel::world::Flags;
 use crate::model::address::{Address, Marks};
@@ -16,7 +17,6 @@ use crate::model::message::{AnyMessage, Message, MessageType, Options, known_rou
 use crate::model::origin::{CallSite, Origin};
 use crate::model::route::MaybeRoute;
 use crate::model::target::Target;
-use crate::model::time::Nanos;
 
 /// A broadcast from nobody that cannot expire. It needs no address, and has retained no slot.
 struct BareEntry<M>(M);
@@ -28,7 +28,7 @@ impl<M: Message> Item<Kernel> for BareEntry<M> {
             unlikely();
             backlog.add_queued(-1);
         }
-        kernel.deliver_owned(Address::OPEN, Some(kernel.world.queue.last_sent_at()), self.0, || Arrival::Queue);
+        kernel.deliver_owned(Address::OPEN, Sent::Queued, self.0, || Arrival::Queue);
     }
 
     #[inline]
@@ -46,9 +46,8 @@ struct AddressedEntry<M>(Address, M);
 impl<M: Message> Item<Kernel> for AddressedEntry<M> {
     #[inline]
     fn arrive(self, kernel: &mut Kernel) {
-        let sent_at = kernel.world.queue.last_sent_at();
-        if kernel.leave_queue(self.0, sent_at, M::__OPTIONS) {
-            kernel.deliver_owned(self.0, Some(sent_at), self.1, || Arrival::Queue);
+        if kernel.leave_queue(self.0, M::__OPTIONS) {
+            kernel.deliver_owned(self.0, Sent::Queued, self.1, || Arrival::Queue);
         }
     }
 
@@ -67,9 +66,8 @@ impl<M: Message> Item<Kernel> for AddressedEntry<M> {
 
 impl Item<Kernel> for BoxedEntry {
     fn arrive(self, kernel: &mut Kernel) {
-        let sent_at = kernel.world.queue.last_sent_at();
-        if kernel.leave_queue(self.0, sent_at, self.1.message_type().info.options) {
-            kernel.deliver_boxed(self.0, Some(sent_at), self.1, Arrival::Queue);
+        if kernel.leave_queue(self.0, self.1.message_type().info.options) {
+            kernel.deliver_boxed(self.0, Sent::Queued, self.1, Arrival::Queue);
         }
     }
 
@@ -222,12 +220,13 @@ impl Kernel {
 
     /// Notes that a message has left the queue. Says whether it is to be delivered, as it is unless it has expired.
     #[inline]
-    fn leave_queue(&mut self, address: Address, sent_at: Nanos, options: Options) -> bool {
+    fn leave_queue(&mut self, address: Address, options: Options) -> bool {
         if address.names_anyone() || !address.marks.is_empty() {
             self.note_left(address);
         }
         self.publish_queued();
-        let is_too_old = |max_age: std::time::Duration| self.world.time.main_now() - sent_at > max_age.into();
+        let is_too_old =
+            |max_age: Duration| self.world.time.main_now() - self.world.time_of(Sent::Queued) > max_age.into();
         let has_expired = options.max_age.is_some_and(is_too_old) && self.world.queue.last_had_waited(address);
         if has_expired {
             self.world.queue.count_expired();

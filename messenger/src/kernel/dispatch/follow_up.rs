@@ -5,7 +5,7 @@ use crate::defer::finally;
 use crate::hints::cold;
 use crate::kernel::Kernel;
 use crate::kernel::entries::{Rare, Then};
-use crate::kernel::pending::{Actor, Call, Cause, Trail, Work};
+use crate::kernel::pending::{Actor, Call, Cause, Sent, Trail, Work};
 use crate::kernel::raw::{Item, is_large};
 use crate::kernel::world::Flags;
 use crate::model::address::Address;
@@ -39,7 +39,7 @@ impl<M: Message> Item<Kernel> for Broadcast<M> {
             return Self::arrive_with_care(kernel, sender, call, message);
         }
         kernel.next_call(Trail::NONE);
-        kernel.deliver_owned(Address { sender, ..Address::OPEN }, None, message, || Arrival::FollowUp(call));
+        kernel.deliver_owned(Address { sender, ..Address::OPEN }, Sent::Now, message, || Arrival::FollowUp(call));
     }
 
     #[inline]
@@ -64,9 +64,9 @@ impl<M: Message> Item<Kernel> for Addressed<M> {
         let Self { address, cause, mut message } = self;
         kernel.next_call(cause.trail);
         if kernel.pending.last_words.has_no_hearers() || M::__OPTIONS.sticky && address.is_broadcast() {
-            kernel.deliver_owned(address, None, message, || Arrival::FollowUp(cause.call));
+            kernel.deliver_owned(address, Sent::Now, message, || Arrival::FollowUp(cause.call));
         } else {
-            kernel.deliver_erased(address, None, Payload::Unique(&mut message), Arrival::FollowUp(cause.call));
+            kernel.deliver_erased(address, Sent::Now, Payload::Unique(&mut message), Arrival::FollowUp(cause.call));
         }
     }
 
@@ -85,7 +85,7 @@ impl Item<Kernel> for (Address, Cause, Rare) {
         kernel.next_call(cause.trail);
         match (rare, address.target) {
             (Rare::Boxed(message), _) => {
-                kernel.deliver_boxed(address, None, message, Arrival::FollowUp(cause.call));
+                kernel.deliver_boxed(address, Sent::Now, message, Arrival::FollowUp(cause.call));
             }
             (Rare::Question(message, then), _) => kernel.answer(address, cause, message, then),
             (Rare::FirstStep, Some(task)) if !kernel.world.nodes.has_ended(task) => {
@@ -198,11 +198,11 @@ impl Kernel {
     pub(crate) fn deliver_as_follow_up(&mut self, address: Address, message: Box<dyn AnyMessage>) {
         let address = Address { route: Some(self.world.routing.route(&*message)), ..address };
         self.next_call(Trail::NONE);
-        self.deliver_boxed(address, None, message, Arrival::Interjected);
+        self.deliver_boxed(address, Sent::Now, message, Arrival::Interjected);
     }
 
     fn answer(&mut self, address: Address, cause: Cause, mut message: Box<dyn AnyMessage>, then: Then) {
-        self.deliver_erased(address, None, Payload::Unique(&mut *message), Arrival::FollowUp(cause.call));
+        self.deliver_erased(address, Sent::Now, Payload::Unique(&mut *message), Arrival::FollowUp(cause.call));
         self.make_changes();
         let (asker, call) = (address.sender, Call { number: cause.call, actor: address.sender });
         if asker.is_none_or(|asker| self.is_present(asker, Some(call))) {

@@ -7,7 +7,7 @@ use super::settle::URGENT;
 use super::walk::Arrival;
 use crate::defer::finally;
 use crate::kernel::Kernel;
-use crate::kernel::pending::{Edge, Frame, Trail, Work};
+use crate::kernel::pending::{Edge, Frame, Sent, Trail, Work};
 use crate::kernel::raw::hand_back;
 use crate::kernel::world::Flags;
 use crate::model::address::Address;
@@ -38,7 +38,7 @@ impl Kernel {
     ) -> Delivery {
         if M::__OPTIONS.sticky && target.is_none() {
             return self.nest_with_care(me, None, MessageType::of::<M>(), |kernel, address, arrival| {
-                kernel.keep_and_deliver(address, None, message, arrival)
+                kernel.keep_and_deliver(address, Sent::Now, message, arrival)
             });
         }
         self.ask_within(me, target, &mut message)
@@ -64,7 +64,7 @@ impl Kernel {
                 kernel.pending.cascade.count_quietly();
                 kernel.frame.nest_for_listener();
                 kernel.next_call(Trail::NONE);
-                let delivery = kernel.deliver::<M, true>(address, None, message, || arrival(&outer, line));
+                let delivery = kernel.deliver::<M, true>(address, Sent::Now, message, || arrival(&outer, line));
                 kernel.settle_nested();
                 delivery
             };
@@ -99,7 +99,7 @@ impl Kernel {
         message: &mut dyn AnyMessage,
     ) -> Delivery {
         self.nest_with_care(me, target, message.message_type(), |kernel, address, arrival| {
-            kernel.deliver_erased(address, None, Payload::Unique(message), arrival)
+            kernel.deliver_erased(address, Sent::Now, Payload::Unique(message), arrival)
         })
     }
 

@@ -10,23 +10,14 @@ use crate::model::outcome::Report;
 impl Kernel {
     /// An outer call: delivers a batch. It is not generic, so it is compiled once.
     pub(crate) fn process_all(&mut self) -> Report {
-        self.process_batch(|kernel| {
-            let mut taken = 0;
-            while Queue::deliver_next(kernel, |kernel| &mut kernel.world.queue) {
-                taken += 1;
-                kernel.settle();
-            }
-            taken
-        })
+        self.process_batch(|kernel| while kernel.deliver_queued() {})
     }
 
     /// An outer call: delivers a batch until it is done or `is_spent` says so.
     pub(crate) fn process(&mut self, is_spent: &mut dyn FnMut() -> bool) -> Report {
         self.process_batch(|kernel| {
-            let (mut taken, mut expired) = (0, 0);
-            while Queue::deliver_next(kernel, |kernel| &mut kernel.world.queue) {
-                taken += 1;
-                kernel.settle();
+            let mut expired = 0;
+            while kernel.deliver_queued() {
                 // Expiring costs no budget.
                 if std::mem::replace(&mut expired, kernel.world.queue.expired()) == expired && is_spent() {
                     break;
@@ -34,33 +25,35 @@ impl Kernel {
                 // The budget's closure may have dropped a guard.
                 kernel.settle();
             }
-            taken
         })
     }
 
     /// An outer call: lets no more than `count` messages leave the queue.
     pub(crate) fn process_first(&mut self, count: usize) {
-        self.process_batch(|kernel| {
-            let mut taken = 0;
-            while taken < count && Queue::deliver_next(kernel, |kernel| &mut kernel.world.queue) {
-                taken += 1;
-                kernel.settle();
-            }
-            taken
-        });
+        self.process_batch(|kernel| _ = (0..count).all(|_| kernel.deliver_queued()));
     }
 
-    /// `deliver` says how many messages have left the queue.
+    /// Delivers the next message of the batch, with all that it causes. Says whether there was one.
+    #[inline(always)]
+    fn deliver_queued(&mut self) -> bool {
+        let has_any = Queue::deliver_next(self, |kernel| &mut kernel.world.queue);
+        if has_any {
+            self.settle();
+        }
+        has_any
+    }
+
     #[inline]
-    fn process_batch(&mut self, deliver: impl FnOnce(&mut Self) -> usize) -> Report {
+    fn process_batch(&mut self, deliver: impl FnOnce(&mut Self)) -> Report {
         self.see_to_guards();
         self.unload_inboxes();
         self.begin_outer_call(|_| OuterCall::Process);
-        let coalesced = self.world.queue.begin_batch();
+        let (coalesced, taken_before) = (self.world.queue.begin_batch(), self.world.queue.taken());
         let mut kernel = finally(self, |kernel| kernel.world.queue.end_batch());
         kernel.catch_up();
-        let taken = deliver(&mut kernel);
+        deliver(&mut kernel);
         drop(kernel);
+        let taken = (self.world.queue.taken() - taken_before) as usize;
         self.supervise(Activity::Processed(taken));
         self.settle();
         let (expired, remaining) = (self.world.queue.expired(), self.world.queue.len());
@@ -89,11 +82,12 @@ impl Kernel {
     #[inline]
     pub(crate) fn unload_inboxes(&mut self) {
         if !self.host.inboxes.all().is_empty() {
-            for at in 0..self.host.inboxes.all().len() {
-                Rc::clone(&self.host.inboxes.all()[at]).unload(self);
+            // A message that coalesces has been counted as queued, even if its `merge` or a `Drop` then panics.
+            let mut kernel = finally(self, |kernel| kernel.publish_queued());
+            for at in 0..kernel.host.inboxes.all().len() {
+                Rc::clone(&kernel.host.inboxes.all()[at]).unload(&mut kernel);
             }
-            self.host.inboxes.retain(|inbox| inbox.is_open());
-            self.publish_queued();
+            kernel.host.inboxes.retain(|inbox| inbox.is_open());
         }
     }
 }

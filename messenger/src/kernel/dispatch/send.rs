@@ -6,7 +6,7 @@ use super::spans;
 use super::walk::Arrival;
 use crate::defer::finally;
 use crate::hints::unlikely;
-use crate::kernel::pending::Stranded;
+use crate::kernel::pending::{Sent, Stranded};
 use crate::kernel::raw::{self, Letter};
 use crate::kernel::world::Flags;
 use crate::kernel::{Kernel, OuterCall};
@@ -17,7 +17,6 @@ use crate::model::origin::CallSite;
 use crate::model::outcome::Delivery;
 use crate::model::payload::{AnyPayload, Payload};
 use crate::model::target::Target;
-use crate::model::time::Nanos;
 
 impl Kernel {
     /// From nobody, to everyone or to `target`, which is gone if it has any of the `unwanted` flags. It has no route.
@@ -50,7 +49,7 @@ impl Kernel {
             let Delivery { heard, stopped, failed } = self.broadcast_after_waiting_work(message, line);
             return Delivery { heard, stopped, failed };
         }
-        self.deliver_owned(Address::OPEN, None, message, || Arrival::Call(line))
+        self.deliver_owned(Address::OPEN, Sent::Now, message, || Arrival::Call(line))
     }
 
     /// The same for a direct message.
@@ -62,7 +61,7 @@ impl Kernel {
             return Delivery { heard, stopped, failed };
         };
         let address = Address { target: Some(slot), marks: target.reach.into(), ..Address::OPEN };
-        self.deliver::<M, false>(address, None, &mut message, || Arrival::Call(line))
+        self.deliver::<M, false>(address, Sent::Now, &mut message, || Arrival::Call(line))
     }
 
     #[cold]
@@ -86,7 +85,7 @@ impl Kernel {
         guard.0.settle();
         let message = guard.1.take().expect("only the guard takes it otherwise");
         drop(guard);
-        self.deliver_owned(self.address(route_of::<M>(), target), None, message, || Arrival::Call(line))
+        self.deliver_owned(self.address(route_of::<M>(), target), Sent::Now, message, || Arrival::Call(line))
     }
 
     fn sending(&self, message: MessageType, target: Option<Target>, is_question: bool) -> OuterCall {
@@ -106,8 +105,8 @@ impl Kernel {
         self.settle();
         let (address, arrival) = (self.address(route, target), Arrival::Call(line));
         match is_question {
-            true => self.deliver_erased(address, None, Payload::Unique(&mut *message), arrival),
-            false => self.deliver_boxed(address, None, message, arrival),
+            true => self.deliver_erased(address, Sent::Now, Payload::Unique(&mut *message), arrival),
+            false => self.deliver_boxed(address, Sent::Now, message, arrival),
         };
     }
 
@@ -119,7 +118,7 @@ impl Kernel {
             self.settle();
         }
         let address = self.address_unless(target, Flags::ENDED);
-        self.deliver::<M, false>(address, None, &mut message, || Arrival::Call(line));
+        self.deliver::<M, false>(address, Sent::Now, &mut message, || Arrival::Call(line));
         message
     }
 
@@ -128,14 +127,14 @@ impl Kernel {
     pub(super) fn deliver_owned<M: Message>(
         &mut self,
         address: Address,
-        sent_at: Option<Nanos>,
+        sent: Sent,
         mut message: M,
         arrival: impl FnOnce() -> Arrival,
     ) -> Delivery {
         if const { M::__OPTIONS.sticky } && address.is_broadcast() {
-            return self.keep_and_deliver(address, sent_at, message, arrival());
+            return self.keep_and_deliver(address, sent, message, arrival());
         }
-        self.deliver::<M, false>(address, sent_at, &mut message, arrival)
+        self.deliver::<M, false>(address, sent, &mut message, arrival)
     }
 
     /// The address need have no route. `NESTED` says whether a listener has been handed back.
@@ -143,7 +142,7 @@ impl Kernel {
     pub(super) fn deliver<M: Message, const NESTED: bool>(
         &mut self,
         address: Address,
-        sent_at: Option<Nanos>,
+        sent: Sent,
         message: &mut M,
         arrival: impl FnOnce() -> Arrival,
     ) -> Delivery {
@@ -152,13 +151,13 @@ impl Kernel {
             // A new address, or else the usual path would write it to the stack. The result goes field by field likewise.
             let address = Address { route: Some(route_of::<M>()), ..address };
             let Delivery { heard, stopped, failed } =
-                self.deliver_erased(address, sent_at, Payload::Unique(message), arrival());
+                self.deliver_erased(address, sent, Payload::Unique(message), arrival());
             return Delivery { heard, stopped, failed };
         }
         let failures = self.frame.failures();
         let mut guard = finally(self, |kernel| kernel.frame.close());
         let kernel = &mut *guard;
-        let heard = match kernel.begin_delivery::<NESTED>(address, sent_at, Letter::typed(message), false) {
+        let heard = match kernel.begin_delivery::<NESTED>(address, sent, Letter::typed(message), false) {
             0 => {
                 unlikely();
                 kernel.walk_if_need_be(&mut Payload::Unique(message), &arrival())
@@ -172,14 +171,14 @@ impl Kernel {
     pub(super) fn deliver_boxed(
         &mut self,
         address: Address,
-        sent_at: Option<Nanos>,
+        sent: Sent,
         mut message: Box<dyn AnyMessage>,
         arrival: Arrival,
     ) -> Delivery {
         if address.is_broadcast() && message.message_type().info.options.sticky {
-            return self.keep_and_deliver_shared(address, sent_at, Rc::from(message), arrival);
+            return self.keep_and_deliver_shared(address, sent, Rc::from(message), arrival);
         }
-        self.deliver_erased(address, sent_at, Payload::Unique(&mut *message), arrival)
+        self.deliver_erased(address, sent, Payload::Unique(&mut *message), arrival)
     }
 
     /// As [`deliver`](Self::deliver), for a message whose type is not known. It also serves last words and spans.
@@ -187,14 +186,14 @@ impl Kernel {
     pub(super) fn deliver_erased(
         &mut self,
         address: Address,
-        sent_at: Option<Nanos>,
+        sent: Sent,
         mut message: AnyPayload<'_>,
         arrival: Arrival,
     ) -> Delivery {
         let failures = self.frame.failures();
         let mut kernel = finally(self, |kernel| kernel.frame.close());
         let needs_care = kernel.last_words_of(address, arrival).is_some() || spans::are_wanted();
-        let heard = kernel.begin_delivery::<false>(address, sent_at, Letter::erased(message.reborrow()), needs_care);
+        let heard = kernel.begin_delivery::<false>(address, sent, Letter::erased(message.reborrow()), needs_care);
         let heard = if heard == 0 { kernel.walk_if_need_be(&mut message, &arrival) } else { heard };
         kernel.frame.outcome(heard, failures)
     }
@@ -205,7 +204,7 @@ impl Kernel {
     fn begin_delivery<const NESTED: bool>(
         &mut self,
         address: Address,
-        sent_at: Option<Nanos>,
+        sent: Sent,
         letter: Letter<'_>,
         needs_care: bool,
     ) -> usize {
@@ -213,7 +212,7 @@ impl Kernel {
         let is_plain = !needs_care
             && address.marks.bits() & const { Marks::UNUSUAL.bits() } == 0
             && if let Some(target) = address.target { self.hears_alone(target) } else { true };
-        self.frame.open(Address { route: letter.route(), ..address }, sent_at);
+        self.frame.open(Address { route: letter.route(), ..address }, sent);
         match address.target {
             _ if !is_plain => {
                 unlikely();

@@ -1,7 +1,7 @@
 //! What happens between one message and the next: deferred changes, replays, woken tasks, follow-ups, then the ended.
 
 use super::walk::Arrival;
-use crate::kernel::pending::{Change, FollowUps, OuterChange, Stranded, Trail, Work};
+use crate::kernel::pending::{Change, FollowUps, OuterChange, Sent, Stranded, Trail, Work};
 use crate::kernel::world::Flags;
 use crate::kernel::{Activity, Kernel};
 
@@ -290,7 +290,7 @@ impl Kernel {
     #[cold]
     fn deliver_stranded(&mut self, Stranded { message, target, line }: Stranded) {
         let route = self.world.routing.route(&*message);
-        self.deliver_boxed(self.address(route, target), None, message, Arrival::Call(line));
+        self.deliver_boxed(self.address(route, target), Sent::Now, message, Arrival::Call(line));
     }
 
     /// Says whether one had been woken.

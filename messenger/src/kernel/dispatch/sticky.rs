@@ -8,20 +8,19 @@ use super::audience::sort;
 use super::walk::{Arrival, Walk};
 use crate::defer::finally;
 use crate::kernel::Kernel;
-use crate::kernel::pending::{Recipient, Trail, Work};
+use crate::kernel::pending::{Recipient, Sent, Trail, Work};
 use crate::kernel::world::{Flags, Kept};
 use crate::model::address::{Address, Marks};
 use crate::model::index::RouteId;
 use crate::model::message::{AnyMessage, Message, route_of};
 use crate::model::outcome::Delivery;
 use crate::model::payload::{AnyPayload, Payload};
-use crate::model::time::Nanos;
 
 impl Kernel {
     pub(super) fn keep_and_deliver<M: Message>(
         &mut self,
         address: Address,
-        sent_at: Option<Nanos>,
+        sent: Sent,
         message: M,
         arrival: Arrival,
     ) -> Delivery {
@@ -33,27 +32,27 @@ impl Kernel {
         {
             let _replaced: M = mem::replace(room, message);
             let value = Rc::clone(&self.world.routing.sticky.get(route_of::<M>()).expect("it was just found").value);
-            return self.keep_and_deliver_shared(address, sent_at, value, arrival);
+            return self.keep_and_deliver_shared(address, sent, value, arrival);
         }
-        self.keep_and_deliver_shared(address, sent_at, Rc::new(message), arrival)
+        self.keep_and_deliver_shared(address, sent, Rc::new(message), arrival)
     }
 
     /// It is kept first, so that neither a `stop` nor a panic loses it.
     pub(super) fn keep_and_deliver_shared(
         &mut self,
         address: Address,
-        sent_at: Option<Nanos>,
+        sent: Sent,
         value: Rc<dyn AnyMessage>,
         arrival: Arrival,
     ) -> Delivery {
         let (route, (via, origin)) = (self.world.routing.route(&*value), self.describe(arrival));
         let address = Address { route: Some(route), ..address };
-        let kept_at = sent_at.unwrap_or(Nanos::NEVER).min(self.world.time.main_now());
+        let kept_at = self.world.time_of(sent);
         let _replaced = self.may_keep(address, &*value, via).then(|| {
             let kept = Kept { route, value: Rc::clone(&value), sender: address.sender, sent_at: kept_at, origin };
             self.listening().keep(kept)
         });
-        self.frame.open(address, sent_at);
+        self.frame.open(address, sent);
         finally(self, |kernel| kernel.frame.close()).walk(Payload::Shared(&*value), arrival)
     }
 
@@ -75,7 +74,7 @@ impl Kernel {
         self.calls.next(&mut self.frame, Trail::NONE);
         self.frame.open(
             Address { sender: kept.sender, target: None, route: Some(kept.route), marks: Marks::REPLAYED },
-            Some(kept.sent_at),
+            Sent::At(kept.sent_at),
         );
         finally(self, |kernel| kernel.frame.close()).walk(Payload::Shared(&*value), arrival);
     }

@@ -64,13 +64,22 @@ impl CallCounter {
     }
 }
 
-/// Whether users' code may be running for the frame.
+/// When the current message was sent. Only a handler that asks pays for looking it up.
+#[derive(Clone, Copy)]
+pub(crate) enum Sent {
+    Now,
+    /// The queue knows.
+    Queued,
+    At(Nanos),
+}
+
+/// Whether users' code may be running for the frame, and if so when its message was [`Sent`].
 #[derive(Clone, Copy, Default)]
 enum Stage {
     #[default]
     Closed,
     Open,
-    /// For a message that has waited. Any other is spared a look at the clock.
+    OpenQueued,
     OpenLate,
     /// The plain walk has found that nobody will have the message.
     Unheard,
@@ -87,7 +96,7 @@ pub(crate) struct Frame {
     outside: Marks,
     depth: u32,
     failures: Failures,
-    /// Only for a message that has waited.
+    /// Only in [`Stage::OpenLate`].
     sent_at: Nanos,
     actor: Actor,
     cause: Cause,
@@ -108,8 +117,12 @@ impl Frame {
         self.address.route
     }
 
-    pub(crate) fn sent_at(&self, now: Nanos) -> Nanos {
-        if let Stage::OpenLate = self.stage { self.sent_at.min(now) } else { now }
+    pub(crate) fn sent(&self) -> Sent {
+        match self.stage {
+            Stage::OpenQueued => Sent::Queued,
+            Stage::OpenLate => Sent::At(self.sent_at),
+            _ => Sent::Now,
+        }
     }
 
     #[inline(always)]
@@ -212,10 +225,12 @@ impl Frame {
 
     /// Makes a message the current one.
     #[inline(always)]
-    pub(in crate::kernel) fn open(&mut self, address: Address, sent_at: Option<Nanos>) {
-        (self.address, self.is_stopped, self.stage) = (address, false, Stage::Open);
-        if let Some(sent_at) = sent_at {
-            (self.stage, self.sent_at) = (Stage::OpenLate, sent_at);
+    pub(in crate::kernel) fn open(&mut self, address: Address, sent: Sent) {
+        (self.address, self.is_stopped) = (address, false);
+        match sent {
+            Sent::Now => self.stage = Stage::Open,
+            Sent::Queued => self.stage = Stage::OpenQueued,
+            Sent::At(time) => (self.stage, self.sent_at) = (Stage::OpenLate, time),
         }
     }
 

@@ -20,7 +20,7 @@ pub(super) use departures::{Departures, Moment};
 pub(super) use endings::Endings;
 pub(super) use follow_ups::FollowUps;
 pub(super) use frame::{Actor, Call, CallCounter, Cause, Failures};
-pub(crate) use frame::{Frame, Trail};
+pub(crate) use frame::{Frame, Sent, Trail};
 pub(super) use fresh::{Fresh, Made};
 pub(super) use last_words::LastWords;
 pub(super) use news::{News, NewsItem};

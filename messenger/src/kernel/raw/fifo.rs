@@ -6,6 +6,7 @@
 //!    type. An item that needs more alignment than a word is boxed.
 //! 2. Each bookmark of a position that has not been popped gives where that record starts, counted from `base`.
 //! 3. `allowed` is at most the capacity of `words`.
+//! 4. There are `pushed - popped` records, and `due` is at most `pushed`.
 
 use std::collections::VecDeque;
 use std::marker::PhantomData;
@@ -110,6 +111,8 @@ pub(crate) struct Fifo<H: 'static> {
     /// Positions count from the first item that was ever pushed.
     popped: u64,
     pushed: u64,
+    /// The position past the last item that [`deliver_due`](Self::deliver_due) may take.
+    due: u64,
     bookmarks: VecDeque<(u64, u64)>,
     /// The items need be neither `Send` nor `Sync`, and take exactly an `H`.
     owns: PhantomData<*mut H>,
@@ -124,6 +127,7 @@ impl<H> Default for Fifo<H> {
             base: 0,
             popped: 0,
             pushed: 0,
+            due: 0,
             bookmarks: VecDeque::new(),
             owns: PhantomData,
         }
@@ -264,17 +268,34 @@ impl<H> Fifo<H> {
         Some((record, item_type))
     }
 
+    /// Makes the items before a position due, and no others.
+    #[inline]
+    pub(crate) fn set_due(&mut self, end: u64) {
+        self.due = end.min(self.pushed);
+    }
+
     /// Gives the first item of the holder's buffer to the holder. Says whether there was one.
     #[inline(always)]
     pub(crate) fn deliver_first(holder: &mut H, fifo: impl FnOnce(&mut H) -> &mut Self) -> bool {
+        Self::deliver::<false>(holder, fifo)
+    }
+
+    /// The same, if that is [due](Self::set_due).
+    #[inline(always)]
+    pub(crate) fn deliver_due(holder: &mut H, fifo: impl FnOnce(&mut H) -> &mut Self) -> bool {
+        Self::deliver::<true>(holder, fifo)
+    }
+
+    #[inline(always)]
+    fn deliver<const IF_DUE: bool>(holder: &mut H, fifo: impl FnOnce(&mut H) -> &mut Self) -> bool {
         let holder = &raw mut *holder;
         // SAFETY: it comes from a unique reference, which is not used again.
         let this = fifo(unsafe { &mut *holder });
-        if this.popped == this.pushed {
+        if this.popped >= if IF_DUE { this.due } else { this.pushed } {
             return false;
         }
         this.popped += 1;
-        // SAFETY: by invariant 1 a record starts there, and the function was made for it.
+        // SAFETY: by invariants 1 and 4 a record starts there, and the function was made for it.
         unsafe {
             let record = this.words.as_mut_ptr().add(this.read);
             (Self::type_of(record).arrive)(holder, &raw mut this.read, record);

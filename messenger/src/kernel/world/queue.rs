@@ -5,7 +5,7 @@
 //! 1. `newest` finds the last entry of each type, sender and target that is marked as coalescing.
 //! 2. `unsealed` has, for each sender, where its latest stretch of nothing but coalescing entries begins.
 //! 3. `fifo` allows no push whenever an entry would need more than that.
-//! 4. The entries from the front up to `stretch_end` are in the running batch, and were all sent at `stretch_time`.
+//! 4. The entries that `fifo` has as due are in the running batch, and were all sent at `stretch_time`.
 
 use std::collections::VecDeque;
 use std::mem;
@@ -30,7 +30,6 @@ fn coalescing_key(address: Address) -> CoalescingKey {
 pub(crate) struct Queue<H: 'static> {
     fifo: Fifo<H>,
     times: SendTimes,
-    stretch_end: u64,
     stretch_time: Nanos,
     /// Where the running batch ends; at or before the front when none runs.
     batch_end: u64,
@@ -58,7 +57,6 @@ impl<H> Queue<H> {
         Self {
             fifo,
             times: SendTimes::default(),
-            stretch_end: 0,
             stretch_time: Nanos::ZERO,
             batch_end: 0,
             waited_end: 0,
@@ -74,6 +72,12 @@ impl<H> Queue<H> {
     #[inline]
     pub(crate) fn len(&self) -> usize {
         self.fifo.len()
+    }
+
+    /// How many entries have ever been taken from its front.
+    #[inline]
+    pub(in crate::kernel) fn taken(&self) -> u64 {
+        self.fifo.popped()
     }
 
     /// How many entries the program itself has queued. Imports are left out of its backlog, or else a flood from the
@@ -178,7 +182,8 @@ impl<H> Queue<H> {
     }
 
     pub(in crate::kernel) fn end_batch(&mut self) {
-        (self.waited_end, self.stretch_end) = (mem::take(&mut self.batch_end), 0);
+        self.waited_end = mem::take(&mut self.batch_end);
+        self.fifo.set_due(0);
         let delivered = self.origins.partition_point(|&(position, _)| position < self.fifo.popped());
         self.origins.drain(..delivered);
         self.fifo.reset_if_empty();
@@ -187,9 +192,12 @@ impl<H> Queue<H> {
     /// Gives the next entry of the holder's batch to the holder. Says whether there was one.
     #[inline(always)]
     pub(in crate::kernel) fn deliver_next(holder: &mut H, queue: impl Fn(&mut H) -> &mut Self) -> bool {
-        let this = queue(holder);
-        (this.fifo.popped() < this.stretch_end || this.begin_stretch())
-            && Fifo::deliver_first(holder, |holder| &mut queue(holder).fifo)
+        while !Fifo::deliver_due(holder, |holder| &mut queue(holder).fifo) {
+            if !queue(holder).begin_stretch() {
+                return false;
+            }
+        }
+        true
     }
 
     /// Says whether the batch has any more.
@@ -198,14 +206,15 @@ impl<H> Queue<H> {
         let has_more = self.fifo.popped() < self.batch_end;
         if has_more {
             let (time, end) = self.times.skip_to(self.fifo.popped());
-            (self.stretch_time, self.stretch_end) = (time, end.min(self.batch_end));
+            self.stretch_time = time;
+            self.fifo.set_due(end.min(self.batch_end));
         }
         has_more
     }
 
     /// When the entry that has just left was sent.
-    #[inline(always)]
-    pub(in crate::kernel) fn last_sent_at(&self) -> Nanos {
+    #[inline]
+    pub(super) fn last_sent_at(&self) -> Nanos {
         self.stretch_time
     }
 
@@ -240,7 +249,7 @@ impl<H> Queue<H> {
         let entries: Vec<_> = self.fifo.iter().map(|(position, address, _)| (position, address)).collect();
         let empty = Self::around(self.fifo.successor());
         let mut old = mem::replace(self, empty);
-        (self.coalesced, self.expired) = (old.coalesced, old.expired);
+        (self.coalesced, self.expired, self.stretch_time) = (old.coalesced, old.expired, old.stretch_time);
         (self.batch_end, self.waited_end) = (old.batch_end, old.waited_end);
         let mut removed = Fifo::default();
         for (position, mut address) in entries {

@@ -1,7 +1,23 @@
-//! How clocks stand towards listeners.
+//! How clocks stand towards listeners and messages.
 
+use crate::kernel::pending::Sent;
+use crate::kernel::state::World;
 use crate::kernel::world::{ClockKind, Clocks, Nodes};
 use crate::model::index::{ClockSlot, Slot};
+use crate::model::time::Nanos;
+
+impl World {
+    /// On the main clock.
+    #[inline]
+    pub(crate) fn time_of(&self, sent: Sent) -> Nanos {
+        let now = self.time.main_now();
+        match sent {
+            Sent::Now => now,
+            Sent::Queued => self.queue.last_sent_at().min(now),
+            Sent::At(time) => time.min(now),
+        }
+    }
+}
 
 impl Clocks {
     #[inline]
