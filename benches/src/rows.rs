@@ -245,6 +245,7 @@ fn disturbances() -> impl Iterator<Item = Row> {
         ("cliff-probe", Probe, "a broadcast to 10,000, while a probe collects another message"),
     ];
     let rows = rows.map(|(name, change, about)| (name, Workload::Disturbed(change), about)).into_iter();
+    let rows = rows.chain([("cliff-sticky", Workload::Sticky, "a sticky broadcast to 10,000")]);
     #[cfg(feature = "serde")]
     let rows = rows.chain([
         (

@@ -11,12 +11,21 @@ use crate::common::*;
 
 /// Enough for a dispatch list of several segments.
 const CROWD: usize = 400;
-const SEEDS: u64 = 12;
+const SEEDS: u64 = 24;
 const FRAMES: u32 = 6;
 
 #[derive(Message, Clone, Serialize, Deserialize)]
 #[message(save)]
 struct Blast(u32);
+
+/// Some games send this in place of each blast.
+#[derive(Message, Clone, Serialize, Deserialize)]
+#[message(save, sticky)]
+struct Fog(u32);
+
+/// To change one of those who stand near this number.
+#[derive(Message)]
+struct Order(usize);
 
 #[listener(save)]
 #[derive(Clone, Serialize, Deserialize)]
@@ -45,7 +54,7 @@ struct Stage {
     log: Vec<Entry>,
     blasts: u32,
     depth: usize,
-    may_panic: bool,
+    setting: Setting,
 }
 
 thread_local!(static STAGE: RefCell<Option<Stage>> = const { RefCell::new(None) });
@@ -62,11 +71,15 @@ fn note(entry: Entry) {
     stage(|stage| stage.log.push(entry));
 }
 
-fn blast() -> Blast {
-    stage(|stage| {
-        stage.blasts += 1;
-        Blast(stage.blasts)
-    })
+/// Makes a call with the next message.
+macro_rules! with_blast {
+    (|$message:ident| $call:expr) => {{
+        stage(|stage| stage.blasts += 1);
+        match stage(|stage| (stage.setting.is_sticky, Fog(stage.blasts), Blast(stage.blasts))) {
+            (true, $message, _) => $call,
+            (false, _, $message) => $call,
+        }
+    }};
 }
 
 fn enlist(cx: &mut Context, kind: usize) {
@@ -84,6 +97,11 @@ fn change_one(cx: &mut Context, near: usize) {
     let number = if roll(2) == 0 { (near + roll(5)).saturating_sub(2) } else { roll(CROWD) };
     let other = stage(|stage| stage.ids[number % stage.ids.len()]);
     match roll(6) {
+        3 | 4 if stage(|stage| stage.setting.is_sticky) => {
+            // Whether it gets a replay depends on whether its turn had come.
+            cx.unlisten(other, All);
+            cx.listen(other, All);
+        }
         0 => _ = cx.remove(other),
         1 => enlist(cx, roll(3)),
         2 => [false, true].into_iter().for_each(|on| cx.set_enabled(other, on)),
@@ -98,12 +116,19 @@ fn meddle<L: 'static>(me: &mut L, number: usize, cx: &mut Context) {
             // Now and then more new priorities than a walk in runs would put up with.
             (0..[0, 2, 4, 40][roll(4)]).for_each(|_| change_one(cx, number));
             stage(|stage| stage.depth += 1);
-            note(Entry::Delivered(cx.resolve(me, blast())));
+            note(Entry::Delivered(with_blast!(|blast| cx.resolve(me, blast))));
+            stage(|stage| stage.depth -= 1);
+        }
+        12..20 if stage(|stage| stage.setting.is_sticky && stage.depth < 2) => {
+            stage(|stage| stage.depth += 1);
+            change_one(cx, number);
+            // Those who hear this make changes in turn, while the sticky message waits.
+            note(Entry::Delivered(cx.resolve_to(me, stage(|stage| stage.ids[number / 2]), Order(number))));
             stage(|stage| stage.depth -= 1);
         }
         7 if roll(3) == 0 => cx.stop(),
-        8 if roll(20) == 0 => cx.broadcast(blast()),
-        9..12 if stage(|stage| stage.may_panic) => {
+        8 if roll(20) == 0 => with_blast!(|blast| cx.broadcast(blast)),
+        9..12 if stage(|stage| stage.setting.catches_panics) => {
             change_one(cx, number);
             resume_unwind(Box::new("a careless handler"));
         }
@@ -111,11 +136,18 @@ fn meddle<L: 'static>(me: &mut L, number: usize, cx: &mut Context) {
     }
 }
 
-macro_rules! hears_blasts {
-    ($($listener:ty),*) => {$(
+#[handler]
+impl OnOrder for Soldier {
+    fn _on_order(&mut self, order: &Order, cx: &mut Context) {
+        change_one(cx, order.0);
+    }
+}
+
+macro_rules! hears {
+    ($handler:ident::$method:ident($message:ty): $($listener:ty),*) => {$(
         #[handler]
-        impl OnBlast for $listener {
-            fn _on_blast(&mut self, blast: &Blast, cx: &mut Context) {
+        impl $handler for $listener {
+            fn $method(&mut self, blast: &$message, cx: &mut Context) {
                 self.1 += 1;
                 meddle(self, self.0, cx);
                 note(Entry::Heard(self.0, blast.0, self.1));
@@ -124,18 +156,19 @@ macro_rules! hears_blasts {
     )*};
 }
 
-hears_blasts!(Soldier, Horse, Smoke);
+hears!(OnBlast::_on_blast(Blast): Soldier, Horse, Smoke);
+hears!(OnFog::_on_fog(Fog): Soldier, Horse, Smoke);
 
 #[derive(Clone, Copy, Debug)]
 struct Setting {
     seed: u64,
     catches_panics: bool,
     rolls_back: bool,
+    is_sticky: bool,
 }
 
 fn play(setting: Setting, has_history: bool) -> Vec<Entry> {
-    let (dice, may_panic) = (Dice(setting.seed), setting.catches_panics);
-    STAGE.set(Some(Stage { dice, ids: Vec::new(), log: Vec::new(), blasts: 0, depth: 0, may_panic }));
+    STAGE.set(Some(Stage { dice: Dice(setting.seed), ids: Vec::new(), log: Vec::new(), blasts: 0, depth: 0, setting }));
     let mut messenger = Messenger::new();
     messenger.record(if has_history { 4 } else { 0 });
     messenger.catch_panics(setting.catches_panics);
@@ -146,11 +179,15 @@ fn play(setting: Setting, has_history: bool) -> Vec<Entry> {
     for count in 0..CROWD {
         if count % 150 == 100 {
             messenger.connect(Wire::on::<Blast>().transient().run(|blast, _| note(Entry::Wire(blast.0))));
+            messenger.connect(Wire::on::<Fog>().transient().run(move |fog, cx| {
+                note(Entry::Wire(fog.0));
+                change_one(cx, count);
+            }));
         }
         // Long runs of one type in some games, and short ones in others.
         messenger.run(|cx| enlist(cx, roll([3, 10, 80][setting.seed as usize % 3])));
     }
-    let frame = |messenger: &mut Messenger| note(Entry::Delivered(messenger.broadcast(blast())));
+    let frame = |messenger: &mut Messenger| note(Entry::Delivered(with_blast!(|blast| messenger.broadcast(blast))));
     if setting.rolls_back {
         let mut timeline = Timeline::new(4);
         for count in 0..FRAMES {
@@ -170,7 +207,7 @@ fn play(setting: Setting, has_history: bool) -> Vec<Entry> {
 
 fn compare(catches_panics: bool, rolls_back: bool) {
     let mut ends = BTreeSet::new();
-    for setting in (0..SEEDS).map(|seed| Setting { seed, catches_panics, rolls_back }) {
+    for setting in (0..SEEDS).map(|seed| Setting { seed, catches_panics, rolls_back, is_sticky: seed % 2 == 1 }) {
         let (in_runs, one_by_one) = (play(setting, false), play(setting, true));
         let difference = in_runs.iter().zip(&one_by_one).enumerate().find(|(_, (ours, theirs))| ours != theirs);
         assert_eq!((difference, in_runs.len()), (None, one_by_one.len()), "{setting:?}");

@@ -32,6 +32,8 @@ pub enum Workload {
     Ask(Asker),
     /// Broadcasts to `items` listeners, each after a small change.
     Disturbed(Disturbance),
+    /// Broadcasts of a sticky message to `items` listeners.
+    Sticky,
     /// Broadcasts to `items` saved listeners and to a transient one.
     #[cfg(feature = "serde")]
     Followed(Follower),

@@ -11,7 +11,7 @@ use super::events::{Activity, Event, Outcome};
 use super::host::{Hooks, Inboxes, Watch};
 use super::pending::{
     Buffers, CallCounter, Carried, Cascade, Changes, Departures, Endings, FollowUps, Frame, Fresh, LastWords, News,
-    Recipient, Signals,
+    Recipient, Signals, Unreached,
 };
 use super::raw::{Cursor, DirectRc, Letter, Loans};
 use super::value::TimerValue;
@@ -133,6 +133,7 @@ pub(super) struct Pending {
     pub(super) cascade: Cascade,
     pub(super) last_words: LastWords,
     pub(super) departures: Departures,
+    pub(super) unreached: Unreached,
     pub(super) fresh: Fresh,
     pub(super) news: News,
     pub(super) recipients: Buffers<Recipient>,

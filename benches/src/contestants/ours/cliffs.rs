@@ -29,6 +29,27 @@ impl OnPing for Leader {
     }
 }
 
+#[derive(Message)]
+#[message(sticky)]
+struct Weather(Payload);
+
+/// A type of its own, or else each counter in the other rows would join two lists.
+struct Walker(u64);
+
+#[handler]
+impl OnWeather for Walker {
+    fn _on_weather(&mut self, message: &Weather, _: &mut Context) {
+        self.0 += message.0.value;
+    }
+}
+
+pub fn sticky(size: Size) -> Round {
+    let mut messenger = Messenger::new();
+    (0..size.items).for_each(|_| _ = messenger.register(Walker(0), All));
+    let send = |messenger: &mut Messenger, payload| _ = messenger.broadcast(Weather(payload));
+    sending::repeat(size.operations, messenger, send, |messenger| messenger.iter::<Walker>().map(|(_, it)| it.0).sum())
+}
+
 pub fn disturbed(size: Size, change: Disturbance) -> Round {
     let mut messenger = Messenger::new();
     let sender = messenger.register(Prop, ());

@@ -29,6 +29,7 @@ pub fn enter(workload: Workload, size: Size) -> Option<Round> {
         Workload::Chain => reactions::chain(size),
         Workload::Ask(asker) => asking::ask(size, asker),
         Workload::Disturbed(change) => cliffs::disturbed(size, change),
+        Workload::Sticky => cliffs::sticky(size),
         #[cfg(feature = "serde")]
         Workload::Followed(follower) => followed::followed(size, follower),
         Workload::Beside(crowd) => cliffs::beside(size, crowd),

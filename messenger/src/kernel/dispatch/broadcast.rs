@@ -8,7 +8,7 @@ use std::panic::resume_unwind;
 use super::audience::sort;
 use super::spans;
 use super::walk::Walk;
-use crate::defer::on_panic;
+use crate::defer::finally;
 use crate::kernel::Kernel;
 use crate::kernel::pending::{OuterChange, Recipient, Way};
 use crate::kernel::raw::{self, Cursor, Letter, Walked};
@@ -25,6 +25,8 @@ struct Rest<'a> {
     from: Cursor,
     /// In order. One that comes twice does no harm.
     gaps: &'a [Cursor],
+    /// Whether the message is sticky and has a kept value, so that it matters who has yet to be reached.
+    is_kept: bool,
 }
 
 impl Kernel {
@@ -38,39 +40,58 @@ impl Kernel {
         // An open list needs no preparing, and has no hearers beside it but wires from a source.
         let is_open = self.world.routing.arena().hearers(route).is_plain();
         let is_walkable = is_open || self.prepare(route);
-        if !is_open && self.world.routing.sticky.get(route).is_some() {
-            self.list_hearers(walk, true, recipients);
-            return self.walk_sticky(walk, recipients, message);
-        }
         let needs_turns = spans::are_wanted() || self.host.watch.monitors().iter().any(|it| it.needs_turns());
         let has_runs = is_walkable && !needs_turns && self.world.routing.arena().has_members(route);
         match is_open && !needs_turns && walk.last_words_of.is_none() {
             true => self.list_sender_wires(route, recipients),
             false => self.list_hearers(walk, !has_runs, recipients),
         }
-        match has_runs {
-            true => self.walk_in_runs(walk, recipients, message),
-            false => recipients.iter().for_each(|&recipient| self.visit(walk, recipient, message.reborrow())),
+        let is_kept = !is_open && self.world.routing.sticky.get(route).is_some();
+        if !has_runs && !is_kept {
+            return recipients.iter().for_each(|&recipient| self.visit(walk, recipient, message.reborrow()));
         }
+        let mut gaps = self.pending.gaps.take();
+        let from = if has_runs { self.place_recipients(route, recipients, &mut gaps) } else { Cursor::END };
+        if is_kept {
+            self.pending.unreached.begin(route, recipients, from);
+        }
+        let mut kernel = finally(self, |kernel| {
+            if is_kept {
+                kernel.pending.unreached.end(route);
+            }
+        });
+        kernel.walk_in_runs(walk, Rest { from, gaps: &gaps, is_kept }, recipients, message);
+        kernel.pending.gaps.put_back(gaps);
     }
 
-    fn walk_in_runs(&mut self, walk: &mut Walk, recipients: &mut Vec<Recipient>, mut message: AnyPayload<'_>) {
-        let (route, marks, mut gaps) = (walk.route, self.frame.address().marks, self.pending.gaps.take());
+    /// Finds each recipient's place among the members, and the gaps. Gives the place where the members' turns begin.
+    fn place_recipients(&self, route: RouteId, recipients: &mut Vec<Recipient>, gaps: &mut Vec<Cursor>) -> Cursor {
+        let marks = self.frame.address().marks;
         gaps.extend(self.world.routing.misplaced(&self.world.nodes, route));
         gaps.sort_unstable();
         // Before anyone hears, since a nested call may give listeners new priorities.
-        recipients.iter_mut().for_each(|it| it.cursor = self.cursor_before(route, *it, &gaps));
+        recipients.iter_mut().for_each(|it| it.cursor = self.cursor_before(route, *it, gaps));
         if marks.intersects(SCREENED) {
-            self.list_unsaved_members(route, recipients, &mut gaps);
+            self.list_unsaved_members(route, recipients, gaps);
         }
-        let from = if marks.contains(Marks::TO_TRANSIENT) { Cursor::END } else { Cursor::START };
-        let mut rest = Rest { from, gaps: &gaps };
-        for &recipient in recipients.iter() {
+        if marks.contains(Marks::TO_TRANSIENT) { Cursor::END } else { Cursor::START }
+    }
+
+    fn walk_in_runs(
+        &mut self,
+        walk: &mut Walk,
+        mut rest: Rest<'_>,
+        recipients: &[Recipient],
+        mut message: AnyPayload<'_>,
+    ) {
+        for &recipient in recipients {
             self.walk_up_to(walk, &mut rest, recipient.cursor, message.reborrow());
+            if rest.is_kept {
+                self.pending.unreached.begin_turn(walk.route, rest.from);
+            }
             self.visit(walk, recipient, message.reborrow());
         }
         self.walk_up_to(walk, &mut rest, Cursor::END, message);
-        self.pending.gaps.put_back(gaps);
     }
 
     fn cursor_before(&self, route: RouteId, recipient: Recipient, misplaced: &[Cursor]) -> Cursor {
@@ -104,10 +125,13 @@ impl Kernel {
         while rest.from < to {
             let gap = rest.gaps.first().copied().filter(|&gap| gap < to);
             if rest.from < gap.unwrap_or(to) {
+                if rest.is_kept {
+                    self.pending.unreached.begin_members(walk.route, rest.from, self.routing().arena().level());
+                }
                 self.walk_stretch(walk, rest.from, gap.unwrap_or(to), message.reborrow());
             }
             *rest = match gap {
-                Some(gap) => Rest { from: gap.next(), gaps: &rest.gaps[1..] },
+                Some(gap) => Rest { from: gap.next(), gaps: &rest.gaps[1..], ..*rest },
                 None => Rest { from: to, ..*rest },
             };
         }
@@ -128,21 +152,6 @@ impl Kernel {
             self.report_panic(Some(culprit), &*panic);
         }
         walk.heard = walked.heard;
-    }
-
-    fn walk_sticky(&mut self, walk: &mut Walk, recipients: &[Recipient], mut message: AnyPayload<'_>) {
-        let route = walk.route;
-        let mark_all = |kernel: &mut Self, is_unreached| {
-            recipients.iter().for_each(|it| kernel.world.routing.sticky.set_unreached(route, it.slot, is_unreached));
-        };
-        mark_all(self, true);
-        let visit_all = |kernel: &mut Self| {
-            for &recipient in recipients {
-                kernel.world.routing.sticky.set_unreached(route, recipient.slot, false);
-                kernel.visit(walk, recipient, message.reborrow());
-            }
-        };
-        on_panic(self, visit_all, |kernel| mark_all(kernel, false));
     }
 
     /// Brings a message type's plan up to date before a broadcast, and opens the plain walk if that will do from now

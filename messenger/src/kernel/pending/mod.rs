@@ -12,6 +12,7 @@ mod last_words;
 mod news;
 mod recipients;
 mod signals;
+mod unreached;
 
 pub(super) use carried::{Carried, Notice, Stranded};
 pub(super) use cascade::{Cascade, Edge};
@@ -27,3 +28,4 @@ pub(super) use news::{News, NewsItem};
 pub(super) use recipients::{Buffers, Recipient, Way};
 pub(crate) use signals::Signals;
 pub(super) use signals::Work;
+pub(super) use unreached::Unreached;

@@ -136,6 +136,10 @@ impl Kinds {
     }
 }
 
+/// How many calls of [`hand_back`] a loan is within.
+#[derive(Clone, Copy)]
+pub(crate) struct LoanLevel(usize);
+
 /// It stands on the stack of a call to [`hand_back`].
 struct HandedBack {
     slot: Slot,
@@ -197,11 +201,24 @@ impl<H> Arena<H> {
         self.loan.filter(|&slot| slot != HANDED_BACK)
     }
 
-    /// The places of the values that have been handed back.
-    pub(super) fn places_handed_back(&self) -> impl Iterator<Item = &Place> {
+    /// Those that have been handed back, innermost first.
+    pub(super) fn all_handed_back(&self) -> impl Iterator<Item = Slot> {
         // SAFETY: each call to `hand_back` takes its own off the chain before it returns.
         let follow = |link: Option<NonNull<HandedBack>>| link.map(|it| unsafe { it.as_ref() });
-        iter::successors(follow(self.innermost), move |it| follow(it.outer)).map(|it| &self.places[it.slot])
+        iter::successors(follow(self.innermost), move |it| follow(it.outer)).map(|it| it.slot)
+    }
+
+    /// That of the running loan, or of the next.
+    pub(crate) fn level(&self) -> LoanLevel {
+        LoanLevel(self.all_handed_back().count())
+    }
+
+    /// The listener that was lent out at a level, and is still running or has been handed back.
+    pub(super) fn lent_at(&self, level: LoanLevel) -> Option<Slot> {
+        match self.level().0.checked_sub(level.0)? {
+            0 => self.running(),
+            deeper => self.all_handed_back().nth(deeper - 1),
+        }
     }
 
     /// The value in `slot`, if it is an `L` and is not lent out.

@@ -191,8 +191,8 @@ pub(crate) fn walk_between<H: Holder>(holder: &mut H, letter: Letter<'_>, from: 
 
 /// A bit for each segment of a list in which a member has been handed back. Some segments share one.
 #[inline(never)]
-fn segments_handed_back<H>(arena: &Arena<H>, route: RouteId) -> u64 {
-    let cursors = arena.places_handed_back().filter_map(|place| arena.lists.cursor_in(route, place));
+fn segments_handed_back<H: Holder>(arena: &Arena<H>, route: RouteId) -> u64 {
+    let cursors = arena.all_handed_back().filter_map(|slot| arena.cursor_of(route, slot));
     cursors.fold(0, |bits, cursor| bits | 1 << (cursor.segment % u64::BITS))
 }
 

@@ -225,6 +225,15 @@ impl<H> List<H> {
         Cursor { segment, offset: (0..).zip(members).take_while(is_passed).count() as u32 }
     }
 
+    /// The place before the first member or blank with this slot, from `from` on.
+    pub(super) fn find(&self, slot: Slot, from: Cursor) -> Option<Cursor> {
+        (from.segment..).zip(self.segments.get(from.segment as usize..)?).find_map(|(segment, it)| {
+            let first = if segment == from.segment { from.offset } else { 0 };
+            let distance = it.members.get(first as usize..)?.iter().position(|member| member.slot == slot)?;
+            Some(Cursor { segment, offset: first + distance as u32 })
+        })
+    }
+
     /// Adds a member that goes last, if there is room for it as the list is.
     #[inline(always)]
     pub(super) fn try_append(&mut self, member: Member, rank: Rank) -> Option<Position> {

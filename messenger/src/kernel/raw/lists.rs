@@ -10,7 +10,7 @@
 
 use std::{iter, ptr};
 
-use super::arena::{Arena, HANDED_BACK, Holder, Kinds, Place};
+use super::arena::{Arena, HANDED_BACK, Holder, Kinds, LoanLevel, Place};
 use super::call::{WalkOthers, walk_nobody, walk_others, walk_runs, walk_segments};
 use super::list::{Cursor, LEAST_DENSE, List, Member, Members, Position, Run, RunFn, RunFns};
 use crate::collections::Table;
@@ -107,13 +107,6 @@ impl<H> Lists<H> {
             is_sparse |= binding.leave(place, &mut self.routes, &mut self.is_disturbed);
         }
         is_sparse
-    }
-
-    /// The place before a listener in a walkable list, if it is a member.
-    pub(super) fn cursor_in(&self, route: RouteId, place: &Place) -> Option<Cursor> {
-        let binding = |id: Option<BindingId>| id.map(|id| &self.bindings[id.position()]);
-        let mut of_kind = iter::successors(binding(self.last_bindings.get(place.kind)), |it| binding(it.previous));
-        of_kind.find_map(|it| it.positions.find(place.index).filter(|_| it.route == route)).map(|it| it.cursor())
     }
 
     pub(super) fn shrink_positions(&mut self, kind: Kind, end: PoolIndex) {
@@ -281,9 +274,17 @@ impl<H: Holder> Arena<H> {
         self.lists.routes.peek(route).map_or(0, |route| route.list.len())
     }
 
-    /// The place before a listener in its binding's list, if it is a member.
-    pub(crate) fn cursor_of(&self, slot: Slot, id: BindingId) -> Option<Cursor> {
-        Some(self.lists.bindings[id.position()].positions.find(self.places.find(slot)?.index)?.cursor())
+    /// The place before a listener in a walkable list, if it is a member.
+    pub(crate) fn cursor_of(&self, route: RouteId, slot: Slot) -> Option<Cursor> {
+        let (lists, place) = (&self.lists, self.places.find(slot)?);
+        let binding = |id: Option<BindingId>| id.map(|id| &lists.bindings[id.position()]);
+        let mut of_kind = iter::successors(binding(lists.last_bindings.get(place.kind)), |it| binding(it.previous));
+        Some(of_kind.find(|it| it.route == route)?.positions.find(place.index)?.cursor())
+    }
+
+    /// The place, from `from` on, of the listener that was lent out at a level. It may have left the list since.
+    pub(crate) fn cursor_of_lent(&self, route: RouteId, level: LoanLevel, from: Cursor) -> Option<Cursor> {
+        self.lists.routes.peek(route)?.list.find(self.lent_at(level)?, from)
     }
 
     /// The members of a list: in order if it is walkable.

@@ -34,7 +34,7 @@ mod runs;
 mod slices;
 
 pub(crate) use any_rc::AnyRcCell;
-pub(crate) use arena::{Arena, ArenaKey, Holder, KindOf, NewValue, hand_back, holder, lend};
+pub(crate) use arena::{Arena, ArenaKey, Holder, KindOf, LoanLevel, NewValue, hand_back, holder, lend};
 pub(crate) use call::{
     Caller, Letter, WalkOthers, Walked, call, call_direct, walk_between, walk_plain, walk_resumably,
 };

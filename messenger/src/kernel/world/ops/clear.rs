@@ -70,7 +70,7 @@ impl Editor<'_> {
         pending.changes.shrink_to_fit();
         pending.endings.shrink_to_fit();
         pending.carried.shrink_to_fit();
-        (pending.departures, pending.fresh, pending.recipients, pending.gaps) = Default::default();
+        (pending.departures, pending.unreached, pending.fresh, pending.recipients, pending.gaps) = Default::default();
         if !pending.follow_ups.has_messages() {
             pending.last_words = LastWords::default();
         }

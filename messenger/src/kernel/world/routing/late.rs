@@ -54,9 +54,13 @@ impl Listening<'_> {
         }
     }
 
-    /// Notes that one who listens to a kept message has stopped.
+    /// Notes that one who listens to a kept message is about to stop.
     #[inline(never)]
     pub(super) fn leave_sticky(&mut self, slot: Slot, route: RouteId) {
-        self.routing.sticky.leave(route, self.nodes.id(slot), slot);
+        let arena = &self.routing.arena;
+        let find_called =
+            |level, from| arena.cursor_of_lent(route, level, from).expect("only a member's call can make one leave");
+        let is_unreached = self.pending.unreached.leave(route, slot, arena.cursor_of(route, slot), find_called);
+        self.routing.sticky.leave(route, self.nodes.id(slot), is_unreached);
     }
 }

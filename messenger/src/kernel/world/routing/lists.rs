@@ -126,14 +126,13 @@ impl Listening<'_> {
             self.refresh(route);
             *self.routing.plans.joining_mut(route) = Vec::new();
         }
-        let Routing { arena, registry, interests, choices, wires, taps, sticky, .. } = &mut *self.routing;
+        let Routing { arena, registry, interests, choices, wires, taps, .. } = &mut *self.routing;
         arena.shrink_to_fit(|kind, end| {
             registry.bindings_of(kind).iter().for_each(|&binding| interests.shrink_to(binding, end));
         });
         choices.shrink_to(self.nodes.end_of_slots());
         wires.shrink_to(self.nodes.end_of_slots());
         taps.shrink_to_fit();
-        sticky.shrink_to_fit();
     }
 }
 
@@ -141,7 +140,7 @@ impl Routing {
     /// The places of the members that have been given new priorities, and wait to join anew. Some may come twice.
     #[inline]
     pub(in crate::kernel) fn misplaced(&self, nodes: &Nodes, route: RouteId) -> impl Iterator<Item = Cursor> {
-        self.plans.joining(route).iter().filter_map(|&(id, binding)| self.arena.cursor_of(nodes.live(id)?, binding))
+        self.plans.joining(route).iter().filter_map(move |&(id, _)| self.arena.cursor_of(route, nodes.live(id)?))
     }
 
     /// Must be called whenever a broadcast of a message type may need more than it did.

@@ -5,7 +5,6 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use crate::collections::Table;
 use crate::model::id::ListenerId;
 use crate::model::index::{RouteId, Slot};
 use crate::model::message::AnyMessage;
@@ -34,8 +33,6 @@ struct StickyEntry {
 pub(crate) struct Sticky {
     /// In the order sent. A game has few, so they are searched in turn.
     entries: Vec<StickyEntry>,
-    /// Those whom a broadcast that is under way has yet to reach.
-    unreached: Table<RouteId, Table<Slot, bool>>,
 }
 
 impl Sticky {
@@ -77,18 +74,8 @@ impl Sticky {
     }
 
     #[inline]
-    pub(in crate::kernel) fn set_unreached(&mut self, route: RouteId, slot: Slot, is_unreached: bool) {
-        self.unreached.entry(route).set(slot, is_unreached);
-    }
-
-    #[inline]
     pub(in crate::kernel) fn note_stop(&mut self, route: RouteId) {
         self.entry_mut(route).into_iter().for_each(|entry| entry.is_stopped = true);
-    }
-
-    /// No broadcast may be under way.
-    pub(super) fn shrink_to_fit(&mut self) {
-        self.unreached = Table::default();
     }
 
     /// Notes that one has begun to listen. Says whether it needs the value, for which it must be made late.
@@ -96,9 +83,8 @@ impl Sticky {
         self.entry_mut(route).is_some_and(|entry| !entry.served.remove(&id))
     }
 
-    /// Notes that one has stopped listening.
-    pub(super) fn leave(&mut self, route: RouteId, id: ListenerId, slot: Slot) {
-        let is_unreached = self.unreached.entry(route).peek_mut(slot).is_some_and(std::mem::take);
+    /// Notes that one has stopped listening, perhaps before a broadcast that is under way has reached it.
+    pub(super) fn leave(&mut self, route: RouteId, id: ListenerId, is_unreached: bool) {
         if let Some(entry) = self.entry_mut(route)
             && !entry.late.remove(&id)
             && (!is_unreached || entry.is_stopped)
