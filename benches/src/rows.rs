@@ -243,6 +243,7 @@ fn disturbances() -> impl Iterator<Item = Row> {
         ),
         ("cliff-nested-member", MemberResolves, "a broadcast to 10,000 that one of them resolves"),
         ("cliff-probe", Probe, "a broadcast to 10,000, while a probe collects another message"),
+        ("cliff-catch-panics", CatchPanics, "a broadcast to 10,000 with `catch_panics`"),
     ];
     let rows = rows.map(|(name, change, about)| (name, Workload::Disturbed(change), about)).into_iter();
     let rows = rows.chain([("cliff-sticky", Workload::Sticky, "a sticky broadcast to 10,000")]);
@@ -256,9 +257,9 @@ fn disturbances() -> impl Iterator<Item = Row> {
         ("cliff-tape", Workload::Followed(Follower::Tape), "the same while a tape records"),
     ]);
     let plain = Baseline::OursAnotherWay("plain", Workload::Disturbed(Nothing));
-    let row = move |name, workload, about| Row::new(name, workload, 10_000, 200).about(about).against(plain);
-    let catching = row("catch-panics", Workload::Disturbed(CatchPanics), "a broadcast to 10,000 with `catch_panics`");
-    rows.map(move |(name, workload, about)| row(name, workload, about).instruction_ratio(1.5)).chain([catching])
+    rows.map(move |(name, workload, about)| {
+        Row::new(name, workload, 10_000, 200).about(about).against(plain).instruction_ratio(1.5)
+    })
 }
 
 /// A call must cost no more for a crowd that has nothing to do with it.

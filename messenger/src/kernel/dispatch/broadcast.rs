@@ -3,15 +3,13 @@
 //! It lists the recipients who need a turn of their own, and walks the dispatch list in runs between them. A member that
 //! is among those leaves a *gap* in the runs. Only where every listener needs its own turn are they all listed.
 
-use std::panic::resume_unwind;
-
 use super::audience::sort;
 use super::spans;
 use super::walk::Walk;
 use crate::defer::finally;
 use crate::kernel::Kernel;
 use crate::kernel::pending::{OuterChange, Recipient, Way};
-use crate::kernel::raw::{self, Cursor, Letter, Walked};
+use crate::kernel::raw::{self, Caught, Cursor, Letter};
 use crate::model::address::Marks;
 use crate::model::hearers::Hearers;
 use crate::model::index::RouteId;
@@ -137,21 +135,18 @@ impl Kernel {
         }
     }
 
-    fn walk_stretch(&mut self, walk: &mut Walk, from: Cursor, to: Cursor, mut message: AnyPayload<'_>) {
-        // Between close gaps, finding the runs would cost more than it saves.
-        if !walk.catches_panics && !from.is_near(to) {
+    fn walk_stretch(&mut self, walk: &mut Walk, mut from: Cursor, to: Cursor, mut message: AnyPayload<'_>) {
+        if !walk.catches_panics {
             walk.heard += raw::walk_between(self, Letter::erased(message), from, to);
             return;
         }
-        let mut walked = Walked { next: from, last_called: None, heard: walk.heard };
-        while let Err(panic) = self.catching(walk.catches_panics, |kernel| {
-            raw::walk_resumably(kernel, Letter::erased(message.reborrow()), &mut walked, to)
-        }) {
-            // If no handler has been called since the last time, trying again would never end.
-            let Some(culprit) = walked.last_called.take() else { resume_unwind(panic) };
+        loop {
+            let (heard, caught) = raw::walk_catching(self, Letter::erased(message.reborrow()), from, to);
+            walk.heard += heard;
+            let Some(Caught { panic, culprit, next }) = caught else { return };
             self.report_panic(Some(culprit), &*panic);
+            from = next;
         }
-        walk.heard = walked.heard;
     }
 
     /// Brings a message type's plan up to date before a broadcast, and opens the plain walk if that will do from now

@@ -376,6 +376,7 @@ pub(crate) fn hand_back<H: Holder, L: 'static, R, F: FnOnce(&mut H) -> R>(
     let place = &mut arena.places[slot];
     let (lent, handed_back) = (mem::replace(&mut place.value, me), arena.handed_back);
     arena.handed_back.insert(place.kind);
+    let blanks_passed = arena.lists.blanks_passed;
     let link = &HandedBack { slot, outer: arena.innermost };
     (arena.loan, arena.innermost) = (Some(HANDED_BACK), Some(link.into()));
     Ok(work(&mut finally(holder, move |holder| {
@@ -383,7 +384,7 @@ pub(crate) fn hand_back<H: Holder, L: 'static, R, F: FnOnce(&mut H) -> R>(
         // SAFETY: by invariants 4 and 5, the place is still there.
         unsafe { arena.places.find_mut(link.slot).unwrap_unchecked() }.value = lent;
         (arena.loan, arena.handed_back, arena.innermost) = (Some(link.slot), handed_back, link.outer);
-        // A nested walk may have cleared it.
-        arena.lists.is_disturbed = true;
+        // A nested walk may have changed them.
+        (arena.lists.is_disturbed, arena.lists.blanks_passed) = (true, blanks_passed);
     })))
 }

@@ -10,12 +10,12 @@
 //! 2. The members of a dense run were neighbours in their pool, in order, when the list was last refreshed.
 //! 3. No member of a segment ranks before its `bound`, or at or after the next one's.
 
-use std::cell::Cell;
 use std::mem;
 use std::num::NonZeroU32;
 use std::ops::Range;
-use std::ptr::{self, NonNull};
 
+use super::cursor::Cursor;
+use super::members::{LEAST_DENSE, Member, Run, RunFns, cut_into_runs};
 use crate::collections::PushGently;
 use crate::hints::cold;
 use crate::model::index::{BindingId, Slot};
@@ -24,18 +24,8 @@ use crate::model::rank::Rank;
 const SEGMENT: usize = 128;
 /// A list of no more members than this keeps its spare room, and so soon stops allocating.
 const SHORT: usize = 8 * SEGMENT;
-/// A shorter stretch of neighbours in a pool is not worth a call of its own.
-pub(super) const LEAST_DENSE: usize = 16;
 /// A count of a segment's members that stays true as more are added.
 const ALL: usize = usize::MAX;
-
-#[derive(Clone)]
-pub(super) struct Member {
-    /// `None` once it has left.
-    pub(super) value: Cell<Option<NonNull<u8>>>,
-    pub(super) slot: Slot,
-    pub(super) binding: BindingId,
-}
 
 /// Where a member stands.
 #[derive(Clone, Copy)]
@@ -55,56 +45,6 @@ impl Position {
     /// The place just before it.
     pub(super) fn cursor(self) -> Cursor {
         Cursor { segment: self.segment.get() - 1, offset: self.offset }
-    }
-}
-
-/// Calls one handler for so many members, and says how many heard.
-///
-/// # Safety
-///
-/// The members and the message must be of the types for which it was made, and no value may be lent out. No member
-/// may be handed back, unless its pointer was just read from its place. It leaves the last that it called marked as lent
-/// out. The message must be unique if it is `mutable`.
-pub(super) type RunFn<H> = unsafe fn(&mut H, NonNull<()>, *const Member, usize) -> usize;
-
-/// One handler's functions.
-pub(super) struct RunFns<H> {
-    /// For exactly one member. Most runs have one, and a loop would cost them as much as the handler does.
-    pub(super) one: RunFn<H>,
-    pub(super) many: RunFn<H>,
-    /// For members that are neighbours in their pool, where the loop need read no pointers.
-    pub(super) dense: RunFn<H>,
-    /// The distance between such neighbours.
-    pub(super) stride: usize,
-}
-
-pub(super) struct Run<H> {
-    pub(super) call: RunFn<H>,
-    pub(super) first: *const Member,
-    pub(super) len: usize,
-}
-
-/// A place between two members of a walkable list.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Cursor {
-    pub(super) segment: u32,
-    pub(super) offset: u32,
-}
-
-impl Cursor {
-    pub(crate) const START: Self = Self { segment: 0, offset: 0 };
-    pub(crate) const END: Self = Self { segment: u32::MAX, offset: 0 };
-
-    /// Whether only a few members lie between it and a later place.
-    #[inline]
-    pub(crate) fn is_near(self, later: Self) -> bool {
-        self.segment == later.segment && later.offset - self.offset <= 4
-    }
-
-    /// The place after the member that it stands before.
-    #[inline]
-    pub(crate) fn next(self) -> Self {
-        Self { offset: self.offset + 1, ..self }
     }
 }
 
@@ -225,13 +165,17 @@ impl<H> List<H> {
         Cursor { segment, offset: (0..).zip(members).take_while(is_passed).count() as u32 }
     }
 
-    /// The place before the first member or blank with this slot, from `from` on.
-    pub(super) fn find(&self, slot: Slot, from: Cursor) -> Option<Cursor> {
-        (from.segment..).zip(self.segments.get(from.segment as usize..)?).find_map(|(segment, it)| {
-            let first = if segment == from.segment { from.offset } else { 0 };
-            let distance = it.members.get(first as usize..)?.iter().position(|member| member.slot == slot)?;
-            Some(Cursor { segment, offset: first + distance as u32 })
-        })
+    /// The place before the first member or blank with this slot from `from` on, and how many stand between the two.
+    pub(super) fn find(&self, slot: Slot, from: Cursor) -> Option<(Cursor, usize)> {
+        let (mut first, mut ahead) = (from.offset, 0);
+        for (segment, Segment { members, .. }) in (from.segment..).zip(self.segments.get(from.segment as usize..)?) {
+            let rest = members.get(first as usize..)?;
+            if let Some(at) = rest.iter().position(|member| member.slot == slot) {
+                return Some((Cursor { segment, offset: first + at as u32 }, ahead + at));
+            }
+            (first, ahead) = (0, ahead + rest.len());
+        }
+        None
     }
 
     /// Adds a member that goes last, if there is room for it as the list is.
@@ -409,54 +353,6 @@ impl<H> Segment<H> {
 
     fn make_runs(&mut self, members: &impl Members<H>) {
         self.is_stale = false;
-        self.runs.clear();
-        let mut rest = &self.members[..];
-        // Pointers come from the vector's own, so that they last for as long as it does not move.
-        let first = |rest: &[Member]| self.members.as_ptr().wrapping_add(self.members.len() - rest.len());
-        loop {
-            // Where types take turns, as the parts of objects do, each run has one member.
-            let (lone, others) = rest.split_at(rest.windows(2).take_while(|it| it[0].binding != it[1].binding).count());
-            let (start, run) = (first(rest), |member, first| Run { call: members.calls(member).one, first, len: 1 });
-            self.runs.extend(lone.iter().enumerate().map(|(at, member)| run(member, start.wrapping_add(at))));
-            rest = others;
-            let [member, later @ ..] = rest else { return };
-            let calls = members.calls(member);
-            let len = 1 + later.iter().take_while(|it| it.binding == member.binding).count();
-            match len < LEAST_DENSE {
-                true => self.runs.push(calls.scattered(first(rest), len)),
-                false => calls.push_runs(&rest[..len], first(rest), &mut self.runs),
-            }
-            rest = &rest[len..];
-        }
-    }
-}
-
-impl<H> RunFns<H> {
-    #[inline]
-    fn scattered(&self, first: *const Member, len: usize) -> Run<H> {
-        Run { call: if len == 1 { self.one } else { self.many }, first, len }
-    }
-
-    /// Adds the runs of members that are `alike`, and begin at `first`. Some may be dense.
-    #[inline(never)]
-    fn push_runs(&self, alike: &[Member], first: *const Member, runs: &mut Vec<Run<H>>) {
-        let address = |member: &Member| member.value.get().map_or(ptr::null_mut(), NonNull::as_ptr).addr();
-        // Any dense run holds two consecutive samples. Under churn there are none, and the rest need no look.
-        let samples = || alike.iter().step_by(LEAST_DENSE / 2).map(address);
-        if !samples().zip(samples().skip(1)).any(|(one, next)| one.wrapping_add(self.stride * LEAST_DENSE / 2) == next)
-        {
-            return runs.push(self.scattered(first, alike.len()));
-        }
-        // Those before `done` have runs, and those from there to `seen` are scattered.
-        let (mut done, mut seen) = (0, 0);
-        for neighbours in alike.chunk_by(|one, next| address(one) + self.stride == address(next)) {
-            if neighbours.len() >= LEAST_DENSE {
-                runs.extend((done < seen).then(|| self.scattered(first.wrapping_add(done), seen - done)));
-                runs.push(Run { call: self.dense, first: first.wrapping_add(seen), len: neighbours.len() });
-                done = seen + neighbours.len();
-            }
-            seen += neighbours.len();
-        }
-        runs.extend((done < seen).then(|| self.scattered(first.wrapping_add(done), seen - done)));
+        cut_into_runs(&self.members, |member| members.calls(member), &mut self.runs);
     }
 }

@@ -11,8 +11,10 @@
 use std::{iter, ptr};
 
 use super::arena::{Arena, HANDED_BACK, Holder, Kinds, LoanLevel, Place};
-use super::call::{WalkOthers, walk_nobody, walk_others, walk_runs, walk_segments};
-use super::list::{Cursor, LEAST_DENSE, List, Member, Members, Position, Run, RunFn, RunFns};
+use super::cursor::Cursor;
+use super::list::{List, Members, Position};
+use super::members::{LEAST_DENSE, Member, Run, RunFn, RunFns};
+use super::walk::{WalkOthers, walk_nobody, walk_others, walk_runs, walk_segments};
 use crate::collections::Table;
 use crate::model::hearers::Hearers;
 use crate::model::index::{BindingId, Index, Kind, PoolIndex, RouteId, Slot};
@@ -76,11 +78,14 @@ pub(super) struct Lists<H> {
     last_bindings: Table<Kind, Option<BindingId>>,
     /// Whether the segment that is being walked may have blanks, which a dense run would not see.
     pub(super) is_disturbed: bool,
+    /// Counts the blanks that walks have passed over, but for those of nested walks that are done.
+    pub(super) blanks_passed: u32,
 }
 
 impl<H> Default for Lists<H> {
     fn default() -> Self {
-        Self { routes: Table::default(), bindings: Vec::new(), last_bindings: Table::default(), is_disturbed: false }
+        let (routes, bindings, last_bindings) = Default::default();
+        Self { routes, bindings, last_bindings, is_disturbed: false, blanks_passed: 0 }
     }
 }
 
@@ -94,6 +99,11 @@ impl<H> Lists<H> {
         let previous = self.last_bindings.entry(kind).replace(id);
         self.bindings.push(BindingEntry { calls, kind, route, previous, positions: Table::default() });
         id
+    }
+
+    #[inline(always)]
+    pub(super) fn pass_blank(&mut self) {
+        self.blanks_passed = self.blanks_passed.wrapping_add(1);
     }
 
     /// Says whether any list has become sparse.
@@ -156,7 +166,8 @@ impl<H: Holder> Arena<H> {
     #[inline(never)]
     pub(crate) fn join(&mut self, slot: Slot, id: BindingId, rank: Rank) {
         let (place, binding) = (&mut self.places[slot], &mut self.lists.bindings[id.position()]);
-        assert!(self.loan.is_none() && place.kind == binding.kind && place.lists < u16::MAX);
+        assert!(self.loan.is_none() && place.kind == binding.kind);
+        assert!(place.lists < u16::MAX, "a listener has too many handlers");
         // SAFETY: by invariant 2, it has an entry.
         let route = unsafe { self.lists.routes.peek_mut(binding.route).unwrap_unchecked() };
         // The usual case makes no call, and so need save few registers.
@@ -284,7 +295,7 @@ impl<H: Holder> Arena<H> {
 
     /// The place, from `from` on, of the listener that was lent out at a level. It may have left the list since.
     pub(crate) fn cursor_of_lent(&self, route: RouteId, level: LoanLevel, from: Cursor) -> Option<Cursor> {
-        self.lists.routes.peek(route)?.list.find(self.lent_at(level)?, from)
+        Some(self.lists.routes.peek(route)?.list.find(self.lent_at(level)?, from)?.0)
     }
 
     /// The members of a list: in order if it is walkable.

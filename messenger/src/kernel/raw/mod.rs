@@ -22,30 +22,34 @@ mod any_rc;
 mod arena;
 mod call;
 mod capsule;
+mod cursor;
 mod direct_rc;
 mod fifo;
+mod letter;
 mod list;
 mod lists;
 mod loan;
+mod members;
 mod pool;
 mod recycled;
 mod refill;
 mod runs;
 mod slices;
+mod walk;
 
 pub(crate) use any_rc::AnyRcCell;
 pub(crate) use arena::{Arena, ArenaKey, Holder, KindOf, LoanLevel, NewValue, hand_back, holder, lend};
-pub(crate) use call::{
-    Caller, Letter, WalkOthers, Walked, call, call_direct, walk_between, walk_plain, walk_resumably,
-};
+pub(crate) use call::{Caller, call, call_direct};
 pub(crate) use capsule::{Capsule, Erase};
+pub(crate) use cursor::Cursor;
 pub(crate) use direct_rc::DirectRc;
 pub(crate) use fifo::{Fifo, Item, is_large};
-pub(crate) use list::Cursor;
+pub(crate) use letter::Letter;
 pub(crate) use lists::Upkeep;
 pub(crate) use loan::{Loans, Portal, with_loan, without_loan};
 pub(crate) use recycled::{Recycled, Recycler};
 pub(crate) use runs::TypedHandler;
+pub(crate) use walk::{Caught, WalkOthers, walk_between, walk_catching, walk_plain};
 
 #[cfg(test)]
 mod tests;

@@ -4,7 +4,7 @@ use std::ptr::NonNull;
 use std::slice;
 
 use super::arena::{Holder, KEY};
-use super::list::{Member, RunFns};
+use super::members::{Member, RunFns};
 use crate::hints::unlikely;
 use crate::model::index::Slot;
 use crate::model::message::Message;
@@ -58,6 +58,7 @@ unsafe fn run_one<H: Holder, C: TypedHandler<H>>(
     holder.arena(KEY).loan = Some(member.slot);
     let Some(value) = member.value.get() else {
         unlikely();
+        holder.arena(KEY).lists.pass_blank();
         return 0;
     };
     // SAFETY: the caller vouches for the types. The value is live, since nothing is evicted during a loan.
