@@ -141,6 +141,14 @@ fn a_filter_on_a_spans_name_gets_that_span() {
 }
 
 #[test]
+fn spans_that_one_subscriber_has_refused_reach_the_next() {
+    let mut messenger = Messenger::new();
+    messenger.register(Sound, All);
+    assert_eq!(printed(Level::INFO, |it| it.target() != "messenger", || _ = messenger.broadcast(Died)), [""; 0]);
+    assert_eq!(traced(Level::INFO, || _ = messenger.broadcast(Died)).len(), 2);
+}
+
+#[test]
 fn a_subscriber_that_wants_only_warnings_gets_no_spans() {
     let mut messenger = Messenger::new();
     messenger.register(Orc, All);

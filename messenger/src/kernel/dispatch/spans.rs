@@ -2,26 +2,47 @@
 
 #[cfg(feature = "tracing")]
 mod enabled {
-    use tracing::callsite::{Callsite, DefaultCallsite, Identifier};
+    use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+    use tracing::callsite::{self, Callsite, Identifier};
     use tracing::field::{FieldSet, Value};
     use tracing::level_filters::{LevelFilter, STATIC_MAX_LEVEL};
     use tracing::metadata::Kind;
     use tracing::span::EnteredSpan;
+    use tracing::subscriber::Interest;
     use tracing::{Level, Metadata, Span, dispatcher};
 
-    use crate::hints::cold;
+    use crate::hints::{cold, unlikely};
     use crate::kernel::Kernel;
     use crate::model::index::{RouteId, Slot};
+
+    /// Where one sort of span is made. Unlike the call sites of `tracing`, it can be asked about with no call.
+    struct Site {
+        metadata: &'static Metadata<'static>,
+        is_registered: AtomicBool,
+        /// Every subscriber has said that it will never want this span.
+        is_refused: AtomicBool,
+    }
+
+    impl Callsite for Site {
+        fn set_interest(&self, interest: Interest) {
+            self.is_refused.store(interest.is_never(), Relaxed);
+        }
+
+        fn metadata(&self) -> &Metadata<'_> {
+            self.metadata
+        }
+    }
 
     /// The macros of `tracing` hide their call sites, and a filter must be asked about the very span that would be made.
     macro_rules! spans {
         ($($site:ident = $name:literal $fields:tt;)*) => {$(
-            static $site: DefaultCallsite = {
+            static $site: Site = {
                 static METADATA: Metadata<'static> = {
                     let fields = FieldSet::new(&$fields, Identifier(&$site));
                     Metadata::new($name, "messenger", Level::INFO, None, None, None, fields, Kind::SPAN)
                 };
-                DefaultCallsite::new(&METADATA)
+                Site { metadata: &METADATA, is_registered: AtomicBool::new(false), is_refused: AtomicBool::new(false) }
             };
         )*};
     }
@@ -34,13 +55,24 @@ mod enabled {
 
     /// With no subscriber this is one load and one comparison.
     #[inline(always)]
-    pub(crate) fn may_be_wanted() -> bool {
+    fn is_level_wanted() -> bool {
         Level::INFO <= STATIC_MAX_LEVEL && Level::INFO <= LevelFilter::current()
     }
 
-    fn is_wanted(site: &'static DefaultCallsite) -> bool {
-        let interest = site.interest();
-        interest.is_always() || interest.is_sometimes() && dispatcher::get_default(|it| it.enabled(site.metadata()))
+    /// If not, no subscriber wants either span of a delivery.
+    #[inline(always)]
+    pub(crate) fn may_be_wanted() -> bool {
+        is_level_wanted() && {
+            unlikely();
+            !(DELIVER.is_refused.load(Relaxed) && HANDLE.is_refused.load(Relaxed))
+        }
+    }
+
+    fn is_wanted(site: &'static Site) -> bool {
+        if !site.is_registered.load(Relaxed) && !site.is_registered.swap(true, Relaxed) {
+            callsite::register(site);
+        }
+        !site.is_refused.load(Relaxed) && dispatcher::get_default(|it| it.enabled(site.metadata))
     }
 
     /// Whether a subscriber wants either span of a delivery.
@@ -49,16 +81,16 @@ mod enabled {
         may_be_wanted() && cold(|| is_wanted(&DELIVER) || is_wanted(&HANDLE))
     }
 
-    fn enter<const N: usize>(site: &'static DefaultCallsite, values: [&dyn Value; N]) -> EnteredSpan {
-        let fields: Vec<_> = site.metadata().fields().iter().collect();
+    fn enter<const N: usize>(site: &'static Site, values: [&dyn Value; N]) -> EnteredSpan {
+        let fields: Vec<_> = site.metadata.fields().iter().collect();
         let values: [_; N] = std::array::from_fn(|at| (&fields[at], Some(values[at])));
-        Span::new(site.metadata(), &site.metadata().fields().value_set(&values)).entered()
+        Span::new(site.metadata, &site.metadata.fields().value_set(&values)).entered()
     }
 
     /// Opens a span out of line, and only if a subscriber wants it.
     #[inline]
-    fn if_wanted(site: &'static DefaultCallsite, enter: impl FnOnce() -> EnteredSpan) -> Option<EnteredSpan> {
-        may_be_wanted().then(|| cold(|| is_wanted(site).then(enter))).flatten()
+    fn if_wanted(site: &'static Site, enter: impl FnOnce() -> EnteredSpan) -> Option<EnteredSpan> {
+        (is_level_wanted() && !site.is_refused.load(Relaxed)).then(|| cold(|| is_wanted(site).then(enter))).flatten()
     }
 
     #[inline]
