@@ -274,6 +274,7 @@ fn bystanders() -> impl Iterator<Item = Row> {
         ("cliff-owner-key", PartsWithTimers, 2_000, "`cliff-timer-key`, among the timers of an owner's 10,000 parts"),
         ("cliff-other-wires", Wires, 2_000, "a broadcast whose sender has 10,000 wires for another message"),
         ("cliff-timer-key", Timers, 2_000, "scheduling a timer and cancelling it by key, among 10,000 others"),
+        ("cliff-timer-kind", OtherTimers, 2_000, "the same by its type, among 10,000 of another"),
         ("cliff-clocks", Clocks, 2_000, "an idle frame with 10,000 clocks, each with a timer"),
         ("cliff-paused-tasks", PausedTasks, 200, "a frame with 10,000 tasks that wait for one on a paused clock"),
         #[cfg(feature = "wiring")]

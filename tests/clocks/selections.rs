@@ -73,3 +73,22 @@ fn only_the_timers_that_changed_are_counted() {
     assert_eq!(messenger.pause(Timers::all().kind::<Stab>()), 1);
     assert_eq!(messenger.resume(Timers::all()), 4);
 }
+
+#[test]
+fn a_kind_finds_its_timers_as_they_come_and_go() {
+    let (mut messenger, mut dice) = (Messenger::new(), Dice(1));
+    let mut timers: Vec<(TimerId, bool)> = Vec::new();
+    for _ in 0..2_000 {
+        let timer = Timer::after(ms(1 + dice.below(40)));
+        match dice.below(12) {
+            0..4 => timers.push((messenger.schedule(Stab, timer), true)),
+            4..8 => timers.push((messenger.schedule(Roar, timer), false)),
+            8 => messenger.advance(ms(3)),
+            9 if dice.below(20) == 0 => messenger.shrink_to_fit(),
+            _ => timers.get(dice.below(60) as usize).into_iter().for_each(|&(timer, _)| _ = messenger.cancel(timer)),
+        }
+        timers.retain(|&(timer, _)| messenger.timer(timer).is_some());
+        let stabs: Vec<_> = timers.iter().filter(|(_, is_stab)| *is_stab).map(|&(timer, _)| timer).collect();
+        assert_eq!(messenger.timers(Timers::all().kind::<Stab>()).map(|it| it.id).collect::<Vec<_>>(), stabs);
+    }
+}

@@ -111,6 +111,7 @@ pub enum Bystanders {
     PartsWithTimers,
     Wires,
     Timers,
+    OtherTimers,
     Clocks,
     PausedTasks,
     #[cfg(feature = "wiring")]

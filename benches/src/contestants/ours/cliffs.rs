@@ -143,6 +143,10 @@ pub fn beside(size: Size, crowd: Bystanders) -> Round {
             messenger.schedule(Other, Timer::after(FRAME).key("wanted"));
             messenger[owner].total += messenger.cancel(Timers::all().key("wanted")) as u64;
         }
+        Bystanders::OtherTimers => {
+            messenger.schedule(Ping(payload), Timer::after(FRAME));
+            messenger[owner].total += messenger.cancel(Timers::all().kind::<Ping>()) as u64;
+        }
         Bystanders::Clocks | Bystanders::PausedTasks => {
             messenger.advance(FRAME);
             messenger[owner].total = messenger.clock(ClockId::MAIN).now().as_millis() as u64;
@@ -171,6 +175,7 @@ fn add_bystander(messenger: &mut Messenger, owner: Id<Counter>, crowd: Bystander
         Bystanders::Tasks => _ = messenger.with(owner, |_, cx| cx.spawn(async |task| _ = task.next::<Other>().await)),
         Bystanders::Wires => _ = messenger.connect(Wire::on::<Other>().from(owner).run(|_, _| {})),
         Bystanders::Timers => _ = messenger.schedule(Other, Timer::after(FAR_OFF).key(format!("timer_{index}"))),
+        Bystanders::OtherTimers => _ = messenger.schedule(Other, Timer::after(FAR_OFF)),
         Bystanders::Clocks => {
             let object = messenger.group();
             let is_own = index.is_multiple_of(2);

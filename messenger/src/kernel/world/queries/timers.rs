@@ -25,7 +25,7 @@ impl World {
         match (selection.among, key) {
             (Among::One(id), _) => timers.find(id).into_iter().filter(fits).collect(),
             (Among::All, Some(key)) => timers.all_keyed(key).filter(fits).collect(),
-            (Among::All, None) => timers.all().filter(fits).collect(),
+            (Among::All, None) => route.map_or_else(|| timers.all().collect(), |route| timers.sending(route).collect()),
             (Among::OwnedBy(owner), Some(key)) if owners(owner).nth(FEW).is_some() && is_rare(key) => {
                 let is_owned = |&timer: &TimerSlot| {
                     lineage(timer).take_while(|&it| !self.nodes.has_ended(it)).any(|it| self.nodes.id(it) == owner)

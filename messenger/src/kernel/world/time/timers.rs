@@ -1,4 +1,4 @@
-//! Pending timers, indexed by deadline, owner, target, clock and key. The store reads no clock: time is passed in.
+//! Pending timers, indexed by deadline, owner, target, clock, key and type. The store reads no clock: time is passed in.
 //!
 //! # Invariant
 //!
@@ -6,6 +6,7 @@
 //! phase. It is armed unless it is paused or will never be due. One that waits for a frame beneath a paused clock may be
 //! *shelved* in a list of that clock's instead, where frames do not visit it.
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
@@ -15,7 +16,7 @@ use super::terms::{Phase, Round, Terms};
 use crate::collections::{Agenda, Chains, Due, DueOrder, Keys, Links, Slab, Table};
 use crate::hints::cold;
 use crate::model::id::TimerId;
-use crate::model::index::{ClockSlot, Slot, TimerSlot};
+use crate::model::index::{ClockSlot, RouteId, Slot, TimerSlot};
 use crate::model::origin::Origin;
 use crate::model::stamp::{Progress, Stamp, Stamps};
 use crate::model::time::Nanos;
@@ -68,6 +69,8 @@ pub(crate) struct TimerStore<V> {
     by_target: Chains<Slot, TimerSlot>,
     /// Only those that are not on the main clock.
     by_clock: Chains<ClockSlot, TimerSlot>,
+    /// Made when first asked for, so that other programs pay nothing to keep it.
+    by_route: OnceCell<Chains<RouteId, TimerSlot>>,
     keys: Keys<Slot, TimerSlot>,
     origins: Table<TimerSlot, Origin>,
     last_origin: Origin,
@@ -90,6 +93,7 @@ impl<V> Default for TimerStore<V> {
             by_owner: Chains::default(),
             by_target: Chains::default(),
             by_clock: Chains::default(),
+            by_route: OnceCell::new(),
             keys: Keys::default(),
             origins: Table::default(),
             last_origin: Origin::default(),
@@ -182,6 +186,18 @@ impl<V> TimerStore<V> {
     /// Those with this key, whoever owns them.
     pub(crate) fn all_keyed(&self, key: &str) -> impl Iterator<Item = TimerSlot> {
         self.keys.named(key)
+    }
+
+    /// Those with a message of this type, in no useful order.
+    pub(crate) fn sending(&self, route: RouteId) -> impl Iterator<Item = TimerSlot> {
+        let index_all = || {
+            let mut by_route = Chains::default();
+            for (slot, _, terms) in self.iter() {
+                terms.route.into_iter().for_each(|route| by_route.push(route, slot));
+            }
+            by_route
+        };
+        self.by_route.get_or_init(index_all).iter(route)
     }
 
     #[inline]
@@ -288,6 +304,9 @@ impl<V> TimerStore<V> {
         if terms.clock != ClockSlot::MAIN {
             self.by_clock.push(terms.clock, slot);
         }
+        if let (Some(by_route), Some(route)) = (self.by_route.get_mut(), terms.route) {
+            cold(move || by_route.push(route, slot));
+        }
         if let Some(key) = key {
             self.keys.insert(slot, terms.owner, key);
         }
@@ -380,6 +399,9 @@ impl<V> TimerStore<V> {
         }
         if terms.clock != ClockSlot::MAIN {
             self.by_clock.remove(terms.clock, slot);
+        }
+        if let (Some(by_route), Some(route)) = (self.by_route.get_mut(), terms.route) {
+            cold(move || by_route.remove(route, slot));
         }
         self.keys.remove(slot);
         self.set_round(slot, Round::Plain);
@@ -529,6 +551,7 @@ impl<V> TimerStore<V> {
         self.by_owner.shrink_to(end);
         self.by_target.shrink_to(end);
         self.by_clock.shrink_to(end);
+        self.by_route.take();
         self.keys.shrink_to(end);
         self.origins.truncate(end);
         self.rounds.shrink_to_fit();
