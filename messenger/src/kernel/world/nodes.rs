@@ -461,7 +461,8 @@ impl Nodes {
     pub(super) fn set_dropped(&mut self, slot: Slot) {
         let node = &mut self.all[slot];
         node.flags |= Flags::DROPPED;
-        self.revision += u64::from(!node.flags.contains(Flags::TRANSIENT));
+        let flags = node.flags;
+        self.revise(slot, flags | Flags::ENDED);
     }
 
     /// Whether a node has been dropped, and nothing names it.
@@ -478,9 +479,9 @@ impl Nodes {
             cold(|| self.assign_clock(slot, None));
         }
         self.clocks.set(slot, ClockSlot::MAIN);
-        let is_transient = self.all.vacate(slot).flags.contains(Flags::TRANSIENT);
+        let flags = self.all.vacate(slot).flags;
         let owner = self.owners.take(slot)?;
-        self.revision += u64::from(!is_transient);
+        self.revise(slot, flags | Flags::ENDED);
         self.leave_parts(owner, slot).then_some(owner)
     }
 

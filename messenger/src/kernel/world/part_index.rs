@@ -137,11 +137,11 @@ impl PartIndex {
         self.0.borrow_mut().remove(&owner);
     }
 
+    /// The same, with no call where there are no indexes.
     #[inline]
     pub(super) fn forget(&mut self, owner: Slot) {
-        let indexes = self.0.get_mut();
-        if !indexes.is_empty() {
-            cold(move || indexes.remove(&owner));
+        if self.has_any() {
+            cold(move || self.discard(owner));
         }
     }
 
