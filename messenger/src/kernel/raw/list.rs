@@ -298,11 +298,6 @@ impl<H> Segment<H> {
     }
 
     #[inline]
-    pub(super) fn members(&self) -> &[Member] {
-        &self.members
-    }
-
-    #[inline]
     pub(super) fn runs(&self) -> &[Run<H>] {
         &self.runs
     }
