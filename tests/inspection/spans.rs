@@ -1,14 +1,16 @@
 //! Where did the frame go?
 
 use std::io;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use messenger::prelude::*;
 use tracing::subscriber::NoSubscriber;
-use tracing::{Dispatch, Level, Metadata};
-use tracing_subscriber::filter::filter_fn;
+use tracing::{Dispatch, Level};
+use tracing_subscriber::filter::{LevelFilter, dynamic_filter_fn, filter_fn};
 use tracing_subscriber::fmt::format::FmtSpan;
 use tracing_subscriber::layer::SubscriberExt;
+use tracing_subscriber::{Layer, Registry, fmt};
 
 use crate::game::*;
 
@@ -27,22 +29,18 @@ impl io::Write for Log {
 
 /// What the usual subscriber prints during `work`: each span as it opens, after those around it.
 fn traced(level: Level, work: impl FnOnce()) -> Vec<String> {
-    printed(level, |_| true, work)
+    printed(level, filter_fn(|_| true), work)
 }
 
-fn printed(
-    level: Level,
-    filter: impl Fn(&Metadata) -> bool + Send + Sync + 'static,
-    work: impl FnOnce(),
-) -> Vec<String> {
+fn printed(level: Level, filter: impl Layer<Registry> + Send + Sync, work: impl FnOnce()) -> Vec<String> {
     // With one subscriber in the process, `tracing` lets whichever thread reaches a span first decide for all of them.
     static SECOND_SUBSCRIBER: OnceLock<Dispatch> = OnceLock::new();
     SECOND_SUBSCRIBER.get_or_init(|| Dispatch::new(NoSubscriber::new()));
     let log = Log::default();
     let writer = log.clone();
-    let subscriber = tracing_subscriber::fmt().with_max_level(level).with_span_events(FmtSpan::NEW);
-    let subscriber = subscriber.without_time().with_level(false).with_writer(move || writer.clone()).finish();
-    tracing::subscriber::with_default(subscriber.with(filter_fn(filter)), work);
+    let printer = fmt::layer().with_span_events(FmtSpan::NEW).without_time().with_level(false);
+    let subscriber = tracing_subscriber::registry().with(filter).with(printer.with_writer(move || writer.clone()));
+    tracing::subscriber::with_default(subscriber.with(LevelFilter::from_level(level)), work);
     let text = String::from_utf8(log.0.lock().unwrap().clone()).unwrap();
     text.lines().map(|line| line.trim_end_matches(": messenger: new").replace("inspection::game::", "")).collect()
 }
@@ -128,14 +126,10 @@ fn a_filter_on_a_spans_name_gets_that_span() {
         let mut messenger = Messenger::new();
         let sound = messenger.register(Sound, All);
         messenger.broadcast(Died);
-        let lines = printed(
-            Level::INFO,
-            move |it| it.is_span() && it.name() == name,
-            || {
-                messenger.broadcast(Died);
-                messenger.with(sound, |_, cx| cx.spawn(async |_| {}));
-            },
-        );
+        let lines = printed(Level::INFO, filter_fn(move |it| it.is_span() && it.name() == name), || {
+            messenger.broadcast(Died);
+            messenger.with(sound, |_, cx| cx.spawn(async |_| {}));
+        });
         assert_eq!(lines, [span]);
     }
 }
@@ -144,8 +138,30 @@ fn a_filter_on_a_spans_name_gets_that_span() {
 fn spans_that_one_subscriber_has_refused_reach_the_next() {
     let mut messenger = Messenger::new();
     messenger.register(Sound, All);
-    assert_eq!(printed(Level::INFO, |it| it.target() != "messenger", || _ = messenger.broadcast(Died)), [""; 0]);
+    assert_eq!(
+        printed(Level::INFO, filter_fn(|it| it.target() != "messenger"), || _ = messenger.broadcast(Died)),
+        [""; 0]
+    );
     assert_eq!(traced(Level::INFO, || _ = messenger.broadcast(Died)).len(), 2);
+}
+
+/// A layer's filter keeps its answer for the span. If none follows, it hides the program's next event instead.
+#[test]
+fn a_filter_is_asked_only_about_spans_that_are_then_made() {
+    let (mut messenger, questions) = (Messenger::new(), Arc::new(AtomicUsize::new(0)));
+    let asked = Arc::clone(&questions);
+    let filter = dynamic_filter_fn(move |_, _| {
+        asked.fetch_add(1, Relaxed);
+        true
+    });
+    let lines = printed(Level::INFO, filter, || {
+        for _ in 0..2 {
+            messenger.broadcast(Died);
+            messenger.broadcast(Weather("rain"));
+            messenger.register(Sound, All);
+        }
+    });
+    assert!(lines.len() > 4 && lines.len() == questions.load(Relaxed), "{questions:?} questions for {lines:#?}");
 }
 
 #[test]

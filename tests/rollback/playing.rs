@@ -97,3 +97,30 @@ fn a_tape_taken_after_a_panic_plays_up_to_that_panic() {
         assert_plays(&messenger);
     }
 }
+
+#[test]
+fn a_sticky_message_that_is_kept_from_the_game_makes_nobody_hear_the_kept_one_again() {
+    #[derive(Message, Clone, serde::Serialize, serde::Deserialize)]
+    #[message(save, sticky)]
+    struct Tide(u32);
+    #[listener(transient)]
+    struct Gauge(Vec<u32>);
+    #[handler]
+    impl OnTide for Gauge {
+        fn _on_tide(&mut self, tide: &Tide, _: &mut Context) {
+            self.0.push(tide.0);
+        }
+    }
+
+    let ((mut messenger, _), mut elsewhere) = (recording(), Messenger::new());
+    messenger.broadcast(Tide(1));
+    (0..2).for_each(|_| messenger.advance(FRAME));
+    let [sender, gauge] = [(); 2].map(|()| elsewhere.register(Gauge(Vec::new()), All));
+    let mut playback = messenger.tape().unwrap().play(&mut elsewhere).unwrap();
+    assert!(playback.step(&mut elsewhere).unwrap());
+    let relisten = Wire::on::<Tide>().transient().priority(1).filter(|tide| tide.0 == 2);
+    elsewhere.connect(relisten.run(move |_, cx| assert!(cx.unlisten(gauge, All) && cx.listen(gauge, All))));
+    elsewhere.with(sender, |me, cx| cx.resolve(me, Tide(2)));
+    elsewhere.process();
+    assert_eq!([sender, gauge].map(|it| &elsewhere[it].0[..]), [&[1, 2][..], &[1]]);
+}

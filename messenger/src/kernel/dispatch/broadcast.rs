@@ -20,10 +20,11 @@ const SCREENED: Marks = Marks::TO_TRANSIENT.union(Marks::NOT_TO_TRANSIENT).union
 
 /// The part of a dispatch list that has yet to be walked.
 struct Rest<'a> {
+    /// The end, if all members that hear are listed as recipients.
     from: Cursor,
     /// In order. One that comes twice does no harm.
     gaps: &'a [Cursor],
-    /// Whether the message is sticky and has a kept value, so that it matters who has yet to be reached.
+    /// Whether the message is the kept value of a sticky type, so that it matters who has yet to be reached.
     is_kept: bool,
 }
 
@@ -44,7 +45,7 @@ impl Kernel {
             true => self.list_sender_wires(route, recipients),
             false => self.list_hearers(walk, !has_runs, recipients),
         }
-        let is_kept = !is_open && self.world.routing.sticky.get(route).is_some();
+        let is_kept = !is_open && self.world.routing.sticky.is_kept(route, message.get());
         if !has_runs && !is_kept {
             return recipients.iter().for_each(|&recipient| self.visit(walk, recipient, message.reborrow()));
         }

@@ -30,7 +30,12 @@ impl Kernel {
 
     /// An outer call: lets no more than `count` messages leave the queue.
     pub(crate) fn process_first(&mut self, count: usize) {
-        self.process_batch(|kernel| _ = (0..count).all(|_| kernel.deliver_queued()));
+        self.process_batch(|kernel| {
+            let mut left = count;
+            while left > 0 && kernel.deliver_queued() {
+                left -= 1;
+            }
+        });
     }
 
     /// Delivers the next message of the batch, with all that it causes. Says whether there was one.

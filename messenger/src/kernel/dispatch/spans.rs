@@ -68,17 +68,23 @@ mod enabled {
         }
     }
 
-    fn is_wanted(site: &'static Site) -> bool {
+    /// Whether some subscriber wants this span, always or at times.
+    fn has_takers(site: &'static Site) -> bool {
         if !site.is_registered.load(Relaxed) && !site.is_registered.swap(true, Relaxed) {
             callsite::register(site);
         }
-        !site.is_refused.load(Relaxed) && dispatcher::get_default(|it| it.enabled(site.metadata))
+        !site.is_refused.load(Relaxed)
     }
 
-    /// Whether a subscriber wants either span of a delivery.
+    /// The span must then be made. Layers' filters keep their answers for it, and would give them to the program's next event.
+    fn is_enabled(site: &'static Site) -> bool {
+        has_takers(site) && dispatcher::get_default(|it| it.enabled(site.metadata))
+    }
+
+    /// Whether a subscriber wants either span of a delivery, always or at times.
     #[inline]
     pub(crate) fn are_wanted() -> bool {
-        may_be_wanted() && cold(|| is_wanted(&DELIVER) || is_wanted(&HANDLE))
+        may_be_wanted() && cold(|| has_takers(&DELIVER) || has_takers(&HANDLE))
     }
 
     fn enter<const N: usize>(site: &'static Site, values: [&dyn Value; N]) -> EnteredSpan {
@@ -90,7 +96,7 @@ mod enabled {
     /// Opens a span out of line, and only if a subscriber wants it.
     #[inline]
     fn if_wanted(site: &'static Site, enter: impl FnOnce() -> EnteredSpan) -> Option<EnteredSpan> {
-        (is_level_wanted() && !site.is_refused.load(Relaxed)).then(|| cold(|| is_wanted(site).then(enter))).flatten()
+        (is_level_wanted() && !site.is_refused.load(Relaxed)).then(|| cold(|| is_enabled(site).then(enter))).flatten()
     }
 
     #[inline]

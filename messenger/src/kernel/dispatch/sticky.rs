@@ -93,8 +93,7 @@ impl Kernel {
             // One that has left and come back waits for a round of its own.
             let (slot, id) = (recipient.slot, self.world.nodes.id(recipient.slot));
             let is_put_off = self.world.nodes.has(slot, Flags::HAS_LEFT) && self.has_left(walk, slot);
-            let is_kept =
-                self.world.routing.sticky.get(route).is_some_and(|it| std::ptr::addr_eq(&*it.value, message.get()));
+            let is_kept = self.world.routing.sticky.is_kept(route, message.get());
             if is_kept && !is_put_off && self.world.routing.sticky.set_late(route, id, false) && self.hears_sender(slot)
             {
                 self.frame.set_trail(self.pending.cascade.take_replay_trail(route, id));

@@ -1,7 +1,7 @@
 //! Whom each sticky broadcast that is under way has yet to reach. One that leaves before its turn is still owed the value.
 //!
-//! Members of the dispatch list are walked in runs, which note nothing. So it is worked out from their places, and only for
-//! one that leaves.
+//! Members of the dispatch list are walked in runs, which keep no record of who has heard. So it is worked out from their
+//! places, and only for one that leaves.
 
 use rustc_hash::FxHashMap;
 

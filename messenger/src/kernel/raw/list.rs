@@ -9,6 +9,7 @@
 //!    its members. Otherwise their pointers may dangle.
 //! 2. The members of a dense run were neighbours in their pool, in order, when the list was last refreshed.
 //! 3. No member of a segment ranks before its `bound`, or at or after the next one's.
+//! 4. While `is_walkable`, no slot stands twice, even as a blank: one that joins again waits for a refresh, which drops those.
 
 use std::mem;
 use std::num::NonZeroU32;

@@ -285,7 +285,7 @@ impl<H: Holder> Arena<H> {
         self.lists.routes.peek(route).map_or(0, |route| route.list.len())
     }
 
-    /// The place before a listener in a walkable list, if it is a member.
+    /// The place before a listener, if it is a member. It tells the order only if the list is walkable.
     pub(crate) fn cursor_of(&self, route: RouteId, slot: Slot) -> Option<Cursor> {
         let (lists, place) = (&self.lists, self.places.find(slot)?);
         let binding = |id: Option<BindingId>| id.map(|id| &lists.bindings[id.position()]);

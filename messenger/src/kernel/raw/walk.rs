@@ -110,6 +110,7 @@ pub(crate) fn walk_catching<H: Holder>(
         resume_unwind(panic)
     };
     let Some((place, ahead)) = route.list.find(culprit, from) else { resume_unwind(panic) };
+    // All up to the culprit have heard, but for those that were blanks at their turn. More may have left since.
     let heard = ahead + 1 - arena.lists.blanks_passed.wrapping_sub(blanks_before) as usize;
     (heard, Some(Caught { panic, culprit, next: place.next() }))
 }

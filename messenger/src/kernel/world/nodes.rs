@@ -337,11 +337,17 @@ impl Nodes {
     /// Keeps invariant 3 for a change to a node with these flags.
     #[inline]
     fn revise(&mut self, slot: Slot, flags: Flags) {
+        self.count_revision(flags);
+        if self.changed.get_mut().is_some() && !flags.intersects(Flags::TRANSIENT | Flags::ENDED) {
+            self.note_change(slot);
+        }
+    }
+
+    /// All that it takes for a node that has ended.
+    #[inline]
+    fn count_revision(&mut self, flags: Flags) {
         if !flags.contains(Flags::TRANSIENT) {
             self.revision += 1;
-            if self.changed.get_mut().is_some() && !flags.contains(Flags::ENDED) {
-                self.note_change(slot);
-            }
         }
     }
 
@@ -462,7 +468,7 @@ impl Nodes {
         let node = &mut self.all[slot];
         node.flags |= Flags::DROPPED;
         let flags = node.flags;
-        self.revise(slot, flags | Flags::ENDED);
+        self.count_revision(flags);
     }
 
     /// Whether a node has been dropped, and nothing names it.
@@ -481,7 +487,7 @@ impl Nodes {
         self.clocks.set(slot, ClockSlot::MAIN);
         let flags = self.all.vacate(slot).flags;
         let owner = self.owners.take(slot)?;
-        self.revise(slot, flags | Flags::ENDED);
+        self.count_revision(flags);
         self.leave_parts(owner, slot).then_some(owner)
     }
 

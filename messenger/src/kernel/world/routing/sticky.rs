@@ -3,6 +3,7 @@
 //! Whoever listens and is in neither `late` nor `served` has had the value.
 
 use std::collections::BTreeSet;
+use std::ptr;
 use std::rc::Rc;
 
 use crate::model::id::ListenerId;
@@ -39,6 +40,12 @@ impl Sticky {
     #[inline]
     pub(crate) fn get(&self, route: RouteId) -> Option<&Kept> {
         self.entry(route).map(|entry| &entry.kept)
+    }
+
+    /// Whether this very message is the kept one.
+    #[inline]
+    pub(in crate::kernel) fn is_kept(&self, route: RouteId, message: &dyn AnyMessage) -> bool {
+        self.get(route).is_some_and(|kept| ptr::addr_eq(&*kept.value, message))
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = &Kept> {
